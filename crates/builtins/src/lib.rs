@@ -1,0 +1,1 @@
+//! Maps builtin function names to SPIR-V operations and back.

@@ -1,0 +1,1 @@
+//! The common IR of rspv.

@@ -1,0 +1,1 @@
+//! Reads an LLVM module into the IR of rspv.

@@ -1,0 +1,1 @@
+//! Writes the IR of rspv as an LLVM module.

@@ -1,0 +1,1 @@
+//! Safe views over LLVM.

@@ -1,0 +1,1 @@
+//! A translator between LLVM IR and SPIR-V.
