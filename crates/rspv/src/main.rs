@@ -1,0 +1,3 @@
+//! The `rspv` command.
+
+fn main() {}

@@ -1,0 +1,84 @@
+//! Runs every file under `test/` that has `RUN:` lines, as LLVM's lit would.
+//!
+//! Each `RUN:` line is a bash command; one that ends in `\` goes on in the next. `%s` is the file,
+//! `%S` its folder, `%t` a scratch path and `%%` a percent sign. Folders named `Inputs` hold no tests.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use libtest_mimic::{Arguments, Failed, Trial};
+use rspv_testkit::sandbox;
+use walkdir::WalkDir;
+
+const EXTENSIONS: &[&str] = &[
+    "cl", "comp", "frag", "hip", "hlsl", "ll", "spt", "spvasm", "test", "vert",
+];
+
+fn main() {
+    let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo runs tests"));
+    let root = package
+        .join("../../test")
+        .canonicalize()
+        .expect("test/ exists");
+    let trials = WalkDir::new(&root)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(|entry| entry.file_name() != "Inputs")
+        .map(|entry| entry.expect("test/ is readable").into_path())
+        .filter(|path| {
+            EXTENSIONS
+                .iter()
+                .any(|known| path.extension() == Some(known.as_ref()))
+        })
+        .map(|path| {
+            let name = path
+                .strip_prefix(&root)
+                .unwrap_or(&path)
+                .display()
+                .to_string();
+            Trial::test(name.clone(), move || run(&name, &path))
+        })
+        .collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+}
+
+fn run(name: &str, file: &Path) -> Result<(), Failed> {
+    let commands = commands(&String::from_utf8_lossy(&fs::read(file)?));
+    if commands.is_empty() {
+        return Err("the file has no RUN: line".into());
+    }
+    let sandbox = sandbox!(&format!("files/{name}"));
+    for command in commands {
+        let command = substitute(&command, file, &sandbox.path("t"));
+        let output = sandbox.try_run(&command);
+        if !output.status.success() {
+            let printed = String::from_utf8_lossy(&output.stdout);
+            let errors = String::from_utf8_lossy(&output.stderr);
+            return Err(format!("{command}\n{}\n{printed}{errors}", output.status).into());
+        }
+    }
+    Ok(())
+}
+
+fn commands(text: &str) -> Vec<String> {
+    let lines = text
+        .lines()
+        .filter_map(|line| Some(line.split_once("RUN:")?.1.trim()));
+    let script = lines.collect::<Vec<_>>().join("\n").replace("\\\n", " ");
+    script.lines().map(str::to_owned).collect()
+}
+
+fn substitute(command: &str, file: &Path, scratch: &Path) -> String {
+    let folder = file.parent().unwrap_or(file);
+    let expand = |piece: &str| {
+        piece
+            .replace("%s", &file.to_string_lossy())
+            .replace("%S", &folder.to_string_lossy())
+            .replace("%t", &scratch.to_string_lossy())
+    };
+    command
+        .split("%%")
+        .map(expand)
+        .collect::<Vec<_>>()
+        .join("%")
+}
