@@ -1,1 +1,28 @@
-//! The SPIR-V grammar as static tables.
+//! The SPIR-V grammar as static tables: every instruction, operand kind, enumerant, capability,
+//! extension and version, with what llvm-spirv knows beyond the Khronos files.
+//!
+//! Opcodes and enumerations are open: a number that the tables do not know is still a value.
+//! Nothing is built at start-up. `cargo xtask grammar` writes the files in `generated`.
+
+mod enums;
+mod extension;
+mod op;
+mod operand;
+mod table;
+mod version;
+
+#[rustfmt::skip]
+#[allow(missing_docs, non_upper_case_globals)]
+mod generated {
+    pub mod enums;
+    pub mod ops;
+    pub mod tables;
+}
+
+pub use enums::{EnumKind, Enumerant};
+pub use extension::{Extension, ExtensionSet};
+pub use generated::{enums::*, ops::*};
+pub use op::{Class, InstSet, Op, OpInfo};
+pub use operand::{OperandInfo, OperandKind, Quantifier};
+pub use table::Requirements;
+pub use version::Version;
