@@ -1,1 +1,40 @@
 //! Safe views over LLVM.
+//!
+//! [`inkwell`] owns contexts and modules. This crate reads and writes them ([`parse`], [`verify`],
+//! [`write_bitcode`]) and looks into them through views: [`Module`], [`Value`], [`Type`],
+//! [`Block`], [`Metadata`] and [`Attribute`] are one pointer each, and compare and hash by it.
+//!
+//! An accessor may be called on any view. Where it does not apply, it gives `None`, `false`, zero or
+//! nothing. Names that are not UTF-8 are converted lossily.
+//!
+//! All of rspv's `unsafe` use of LLVM, and every difference between LLVM's versions, stays here.
+
+#![allow(unsafe_code)]
+
+mod attribute;
+mod constant;
+mod enums;
+mod ffi;
+mod global;
+mod instruction;
+mod io;
+mod metadata;
+mod module;
+#[cfg(test)]
+mod tests;
+mod types;
+mod value;
+
+pub use attribute::{Attribute, AttributePlace, Attributes};
+pub use constant::InlineAsm;
+pub use enums::{
+    CallingConvention, FastMath, Linkage, Opcode, Ordering, Predicate, RmwOp, TypeKind, ValueKind,
+    Visibility,
+};
+pub use inkwell;
+pub use instruction::Block;
+pub use io::{ParseError, Parsed, VerifyError, parse, verify, version, write_bitcode, write_text};
+pub use metadata::{Metadata, MetadataKind, NamedMetadata};
+pub use module::{Layout, Module, SyncScope};
+pub use types::Type;
+pub use value::{Operands, Value};

@@ -1,0 +1,115 @@
+// Parses, verifies and writes whole modules, without exiting or printing.
+#include "ffi.h"
+
+#include "llvm/AsmParser/Parser.h"
+#include "llvm/Bitcode/BitcodeReader.h"
+#include "llvm/Bitcode/BitcodeWriter.h"
+#include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+
+using namespace llvm;
+
+namespace {
+
+struct ParseFacts {
+  uint32_t Line, Column;
+  bool ElementAlignedVectors;
+};
+
+// LLVM's readers verify a module that has debug info, and abort if it is invalid.
+void leaveVerifyingToCaller() {
+  static const bool Done = [] {
+    auto *Option = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info");
+    if (Option)
+      static_cast<cl::opt<bool> *>(Option)->setValue(true);
+    return true;
+  }();
+  (void)Done;
+}
+
+// Without a handler, a context prints warnings and exits on errors.
+class Silence {
+  LLVMContext &Context;
+  std::unique_ptr<DiagnosticHandler> Previous;
+  struct Handler : DiagnosticHandler {
+    bool handleDiagnostics(const DiagnosticInfo &) override { return true; }
+  };
+
+public:
+  explicit Silence(LLVMContext &Context)
+      : Context(Context), Previous(Context.getDiagnosticHandler()) {
+    Context.setDiagnosticHandler(std::make_unique<Handler>());
+  }
+  ~Silence() { Context.setDiagnosticHandler(std::move(Previous)); }
+};
+
+// Takes out the `ve` token of LLVM 23, which older versions refuse.
+std::optional<std::string> withoutVectorToken(StringRef Layout) {
+  SmallVector<StringRef, 16> Tokens;
+  Layout.split(Tokens, '-');
+  auto *Token = find(Tokens, "ve");
+  if (Token == Tokens.end())
+    return std::nullopt;
+  Tokens.erase(Token);
+  return join(Tokens, "-");
+}
+
+} // namespace
+
+RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, ParseFacts *Facts,
+                        Sink *Error) {
+  leaveVerifyingToCaller();
+  Silence Quiet(*Context);
+  auto ChooseLayout = [&](StringRef, StringRef Layout) -> std::optional<std::string> {
+    if (Layout.empty() && Triple(text(NewTriple)).isSPIROrSPIRV())
+      return Triple(text(NewTriple)).computeDataLayout();
+    auto Readable = withoutVectorToken(Layout);
+    Facts->ElementAlignedVectors = Readable.has_value();
+    return Readable;
+  };
+
+  std::unique_ptr<Module> M;
+  auto *Start = reinterpret_cast<const unsigned char *>(Input.Data);
+  if (Input.Size >= 4 && isBitcode(Start, Start + Input.Size)) {
+    auto Parsed = parseBitcodeFile({text(Input), ""}, *Context, ParserCallbacks(ChooseLayout));
+    if (!Parsed) {
+      SinkStream(Error) << toString(Parsed.takeError());
+      return nullptr;
+    }
+    M = std::move(*Parsed);
+  } else {
+    std::string Terminated = text(Input).str();
+    SMDiagnostic Problem;
+    M = parseAssembly({Terminated, ""}, Problem, *Context, nullptr, ChooseLayout);
+    if (!M) {
+      Facts->Line = std::max(Problem.getLineNo(), 0);
+      Facts->Column = Problem.getColumnNo() + 1;
+      SinkStream(Error) << Problem.getMessage();
+      return nullptr;
+    }
+  }
+  if (NewTriple.Size)
+    M->setTargetTriple(Triple(text(NewTriple)));
+  if (M->getNamedMetadata("llvm.dbg.cu") &&
+      getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION)
+    StripDebugInfo(*M);
+  return M.release();
+}
+
+RSPV bool rspv_is_broken(const Module *M, bool *BrokenDebugInfo, Sink *Error) {
+  SinkStream Out(Error);
+  return verifyModule(*M, &Out, BrokenDebugInfo);
+}
+
+RSPV void rspv_write_bitcode(const Module *M, Sink *To) {
+  SinkStream Out(To);
+  WriteBitcodeToFile(*M, Out);
+}
+
+RSPV void rspv_write_text(const Module *M, Sink *To) {
+  SinkStream Out(To);
+  M->print(Out, nullptr);
+}
