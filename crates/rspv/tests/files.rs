@@ -15,6 +15,18 @@ const EXTENSIONS: &[&str] = &[
 ];
 
 fn main() {
+    // This program is also the `run-shader` of `RUN:` lines, so no second one need be built.
+    let mut words = std::env::args();
+    if words
+        .next()
+        .is_some_and(|name| name.ends_with("run-shader"))
+    {
+        let arguments = words.collect::<Vec<_>>().join(" ");
+        return print!(
+            "{}",
+            rspv_testkit::vulkan::run_shader(Path::new("."), &arguments)
+        );
+    }
     let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo runs tests"));
     let root = package
         .join("../../test")
@@ -48,6 +60,7 @@ fn run(name: &str, file: &Path) -> Result<(), Failed> {
         return Err("the file has no RUN: line".into());
     }
     let sandbox = sandbox!(&format!("files/{name}"));
+    std::os::unix::fs::symlink(std::env::current_exe()?, sandbox.path(".bin/run-shader"))?;
     for command in commands {
         let command = substitute(&command, file, &sandbox.path("t"));
         let output = sandbox.try_run(&command);

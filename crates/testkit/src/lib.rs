@@ -3,6 +3,7 @@
 //! `cargo xtask setup` installs the tools. A missing tool fails a test; nothing is skipped.
 
 mod sandbox;
+pub mod vulkan;
 
 use std::env;
 use std::ffi::OsString;

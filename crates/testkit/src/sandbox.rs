@@ -98,6 +98,11 @@ impl Sandbox {
         );
         printed
     }
+
+    /// Runs shaders of this folder on lavapipe, as [`crate::vulkan`] describes.
+    pub fn run_shader(&self, arguments: &str) -> String {
+        crate::vulkan::run_shader(&self.dir, arguments)
+    }
 }
 
 /// Compiles `run-kernel` unless this version of it is there, and returns its folder.
