@@ -1,0 +1,206 @@
+//! The one error type of every stage: a cause and a position.
+//!
+//! A message that starts with a word like `InvalidModule:` is one that callers of llvm-spirv match.
+
+use crate::{Extension, Func, Module, Origin, Site, Version};
+use std::fmt;
+
+/// The result of any stage.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Why and where a translation failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}{}", .0.kind, Suffix(&.0.position))]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    kind: ErrorKind,
+    position: Position,
+}
+
+/// Why a translation failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its variant means")]
+pub enum ErrorKind {
+    /// Text that does not parse, or bytes of the wrong kind.
+    #[error("{0}")]
+    Syntax(String),
+    #[error("InvalidLlvmModule: Invalid LLVM module: {0}")]
+    InvalidLlvmModule(String),
+    #[error("InvalidModule: Invalid SPIR-V module: {0}")]
+    InvalidModule(String),
+    #[error("InvalidModule: Invalid SPIR-V module: operand {index} is not {wanted}")]
+    WrongOperand { index: usize, wanted: &'static str },
+    #[error(
+        "InvalidTargetTriple: Expects spir-unknown-unknown or spir64-unknown-unknown. \
+         Actual target triple is {0}"
+    )]
+    InvalidTargetTriple(String),
+    #[error("InvalidInstruction: Can't translate llvm instruction:\n{0}")]
+    InvalidInstruction(String),
+    #[error("InvalidFunctionCall: Unexpected llvm intrinsic:\n{0}")]
+    UnknownIntrinsic(String),
+    #[error(
+        "RequiresExtension: Feature requires the following SPIR-V extension:\n{name}\n\
+         NOTE: {construct}\nAllow it with --spirv-ext=+{name}",
+        name = .extension.name()
+    )]
+    RequiresExtension {
+        extension: Extension,
+        construct: String,
+    },
+    #[error(
+        "RequiresVersion: Cannot fulfill SPIR-V version restriction:\n\
+         SPIR-V version was restricted to at most {allowed} but {construct} requires SPIR-V \
+         version {needed} or above"
+    )]
+    RequiresVersion {
+        needed: Version,
+        allowed: Version,
+        construct: String,
+    },
+    /// Valid input that has no translation.
+    #[error("{0}")]
+    Unsupported(String),
+    #[error("{what} is {found}, past the limit of {most}")]
+    LimitExceeded {
+        what: &'static str,
+        found: u64,
+        most: u64,
+    },
+}
+
+/// Where in the input an error lies.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Position {
+    /// The module as a whole.
+    #[default]
+    Module,
+    /// A place in text, counted from 1.
+    Text {
+        /// The line.
+        line: u32,
+        /// The byte in the line.
+        column: u32,
+    },
+    /// The offset of a SPIR-V instruction, in words.
+    Word(u32),
+    /// A named variable, function or type.
+    Global(String),
+    /// An instruction of an LLVM function.
+    Instruction {
+        /// The function's name.
+        function: String,
+        /// The instruction's place in the function, from 1.
+        index: u32,
+        /// The instruction as text, or its place in the source, where known.
+        detail: Option<String>,
+    },
+}
+
+impl Error {
+    /// The cause.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The position.
+    pub fn position(&self) -> &Position {
+        &self.0.position
+    }
+
+    /// The position, to make it more exact.
+    pub fn position_mut(&mut self) -> &mut Position {
+        &mut self.0.position
+    }
+
+    /// Gives the error a position, unless it has one.
+    #[must_use]
+    pub fn at(mut self, position: impl FnOnce() -> Position) -> Error {
+        if self.0.position == Position::Module {
+            self.0.position = position();
+        }
+        self
+    }
+
+    /// SPIR-V, or IR on its way to SPIR-V, that breaks a rule.
+    #[cold]
+    pub fn invalid(reason: impl Into<String>) -> Error {
+        ErrorKind::InvalidModule(reason.into()).into()
+    }
+
+    /// Valid input that has no translation; `message` is a whole sentence.
+    #[cold]
+    pub fn unsupported(message: impl Into<String>) -> Error {
+        ErrorKind::Unsupported(message.into()).into()
+    }
+
+    /// `construct` has no translation without `extension`.
+    #[cold]
+    pub fn requires(extension: Extension, construct: impl Into<String>) -> Error {
+        ErrorKind::RequiresExtension {
+            extension,
+            construct: construct.into(),
+        }
+        .into()
+    }
+}
+
+impl From<ErrorKind> for Error {
+    #[cold]
+    fn from(kind: ErrorKind) -> Error {
+        Error(Box::new(Details {
+            kind,
+            position: Position::Module,
+        }))
+    }
+}
+
+impl Module {
+    /// The position in the input of what has `site` in `func`.
+    pub fn position(&self, func: Func, site: Site) -> Position {
+        let function = self.name_of(func).unwrap_or("<unnamed>").to_owned();
+        match (self.origin, site.origin) {
+            (_, 0) => Position::Global(function),
+            (Origin::Spirv, offset) => Position::Word(offset),
+            (Origin::Llvm, index) => Position::Instruction {
+                function,
+                index,
+                detail: None,
+            },
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Position::Module => write!(f, "in the module"),
+            Position::Text { line, column } => write!(f, "at line {line}, column {column}"),
+            Position::Word(offset) => write!(f, "at word {offset}"),
+            Position::Global(name) => write!(f, "in @{name}"),
+            Position::Instruction {
+                function,
+                index,
+                detail,
+            } => {
+                write!(f, "in @{function}, instruction {index}")?;
+                detail.iter().try_for_each(|detail| write!(f, ": {detail}"))
+            }
+        }
+    }
+}
+
+/// A position on a line of its own, if it says anything.
+struct Suffix<'a>(&'a Position);
+
+impl fmt::Display for Suffix<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Position::Module => Ok(()),
+            position => write!(f, "\n  {position}"),
+        }
+    }
+}
