@@ -28,6 +28,7 @@ mod function;
 mod handles;
 mod layout;
 pub mod limits;
+mod llvm_decorations;
 mod llvm_ops;
 mod module;
 mod operands;

@@ -4,6 +4,8 @@
 //! [`write_bitcode`]) and looks into them through views: [`Module`], [`Value`], [`Type`],
 //! [`Block`], [`Metadata`] and [`Attribute`] are one pointer each, and compare and hash by it.
 //!
+//! A [`Builder`] adds to a module, and hands out the same views.
+//!
 //! An accessor may be called on any view. Where it does not apply, it gives `None`, `false`, zero or
 //! nothing. Names that are not UTF-8 are converted lossily.
 //!
@@ -12,6 +14,7 @@
 #![allow(unsafe_code)]
 
 mod attribute;
+mod build;
 mod constant;
 mod enums;
 mod ffi;
@@ -26,6 +29,7 @@ mod types;
 mod value;
 
 pub use attribute::{Attribute, AttributePlace, Attributes};
+pub use build::{Builder, Built, IllTyped, NewAttribute};
 pub use constant::InlineAsm;
 pub use enums::{
     CallingConvention, FastMath, Linkage, Opcode, Ordering, Predicate, RmwOp, TypeKind, ValueKind,

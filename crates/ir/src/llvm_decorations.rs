@@ -1,0 +1,15 @@
+//! IR-only decorations: what the LLVM writer needs to know of a function and SPIR-V cannot say.
+
+use crate::{Decoration, Llvm};
+
+impl Llvm {
+    /// An attribute of a function, parameter, call or variable. Operands: its name, and for a
+    /// string attribute its text.
+    pub const ATTRIBUTE: Decoration = Decoration(0x8000_0000);
+    /// The function takes more arguments than it has parameters.
+    pub const VARIADIC: Decoration = Decoration(0x8000_0001);
+    /// The function has the C calling convention rather than `spir_func`.
+    pub const C_CONVENTION: Decoration = Decoration(0x8000_0002);
+    /// The function or variable has private rather than internal linkage.
+    pub const PRIVATE: Decoration = Decoration(0x8000_0003);
+}
