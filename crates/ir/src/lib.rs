@@ -16,6 +16,7 @@
 //!
 //! This crate depends only on the grammar, which it re-exports.
 
+mod address_spaces;
 mod arena;
 mod builder;
 mod cfg;
@@ -38,6 +39,7 @@ mod print;
 mod rewrite;
 mod types;
 
+pub use address_spaces::{address_space_of, storage_class_of};
 pub use arena::{Arena, Instruction};
 pub use builder::Builder;
 pub use cfg::Cfg;

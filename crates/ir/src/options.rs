@@ -103,6 +103,8 @@ pub struct ReverseOptions {
     pub spec_constants: Vec<(u32, u64)>,
     /// Write `kernel_arg_name` metadata.
     pub kernel_arg_names: bool,
+    /// Restore `kernel_arg_type` and `kernel_arg_type_qual` from strings.
+    pub preserve_kernel_arg_types: bool,
     /// Restore attributes and metadata from `NonSemantic.AuxData`.
     pub preserve_auxdata: bool,
     /// Put functions in an address space of their own when their address is taken.
@@ -118,6 +120,7 @@ impl Default for ReverseOptions {
             builtin_format: BuiltinFormat::default(),
             spec_constants: Vec::new(),
             kernel_arg_names: false,
+            preserve_kernel_arg_types: false,
             preserve_auxdata: false,
             function_pointer_address_space: false,
         }
