@@ -1,0 +1,222 @@
+//! Folds integer and boolean constants, composites that are taken apart again, and branches.
+
+use rspv_ir::{
+    Block, Builder, Decoration, Instruction, Module, Op, Operand, Result, Rewrite, Type, Value,
+    operands,
+};
+use smallvec::SmallVec;
+
+/// How far back the search for an inserted part goes, which keeps the time linear.
+const MAX_INSERTS: usize = 256;
+
+type Lanes = SmallVec<[Value; 4]>;
+
+/// Returns whether anything was folded.
+pub fn fold_instructions(builder: &mut Builder<'_>) -> Result<bool> {
+    let mut changed = false;
+    builder.rewrite(|builder, inst| {
+        let instruction = builder.func.insts.get(inst);
+        let rewrite = if let Some(target) = only_target(builder.module, &instruction) {
+            builder
+                .func
+                .insts
+                .replace(inst, Op::Branch, None, &operands![target]);
+            Rewrite::Keep
+        } else if let Some(value) = fold(builder, &instruction)
+            && builder
+                .func
+                .insts
+                .decorations(inst)
+                .all(|decor| decor.kind != Decoration::NonUniform)
+        {
+            Rewrite::Replace(value)
+        } else {
+            return Ok(Rewrite::Keep);
+        };
+        changed = true;
+        Ok(rewrite)
+    })?;
+    Ok(changed)
+}
+
+/// The one block that a branch or switch can go to.
+fn only_target(module: &Module, branch: &Instruction) -> Option<Block> {
+    match (branch.op, &branch.operands[..]) {
+        (Op::BranchConditional, &[Operand::Value(condition), yes, no, ..]) => {
+            if yes == no || module.int_value(condition)? == 1 {
+                yes
+            } else {
+                no
+            }
+            .block()
+        }
+        (Op::Switch, &[Operand::Value(selector), default, ref cases @ ..]) => {
+            let bits = module.int_value(selector)?;
+            let words = [
+                Operand::Word(bits as u32),
+                Operand::Word((bits >> 32) as u32),
+            ];
+            let mut cases = cases
+                .split_inclusive(|operand| operand.block().is_some())
+                .filter_map(|case| case.split_last());
+            let is_chosen = |literal: &[Operand]| {
+                literal.iter().eq(words
+                    .iter()
+                    .chain([Operand::Word(0)].iter().cycle())
+                    .take(literal.len()))
+            };
+            cases
+                .find(|(_, literal)| is_chosen(literal))
+                .map_or(default, |(&target, _)| target)
+                .block()
+        }
+        _ => None,
+    }
+}
+
+fn fold(builder: &mut Builder<'_>, instruction: &Instruction) -> Option<Value> {
+    use Operand::{Value as V, Word};
+    let ty = instruction.ty?;
+    let module = &mut *builder.module;
+    match (instruction.op, &instruction.operands[..]) {
+        (Op::CopyObject, &[V(value)]) => Some(value),
+        (Op::Select, &[V(condition), V(yes), V(no)]) => {
+            Some(if yes == no || module.int_value(condition)? == 1 {
+                yes
+            } else {
+                no
+            })
+        }
+        (Op::CompositeExtract, &[V(composite), ref path @ ..]) => extract(builder, composite, path),
+        (Op::VectorExtractDynamic, &[V(vector), V(index)]) => {
+            let index = u32::try_from(module.int_value(index)?).ok()?;
+            extract(builder, vector, &[Word(index)])
+        }
+        (Op::CompositeConstruct, parts) if module.vector_len(ty) == Some(parts.len() as u32) => {
+            let lanes = parts
+                .iter()
+                .map(|part| part.value())
+                .collect::<Option<Lanes>>()?;
+            constant_vector(module, ty, &lanes)
+        }
+        (Op::CompositeInsert, &[V(lane), V(vector), Word(index)]) => {
+            let mut lanes = lanes(module, vector)?;
+            *lanes.get_mut(index as usize)? = lane;
+            constant_vector(module, ty, &lanes)
+        }
+        (Op::VectorShuffle, &[V(first), V(second), ref picks @ ..]) => {
+            let mut all = lanes(module, first)?;
+            all.extend(lanes(module, second)?);
+            let undefined = module.undef(module.scalar_of(ty));
+            let pick = |index: &Operand| {
+                Some(
+                    all.get(index.word()? as usize)
+                        .copied()
+                        .unwrap_or(undefined),
+                )
+            };
+            constant_vector(
+                module,
+                ty,
+                &picks.iter().map(pick).collect::<Option<Lanes>>()?,
+            )
+        }
+        (op, &[V(left @ Value::Global(_))]) => compute(module, op, ty, left, left),
+        (op, &[V(left @ Value::Global(_)), V(right @ Value::Global(_))]) => {
+            compute(module, op, ty, left, right)
+        }
+        _ => None,
+    }
+}
+
+/// The part of `composite` at `path`, if the instructions that built it show it.
+fn extract(builder: &mut Builder<'_>, mut composite: Value, mut path: &[Operand]) -> Option<Value> {
+    for _ in 0..MAX_INSERTS {
+        let Some((first, rest)) = path.split_first() else {
+            return Some(composite);
+        };
+        let index = first.word()?;
+        let count = builder
+            .module
+            .member_count(builder.type_of(composite).ok()?)?;
+        (composite, path) = match builder.definition(composite) {
+            (Op::CompositeInsert, [part, whole, place @ ..]) => match path.strip_prefix(place) {
+                Some(within) => (part.value()?, within),
+                None if place.starts_with(path) => return None,
+                None => (whole.value()?, path),
+            },
+            (Op::CompositeConstruct, parts) if parts.len() as u64 == count => {
+                (parts.get(index as usize)?.value()?, rest)
+            }
+            _ => (builder.module.const_part(composite, index.into())?, rest),
+        };
+    }
+    None
+}
+
+fn lanes(module: &mut Module, vector: Value) -> Option<Lanes> {
+    let len = module.vector_len(module.globals.ty(vector.global()?)?)?;
+    (0..len)
+        .map(|index| module.const_part(vector, index.into()))
+        .collect()
+}
+
+fn constant_vector(module: &mut Module, ty: Type, lanes: &[Value]) -> Option<Value> {
+    let is_known = |&lane: &Value| {
+        module.int_value(lane).is_some()
+            || lane
+                .global()
+                .is_some_and(|lane| module.globals.op(lane) == Op::Undef)
+    };
+    lanes
+        .iter()
+        .all(is_known)
+        .then(|| module.const_composite(ty, lanes))
+}
+
+/// Applies an integer or boolean operation to constants; one with a single operand gets it twice.
+fn compute(module: &mut Module, op: Op, ty: Type, left: Value, right: Value) -> Option<Value> {
+    let scalar = module.scalar_of(ty);
+    if scalar != ty {
+        let pairs = lanes(module, left)?.into_iter().zip(lanes(module, right)?);
+        let results: Lanes = pairs
+            .map(|(left, right)| compute(module, op, scalar, left, right))
+            .collect::<Option<_>>()?;
+        return Some(module.const_composite(ty, &results));
+    }
+    let width = module.scalar_width(ty).filter(|&width| width <= 64)?;
+    let (a, b) = (module.int_value(left)?, module.int_value(right)?);
+    let (signed_a, signed_b) = (module.signed_value(left)?, module.signed_value(right)?);
+    let shift = (b < width.into()).then_some(b);
+    let bits = match op {
+        Op::IAdd => a.wrapping_add(b),
+        Op::ISub => a.wrapping_sub(b),
+        Op::IMul => a.wrapping_mul(b),
+        Op::UDiv => a.checked_div(b)?,
+        Op::UMod => a.checked_rem(b)?,
+        Op::SDiv => signed_a.checked_div(signed_b)? as u64,
+        Op::SRem => signed_a.checked_rem(signed_b)? as u64,
+        Op::SNegate => a.wrapping_neg(),
+        Op::ShiftLeftLogical => a << shift?,
+        Op::ShiftRightLogical => a >> shift?,
+        Op::ShiftRightArithmetic => (signed_a >> shift?) as u64,
+        Op::BitwiseAnd | Op::LogicalAnd => a & b,
+        Op::BitwiseOr | Op::LogicalOr => a | b,
+        Op::BitwiseXor => a ^ b,
+        Op::Not | Op::LogicalNot => !a,
+        Op::UConvert => a,
+        Op::SConvert => signed_a as u64,
+        Op::IEqual | Op::LogicalEqual => (a == b).into(),
+        Op::INotEqual | Op::LogicalNotEqual => (a != b).into(),
+        Op::ULessThan => (a < b).into(),
+        Op::ULessThanEqual => (a <= b).into(),
+        Op::UGreaterThan => (a > b).into(),
+        Op::UGreaterThanEqual => (a >= b).into(),
+        Op::SLessThan => (signed_a < signed_b).into(),
+        Op::SLessThanEqual => (signed_a <= signed_b).into(),
+        Op::SGreaterThan => (signed_a > signed_b).into(),
+        Op::SGreaterThanEqual => (signed_a >= signed_b).into(),
+        _ => return None,
+    };
+    Some(module.const_int(ty, bits))
+}

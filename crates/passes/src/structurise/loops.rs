@@ -1,0 +1,197 @@
+//! Finds the nest of loops, and gives each cycle that has several entries a single one.
+//!
+//! A loop is a strongly connected component. Its inner loops are the components that remain once
+//! the edges back to its header are ignored.
+
+use rspv_ir::entity::SecondaryMap;
+
+use super::graph::{Graph, Node};
+
+/// Below this depth an irreducible cycle becomes one flat state machine, since peeling it entry by
+/// entry could nest as many loops as it has blocks.
+const MAX_IRREDUCIBLE_DEPTH: u32 = 16;
+
+/// The loops of a graph, each named by its header.
+#[derive(Default)]
+pub struct Loops {
+    /// The innermost loop around each node. For a header, that is the loop around its own.
+    parent: SecondaryMap<Node, Option<Node>>,
+    /// How many loops are around each node, not counting the one it heads.
+    depth: SecondaryMap<Node, u32>,
+    is_header: SecondaryMap<Node, bool>,
+}
+
+impl Loops {
+    /// Returns `None` if loops nest more than `max_depth` deep.
+    pub fn find(graph: &mut Graph, max_depth: u32) -> Option<Self> {
+        let mut loops = Self::default();
+        let mut search = Search::default();
+        let mut regions = vec![graph.nodes.keys().collect::<Vec<_>>()];
+        while let Some(region) = regions.pop() {
+            for mut cycle in search.cycles(graph, &region) {
+                let header = loops.add(graph, &cycle);
+                if loops.depth[header] >= max_depth {
+                    return None;
+                }
+                cycle.retain(|&node| node != header);
+                regions.push(cycle);
+            }
+        }
+        Some(loops)
+    }
+
+    pub fn is_header(&self, node: Node) -> bool {
+        self.is_header[node]
+    }
+
+    /// How many loops are around `node`, not counting the one it heads.
+    pub fn depth(&self, node: Node) -> u32 {
+        self.depth[node]
+    }
+
+    /// Whether an edge between these nodes goes back to the header of a loop around `from`.
+    pub fn is_back_edge(&self, from: Node, to: Node) -> bool {
+        let around = std::iter::successors(Some(from), |&node| self.parent[node]);
+        self.is_header[to]
+            && around
+                .take_while(|&n| self.depth[n] >= self.depth[to])
+                .any(|n| n == to)
+    }
+
+    /// Records `cycle` as a loop and returns its header.
+    fn add(&mut self, graph: &mut Graph, cycle: &[Node]) -> Node {
+        let (parent, depth) = (self.parent[cycle[0]], self.depth[cycle[0]]);
+        // Until the header is known, the members are told by having one of themselves as parent.
+        let mark = Some(cycle[0]);
+        cycle.iter().for_each(|&node| self.parent[node] = mark);
+        let is_entry =
+            |node| node == Graph::ENTRY || graph.predecessors(node).any(|p| self.parent[p] != mark);
+        let mut entries: Vec<Node> = cycle
+            .iter()
+            .copied()
+            .filter(|&node| is_entry(node))
+            .collect();
+        if entries.len() > 1 && depth >= MAX_IRREDUCIBLE_DEPTH {
+            let is_join = |node| is_entry(node) || graph.nodes[node].incoming.len() > 1;
+            entries = cycle
+                .iter()
+                .copied()
+                .filter(|&node| is_join(node))
+                .collect();
+        }
+        let header = match entries[..] {
+            [only] => only,
+            _ => {
+                // A heart that is entered from several sides no longer bounds a loop of its own.
+                for &node in cycle {
+                    graph.nodes[node]
+                        .hearts
+                        .retain(|heart| entries.binary_search(heart).is_err());
+                }
+                graph.add_dispatcher(&entries)
+            }
+        };
+        for &node in cycle {
+            (self.parent[node], self.depth[node]) = (Some(header), depth + 1);
+        }
+        (self.parent[header], self.depth[header]) = (parent, depth);
+        self.is_header[header] = true;
+        header
+    }
+}
+
+/// Tarjan's search for strongly connected components, with an explicit stack.
+#[derive(Default)]
+struct Search {
+    state: SecondaryMap<Node, State>,
+    /// Nodes whose component is not complete yet.
+    open: Vec<Node>,
+    path: Vec<Visit>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+enum State {
+    /// Outside the region, or already assigned to a component.
+    #[default]
+    Done,
+    Unvisited,
+    /// At this index of `Search::open`.
+    Open(usize),
+}
+
+struct Visit {
+    node: Node,
+    index: usize,
+    lowest: usize,
+    next_successor: usize,
+}
+
+impl Search {
+    /// The components of `region` that hold a cycle, each sorted.
+    fn cycles(&mut self, graph: &Graph, region: &[Node]) -> Vec<Vec<Node>> {
+        region
+            .iter()
+            .for_each(|&node| self.state[node] = State::Unvisited);
+        let mut cycles = Vec::new();
+        for &root in region {
+            if self.state[root] == State::Unvisited {
+                self.enter(root);
+            }
+            while let Some(visit) = self.path.last_mut() {
+                let next = successor(graph, visit.node, visit.next_successor);
+                visit.next_successor += 1;
+                match next.map(|node| (node, self.state[node])) {
+                    Some((node, State::Unvisited)) => self.enter(node),
+                    Some((_, State::Open(index))) => visit.lowest = visit.lowest.min(index),
+                    Some((_, State::Done)) => {}
+                    None => cycles.extend(self.leave(graph)),
+                }
+            }
+        }
+        cycles
+    }
+
+    fn enter(&mut self, node: Node) {
+        let index = self.open.len();
+        self.open.push(node);
+        self.state[node] = State::Open(index);
+        self.path.push(Visit {
+            node,
+            index,
+            lowest: index,
+            next_successor: 0,
+        });
+    }
+
+    /// Ends the latest visit, and returns the cycle that this completes.
+    fn leave(&mut self, graph: &Graph) -> Option<Vec<Node>> {
+        let Visit {
+            node,
+            index,
+            lowest,
+            ..
+        } = self.path.pop()?;
+        if lowest < index {
+            let caller = self.path.last_mut()?;
+            caller.lowest = caller.lowest.min(lowest);
+            return None;
+        }
+        let is_cycle = self.open.len() > index + 1 || graph.predecessors(node).any(|p| p == node);
+        let component = self
+            .open
+            .drain(index..)
+            .inspect(|&member| self.state[member] = State::Done);
+        let mut component: Vec<Node> = component.filter(|_| is_cycle).collect();
+        component.sort_unstable();
+        is_cycle.then_some(component)
+    }
+}
+
+/// A node's successors, followed by the hearts that it is tied to.
+fn successor(graph: &Graph, node: Node, index: usize) -> Option<Node> {
+    let data = &graph.nodes[node];
+    match data.outgoing.get(index) {
+        Some(&edge) => Some(graph.edges[edge].to),
+        None => data.hearts.get(index - data.outgoing.len()).copied(),
+    }
+}
