@@ -5,6 +5,8 @@ use crate::{Error, Extension, ExtensionSet, Result, Version};
 /// Options for LLVM IR to SPIR-V. The defaults are llvm-spirv's.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ForwardOptions {
+    /// A target triple to replace that of bitcode or text as it is parsed.
+    pub triple: Option<String>,
     /// The highest SPIR-V version that may be written.
     pub max_version: Version,
     /// The extensions that a kernel module may use.
@@ -26,11 +28,14 @@ pub struct ForwardOptions {
     pub debug_dialect: DebugDialect,
     /// Write the operations of debug expressions that the dialect's specification lacks.
     pub extra_debug_expressions: bool,
+    /// Write pointers in the address space of functions with the `CodeSectionINTEL` storage class.
+    pub function_pointer_address_space: bool,
 }
 
 impl Default for ForwardOptions {
     fn default() -> Self {
         ForwardOptions {
+            triple: None,
             max_version: Version::V1_6,
             extensions: ExtensionSet::default(),
             unknown_intrinsics: Vec::new(),
@@ -41,6 +46,7 @@ impl Default for ForwardOptions {
             preserve_kernel_arg_types: false,
             debug_dialect: DebugDialect::default(),
             extra_debug_expressions: false,
+            function_pointer_address_space: false,
         }
     }
 }

@@ -1,11 +1,51 @@
-//! Development tasks, run as `cargo xtask TASK`.
+//! Development tasks, run as `cargo xtask TASK`. This crate builds without LLVM, so it can install it.
 
+mod bench;
+mod demo;
+mod dist;
 mod grammar;
+mod setup;
+mod shell;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+/// Development tasks of rspv
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Take a small OpenCL C kernel to SPIR-V and back, and show each step
+    Demo,
+    /// Run all tests
+    Test {
+        /// More arguments for `cargo test`
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<String>,
+    },
+    /// Install what building and testing need; the other tasks do this themselves
+    Setup,
+    /// Time rspv beside llvm-spirv on a folder of modules, or on inputs of growing size
+    Bench(bench::Options),
+    /// Build the release archive in target/dist
+    Dist,
+    /// Generate the tables of rspv-grammar
+    Grammar {
+        /// The folder include/spirv/unified1 of SPIRV-Headers
+        headers: PathBuf,
+    },
+}
 
 fn main() -> anyhow::Result<()> {
-    let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match arguments.as_slice() {
-        [task, headers] if task == "grammar" => grammar::generate(headers.as_ref()),
-        _ => anyhow::bail!("usage: cargo xtask grammar SPIRV_HEADERS/include/spirv/unified1"),
+    match Task::parse() {
+        Task::Demo => demo::show(),
+        Task::Test { arguments } => {
+            setup::for_testing()?;
+            shell::run(shell::cargo("test").arg("--workspace").args(arguments))
+        }
+        Task::Setup => setup::for_testing(),
+        Task::Bench(options) => bench::run(&options),
+        Task::Dist => dist::build(),
+        Task::Grammar { headers } => grammar::generate(&headers),
     }
 }

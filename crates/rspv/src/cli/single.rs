@@ -1,0 +1,71 @@
+//! Runs a job on one input, in this process.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use rspv::{Action, Host, Job, Stage};
+
+use super::guard::Guard;
+use super::timing::Timeline;
+use super::{Arguments, Failure, diagnostic, files};
+
+struct Process {
+    guard: Guard,
+    timeline: Timeline,
+}
+
+impl Host for Process {
+    fn begin(&mut self, stage: Stage) {
+        self.guard.enter(stage);
+        self.timeline.begin(stage.name(), stage.is_inside_llvm());
+    }
+
+    /// The process is about to end, which frees memory far faster.
+    fn discard<T>(&mut self, value: T) {
+        std::mem::forget(value);
+    }
+}
+
+pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure> {
+    let output = match &arguments.output {
+        Some(named) => named.clone(),
+        None => default_output(job.action, input),
+    };
+    if arguments.output.is_none() && output == input && !files::is_standard_stream(input) {
+        let input = input.display();
+        return Err(Failure::usage(&format!(
+            "the output would replace {input}; name it with -o"
+        )));
+    }
+    let mut timeline = Timeline::default();
+    timeline.begin("read the file", false);
+    let bytes = files::read(input).map_err(|error| Failure::io("read", input, &error))?;
+    let name = files::name_in_messages(input);
+    let mut process = Process {
+        guard: Guard::install(&name, bytes.len()),
+        timeline,
+    };
+    let result = job.run_for(&mut process, &bytes);
+    let result = result.map_err(|error| diagnostic::explain(&error, &name, &bytes))?;
+    process.timeline.begin("write the file", false);
+    files::write(&output, &result).map_err(|error| Failure::io("write", &output, &error))?;
+    if arguments.time_report {
+        io::stderr().write_all(process.timeline.to_string().as_bytes())?;
+    }
+    process.discard((bytes, result));
+    Ok(())
+}
+
+/// Where the output goes without `-o`.
+pub fn default_output(action: Action, input: &Path) -> PathBuf {
+    match action
+        .output()
+        .filter(|_| !files::is_standard_stream(input))
+    {
+        None => "-".into(),
+        Some(format) if matches!(action, Action::Regularise(_)) => {
+            input.with_extension(format!("regularized.{}", format.extension()))
+        }
+        Some(format) => input.with_extension(format.extension()),
+    }
+}

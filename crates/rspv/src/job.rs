@@ -1,0 +1,126 @@
+//! One request, from the bytes of an input to the bytes of an output.
+
+use rspv_ir::{ForwardOptions, Result, ReverseOptions};
+use rspv_llvm::inkwell::context::Context;
+
+use crate::pipeline::{Host, Pipeline, Stage};
+use crate::{Format, LlvmForm, SpecValue, SpirvForm, report, spec_constants};
+
+/// What to do with a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Action {
+    /// Translate LLVM IR to SPIR-V.
+    Forward(SpirvForm),
+    /// Translate SPIR-V to LLVM IR.
+    Reverse(LlvmForm),
+    /// Rewrite LLVM IR as LLVM IR that holds only what SPIR-V can express.
+    Regularise(LlvmForm),
+    /// Put SPIR-V in another form, with the same ids.
+    Convert(SpirvForm),
+    /// List the specialisation constants of SPIR-V.
+    ListSpecConstants,
+    /// List the version, capabilities and extensions of SPIR-V.
+    Report,
+}
+
+impl Action {
+    /// The format of the output, if that is a module.
+    pub fn output(self) -> Option<Format> {
+        match self {
+            Self::Forward(form) | Self::Convert(form) => Some(Format::Spirv(form)),
+            Self::Reverse(form) | Self::Regularise(form) => Some(Format::Llvm(form)),
+            Self::ListSpecConstants | Self::Report => None,
+        }
+    }
+}
+
+/// An action with its options: all that one run of the command does, but for reading and writing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Job {
+    /// What to do.
+    pub action: Action,
+    /// How to translate LLVM IR.
+    pub forward: ForwardOptions,
+    /// How to translate SPIR-V.
+    pub reverse: ReverseOptions,
+    /// More values for specialisation constants, which are checked against the module.
+    pub spec_values: Vec<SpecValue>,
+}
+
+impl Job {
+    /// `action` with the default options.
+    pub fn new(action: Action) -> Self {
+        Self {
+            action,
+            forward: ForwardOptions::default(),
+            reverse: ReverseOptions::default(),
+            spec_values: Vec::new(),
+        }
+    }
+
+    /// Does the job. The input may be in any form of the language that the action reads.
+    pub fn run(&self, input: &[u8]) -> Result<Vec<u8>> {
+        self.run_for(&mut (), input)
+    }
+
+    /// [`Job::run`], telling `host` how it goes.
+    pub fn run_for(&self, host: &mut impl Host, input: &[u8]) -> Result<Vec<u8>> {
+        let mut pipeline = Pipeline(host);
+        match self.action {
+            Action::Forward(form) => {
+                let words = pipeline.llvm_to_spirv(input, &self.forward)?;
+                pipeline.encode(words, form)
+            }
+            Action::Reverse(form) => {
+                let words = pipeline.decode(input)?;
+                self.raise(&mut pipeline, &words, form, &self.reverse)
+            }
+            Action::Regularise(form) => {
+                let words = pipeline.llvm_to_spirv(input, &self.forward)?;
+                let target_env = rspv_ir::TargetEnv::SpvIr;
+                self.raise(
+                    &mut pipeline,
+                    &words,
+                    form,
+                    &ReverseOptions {
+                        target_env,
+                        ..self.reverse.clone()
+                    },
+                )
+            }
+            Action::Convert(form) => {
+                let words = pipeline.decode(input)?;
+                pipeline.encode(words, form)
+            }
+            Action::ListSpecConstants => {
+                let words = pipeline.decode(input)?;
+                Ok(spec_constants::list(&pipeline.read_spirv(&words, &self.reverse)?).into_bytes())
+            }
+            Action::Report => Ok(report::describe(&pipeline.decode(input)?)?.into_bytes()),
+        }
+    }
+
+    fn raise(
+        &self,
+        pipeline: &mut Pipeline<'_, impl Host>,
+        words: &[u32],
+        form: LlvmForm,
+        options: &ReverseOptions,
+    ) -> Result<Vec<u8>> {
+        let module = pipeline.read_spirv(words, options)?;
+        let mut options = options.clone();
+        options
+            .spec_constants
+            .extend(spec_constants::resolve(&self.spec_values, &module)?);
+        let context = Context::create();
+        let llvm = pipeline.raise(module, &context, &options)?;
+        pipeline.0.begin(Stage::PrintLlvm);
+        let output = match form {
+            LlvmForm::Bitcode => rspv_llvm::write_bitcode(&llvm),
+            LlvmForm::Text => rspv_llvm::write_text(&llvm),
+        };
+        pipeline.0.discard(llvm);
+        pipeline.0.discard(context);
+        Ok(output)
+    }
+}

@@ -1,0 +1,70 @@
+//! The lists that `--spirv-ext` takes.
+
+use rspv_ir::{Extension, ExtensionSet};
+
+use super::UsageError;
+
+/// How alike a known name must be to be suggested, from 0 to 1.
+const MIN_LIKENESS: f64 = 0.6;
+
+/// The extensions whose last mention was with `+`, and those whose last was with `-`.
+#[derive(Debug, Default, PartialEq)]
+pub struct Choices {
+    pub allowed: ExtensionSet,
+    pub forbidden: ExtensionSet,
+}
+
+impl Choices {
+    pub fn parse(lists: &[String]) -> Result<Self, UsageError> {
+        let mut choices = Self::default();
+        for item in lists.iter().flat_map(|list| list.split(',')) {
+            let Self { allowed, forbidden } = &mut choices;
+            let (name, into, from) = match item.split_at_checked(1) {
+                Some(("+", name)) if !name.is_empty() => (name, allowed, forbidden),
+                Some(("-", name)) if !name.is_empty() => (name, forbidden, allowed),
+                _ => {
+                    return Err(UsageError::Value(format!(
+                        "Invalid value of --spirv-ext, expected format is:\n\
+                         \t--spirv-ext=+EXT_NAME,-EXT_NAME\nbut found '{item}'"
+                    )));
+                }
+            };
+            if name == "all" {
+                (*into, *from) = (ExtensionSet::all(), ExtensionSet::default());
+            } else {
+                let extension = Extension::from_name(name).ok_or_else(|| unknown(name))?;
+                into.insert(extension);
+                from.remove(extension);
+            }
+        }
+        Ok(choices)
+    }
+}
+
+fn unknown(name: &str) -> UsageError {
+    let likeness = |known: Extension| {
+        strsim::normalized_levenshtein(&known.name().to_lowercase(), &name.to_lowercase())
+    };
+    let nearest = Extension::all().max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
+    let hint = nearest.filter(|&nearest| likeness(nearest) >= MIN_LIKENESS);
+    let hint = hint
+        .map(|nearest| format!("; did you mean '{nearest}'?"))
+        .unwrap_or_default();
+    UsageError::Value(format!(
+        "Unknown extension '{name}' was specified via --spirv-ext option{hint}"
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_mention_counts_across_lists() {
+        let lists = ["+all,-SPV_KHR_fma", "-SPV_KHR_bfloat16,+SPV_KHR_fma"].map(String::from);
+        let choices = Choices::parse(&lists).unwrap();
+        let forbidden: Vec<_> = choices.forbidden.iter().map(Extension::name).collect();
+        assert_eq!(forbidden, ["SPV_KHR_bfloat16"]);
+        assert_eq!(choices.allowed.iter().count() + 1, Extension::all().count());
+    }
+}
