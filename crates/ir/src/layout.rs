@@ -104,6 +104,12 @@ impl Layouts {
             }
             TypeKind::RuntimeArray { element } => (0, self.of(module, element)?.align),
             TypeKind::Struct { .. } => self.lay_out_struct(module, ty)?,
+            TypeKind::Other(_) if module.is_shader() => {
+                let handle = u64::from(module.pointer_bits() / 8);
+                module
+                    .padding(ty)
+                    .map_or((handle, handle), |bytes| (bytes.into(), 1))
+            }
             TypeKind::Void | TypeKind::Function { .. } | TypeKind::Other(_) => return None,
         };
         Some(SizeAlign {

@@ -37,6 +37,7 @@ mod ops;
 mod options;
 mod print;
 mod rewrite;
+mod shader_ops;
 mod types;
 
 pub use address_spaces::{address_space_of, storage_class_of};
@@ -58,4 +59,5 @@ pub use options::*;
 pub use rewrite::Rewrite;
 pub use rspv_grammar as grammar;
 pub use rspv_grammar::*;
+pub use shader_ops::{ImageType, Shader};
 pub use types::TypeKind;

@@ -1,0 +1,132 @@
+//! IR-only operations on a shader's resources, and what both their maker and their remover know
+//! about images.
+
+use crate::{
+    Builder, Dim, Error, ImageFormat, InstSet, Llvm, Module, Op, Operand, Result, Type, TypeKind,
+    Value,
+};
+
+/// Operations on handles. None has a side effect, and logical addressing removes them all.
+pub struct Shader;
+
+#[allow(non_upper_case_globals)]
+impl Shader {
+    /// The instruction set of these operations.
+    pub const SET: InstSet = InstSet(0x8002);
+    /// The handle of a descriptor. Operands: the type of the image, sampler or buffer contents;
+    /// for an image, the type of a lane as the program sees it; words for the storage class and
+    /// the flags; then values for set, binding, array length, array index and name.
+    pub const Bind: Op = Op::new(Shader::SET, 0);
+    /// The handle of a buffer's counter. Operands: the buffer's handle, a word of flags, and values
+    /// for binding and set. Without the last two, the counter follows its buffer.
+    pub const BindCounter: Op = Op::new(Shader::SET, 1);
+    /// The address of a buffer's contents. Operands: the handle and, to address only one part, the
+    /// index of an element or member or the coordinate of a texel.
+    pub const Pointer: Op = Op::new(Shader::SET, 2);
+    /// The number of elements in a buffer. Operand: the handle.
+    pub const Length: Op = Op::new(Shader::SET, 3);
+    /// A root that says which variables stand for the members of a constant buffer. Operands: the
+    /// variable that holds its handle, then for each member its variable, or a word if it has none.
+    pub const Members: Op = Op::new(Shader::SET, 4);
+
+    /// A flag: the shader cannot write to the buffer.
+    pub const READ_ONLY: u32 = 1;
+    /// A flag: the binding is only a rank among those that are still to be assigned.
+    pub const IMPLICIT: u32 = 2;
+}
+
+/// The operands of an `OpTypeImage`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the fields are SPIR-V's operands")]
+pub struct ImageType {
+    pub lane: Type,
+    pub dim: Dim,
+    pub arrayed: bool,
+    pub multisampled: bool,
+    /// It is used without a sampler.
+    pub storage: bool,
+    pub format: ImageFormat,
+}
+
+impl Module {
+    /// Decodes an image type.
+    pub fn image_type(&self, ty: Type) -> Option<ImageType> {
+        use Operand::Word;
+        match (self.type_op(ty), self.globals.operands(ty.0)) {
+            (
+                Op::TypeImage,
+                &[
+                    Operand::Type(lane),
+                    Word(dim),
+                    _,
+                    Word(arrayed),
+                    Word(samples),
+                    Word(sampled),
+                    Word(format),
+                    ..,
+                ],
+            ) => Some(ImageType {
+                lane,
+                dim: Dim(dim),
+                arrayed: arrayed != 0,
+                multisampled: samples != 0,
+                storage: sampled == 2,
+                format: ImageFormat(format),
+            }),
+            _ => None,
+        }
+    }
+
+    /// The name and parameters of one of LLVM's target extension types.
+    pub fn target_type(&self, ty: Type) -> Option<(&str, &[Operand])> {
+        match (self.type_op(ty), self.globals.operands(ty.0)) {
+            (Llvm::TypeTarget, [Operand::Text(name), parameters @ ..]) => {
+                Some((self.text(*name), parameters))
+            }
+            _ => None,
+        }
+    }
+
+    /// The size of `ty`, if it is a type that only stands for a gap in a layout.
+    pub fn padding(&self, ty: Type) -> Option<u32> {
+        match self.target_type(ty)? {
+            ("spirv.Padding" | "dx.Padding", &[Operand::Word(bytes)]) => Some(bytes),
+            _ => None,
+        }
+    }
+
+    /// Whether a value of type `ty` is the handle of a resource.
+    pub fn is_handle(&self, ty: Type) -> bool {
+        match self.type_op(ty) {
+            Op::TypeImage
+            | Op::TypeSampler
+            | Op::TypeSampledImage
+            | Op::TypeAccelerationStructureKHR => true,
+            op => op == Llvm::TypeTarget && self.padding(ty).is_none(),
+        }
+    }
+}
+
+impl Builder<'_> {
+    /// `value` with lanes of type `lane`, where one side is the lane type of an image, which may
+    /// be signed, and wider than the type that the program uses.
+    pub fn convert_texel(&mut self, value: Value, lane: Type) -> Result<Value> {
+        let from = self.type_of(value)?;
+        let ty = self.module.shaped_like(from, lane);
+        let op = match (
+            self.module.kind(self.module.scalar_of(from)),
+            self.module.kind(lane),
+        ) {
+            _ if self.module.scalar_width(from) == self.module.scalar_width(lane) => Op::Bitcast,
+            (TypeKind::Float { .. }, TypeKind::Float { .. }) => Op::FConvert,
+            (TypeKind::Int { .. }, TypeKind::Int { signed: true, .. }) => Op::SConvert,
+            (TypeKind::Int { .. }, TypeKind::Int { .. }) => Op::UConvert,
+            _ => {
+                return Err(Error::unsupported(
+                    "A texel is used as a type that its image does not hold.",
+                ));
+            }
+        };
+        self.convert(op, ty, value)
+    }
+}
