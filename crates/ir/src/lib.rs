@@ -51,7 +51,7 @@ pub use error::{Error, ErrorKind, Position, Result};
 pub use function::{BlockData, Function, Site};
 pub use handles::{Block, Func, Global, Inst, Symbol, Type, Value};
 pub use layout::{Layout, Layouts, SizeAlign};
-pub use llvm_ops::Llvm;
+pub use llvm_ops::{Llvm, Variant};
 pub use module::{EntryPoint, Mode, Module, Origin, Source};
 pub use operands::{Operand, OperandList, Operands};
 pub use ops::OpExt;
