@@ -3,4 +3,7 @@
 pub mod inline;
 pub mod promote;
 pub mod simplify;
+mod specialise;
 pub mod structurise;
+
+pub use specialise::specialise;

@@ -1,0 +1,96 @@
+//! Decorations that become attributes of parameters and results.
+
+use rspv_ir::{self as ir, Decor, Decoration, FunctionParameterAttribute, Llvm, Operand, Operands};
+use rspv_llvm::{AttributePlace, NewAttribute, Value};
+
+use crate::{Fault, Result, Writer};
+
+impl<'a> Writer<'a> {
+    /// The one parameter of a decoration, be it a literal or a constant.
+    pub(crate) fn decoration_number(&mut self, decor: Decor<'_>) -> Result<u64> {
+        match decor.operands {
+            &[Operand::Value(value)] => self.constant_number(value),
+            literal => Ok(literal.word(0)?.into()),
+        }
+    }
+
+    /// Adds the attribute that an [`Llvm::ATTRIBUTE`] names.
+    pub(crate) fn add_named_attribute(
+        &self,
+        to: Value<'a>,
+        place: AttributePlace,
+        decor: Decor<'_>,
+    ) -> Result<()> {
+        let name = self.ir.text(decor.operands.text(0)?);
+        let text = decor.operands.text(1).ok().map(|text| self.ir.text(text));
+        if text.is_some() || !self.llvm.add_attribute(to, place, NewAttribute::Flag(name)) {
+            self.llvm.add_attribute(
+                to,
+                place,
+                NewAttribute::Text(name, text.unwrap_or_default()),
+            );
+        }
+        Ok(())
+    }
+
+    /// Adds the attribute that `decor` stands for on a value of type `ty`, if it stands for one.
+    pub(crate) fn add_value_attribute(
+        &mut self,
+        to: Value<'a>,
+        place: AttributePlace,
+        ty: Option<ir::Type>,
+        decor: Decor<'_>,
+    ) -> Result<()> {
+        let attribute = match decor.kind {
+            Llvm::ATTRIBUTE => return self.add_named_attribute(to, place, decor),
+            Decoration::Alignment | Decoration::AlignmentId => {
+                NewAttribute::Int("align", self.decoration_number(decor)?)
+            }
+            Decoration::MaxByteOffset | Decoration::MaxByteOffsetId => {
+                match self.decoration_number(decor)? {
+                    0 => return Ok(()),
+                    bytes => NewAttribute::Int("dereferenceable", bytes),
+                }
+            }
+            Decoration::FuncParamAttr => {
+                let kind = FunctionParameterAttribute(decor.operands.word(0)?);
+                return self.add_parameter_attribute(to, place, ty, kind);
+            }
+            _ => return Ok(()),
+        };
+        self.llvm.add_attribute(to, place, attribute);
+        Ok(())
+    }
+
+    pub(crate) fn add_parameter_attribute(
+        &mut self,
+        to: Value<'a>,
+        place: AttributePlace,
+        ty: Option<ir::Type>,
+        kind: FunctionParameterAttribute,
+    ) -> Result<()> {
+        use FunctionParameterAttribute as Kind;
+        let has = |name| to.attributes(place).has(name);
+        let attribute = match kind {
+            Kind::Zext => NewAttribute::Flag("zeroext"),
+            Kind::Sext => NewAttribute::Flag("signext"),
+            Kind::NoAlias => NewAttribute::Flag("noalias"),
+            Kind::NoCapture => NewAttribute::NoCapture,
+            // LLVM allows one of these two, and either is true of a parameter with both.
+            Kind::NoWrite if !has("readnone") => NewAttribute::Flag("readonly"),
+            Kind::NoReadWrite if !has("readonly") => NewAttribute::Flag("readnone"),
+            Kind::ByVal | Kind::Sret => {
+                let pointee = ty.and_then(|ty| self.ir.pointee(ty)).ok_or_else(|| {
+                    Fault::unsupported("a ByVal or Sret parameter must be a typed pointer")
+                })?;
+                NewAttribute::Typed(
+                    if kind == Kind::ByVal { "byval" } else { "sret" },
+                    self.ty(pointee)?,
+                )
+            }
+            _ => return Ok(()),
+        };
+        self.llvm.add_attribute(to, place, attribute);
+        Ok(())
+    }
+}

@@ -1,0 +1,42 @@
+//! `SPV_INTEL_function_pointers`.
+
+use rspv_ir::{Decor, FunctionParameterAttribute, Inst, Operands};
+use rspv_llvm::{AttributePlace, CallingConvention, Opcode, Value};
+
+use crate::code::Operation;
+use crate::{Result, Writer};
+
+impl<'a> Writer<'a> {
+    pub(crate) fn function_pointer(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+        let (function, ty) = (self.operand(it, 0)?, self.result_type(it)?);
+        if function.ty() == ty {
+            return Ok(function);
+        }
+        Ok(self.llvm.cast(Opcode::AddrSpaceCast, function, ty)?)
+    }
+
+    pub(crate) fn call_through_pointer(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+        let (callee, arguments) = (self.operand(it, 0)?, self.values(it.rest(1))?);
+        let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        let result = self.result_type(it)?;
+        let ty = self.llvm.function_type(result, &parameters, false)?;
+        Ok(self
+            .llvm
+            .call_as(ty, callee, &arguments, CallingConvention::SPIR_FUNC, None)?)
+    }
+
+    /// Applies an `ArgumentAttributeINTEL` of `inst` to its `call`.
+    pub(crate) fn add_argument_attribute(
+        &mut self,
+        inst: Inst,
+        call: Value<'a>,
+        decor: Decor<'_>,
+    ) -> Result<()> {
+        let (index, kind) = (
+            decor.operands.word(0)?,
+            FunctionParameterAttribute(decor.operands.word(1)?),
+        );
+        let ty = self.operand_type(Operation::of(&self.body.ir.insts, inst), index as usize + 1)?;
+        self.add_parameter_attribute(call, AttributePlace::Parameter(index), Some(ty), kind)
+    }
+}

@@ -1,0 +1,167 @@
+//! Function headers.
+
+use rspv_ir::{self as ir, Decoration, Func, FunctionControl, Llvm, Operands};
+use rspv_llvm::{
+    AttributePlace, CallingConvention, IllTyped, NewAttribute, Type, Value, ValueKind,
+};
+
+use crate::variables::clash;
+use crate::{Result, Writer, Written};
+
+impl<'a> Writer<'a> {
+    pub(crate) fn declare_functions(&mut self) -> Result<()> {
+        for (&func, body) in &self.ir.functions {
+            if !self.kernels.is_dropped(func) {
+                let declared =
+                    self.at_global(func.0, |writer| writer.declare_function(func, body))?;
+                self.globals[func.0] = Written::Constant(declared);
+            }
+        }
+        Ok(())
+    }
+
+    fn declare_function(&mut self, func: Func, body: &'a ir::Function) -> Result<Value<'a>> {
+        let (name, convention) = self.name_and_convention(func, body);
+        let is_intrinsic = name.starts_with("llvm.");
+        let ty = self.function_type(func, is_intrinsic)?;
+        if let Ok(intrinsic) = self.llvm.intrinsic(name, ty) {
+            return Ok(intrinsic);
+        }
+        // Declarations that differ only in what their pointers point to are one function in LLVM.
+        let function = match self.llvm.module().symbol(name) {
+            Some(earlier) if body.is_declaration() => return Ok(earlier),
+            Some(earlier) if earlier.inner_type() == Some(ty) => earlier,
+            Some(_) => return Err(clash(name).into()),
+            None => self.llvm.function(ty, name, convention)?,
+        };
+        if !body.is_declaration() && convention != CallingConvention::SPIR_KERNEL {
+            let lost_its_name = name.is_empty() && self.ir.linkage(func).is_some();
+            let linkage = if lost_its_name {
+                rspv_llvm::Linkage::Internal
+            } else {
+                self.linkage(func.0)
+            };
+            self.llvm.set_linkage(function, linkage);
+        }
+        self.describe_function(func, body, function)?;
+        Ok(function)
+    }
+
+    /// The name is empty for a function that nothing outside the module can name.
+    fn name_and_convention(&self, func: Func, body: &ir::Function) -> (&'a str, CallingConvention) {
+        if let Some(name) = self.kernels.name_of(func) {
+            return (name, CallingConvention::SPIR_KERNEL);
+        }
+        let name = if body.is_declaration() {
+            self.ir.name_of(func)
+        } else {
+            self.linked_name(func)
+        };
+        let name = name.filter(|name| !self.kernels.is_name(name));
+        let is_c = self
+            .ir
+            .globals
+            .decoration(func.0, Llvm::C_CONVENTION)
+            .is_some();
+        (
+            name.unwrap_or_default(),
+            if is_c {
+                CallingConvention::C
+            } else {
+                CallingConvention::SPIR_FUNC
+            },
+        )
+    }
+
+    /// The type that `func` is called with.
+    pub(crate) fn function_type(&mut self, func: Func, is_intrinsic: bool) -> Result<Type<'a>> {
+        let ty = self.ty(self.ir.signature(func).ok_or(IllTyped)?)?;
+        let is_variadic = self.ir.globals.decoration(func.0, Llvm::VARIADIC).is_some();
+        if !is_variadic && !is_intrinsic {
+            return Ok(ty);
+        }
+        let (result, parameters) = ty.signature().ok_or(IllTyped)?;
+        let result = if is_intrinsic {
+            self.literal(result)?
+        } else {
+            result
+        };
+        Ok(self.llvm.function_type(result, parameters, is_variadic)?)
+    }
+
+    /// Gives `function` the attributes of `func` and of its parameters.
+    pub(crate) fn describe_function(
+        &mut self,
+        func: Func,
+        body: &'a ir::Function,
+        function: Value<'a>,
+    ) -> Result<()> {
+        let control = FunctionControl(self.ir.globals.operands(func.0).word(0)?);
+        self.add_control_attributes(function, control, body.is_declaration());
+        for decor in self.ir.globals.decorations(func.0) {
+            match decor.kind {
+                Llvm::ATTRIBUTE => {
+                    self.add_named_attribute(function, AttributePlace::Function, decor)?
+                }
+                Decoration::UserSemantic => self.annotate_global(function, decor)?,
+                _ => self.add_value_attribute(function, AttributePlace::Return, None, decor)?,
+            }
+        }
+        for (index, &parameter) in (0..).zip(&body.params) {
+            let ty = body.insts.ty(parameter);
+            for decor in body.insts.decorations(parameter) {
+                self.add_value_attribute(function, AttributePlace::Parameter(index), ty, decor)?;
+            }
+            if let (Some(name), Some(value)) =
+                (body.insts.name(parameter), function.parameter(index))
+            {
+                self.llvm.set_name(value, self.ir.text(name));
+            }
+        }
+        self.attach_parameter_decorations(function, body)
+    }
+
+    fn add_control_attributes(
+        &self,
+        function: Value<'a>,
+        control: FunctionControl,
+        is_declaration: bool,
+    ) {
+        let add = |attribute| {
+            self.llvm
+                .add_attribute(function, AttributePlace::Function, attribute)
+        };
+        add(NewAttribute::Flag("nounwind"));
+        // LLVM allows `optnone` only with `noinline`, and that only without `alwaysinline`.
+        if control.contains(FunctionControl::OptNoneEXT) {
+            add(NewAttribute::Flag("optnone"));
+            add(NewAttribute::Flag("noinline"));
+        } else if control.contains(FunctionControl::DontInline) {
+            add(NewAttribute::Flag("noinline"));
+        } else if control.contains(FunctionControl::Inline) {
+            add(NewAttribute::Flag("alwaysinline"));
+        }
+        if control.contains(FunctionControl::Const) {
+            add(NewAttribute::ReadsNothing);
+        } else if control.contains(FunctionControl::Pure) {
+            add(NewAttribute::OnlyReads);
+        } else {
+            return;
+        }
+        if is_declaration {
+            add(NewAttribute::Flag("willreturn"));
+        }
+    }
+
+    /// The LLVM function that gets the code of `func`.
+    pub(crate) fn function_to_define(&self, func: Func) -> Result<Value<'a>> {
+        let function = self
+            .written(func)
+            .filter(|it| it.kind() == ValueKind::Function)
+            .ok_or(IllTyped)?;
+        if !function.is_declaration() {
+            return Err(clash(&function.name()).into());
+        }
+        Ok(function)
+    }
+}
