@@ -2,6 +2,8 @@
 
 mod diagnostic;
 mod files;
+mod gate;
+mod generate;
 mod guard;
 mod single;
 mod timing;
@@ -19,13 +21,8 @@ use rspv::{Job, UsageError};
 
 use workers::Workers;
 
-const INTERNAL_ERROR: &str = "rspv failed unexpectedly; please report this, with the input";
-const INTERNAL_ERROR_STATUS: u8 = 70;
-
-/// Translates between LLVM IR and SPIR-V
-///
-/// Reads .bc, .ll, .spv, .spt and .spvasm, and tells them apart by content. Every option takes one
-/// dash or two, and @FILE stands for the arguments in FILE.
+/// Translates between LLVM IR (.bc, .ll) and SPIR-V (.spv, .spt, .spvasm). Every option takes one
+/// dash or two, and @FILE stands for the arguments in FILE
 #[derive(Parser)]
 #[command(name = "rspv", disable_version_flag = true, max_term_width = 100)]
 struct Arguments {
@@ -47,8 +44,13 @@ struct Arguments {
     /// Print the versions of rspv and of its LLVM
     #[arg(long)]
     version: bool,
+    /// Print the man page, or completions for a shell
+    #[arg(long, value_name = "KIND")]
+    generate: Option<generate::Document>,
     #[command(flatten)]
     job: JobOptions,
+    #[command(flatten)]
+    gate: gate::GateOptions,
 }
 
 fn parse_seconds(text: &str) -> Result<Duration, Box<dyn std::error::Error + Send + Sync>> {
@@ -86,15 +88,13 @@ impl From<io::Error> for Failure {
 
 impl From<UsageError> for Failure {
     fn from(error: UsageError) -> Self {
-        match error {
-            UsageError::Syntax(error) => Self {
-                message: error.to_string(),
-                status: 1,
-            },
-            UsageError::Value(cause) => Self {
-                message: format!("error: {cause}\n"),
-                status: 255,
-            },
+        let message = match &error {
+            UsageError::Syntax(explained) => explained.to_string(),
+            UsageError::Value(cause) => format!("error: {cause}\n"),
+        };
+        Self {
+            message,
+            status: rspv::status::of_usage_error(&error),
         }
     }
 }
@@ -119,8 +119,17 @@ fn run() -> Result<(), Failure> {
         let (own, llvm) = (env!("CARGO_PKG_VERSION"), rspv::llvm_version());
         return Ok(writeln!(io::stdout(), "rspv {own}\n  LLVM version {llvm}")?);
     }
+    if let Some(document) = arguments.generate {
+        return Ok(io::stdout().write_all(&document.render(Arguments::command())?)?);
+    }
     let job = arguments.job.job()?;
     match &arguments.inputs[..] {
+        paths if arguments.gate.round_trip => {
+            let names_target_env = arguments.job.names_target_env();
+            arguments
+                .gate
+                .run(job, names_target_env, paths, arguments.workers(words))
+        }
         [] => single::run(&job, "-".as_ref(), &arguments),
         [input] => single::run(&job, input, &arguments),
         _ => run_many(&job, &arguments, words),

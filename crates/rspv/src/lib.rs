@@ -16,8 +16,9 @@ pub mod options;
 mod pending;
 mod pipeline;
 mod report;
+pub mod round_trip;
 mod spec_constants;
-mod status;
+pub mod status;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -33,7 +34,6 @@ pub use rspv_ir::{
 };
 pub use rspv_llvm::{inkwell, version as llvm_version};
 pub use spec_constants::SpecValue;
-pub use status::exit_status;
 
 /// Translates LLVM bitcode or text to binary SPIR-V.
 ///

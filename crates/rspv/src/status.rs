@@ -1,6 +1,12 @@
-//! The exit status that llvm-spirv gives each kind of error.
+//! The exit status for each kind of error. Where llvm-spirv 22 has one, it is the same.
 
-use rspv_ir::Error;
+use crate::{Error, UsageError};
+
+/// The message for a crash or a panic.
+pub const INTERNAL_ERROR: &str = "rspv failed unexpectedly; please report this, with the input";
+
+/// The status for a crash or a panic: `EX_SOFTWARE`.
+pub const INTERNAL_ERROR_STATUS: u8 = 70;
 
 /// By the words that a message starts with. Any other error has status 1.
 const STATUSES: &[(&str, u8)] = &[
@@ -27,8 +33,16 @@ const STATUSES: &[(&str, u8)] = &[
     ("CL_INVALID_", 255),
 ];
 
-/// The status, never 0, that the command exits with for `error`. It is llvm-spirv 22's.
-pub fn exit_status(error: &Error) -> u8 {
+/// The status for options that describe no job.
+pub fn of_usage_error(error: &UsageError) -> u8 {
+    match error {
+        UsageError::Syntax(_) => 1,
+        UsageError::Value(_) => 255,
+    }
+}
+
+/// The status for a job that failed.
+pub fn of_error(error: &Error) -> u8 {
     let message = error.kind().to_string();
     let known = STATUSES
         .iter()

@@ -16,7 +16,7 @@ pub fn explain(error: &Error, name: &str, input: &[u8]) -> Failure {
     let message = message.unwrap_or_else(|| format!("{name}: error: {error}"));
     Failure {
         message: message + "\n",
-        status: rspv::exit_status(error),
+        status: rspv::status::of_error(error),
     }
 }
 

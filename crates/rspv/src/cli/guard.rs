@@ -14,7 +14,8 @@ use std::ptr;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use rspv::Stage;
+use rspv::status::{INTERNAL_ERROR, INTERNAL_ERROR_STATUS};
+use rspv::{Host, Stage};
 
 const SIGNALS: [c_int; 7] = [
     libc::SIGABRT,
@@ -56,7 +57,7 @@ impl Guard {
                     "the file is damaged or nested too deeply: LLVM cannot read it",
                     1,
                 ),
-                verdict(super::INTERNAL_ERROR, super::INTERNAL_ERROR_STATUS.into()),
+                verdict(INTERNAL_ERROR, INTERNAL_ERROR_STATUS.into()),
             ]
         });
         for signal in SIGNALS {
@@ -79,9 +80,10 @@ impl Guard {
             usual_data_limit: None,
         }
     }
+}
 
-    /// Notes that `stage` begins.
-    pub fn enter(&mut self, stage: Stage) {
+impl Host for Guard {
+    fn begin(&mut self, stage: Stage) {
         let is_reading = matches!(stage, Stage::ParseLlvm | Stage::VerifyInput);
         VERDICT.store(usize::from(!is_reading), Relaxed);
         if is_reading && self.usual_data_limit.is_none() {

@@ -16,7 +16,7 @@ struct Process {
 
 impl Host for Process {
     fn begin(&mut self, stage: Stage) {
-        self.guard.enter(stage);
+        self.guard.begin(stage);
         self.timeline.begin(stage.name(), stage.is_inside_llvm());
     }
 

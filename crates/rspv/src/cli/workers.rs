@@ -11,6 +11,7 @@ use std::{env, thread};
 
 use indicatif::ProgressBar;
 use rayon::prelude::*;
+use rspv::status::INTERNAL_ERROR_STATUS;
 
 /// How the process for one input ended.
 pub struct Outcome {
@@ -40,7 +41,7 @@ impl Workers {
             let start = Instant::now();
             let (status, printed) = self.run_one(&program, input).unwrap_or_else(|error| {
                 (
-                    super::INTERNAL_ERROR_STATUS,
+                    INTERNAL_ERROR_STATUS,
                     format!("{}: error: {error}\n", input.display()),
                 )
             });

@@ -1,0 +1,5 @@
+//! Fuzzes the parser of binary SPIR-V.
+
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| rspv_fuzz::convert(input, rspv::SpirvForm::Binary));

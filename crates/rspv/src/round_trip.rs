@@ -1,0 +1,144 @@
+//! Translates a module there and back, and finds what was lost.
+//!
+//! | input | translations | facts kept between | same code in |
+//! |---|---|---|---|
+//! | LLVM IR `L0` | `S1`, `L1`, `S2` | `L0` and `L1` | `S1` and `S2` |
+//! | SPIR-V `S0` | `L0`, then as above | `S0` and `S1`, as well | |
+//!
+//! A fact is one line about what a module shows to the outside: see `llvm_facts` and `spirv_facts`.
+
+mod difference;
+mod listing;
+mod llvm_facts;
+mod spirv_facts;
+
+use std::fmt::Display;
+
+use rspv_ir::{Module, Result, ReverseOptions};
+use rspv_llvm::inkwell::context::Context;
+
+use crate::pipeline::Pipeline;
+use crate::{Action, Format, Job, LlvmForm, SpirvForm};
+
+/// Why a round trip failed.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{step}: {detail}")]
+pub struct Fault {
+    /// The translation or comparison that failed.
+    pub step: &'static str,
+    /// Its error, or a short diff.
+    pub detail: String,
+}
+
+/// What a round trip puts to the test. `()` is this library, with no outside validator.
+pub trait Translator {
+    /// Does one translation.
+    fn translate(&mut self, job: &Job, input: &[u8]) -> Result<Vec<u8>> {
+        job.run(input)
+    }
+
+    /// Has an outside validator look at binary SPIR-V, and gives its complaint.
+    fn validate(&mut self, _spirv: &[u8], _is_shader: bool) -> Result<(), String> {
+        Ok(())
+    }
+}
+
+impl Translator for () {}
+
+/// Takes `input`, in any form, there and back with the options of `job`.
+///
+/// Code stays the same from trip to trip only if builtins come back as the instructions they were,
+/// so `job` should ask for [`TargetEnv::SpvIr`](crate::TargetEnv::SpvIr).
+pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Result<(), Fault> {
+    let mut trip = Trip {
+        forward: Job {
+            action: Action::Forward(SpirvForm::Binary),
+            ..job.clone()
+        },
+        reverse: Job {
+            action: Action::Reverse(LlvmForm::Bitcode),
+            ..job.clone()
+        },
+        translator,
+    };
+    let Some(Format::Spirv(_)) = Format::of(input) else {
+        return trip.check_llvm(input).map(drop);
+    };
+    let llvm = trip.reverse("reading the input", input)?;
+    let after = trip.check_llvm(&llvm)?;
+    let before = read(input).map_err(fault("reading the input"))?;
+    let lost = difference::missing(
+        &spirv_facts::required(before),
+        &spirv_facts::offered(&after),
+    );
+    lost.map_or(Ok(()), |lost| Err(fault("comparing the interface")(lost)))
+}
+
+struct Trip<'t, T> {
+    forward: Job,
+    reverse: Job,
+    translator: &'t mut T,
+}
+
+impl<T: Translator> Trip<'_, T> {
+    /// Gives the first translation of `llvm`.
+    fn check_llvm(&mut self, llvm: &[u8]) -> Result<Module, Fault> {
+        let (spirv, first) = self.forward("forward", llvm)?;
+        let back = self.reverse("reverse", &spirv)?;
+        if let Some(lost) = self
+            .lost_facts(llvm, &back, first.is_shader())
+            .map_err(fault("reverse"))?
+        {
+            return Err(fault("comparing the LLVM IR")(lost));
+        }
+        let (_, second) = self.forward("second forward", &back)?;
+        match difference::first_change(&listing::of(&first), &listing::of(&second)) {
+            Some(change) => Err(fault("comparing the code")(change)),
+            None => Ok(first),
+        }
+    }
+
+    fn forward(&mut self, step: &'static str, llvm: &[u8]) -> Result<(Vec<u8>, Module), Fault> {
+        let spirv = self
+            .translator
+            .translate(&self.forward, llvm)
+            .map_err(fault(step))?;
+        let module = read(&spirv).map_err(fault(step))?;
+        self.translator
+            .validate(&spirv, module.is_shader())
+            .map_err(fault(step))?;
+        Ok((spirv, module))
+    }
+
+    fn reverse(&mut self, step: &'static str, spirv: &[u8]) -> Result<Vec<u8>, Fault> {
+        let llvm = self
+            .translator
+            .translate(&self.reverse, spirv)
+            .map_err(fault(step))?;
+        // The constants have their values now, and are gone from what follows.
+        self.reverse.spec_values.clear();
+        Ok(llvm)
+    }
+
+    fn lost_facts(&self, before: &[u8], after: &[u8], is_shader: bool) -> Result<Option<String>> {
+        let facts = |llvm| -> Result<_> {
+            let context = Context::create();
+            let module = Pipeline(&mut ()).parse_llvm(&context, llvm, &self.forward.forward)?;
+            Ok(llvm_facts::of(&module, is_shader))
+        };
+        Ok(difference::missing(&facts(before)?, &facts(after)?))
+    }
+}
+
+fn read(spirv: &[u8]) -> Result<Module> {
+    let mut pipeline = Pipeline(&mut ());
+    let words = pipeline.decode(spirv)?;
+    pipeline.read_spirv(&words, &ReverseOptions::default())
+}
+
+fn fault<E: Display>(step: &'static str) -> impl Fn(E) -> Fault {
+    move |cause| Fault {
+        step,
+        detail: cause.to_string(),
+    }
+}

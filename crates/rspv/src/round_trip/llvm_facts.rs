@@ -1,0 +1,216 @@
+//! What an LLVM module must keep through a round trip: entry points, exported signatures,
+//! initialisers, kernel metadata, and the named things of its debug info.
+//!
+//! It looks at LLVM's module and not at rspv's reading of it, so a fault of that reading shows.
+
+use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rspv_llvm::{
+    CallingConvention, Linkage, Metadata, Module, Type, TypeKind, Value, ValueKind, inkwell,
+};
+
+use super::difference::Facts;
+
+/// The metadata of a kernel that SPIR-V has a form for.
+const KERNEL_METADATA: &[&str] = &[
+    "reqd_work_group_size",
+    "work_group_size_hint",
+    "vec_type_hint",
+    "intel_reqd_sub_group_size",
+];
+
+/// The nodes of debug info that a debugger finds by name.
+const DEBUG_NODES: &[&str] = &[
+    "DISubprogram",
+    "DILocalVariable",
+    "DIGlobalVariable",
+    "DICompositeType",
+    "DIBasicType",
+];
+
+pub fn of(llvm: &inkwell::module::Module<'_>, is_shader: bool) -> Facts {
+    let module = Module::new(llvm);
+    let mut facts = Facts::new();
+    for function in module
+        .functions()
+        .filter(|function| !function.is_declaration())
+    {
+        if is_shader {
+            facts.extend(shader_entry(function));
+        } else {
+            facts.extend(kernel_function(module, function));
+        }
+    }
+    // A shader is inlined into its entry points, and keeps only what they use.
+    if !is_shader {
+        facts.extend(
+            module
+                .variables()
+                .filter_map(|variable| initialiser(module, variable)),
+        );
+        if module.named_metadata("llvm.dbg.cu").next().is_some() {
+            let text = rspv_llvm::write_text(llvm);
+            facts.extend(
+                String::from_utf8_lossy(&text)
+                    .lines()
+                    .filter_map(debug_node),
+            );
+        }
+    }
+    facts
+}
+
+fn shader_entry(function: Value<'_>) -> Option<String> {
+    let attributes = function.attributes(rspv_llvm::AttributePlace::Function);
+    let stage = attributes.get("hlsl.shader")?;
+    Some(format!("entry point @{}: {stage}", function.name()))
+}
+
+fn is_exported(global: Value<'_>) -> bool {
+    !matches!(
+        global.linkage(),
+        Linkage::Internal | Linkage::Private | Linkage::AvailableExternally
+    )
+}
+
+fn kernel_function(module: Module<'_>, function: Value<'_>) -> Vec<String> {
+    let is_kernel = function.calling_convention() == CallingConvention::SPIR_KERNEL;
+    if !is_kernel && !is_exported(function) {
+        return Vec::new();
+    }
+    let subject = format!(
+        "{} @{}",
+        if is_kernel { "kernel" } else { "function" },
+        function.name()
+    );
+    let mut facts = vec![format!("{subject}: is defined")];
+    facts.extend(signature(module, function).map(|signature| format!("{subject}: {signature}")));
+    for name in KERNEL_METADATA.iter().filter(|_| is_kernel) {
+        let node = function.metadata(module.metadata_kind(name));
+        facts.extend(node.map(|node| format!("{subject}: {name} {}", metadata(node))));
+    }
+    facts
+}
+
+/// Nothing if it has a type that SPIR-V lacks, and that therefore comes back as another.
+fn signature(module: Module<'_>, function: Value<'_>) -> Option<String> {
+    let (result, parameters) = function.inner_type()?.signature()?;
+    let parameters: Option<Vec<_>> = parameters
+        .iter()
+        .map(|&ty| portable_type(module, ty))
+        .collect();
+    Some(format!(
+        "({}) -> {}",
+        parameters?.join(", "),
+        portable_type(module, result)?
+    ))
+}
+
+fn portable_type(module: Module<'_>, ty: Type<'_>) -> Option<String> {
+    match ty.kind() {
+        TypeKind::Int if !matches!(ty.int_width(), 1 | 8 | 16 | 32 | 64) => None,
+        TypeKind::Vector if !matches!(ty.length(), 2 | 3 | 4 | 8 | 16) => None,
+        TypeKind::Vector if ty.scalar().kind() == TypeKind::Pointer => None,
+        TypeKind::Vector => portable_type(module, ty.scalar()).map(|_| ty.to_string()),
+        TypeKind::Struct | TypeKind::Array => {
+            Some(format!("{} bytes", module.layout(ty)?.alloc_size))
+        }
+        TypeKind::TargetExt => ty.name().map(Into::into),
+        _ => Some(ty.to_string()),
+    }
+}
+
+/// The numbers of a node, and the types of its other values. A missing dimension is 1.
+fn metadata(node: Metadata<'_>) -> String {
+    let part = |operand: &Option<Metadata<'_>>| match operand.and_then(Metadata::as_u64) {
+        Some(number) => Some(number.to_string()),
+        None => Some(operand.and_then(Metadata::as_value)?.ty().to_string()),
+    };
+    let parts: Vec<_> = node.operands().iter().filter_map(part).collect();
+    parts.join(" ").trim_end_matches(" 1").to_owned()
+}
+
+fn initialiser(module: Module<'_>, variable: Value<'_>) -> Option<String> {
+    let is_bookkeeping = variable.name().starts_with("llvm.")
+        || variable.section().as_deref() == Some("llvm.metadata");
+    if is_bookkeeping || !is_exported(variable) && variable.users().next().is_none() {
+        return None;
+    }
+    let contents = contents(module, variable.initialiser()?)?;
+    let mut hasher = DefaultHasher::new();
+    contents.hash(&mut hasher);
+    let start: String = contents
+        .iter()
+        .take(8)
+        .map(|(offset, byte)| format!(" {offset}={byte:x}"))
+        .collect();
+    let subject = if is_exported(variable) {
+        format!("@{}", variable.name())
+    } else {
+        "of no name".into()
+    };
+    Some(format!(
+        "variable {subject}: bytes{start} (digest {:x})",
+        hasher.finish()
+    ))
+}
+
+/// The bytes of a constant that are not zero, by offset. An address counts as one byte past 0xff.
+fn contents(module: Module<'_>, constant: Value<'_>) -> Option<BTreeMap<u64, u16>> {
+    let mut bytes = BTreeMap::new();
+    let mut pending = vec![(0, constant)];
+    while let Some((offset, part)) = pending.pop() {
+        let ty = part.ty();
+        let mut put = |data: &[u8]| {
+            let placed = (offset..).zip(data.iter().copied().map(u16::from));
+            bytes.extend(placed.filter(|&(_, byte)| byte != 0));
+        };
+        match (part.kind(), ty.kind()) {
+            (ValueKind::Null | ValueKind::Undef | ValueKind::Poison, _) => {}
+            (ValueKind::Data, _) => put(part.data()),
+            // Such lanes are packed in memory.
+            (_, TypeKind::Vector) if ty.scalar().int_width() % 8 != 0 => return None,
+            (
+                ValueKind::Aggregate | ValueKind::Int | ValueKind::Float,
+                TypeKind::Struct | TypeKind::Array | TypeKind::Vector,
+            ) => {
+                for (index, element) in (0..).zip(part.elements()) {
+                    pending.push((offset + element_offset(module, ty, index)?, element));
+                }
+            }
+            (ValueKind::Int, _) => put(&part
+                .int_words()
+                .iter()
+                .flat_map(|word| word.to_le_bytes())
+                .collect::<Vec<_>>()),
+            (ValueKind::Float, _) => put(&part.float_bits().to_le_bytes()),
+            _ => drop(bytes.insert(offset, 0x100)),
+        }
+    }
+    Some(bytes)
+}
+
+fn element_offset(module: Module<'_>, ty: Type<'_>, index: u32) -> Option<u64> {
+    match ty.kind() {
+        TypeKind::Struct => module.member_offset(ty, index),
+        TypeKind::Vector if ty.scalar().kind() == TypeKind::Int => {
+            Some(u64::from(index) * u64::from(ty.scalar().int_width() / 8))
+        }
+        _ => Some(u64::from(index) * module.layout(ty.element()?)?.alloc_size),
+    }
+}
+
+/// Reads a line such as `!7 = distinct !DISubprogram(name: "f", line: 3, ...)`.
+fn debug_node(line: &str) -> Option<String> {
+    let (head, fields) = line.strip_prefix('!')?.split_once('(')?;
+    let kind = head
+        .rsplit('!')
+        .next()
+        .filter(|kind| DEBUG_NODES.contains(kind))?;
+    let name = fields.split_once("name: \"")?.1.split('"').next()?;
+    let line = fields
+        .split_once(" line: ")
+        .and_then(|(_, rest)| rest.split([',', ')']).next());
+    Some(format!("{kind} {name}: at line {}", line.unwrap_or("0")))
+}

@@ -1,0 +1,180 @@
+//! What a SPIR-V module must keep through a round trip: entry points with their modes and
+//! parameters, exports with their initialisers, and the variables that a pipeline binds.
+
+use std::collections::BTreeSet;
+
+use rspv_ir::{
+    Decoration, ExecutionMode, Global, LinkageType, Module, Op, Operand, StorageClass, Type,
+    TypeKind,
+};
+use rspv_passes::simplify;
+
+use super::difference::Facts;
+use super::listing::Names;
+
+/// The decorations that say where a variable or member is bound, and how it is fed.
+const PLACES: &[Decoration] = &[
+    Decoration::DescriptorSet,
+    Decoration::Binding,
+    Decoration::Location,
+    Decoration::Component,
+    Decoration::Index,
+    Decoration::InputAttachmentIndex,
+    Decoration::BuiltIn,
+    Decoration::NoPerspective,
+    Decoration::Centroid,
+    Decoration::Sample,
+];
+
+/// The facts of `module` that a translation must keep. A variable whose value is unused may go.
+pub fn required(mut module: Module) -> Facts {
+    if module.is_shader() {
+        for func in module.definitions() {
+            simplify::simplify(&mut module, func);
+        }
+        simplify::remove_unused_functions(&mut module, |_, _| false);
+    }
+    let bodies = module.functions.values();
+    let operands = bodies.flat_map(|body| body.body().flat_map(|inst| body.insts.operands(inst)));
+    let used: BTreeSet<_> = operands.filter_map(|operand| operand.global()).collect();
+    facts(&module, |variable| used.contains(&variable))
+}
+
+/// All facts of `module`.
+pub fn offered(module: &Module) -> Facts {
+    facts(module, |_| true)
+}
+
+fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
+    let names = Names::new(module);
+    let mut facts = Facts::new();
+    for entry in &module.entry_points {
+        let subject = format!("entry point {}", module.text(entry.name));
+        let signature = module
+            .signature(entry.func)
+            .map(|ty| names.of(ty.0))
+            .unwrap_or_default();
+        facts.insert(format!("{subject}: {:?} {signature}", entry.model));
+        for mode in module.modes.iter().filter(|mode| mode.func == entry.func) {
+            facts.extend(
+                describe_mode(module, mode.kind, &mode.operands)
+                    .map(|mode| format!("{subject}: {mode}")),
+            );
+        }
+    }
+    for global in module.globals.keys() {
+        if module.is_shader() {
+            facts.extend(
+                counts(global)
+                    .then(|| bound_variable(module, global))
+                    .flatten(),
+            );
+        } else if let Some((name, LinkageType::Export)) = module.linkage(global) {
+            let subject = format!("export {}", module.text(name));
+            facts.insert(format!("{subject}: is defined"));
+            facts.extend(
+                plain_initialiser(module, global)
+                    .map(|value| format!("{subject}: holds {value:?}")),
+            );
+        }
+    }
+    facts
+}
+
+/// A mode's parameters may be literals or constants. One set by specialisation has no value yet.
+fn describe_mode(module: &Module, kind: ExecutionMode, operands: &[Operand]) -> Option<String> {
+    let number = |operand: &Operand| {
+        operand
+            .word()
+            .map(u64::from)
+            .or_else(|| module.int_value(operand.value()?))
+    };
+    let numbers: Option<Vec<_>> = operands.iter().map(number).collect();
+    Some(format!(
+        "{} {:?}",
+        format!("{kind:?}").trim_end_matches("Id"),
+        numbers?
+    ))
+}
+
+/// The numbers other than zero in a variable's initialiser, if it is all plain numbers.
+fn plain_initialiser(module: &Module, variable: Global) -> Option<Vec<u64>> {
+    let position = match module.globals.op(variable) {
+        Op::Variable => 1,
+        Op::UntypedVariableKHR => 2,
+        _ => return None,
+    };
+    let mut numbers = Vec::new();
+    let mut pending = vec![module.globals.operands(variable).get(position)?.global()?];
+    while let Some(part) = pending.pop() {
+        match module.globals.op(part) {
+            Op::ConstantComposite => pending.extend(
+                module
+                    .globals
+                    .operands(part)
+                    .iter()
+                    .rev()
+                    .filter_map(|part| part.global()),
+            ),
+            Op::ConstantNull | Op::Undef => numbers.push(0),
+            _ => numbers.push(module.int_value(part.into())?),
+        }
+        rspv_ir::limits::EXPANSION.check(numbers.len()).ok()?;
+    }
+    numbers.retain(|&number| number != 0);
+    Some(numbers)
+}
+
+fn bound_variable(module: &Module, variable: Global) -> Option<String> {
+    let pointer = module
+        .globals
+        .ty(variable)
+        .filter(|_| module.globals.op(variable) == Op::Variable)?;
+    let class = module.storage_class(pointer)?;
+    let place = |&kind: &Decoration| match module.globals.decoration(variable, kind)? {
+        [Operand::Word(0)] if matches!(kind, Decoration::Component | Decoration::Index) => None,
+        [Operand::Word(number)] => Some(format!(" {kind:?} {number}")),
+        _ => Some(format!(" {kind:?}")),
+    };
+    let places: String = PLACES.iter().filter_map(place).collect();
+    let is_block = matches!(
+        class,
+        StorageClass::Uniform | StorageClass::StorageBuffer | StorageClass::PushConstant
+    );
+    if is_block {
+        let layout = member_offsets(module, module.pointee(pointer)?);
+        Some(format!("block{places}: members at {layout:?}"))
+    } else {
+        (!places.is_empty()).then(|| format!("variable{places}: {class:?}"))
+    }
+}
+
+/// The offsets at which something other than a struct or an array starts, in each first element.
+fn member_offsets(module: &Module, block: Type) -> BTreeSet<u64> {
+    let mut offsets = BTreeSet::new();
+    let mut seen = BTreeSet::new();
+    let mut pending = vec![(0, block)];
+    while let Some((start, ty)) = pending.pop() {
+        match module.kind(ty) {
+            _ if !seen.insert((start, ty)) => {}
+            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => {
+                pending.push((start, element))
+            }
+            TypeKind::Struct { .. } => {
+                let placed = module
+                    .globals
+                    .decorations(ty.0)
+                    .filter(|decor| decor.kind == Decoration::Offset);
+                pending.extend(placed.filter_map(|decor| {
+                    let offset = u64::from(decor.operands.first()?.word()?);
+                    Some((
+                        start + offset,
+                        module.member_type(ty, decor.member?.into())?,
+                    ))
+                }));
+            }
+            _ => drop(offsets.insert(start)),
+        }
+    }
+    offsets
+}
