@@ -1,6 +1,7 @@
 //! Maps calls of builtin functions to SPIR-V operations and back.
 
 mod itanium;
+pub mod shader;
 
 pub use itanium::{CType, Qualifiers, Signature, base_name, demangle, mangle};
 

@@ -2,6 +2,7 @@
 
 pub mod inline;
 pub mod promote;
+pub mod shader;
 pub mod simplify;
 mod specialise;
 pub mod structurise;

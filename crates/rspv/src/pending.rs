@@ -7,9 +7,6 @@ fn missing<T>(stage: &str) -> Result<T> {
     Err(Error::unsupported(format!("{stage} is not written yet")))
 }
 
-pub fn shader_lower(_: &mut Module, _: &ForwardOptions) -> Result<()> {
-    missing("shader::lower")
-}
 pub fn shader_raise(_: &mut Module) -> Result<()> {
     missing("shader::raise")
 }

@@ -4,7 +4,7 @@ use rspv_ir::{Error, ErrorKind, ForwardOptions, Module, Position, Result, Revers
 use rspv_llvm::inkwell::context::Context;
 use rspv_llvm::inkwell::module::Module as LlvmModule;
 
-use crate::pending::{shader_lower, shader_raise};
+use crate::pending::shader_raise;
 use crate::{SpirvForm, format};
 
 /// A crate's function if it has it yet, and otherwise one that says so.
@@ -124,7 +124,7 @@ impl<H: Host> Pipeline<'_, H> {
         stage!(rspv_builtins::lower)(&mut module, options)?;
         self.0.begin(Stage::Legalise);
         if module.is_shader() {
-            shader_lower(&mut module, options)?;
+            rspv_passes::shader::lower(&mut module, options)?;
         } else {
             stage!(rspv_passes::legalise)(&mut module, options)?;
         }

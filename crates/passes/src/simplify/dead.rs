@@ -72,7 +72,7 @@ fn is_pure(func: &Function, inst: Inst) -> bool {
         Llvm::Freeze | Llvm::AddrSpaceCast => true,
         Llvm::ConvergenceEntry | Llvm::ConvergenceAnchor | Llvm::ConvergenceLoop => true,
         Op::ImageWrite | Glsl::Modf | Glsl::Frexp => false,
-        op if op.set() == InstSet::Glsl => true,
+        op if op.set() == InstSet::Glsl || op.set() == rspv_ir::Shader::SET => true,
         op => op.info().is_some_and(|info| {
             matches!(
                 info.class,

@@ -1,0 +1,116 @@
+//! Turns calls of `llvm.spv.*` and `llvm.dx.*` in a shader into operations.
+//!
+//! Handles keep their LLVM types here. Logical addressing later puts a load of the descriptor in
+//! place of each.
+
+mod image;
+mod maths;
+mod resource;
+mod table;
+mod types;
+mod wave;
+
+use rspv_ir::{
+    Builder, Error, Func, Module, Op, OperandList, Operands, Result, Rewrite, Type, Value,
+};
+use rustc_hash::FxHashMap;
+use table::Form;
+
+/// One call of an intrinsic.
+#[derive(Clone)]
+struct Call {
+    ty: Type,
+    args: OperandList,
+}
+
+/// The value of a call, unless it returns nothing.
+type Lowered = Result<Option<Value>>;
+type Lowering = fn(&mut Builder<'_>, &Call) -> Lowered;
+
+/// Replaces every call of a shader intrinsic, and removes their declarations.
+pub fn lower(module: &mut Module) -> Result<()> {
+    let declarations = module
+        .functions
+        .iter()
+        .filter(|(_, body)| body.is_declaration());
+    let forms: FxHashMap<Func, Form> = declarations
+        .filter_map(|(&func, _)| Some((func, table::find(module.name_of(func)?)?)))
+        .collect();
+    if forms.is_empty() {
+        return Ok(());
+    }
+    for func in module.definitions() {
+        module.rewrite(func, |b, inst| {
+            let (Op::FunctionCall, Some(ty), [callee, args @ ..]) = (
+                b.func.insts.op(inst),
+                b.func.insts.ty(inst),
+                b.func.insts.operands(inst),
+            ) else {
+                return Ok(Rewrite::Keep);
+            };
+            let Some(&form) = callee.global().and_then(|callee| forms.get(&Func(callee))) else {
+                return Ok(Rewrite::Keep);
+            };
+            let call = Call {
+                ty,
+                args: args.into(),
+            };
+            Ok(lower_call(b, &call, form)?.map_or(Rewrite::Remove, Rewrite::Replace))
+        })?;
+    }
+    module.functions.retain(|func, _| !forms.contains_key(func));
+    Ok(())
+}
+
+fn lower_call(b: &mut Builder<'_>, call: &Call, form: Form) -> Lowered {
+    match form {
+        Form::Plain(op) => maths::plain(b, call, op),
+        Form::Variable(builtin) => wave::read_builtin(b, call, builtin).map(Some),
+        Form::Subgroup(op) => wave::subgroup(b, call, op),
+        Form::Reduce(operation, int, float) => wave::reduce(b, call, operation, int, float),
+        Form::Quad(direction) => wave::quad(b, call, direction),
+        Form::Barrier(scope, memory, waits) => Ok(wave::barrier(b, scope, memory, waits)),
+        Form::Atomic(op) => {
+            wave::atomic(b, call.ty, op, call.args.value(0)?, call.args.value(1)?).map(Some)
+        }
+        Form::Sample(op, mask) => image::sample(b, call, op, mask),
+        Form::Bind(flags) => resource::bind(b, call, flags),
+        Form::Custom(lowering) => lowering(b, call),
+    }
+}
+
+fn wrong_arguments() -> Error {
+    Error::unsupported("A shader intrinsic is called with arguments that it does not take.")
+}
+
+/// The lanes of a vector; a scalar is its own only lane.
+fn lanes(b: &mut Builder<'_>, value: Value) -> Result<Vec<Value>> {
+    match b.module.vector_len(b.type_of(value)?) {
+        Some(len) => (0..len).map(|lane| b.extract(value, lane)).collect(),
+        None => Ok(vec![value]),
+    }
+}
+
+/// The first of `parts` as a `ty`: as many as a composite has, or else the first alone.
+fn gather(b: &mut Builder<'_>, ty: Type, parts: &[Value]) -> Result<Value> {
+    match b.module.member_count(ty) {
+        Some(count) => {
+            Ok(b.construct(ty, parts.get(..count as usize).ok_or_else(wrong_arguments)?))
+        }
+        None => parts.first().copied().ok_or_else(wrong_arguments),
+    }
+}
+
+/// The `ty` whose every lane is `each` of that lane of `value`.
+fn map_lanes(
+    b: &mut Builder<'_>,
+    ty: Type,
+    value: Value,
+    mut each: impl FnMut(&mut Builder<'_>, Value) -> Result<Value>,
+) -> Result<Value> {
+    let mut parts = lanes(b, value)?;
+    for part in &mut parts {
+        *part = each(b, *part)?;
+    }
+    gather(b, ty, &parts)
+}

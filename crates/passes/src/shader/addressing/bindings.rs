@@ -1,0 +1,116 @@
+//! Gives each descriptor its name, set and binding, and asks for what its indexing needs.
+
+use super::objects::{Binding, Objects, Root};
+use rspv_ir::entity::EntitySet;
+use rspv_ir::{Capability, Decoration, Dim, Global, Module, Op, Shader, StorageClass, operands};
+use rustc_hash::FxHashMap;
+
+/// Resources without a binding take, in the order of their declarations, the lowest numbers in
+/// their sets that are free. Those that the shader does not use take none.
+pub fn assign(module: &mut Module, objects: &Objects, used: &EntitySet<Global>) {
+    let described = objects
+        .roots
+        .values()
+        .filter_map(|root| Some((root, root.variable.global()?, root.binding?)));
+    let mut descriptors: Vec<_> = described.collect();
+    descriptors.sort_by_key(|(_, _, binding)| {
+        (
+            binding.flags & Shader::IMPLICIT,
+            binding.number,
+            binding.counter_of.is_some(),
+        )
+    });
+    let mut taken = rustc_hash::FxHashSet::default();
+    let mut next: FxHashMap<u32, u32> = FxHashMap::default();
+    for (root, variable, binding) in descriptors {
+        let mut number = binding.number;
+        if binding.flags & Shader::IMPLICIT == 0 {
+            taken.insert((binding.set, number));
+        } else if used.contains(variable) {
+            let next = next.entry(binding.set).or_default();
+            number = (*next..)
+                .find(|&number| !taken.contains(&(binding.set, number)))
+                .unwrap_or(*next);
+            *next = number + 1;
+        }
+        if used.contains(variable) {
+            module
+                .globals
+                .decorate(variable, Decoration::DescriptorSet, &operands![binding.set]);
+            module
+                .globals
+                .decorate(variable, Decoration::Binding, &operands![number]);
+            name(module, variable, &binding);
+            require_indexing(module, root, &binding);
+        }
+    }
+}
+
+fn name(module: &mut Module, variable: Global, binding: &Binding) {
+    let text = binding
+        .name
+        .and_then(|name| module.globals.operands(name).last()?.global());
+    let Some(text) = text.filter(|&text| module.globals.op(text) == Op::ConstantComposite) else {
+        return;
+    };
+    let bytes = module
+        .globals
+        .operands(text)
+        .iter()
+        .map_while(|byte| module.int_value(byte.value()?));
+    let bytes: Vec<_> = bytes
+        .map(|byte| byte as u8)
+        .take_while(|&byte| byte != 0)
+        .collect();
+    let suffix = if binding.counter_of.is_some() {
+        ".counter"
+    } else {
+        ""
+    };
+    module.set_name(
+        variable,
+        &format!("{}{suffix}", String::from_utf8_lossy(&bytes)),
+    );
+}
+
+fn require_indexing(module: &mut Module, root: &Root, binding: &Binding) {
+    use Capability as C;
+    let image = module.image_type(binding.ty);
+    let [dynamic, non_uniform] =
+        match (image.map(|image| (image.dim, image.storage)), binding.class) {
+            (Some((Dim::Buffer, true)), _) => [
+                C::StorageTexelBufferArrayDynamicIndexing,
+                C::StorageTexelBufferArrayNonUniformIndexing,
+            ],
+            (Some((Dim::Buffer, false)), _) => [
+                C::UniformTexelBufferArrayDynamicIndexing,
+                C::UniformTexelBufferArrayNonUniformIndexing,
+            ],
+            (Some((_, true)), _) => [
+                C::StorageImageArrayDynamicIndexing,
+                C::StorageImageArrayNonUniformIndexing,
+            ],
+            (_, StorageClass::Uniform) => [
+                C::UniformBufferArrayDynamicIndexing,
+                C::UniformBufferArrayNonUniformIndexing,
+            ],
+            (_, StorageClass::StorageBuffer) => [
+                C::StorageBufferArrayDynamicIndexing,
+                C::StorageBufferArrayNonUniformIndexing,
+            ],
+            _ => [
+                C::SampledImageArrayDynamicIndexing,
+                C::SampledImageArrayNonUniformIndexing,
+            ],
+        };
+    let varies = binding.count != 1 && root.indexed;
+    for (needed, capability) in [
+        (binding.count == 0, C::RuntimeDescriptorArray),
+        (varies, dynamic),
+        (varies && root.non_uniform, non_uniform),
+    ] {
+        if needed && !module.capabilities.contains(&capability) {
+            module.capabilities.push(capability);
+        }
+    }
+}

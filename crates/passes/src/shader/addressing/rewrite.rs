@@ -1,0 +1,350 @@
+//! Replaces the instructions of one function that make or use pointers and handles.
+
+use super::address::{Address, Part, Target};
+use super::offset::{apply, as_word};
+use super::open::Intent;
+use super::place::{Access, Outcome};
+use super::trace::{Traced, Tracer};
+use super::{is_traced, resources};
+use rspv_ir::{
+    Block, Builder, Error, Inst, Instruction, Llvm, MemoryAccess, Op, OpExt, Operand, OperandList,
+    Operands, Result, Rewrite, Shader, Value, operands,
+};
+use rustc_hash::FxHashMap;
+
+/// A phi of pointers, one of its values, and the block that brings it.
+type Edge = (Inst, Value, Block);
+
+pub struct Rewriter<'a> {
+    tracer: &'a mut Tracer,
+    traced: &'a Traced,
+    /// By the terminator of the block.
+    edges: FxHashMap<Inst, Vec<Edge>>,
+    /// A handle in memory is its index in its array, above this many bits that name the object.
+    object_bits: i64,
+}
+
+/// The alignment among memory operands, and those that Vulkan still needs.
+fn memory_operands(operands: &[Operand]) -> (i64, OperandList) {
+    let (mask, mut rest) = (
+        operands.word(0).unwrap_or(0),
+        operands.get(1..).unwrap_or_default(),
+    );
+    let mut align = 1;
+    if mask & MemoryAccess::Aligned.0 != 0 {
+        (align, rest) = (
+            rest.word(0).unwrap_or(1).into(),
+            rest.get(1..).unwrap_or_default(),
+        );
+    }
+    let kept = mask & !MemoryAccess::Aligned.0;
+    (
+        align,
+        (kept != 0)
+            .then_some(kept.into())
+            .into_iter()
+            .chain(rest.iter().copied())
+            .collect(),
+    )
+}
+
+impl<'a> Rewriter<'a> {
+    pub fn run(b: &mut Builder<'_>, tracer: &'a mut Tracer, traced: &'a Traced) -> Result<()> {
+        let mut edges: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for phi in b.func.body().filter(|&inst| {
+            b.func.insts.op(inst) == Op::Phi && !traced.merges.parts(inst).is_empty()
+        }) {
+            for pair in b.func.insts.operands(phi).chunks(2) {
+                let (value, parent) = (pair.value(0)?, pair.block(1)?);
+                let terminator = b
+                    .func
+                    .terminator(parent)
+                    .ok_or_else(|| Error::invalid("a block has no terminator"))?;
+                edges
+                    .entry(terminator)
+                    .or_default()
+                    .push((phi, value, parent));
+            }
+        }
+        let last = tracer
+            .stored
+            .values()
+            .flatten()
+            .map(|stored| stored.handle.object)
+            .max();
+        let object_bits = (u32::BITS - last.unwrap_or(0).leading_zeros()).into();
+        let mut this = Rewriter {
+            tracer,
+            traced,
+            edges,
+            object_bits,
+        };
+        b.rewrite(|b, inst| this.visit(b, inst))
+    }
+
+    fn address(&mut self, b: &mut Builder<'_>, value: Value) -> Result<Address> {
+        self.tracer.address(b, self.traced, value)
+    }
+
+    fn access<'x, 'b>(&'x mut self, b: &'x mut Builder<'b>, memory: OperandList) -> Access<'x, 'b> {
+        Access {
+            b,
+            objects: &mut self.tracer.objects,
+            memory,
+        }
+    }
+
+    fn visit(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
+        let (op, ty) = (b.func.insts.op(inst), b.func.insts.ty(inst));
+        if op.is_terminator() {
+            self.leave_block(b, inst)?;
+        }
+        if op == Op::Variable {
+            return Ok(Rewrite::Keep);
+        }
+        if ty.is_some_and(|ty| is_traced(b.module, ty)) {
+            self.merge(b, inst)?;
+            return Ok(Rewrite::Remove);
+        }
+        if !b
+            .func
+            .insts
+            .operands(inst)
+            .iter()
+            .any(|&operand| traced_value(b, operand).is_some())
+        {
+            return Ok(Rewrite::Keep);
+        }
+        let instruction = b.func.insts.get(inst);
+        if op.is_debug_record() {
+            let is_variable =
+                |value| matches!(b.definition(value).0, Op::Variable | Op::FunctionParameter);
+            let survives = instruction
+                .operands
+                .iter()
+                .filter_map(|&operand| traced_value(b, operand))
+                .all(is_variable);
+            return Ok(if survives {
+                Rewrite::Keep
+            } else {
+                Rewrite::Remove
+            });
+        }
+        Ok(self
+            .replace(b, &instruction)?
+            .map_or(Rewrite::Remove, Rewrite::Replace))
+    }
+
+    fn replace(&mut self, b: &mut Builder<'_>, instruction: &Instruction) -> Outcome {
+        let operands = &instruction.operands[..];
+        match (instruction.op, instruction.ty) {
+            (Llvm::LifetimeStart | Llvm::LifetimeEnd | Op::LifetimeStart | Op::LifetimeStop, _) => {
+                Ok(None)
+            }
+            (Op::Load, Some(ty)) => {
+                let (address, (align, memory)) = (
+                    self.address(b, operands.value(0)?)?,
+                    memory_operands(&operands[1..]),
+                );
+                self.access(b, memory)
+                    .open(&address, align, Intent::Read, &mut |access, place| {
+                        access.load(place, ty).map(Some)
+                    })
+            }
+            (Op::Store, _) => self.store(b, operands),
+            (Llvm::Memcpy | Llvm::Memmove | Llvm::Memset, _) => self.bulk(b, instruction),
+            (Op::PtrEqual | Op::PtrNotEqual | Op::ConvertPtrToU, Some(ty)) => {
+                let first = self.as_number(b, operands.value(0)?)?;
+                if instruction.op == Op::ConvertPtrToU {
+                    return b.convert(Op::UConvert, ty, first).map(Some);
+                }
+                let second = self.as_number(b, operands.value(1)?)?;
+                b.compare(
+                    if instruction.op == Op::PtrEqual {
+                        Op::IEqual
+                    } else {
+                        Op::INotEqual
+                    },
+                    first,
+                    second,
+                )
+                .map(Some)
+            }
+            (Shader::Length, Some(ty)) => {
+                let address = self.address(b, operands.value(0)?)?;
+                self.access(b, OperandList::new())
+                    .choose(&address, &mut |access, target| {
+                        access.length(target, ty).map(Some)
+                    })
+            }
+            _ => {
+                let mut inputs = Vec::new();
+                for value in super::operands::inputs(b, operands) {
+                    inputs.push((value, self.address(b, value)?));
+                }
+                self.access(b, OperandList::new())
+                    .other(instruction, &inputs, &mut Vec::new())
+            }
+        }
+    }
+
+    fn store(&mut self, b: &mut Builder<'_>, operands: &[Operand]) -> Outcome {
+        let (address, mut value) = (self.address(b, operands.value(0)?)?, operands.value(1)?);
+        if b.module.is_handle(b.type_of(value)?) {
+            let object_bits = self.object_bits;
+            let encode = |b: &mut Builder<'_>, handle: &Target| {
+                let index = handle
+                    .indices
+                    .first()
+                    .map_or(Ok(b.module.const_u32(0)), |&index| as_word(b, index))?;
+                let index = apply(b, Op::ShiftLeftLogical, index, object_bits)?;
+                apply(b, Op::BitwiseOr, index, handle.object.into())
+            };
+            match self.address(b, value)?.pick(b, encode)? {
+                Some(code) => value = code,
+                None => return Ok(None),
+            }
+        }
+        let (align, memory) = memory_operands(&operands[2..]);
+        let ty = b.type_of(value)?;
+        let mut access = self.access(b, memory);
+        let intent = Intent::Write(Some(access.size_of(ty)?));
+        access.open(&address, align, intent, &mut |access, place| {
+            access.store(place, value).map(|()| None)
+        })
+    }
+
+    fn bulk(&mut self, b: &mut Builder<'_>, instruction: &Instruction) -> Outcome {
+        let operands = &instruction.operands;
+        let (to, source, len) = (
+            self.address(b, operands.value(0)?)?,
+            operands.value(1)?,
+            operands.value(2)?,
+        );
+        let known = b.module.signed_value(len);
+        let from = if instruction.op == Llvm::Memset {
+            None
+        } else {
+            Some(self.address(b, source)?)
+        };
+        let is_volatile = operands
+            .value(3)
+            .ok()
+            .and_then(|flag| b.module.int_value(flag))
+            == Some(1);
+        let memory = is_volatile
+            .then_some(MemoryAccess::Volatile.0.into())
+            .into_iter()
+            .collect();
+        self.access(b, memory).open(
+            &to,
+            1,
+            Intent::Write(known),
+            &mut |access, to| match &from {
+                Some(from) => access.open(from, 1, Intent::Read, &mut |access, from| {
+                    access.copy(to.clone(), from, len).map(|()| None)
+                }),
+                None => access.fill(to, source, len).map(|()| None),
+            },
+        )
+    }
+
+    /// A number that orders and tells apart pointers as their addresses would.
+    fn as_number(&mut self, b: &mut Builder<'_>, pointer: Value) -> Result<Value> {
+        let (address, wide) = (self.address(b, pointer)?, b.module.int_type(64));
+        let objects = &mut self.tracer.objects;
+        let number = address.pick(b, |b, target| {
+            let offset = resources::offset_in_root(b, objects, target)?;
+            let offset = b.convert(Op::UConvert, wide, offset)?;
+            let start = b.module.const_int(
+                wide,
+                (u64::from(objects[target.object].root.as_u32()) + 1) << 32,
+            );
+            b.binary(Op::IAdd, start, offset)
+        })?;
+        Ok(number.unwrap_or_else(|| b.module.const_zero(wide)))
+    }
+
+    /// Computes the integers that stand for a phi, select or load of pointers.
+    fn merge(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<()> {
+        let (traced, Instruction { op, operands, .. }) = (self.traced, b.func.insts.get(inst));
+        let mut code = None;
+        for &(part, stand_in) in traced.merges.parts(inst) {
+            let ty = b.func.insts.ty(stand_in);
+            match op {
+                // Its operands come from `leave_block`.
+                Op::Phi => b.func.insts.set_op(stand_in, Op::Phi),
+                Op::Select => {
+                    let yes = self.side(b, inst, operands.value(1)?, part, stand_in)?;
+                    let no = self.side(b, inst, operands.value(2)?, part, stand_in)?;
+                    b.func
+                        .insts
+                        .replace(stand_in, op, ty, &operands![operands.value(0)?, yes, no]);
+                }
+                _ => {
+                    let load = Instruction {
+                        op,
+                        ty: Some(b.module.int_type(32)),
+                        operands: operands.clone(),
+                    };
+                    code = code.map_or_else(|| self.replace(b, &load), |code| Ok(Some(code)))?;
+                    let (op, constant) = match part {
+                        Part::Selector => (Op::BitwiseAnd, (1 << self.object_bits) - 1),
+                        _ => (Op::ShiftRightLogical, self.object_bits as u32),
+                    };
+                    let constant = b.module.const_u32(constant);
+                    b.func.insts.replace(
+                        stand_in,
+                        op,
+                        ty,
+                        &operands![code.unwrap_or(constant), constant],
+                    );
+                }
+            }
+            b.place(stand_in);
+        }
+        Ok(())
+    }
+
+    /// What `part` of `merge` is when its value comes from `side`.
+    fn side(
+        &mut self,
+        b: &mut Builder<'_>,
+        merge: Inst,
+        side: Value,
+        part: Part,
+        stand_in: Inst,
+    ) -> Result<Value> {
+        let value = self
+            .address(b, side)?
+            .contribute(b, &self.traced.addresses[merge], part)?;
+        let ty = b.type_of(stand_in.into())?;
+        value.map_or(Ok(b.module.const_zero(ty)), |value| {
+            b.convert(Op::SConvert, ty, value)
+        })
+    }
+
+    fn leave_block(&mut self, b: &mut Builder<'_>, terminator: Inst) -> Result<()> {
+        for (phi, value, parent) in self.edges.remove(&terminator).unwrap_or_default() {
+            for &(part, stand_in) in self.traced.merges.parts(phi) {
+                let mut operands = b.func.insts.get(stand_in).operands;
+                if !operands.contains(&parent.into()) {
+                    operands.extend(operands![self.side(b, phi, value, part, stand_in)?, parent]);
+                    b.func.insts.set_operands(stand_in, &operands);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The operand, if it is a pointer or a handle.
+pub fn traced_value(b: &Builder<'_>, operand: Operand) -> Option<Value> {
+    let value = operand
+        .value()
+        .filter(|&value| b.module.as_func(value).is_none())?;
+    b.func
+        .type_of(b.module, value)
+        .is_some_and(|ty| is_traced(b.module, ty))
+        .then_some(value)
+}

@@ -1,0 +1,429 @@
+//! Memory as Vulkan may declare it: a legal type for each LLVM type, with LLVM's offsets.
+
+use rspv_ir::entity::{PrimaryMap, entity_impl};
+use rspv_ir::{Decoration, Error, Layouts, Module, Op, Result, Type, TypeKind, Value, operands};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ShapeId(u32);
+entity_impl!(ShapeId, "shape");
+
+/// The length that stands for "as many as the buffer holds".
+pub const UNBOUNDED: i64 = 1 << 32;
+
+#[derive(Clone, Debug)]
+pub struct Shape {
+    /// The type to declare.
+    pub ty: Type,
+    /// The LLVM type, if it has the same parts and differs at most in layout.
+    pub twin: Option<Type>,
+    /// Up to the end of the last scalar, without the padding after it.
+    pub size: i64,
+    pub parts: Parts,
+}
+
+#[derive(Clone, Debug)]
+pub enum Parts {
+    None,
+    /// Of an array or a vector.
+    Elements {
+        shape: ShapeId,
+        stride: i64,
+        len: i64,
+    },
+    /// By offset. Padding and empty members are left out.
+    Members(Rc<[(i64, ShapeId)]>),
+}
+
+/// How the type of some memory must be declared.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Rules {
+    /// The driver chooses the layout.
+    Private,
+    /// Offsets and strides are stated, and the address is known to be a multiple of this.
+    Explicit(i64),
+}
+
+impl Rules {
+    pub const BUFFER: Rules = Rules::Explicit(8);
+
+    fn at(self, offset: i64) -> Rules {
+        match self {
+            Rules::Private => self,
+            Rules::Explicit(align) => Rules::Explicit(super::offset::gcd(align, offset)),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Shapes {
+    all: PrimaryMap<ShapeId, Shape>,
+    known: FxHashMap<(Type, Rules), ShapeId>,
+    layouts: Layouts,
+}
+
+impl std::ops::Index<ShapeId> for Shapes {
+    type Output = Shape;
+
+    fn index(&self, id: ShapeId) -> &Shape {
+        &self.all[id]
+    }
+}
+
+fn measured(bytes: Option<u64>) -> Result<i64> {
+    let bytes = bytes.and_then(|bytes| u32::try_from(bytes).ok());
+    bytes.map(i64::from).ok_or_else(|| {
+        Error::unsupported("Memory of this type has no size, or is larger than 4 GiB.")
+    })
+}
+
+impl Shapes {
+    /// The distance between two values of the LLVM type `ty` in an array.
+    pub fn stride_of(&mut self, module: &Module, ty: Type) -> Result<i64> {
+        measured(self.layouts.size(module, ty))
+    }
+
+    /// Where part `index` of the LLVM type `ty` starts.
+    pub fn offset_in(&mut self, module: &Module, ty: Type, index: u64) -> Result<i64> {
+        measured(self.layouts.offset(module, ty, index))
+    }
+
+    /// The shape of memory that LLVM gives the type `ty`. Recursion follows the type's nesting.
+    pub fn of(&mut self, module: &mut Module, ty: Type, rules: Rules) -> Result<ShapeId> {
+        if let Some(&known) = self.known.get(&(ty, rules)) {
+            return Ok(known);
+        }
+        let shape = match module.kind(ty) {
+            TypeKind::Struct { .. } => match peeled_array(module, ty) {
+                Some((padded, len)) => self.array(module, None, padded, len, rules)?,
+                None => self.structure(module, ty, rules)?,
+            },
+            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => self.array(
+                module,
+                Some(ty),
+                element,
+                module.member_count(ty).unwrap_or(0),
+                rules,
+            )?,
+            TypeKind::Vector { element, len } if !module.is_bool(ty) => {
+                self.vector(module, ty, element, len, rules)?
+            }
+            _ => self.scalar(module, ty, rules)?,
+        };
+        let id = self.all.push(shape);
+        self.known.insert((ty, rules), id);
+        Ok(id)
+    }
+
+    /// The `Block` for a buffer. Contents other than a struct become its one member.
+    pub fn block(&mut self, module: &mut Module, contents: Type) -> Result<ShapeId> {
+        let wrapped = module.type_op(contents) != Op::TypeStruct;
+        let ty = if wrapped {
+            module.tuple_type(&[contents])
+        } else {
+            contents
+        };
+        let shape = self.structure(module, ty, Rules::BUFFER)?;
+        module.globals.decorate(shape.ty.0, Decoration::Block, &[]);
+        Ok(self.all.push(shape))
+    }
+
+    /// A scalar of type `ty` that LLVM keeps in `size` bytes.
+    pub fn leaf(&mut self, ty: Type, size: i64) -> ShapeId {
+        self.all.push(Shape {
+            ty,
+            twin: None,
+            size,
+            parts: Parts::None,
+        })
+    }
+
+    fn scalar(&mut self, module: &mut Module, source: Type, rules: Rules) -> Result<Shape> {
+        let mut size = self.stride_of(module, source)?;
+        if let Some(width) = module.scalar_width(source) {
+            size = (i64::from(width) * i64::from(module.vector_len(source).unwrap_or(1)) + 7) / 8;
+        }
+        let is_odd =
+            module.is_int(source) && !matches!(module.scalar_width(source), Some(8 | 16 | 32 | 64));
+        let piece = match rules {
+            Rules::Explicit(align) if align < size.min(8) || module.is_bool(source) || is_odd => {
+                Some(align)
+            }
+            _ => is_odd.then_some(4),
+        };
+        if let Some(piece) = piece {
+            // Vulkan cannot declare it here, so it is kept in smaller integers.
+            let piece = super::offset::gcd(piece, size);
+            let element = module.int_type(piece as u32 * 8);
+            if piece == size {
+                return Ok(Shape {
+                    ty: element,
+                    twin: None,
+                    size,
+                    parts: Parts::None,
+                });
+            }
+            return self.array(module, None, element, (size / piece) as u64, rules);
+        }
+        // A handle in memory is a number that says which descriptor it is.
+        let (ty, size) = if module.is_handle(source) {
+            (module.int_type(32), 4)
+        } else {
+            (source, size)
+        };
+        Ok(Shape {
+            ty,
+            twin: (ty == source).then_some(ty),
+            size,
+            parts: Parts::None,
+        })
+    }
+
+    fn vector(
+        &mut self,
+        module: &mut Module,
+        ty: Type,
+        lane: Type,
+        len: u32,
+        rules: Rules,
+    ) -> Result<Shape> {
+        let stride = self.stride_of(module, lane)?;
+        let shape = self.of(module, lane, rules.at(stride))?;
+        if len == 1 {
+            return Ok(Shape {
+                twin: None,
+                ..self[shape].clone()
+            });
+        }
+        if len > 4 || self[shape].ty != lane {
+            return self.array(module, None, lane, len.into(), rules);
+        }
+        let len = i64::from(len);
+        Ok(Shape {
+            ty,
+            twin: Some(ty),
+            size: stride * len,
+            parts: Parts::Elements { shape, stride, len },
+        })
+    }
+
+    fn array(
+        &mut self,
+        module: &mut Module,
+        source: Option<Type>,
+        mut element: Type,
+        mut len: u64,
+        rules: Rules,
+    ) -> Result<Shape> {
+        let mut source = source;
+        if module.scalar_width(element) == Some(8)
+            && module.vector_len(element).is_none()
+            && len.is_multiple_of(4)
+            && !matches!(rules, Rules::Explicit(..4))
+        {
+            // Bytes are how LLVM spells untyped memory, and words need no optional feature.
+            (source, element, len) = (None, module.int_type(32), len / 4);
+        }
+        let stride = self.stride_of(module, element)?;
+        if let Some(inner) = without_padding(module, element) {
+            (source, element) = (None, inner);
+        }
+        let shape = self.of(module, element, rules.at(stride))?;
+        let Shape {
+            ty: element_ty,
+            twin,
+            size,
+            ..
+        } = self[shape];
+        let endless = len == 0 && rules != Rules::Private;
+        let count = if endless {
+            UNBOUNDED / stride.max(1)
+        } else {
+            measured(Some(len))?
+        };
+        let mut ty = module.array_type(element_ty, len.max(1));
+        if rules != Rules::Private {
+            let fixed = module.globals.get(ty.0).operands;
+            ty = Type(if endless {
+                module.globals.push(Op::TypeRuntimeArray, None, &fixed[..1])
+            } else {
+                module.globals.push(Op::TypeArray, None, &fixed)
+            });
+            module
+                .globals
+                .decorate(ty.0, Decoration::ArrayStride, &operands![stride as u32]);
+        }
+        Ok(Shape {
+            ty,
+            twin: source.filter(|_| twin.is_some() && len > 0),
+            size: if count == 0 || size == 0 {
+                0
+            } else {
+                (count - 1).saturating_mul(stride).min(UNBOUNDED) + size
+            },
+            parts: Parts::Elements {
+                shape,
+                stride: stride.max(1),
+                len: count,
+            },
+        })
+    }
+
+    fn structure(&mut self, module: &mut Module, source: Type, rules: Rules) -> Result<Shape> {
+        let declared: Vec<_> = module
+            .globals
+            .operands(source.0)
+            .iter()
+            .filter_map(|member| member.ty())
+            .collect();
+        let mut members = Vec::new();
+        for (index, &member) in (0..).zip(&declared) {
+            if module.padding(member).is_none() {
+                let offset = self.offset_in(module, source, index)?;
+                let shape = self.of(module, member, rules.at(offset))?;
+                members.extend((self[shape].size > 0).then_some((offset, shape)));
+            }
+        }
+        let types: Vec<_> = members.iter().map(|&(_, shape)| self[shape].ty).collect();
+        let mut ty = source;
+        if rules != Rules::Private || types != declared {
+            ty = module.new_struct_type(&types);
+            module.globals.set_name(ty.0, module.globals.name(source.0));
+        }
+        if rules != Rules::Private {
+            for (index, &(offset, _)) in (0..).zip(&members) {
+                module.globals.decorate_member(
+                    ty.0,
+                    index,
+                    Decoration::Offset,
+                    &operands![offset as u32],
+                );
+            }
+        }
+        let same_parts = types.len() == declared.len()
+            && members.iter().all(|&(_, shape)| self[shape].twin.is_some());
+        Ok(Shape {
+            ty,
+            twin: same_parts.then_some(source),
+            size: members
+                .last()
+                .map_or(0, |&(offset, shape)| offset + self[shape].size),
+            parts: Parts::Members(members.into()),
+        })
+    }
+
+    /// Each part of a shape, with its offset.
+    pub fn parts(&self, shape: ShapeId) -> impl Iterator<Item = (i64, ShapeId)> + use<> {
+        let parts = self[shape].parts.clone();
+        (0..).map_while(move |index: i64| match &parts {
+            Parts::None => None,
+            Parts::Elements { shape, stride, len } => {
+                (index < *len).then_some((index * stride, *shape))
+            }
+            Parts::Members(members) => members.get(index as usize).copied(),
+        })
+    }
+
+    /// The constant `value`, of any LLVM type, as the initialiser of memory of this shape.
+    pub fn constant(&mut self, module: &mut Module, value: Value, shape: ShapeId) -> Result<Value> {
+        let ty = self[shape].ty;
+        match value
+            .global()
+            .map(|global| (module.globals.op(global), module.globals.ty(global)))
+        {
+            Some((_, Some(own))) if own == ty => Ok(value),
+            Some((Op::ConstantNull, _)) => Ok(module.const_zero(ty)),
+            _ => self.constant_at(module, value, 0, shape),
+        }
+    }
+
+    fn constant_at(
+        &mut self,
+        module: &mut Module,
+        whole: Value,
+        start: i64,
+        shape: ShapeId,
+    ) -> Result<Value> {
+        let Shape { ty, size, .. } = self[shape];
+        if matches!(self[shape].parts, Parts::None) {
+            let mut bits = 0;
+            for byte in (0..size).rev() {
+                bits = bits << 8 | self.constant_byte(module, whole, start + byte)?;
+            }
+            return Ok(module.const_int(ty, bits));
+        }
+        let parts = self
+            .parts(shape)
+            .map(|(offset, part)| self.constant_at(module, whole, start + offset, part));
+        let parts = parts.collect::<Result<Vec<_>>>()?;
+        Ok(module.const_composite(ty, &parts))
+    }
+
+    /// The byte at `offset` in a constant; zero where it is padding or undefined.
+    fn constant_byte(
+        &mut self,
+        module: &mut Module,
+        mut value: Value,
+        mut offset: i64,
+    ) -> Result<u64> {
+        let unknown =
+            || Error::unsupported("A shader's variable cannot be initialised with this constant.");
+        loop {
+            let global = value.global().ok_or_else(unknown)?;
+            let ty = module.globals.ty(global).ok_or_else(unknown)?;
+            let index = match (module.globals.op(global), module.kind(ty)) {
+                (Op::Undef | Op::ConstantNull | Op::ConstantFalse, _) => return Ok(0),
+                (Op::ConstantTrue, _) => return Ok((offset == 0).into()),
+                (Op::Constant, _) => {
+                    let word = module
+                        .globals
+                        .operands(global)
+                        .get(offset as usize / 4)
+                        .and_then(|word| word.word());
+                    return Ok(u64::from(word.unwrap_or(0) >> (offset % 4 * 8) & 0xff));
+                }
+                (Op::ConstantComposite, TypeKind::Struct { .. }) => {
+                    let offsets = self.layouts.offsets(module, ty).ok_or_else(unknown)?;
+                    offsets
+                        .partition_point(|&start| start <= offset as u64)
+                        .saturating_sub(1) as u64
+                }
+                (Op::ConstantComposite, _) if !module.is_bool(ty) => {
+                    (offset / self.offset_in(module, ty, 1)?.max(1)) as u64
+                }
+                _ => return Err(unknown()),
+            };
+            let Some(part) = module.const_part(value, index) else {
+                return Ok(0);
+            };
+            (value, offset) = (part, offset - self.offset_in(module, ty, index)?);
+        }
+    }
+}
+
+fn pair(module: &Module, ty: Type) -> Option<(Type, Type)> {
+    match module.kind(ty) {
+        TypeKind::Struct {
+            members: [first, second],
+        } => first.ty().zip(second.ty()),
+        _ => None,
+    }
+}
+
+/// `T`, if `ty` is `{T, padding}`.
+fn without_padding(module: &Module, ty: Type) -> Option<Type> {
+    let (inner, gap) = pair(module, ty)?;
+    module.padding(gap).map(|_| inner)
+}
+
+/// Clang writes an array in a constant buffer as `{[N x {T, padding}], T}`, since other data may
+/// follow the last element closely. This gives the padded element and the true length.
+fn peeled_array(module: &Module, ty: Type) -> Option<(Type, u64)> {
+    let (array, last) = pair(module, ty)?;
+    let TypeKind::Array { element, .. } = module.kind(array) else {
+        return None;
+    };
+    (without_padding(module, element)? == last)
+        .then_some((element, module.member_count(array)? + 1))
+}

@@ -1,0 +1,35 @@
+//! Makes a shader that was read from LLVM IR into one that Vulkan accepts.
+
+mod addressing;
+mod parameters;
+mod prepare;
+mod rules;
+mod stages;
+
+use rspv_ir::{AddressingModel, ForwardOptions, Module, Result};
+
+/// Inlines and promotes until pointers can be traced, resolves them, legalises what is left, and
+/// structures the control flow.
+///
+/// # Errors
+/// If the shader does what Vulkan forbids.
+pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    module.version = module
+        .version
+        .map(|version| version.min(options.max_version));
+    prepare::flatten(module)?;
+    parameters::give_types(module)?;
+    addressing::resolve(module)?;
+    if module.addressing == AddressingModel::Physical32 {
+        // DXIL's pointer width has mattered only for the sizes of handles.
+        module.addressing = AddressingModel::Logical;
+    }
+    prepare::export_constructors(module);
+    stages::complete(module)?;
+    //LEGALISE
+    rules::apply(module)?;
+    module
+        .definitions()
+        .into_iter()
+        .try_for_each(|func| crate::structurise::structurise(module, func))
+}

@@ -1,0 +1,151 @@
+//! Types the pointer parameters of a library's functions, which have no caller to take a type from.
+//!
+//! Such a parameter points to a local variable of the caller, as `out`, `inout` and `this` do.
+
+use rspv_ir::{
+    Builder, Decoration, Error, Func, Inst, Layouts, Llvm, Module, Op, OpExt, Operand, Operands,
+    Result, StorageClass, Type, Value,
+};
+use rustc_hash::FxHashMap;
+
+/// Something that the function does with memory: at which offset, and as which type.
+type Use = (u64, Type);
+
+pub fn give_types(module: &mut Module) -> Result<()> {
+    for func in module.definitions() {
+        module.edit(func, |b| {
+            for param in b.func.params.clone() {
+                let ty = b.type_of(param.into())?;
+                if b.module.is_handle(ty) {
+                    return Err(Error::unsupported(
+                        "An exported function cannot take a resource as a parameter.",
+                    ));
+                }
+                if b.module
+                    .storage_class(ty)
+                    .is_some_and(|class| class != StorageClass::PhysicalStorageBuffer)
+                {
+                    let pointee = pointee(b, param)?;
+                    b.func.insts.set_type(
+                        param,
+                        b.module.pointer_type(StorageClass::Function, pointee),
+                    );
+                }
+            }
+            Ok(())
+        })?;
+    }
+    Ok(())
+}
+
+/// Makes the type of `func` agree with those that its parameters have now.
+pub fn update_signature(module: &mut Module, func: Func) {
+    let body = &module.functions[&func];
+    let params: Vec<_> = body
+        .params
+        .iter()
+        .filter_map(|&param| body.insts.ty(param))
+        .collect();
+    if let Some(result) = module.globals.ty(func.0) {
+        let signature = module.function_type(result, &params);
+        module.globals.operands_mut(func.0)[1..].fill(signature.into());
+    }
+}
+
+/// A struct of everything that is used, or the one type that covers it all.
+fn pointee(b: &mut Builder<'_>, param: Inst) -> Result<Type> {
+    if let Some(ty) = b.module.pointee(b.type_of(param.into())?) {
+        return Ok(ty);
+    }
+    let mut layouts = Layouts::default();
+    let Some(mut uses) = uses(b, param, &mut layouts) else {
+        let bytes = b
+            .func
+            .insts
+            .decoration_word(param, Decoration::MaxByteOffset);
+        let bytes = bytes.ok_or_else(|| Error::unsupported("The type that a parameter of this exported function points to cannot be told from its uses."))?;
+        let byte = b.module.int_type(8);
+        return Ok(b.module.array_type(byte, bytes.into()));
+    };
+    uses.sort_by_key(|&(offset, ty)| (offset, std::cmp::Reverse(layouts.size(b.module, ty))));
+    let (mut members, mut end) = (Vec::new(), 0);
+    for (offset, ty) in uses {
+        let use_end = offset + layouts.size(b.module, ty).unwrap_or(0);
+        if offset >= end {
+            members.push((offset, ty));
+        } else if use_end > end {
+            let byte = b.module.int_type(8);
+            members.push((end, b.module.array_type(byte, use_end - end)));
+        }
+        end = end.max(use_end);
+    }
+    Ok(match members[..] {
+        [] => b.module.int_type(32),
+        [(0, ty)] => ty,
+        _ => packed(b.module, &mut layouts, &members),
+    })
+}
+
+fn packed(module: &mut Module, layouts: &mut Layouts, members: &[Use]) -> Type {
+    let (mut types, mut end) = (Vec::new(), 0);
+    for &(offset, ty) in members {
+        if offset > end {
+            let byte = module.int_type(8);
+            types.push(module.array_type(byte, offset - end));
+        }
+        types.push(ty);
+        end = offset + layouts.size(module, ty).unwrap_or(0);
+    }
+    let ty = module.new_struct_type(&types);
+    module.globals.decorate(ty.0, Decoration::CPacked, &[]);
+    ty
+}
+
+/// Every use of `param`; none if one lies at an offset that no type bounds.
+fn uses(b: &mut Builder<'_>, param: Inst, layouts: &mut Layouts) -> Option<Vec<Use>> {
+    let mut offsets = FxHashMap::from_iter([(Value::from(param), 0u64)]);
+    let mut uses = Vec::new();
+    for inst in b.func.body() {
+        let operands = b.func.insts.operands(inst);
+        let offset_of = |operand: &Operand| offsets.get(&operand.value()?).copied();
+        let Some(offset) = operands.iter().find_map(offset_of) else {
+            continue;
+        };
+        match b.func.insts.op(inst) {
+            Op::Load => uses.push((offset, b.func.insts.ty(inst)?)),
+            Op::Store => uses.push((offset, b.type_of(operands.value(1).ok()?).ok()?)),
+            Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => {
+                let (ty, steps) = (
+                    operands.ty(0).ok()?,
+                    b.module.int_value(operands.value(2).ok()?)?,
+                );
+                let start = offset.checked_add(
+                    u32::try_from(steps.checked_mul(layouts.size(b.module, ty)?)?)
+                        .ok()?
+                        .into(),
+                )?;
+                if operands.len() > 3 {
+                    uses.push((start, ty));
+                } else {
+                    offsets.insert(inst.into(), start);
+                }
+            }
+            Llvm::Memcpy | Llvm::Memmove | Llvm::Memset => {
+                let (byte, len) = (
+                    b.module.int_type(8),
+                    b.module.int_value(operands.value(2).ok()?)?,
+                );
+                let bytes = b.module.array_type(byte, len);
+                uses.extend(
+                    operands
+                        .iter()
+                        .filter_map(offset_of)
+                        .map(|offset| (offset, bytes)),
+                );
+            }
+            op if op.is_debug_record() => {}
+            _ => return None,
+        }
+    }
+    Some(uses)
+}

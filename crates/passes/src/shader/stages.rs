@@ -1,0 +1,171 @@
+//! What each stage needs and forbids: execution modes, flat inputs, derivatives and discards.
+
+use rspv_ir::entity::EntitySet;
+use rspv_ir::{
+    BuiltIn, Decoration, Error, ExecutionMode, ExecutionModel, Func, Global, Mode, Module, Op,
+    Operands, Result, Site, StorageClass, Type, TypeKind,
+};
+
+/// What the functions that an entry point reaches do.
+#[derive(Default)]
+struct Uses {
+    variables: Vec<Global>,
+    derivative: Option<(Func, Site)>,
+    discard: Option<(Func, Site)>,
+    barrier: Option<(Func, Site)>,
+}
+
+impl Uses {
+    fn of(module: &Module, entry: Func) -> Uses {
+        let (mut uses, mut seen, mut pending) =
+            (Uses::default(), EntitySet::<Global>::new(), vec![entry]);
+        while let Some((func, body)) = pending
+            .pop()
+            .and_then(|func| Some((func, module.functions.get(&func)?)))
+        {
+            for inst in body.body() {
+                let here = Some((func, body.sites[inst]));
+                match body.insts.op(inst) {
+                    Op::DemoteToHelperInvocation | Op::Kill | Op::TerminateInvocation => {
+                        uses.discard = here
+                    }
+                    Op::ControlBarrier => uses.barrier = here,
+                    Op::ImageSampleImplicitLod
+                    | Op::ImageSampleDrefImplicitLod
+                    | Op::ImageQueryLod => uses.derivative = here,
+                    op if (Op::DPdx.0..=Op::FwidthCoarse.0).contains(&op.0) => {
+                        uses.derivative = here
+                    }
+                    _ => {}
+                }
+                for global in body
+                    .insts
+                    .operands(inst)
+                    .iter()
+                    .filter_map(|operand| operand.global())
+                    .filter(|&global| seen.insert(global))
+                {
+                    match module.globals.op(global) {
+                        Op::Function => pending.push(Func(global)),
+                        Op::Variable => uses.variables.push(global),
+                        _ => {}
+                    }
+                }
+            }
+        }
+        uses
+    }
+}
+
+fn class_of(module: &Module, variable: Global) -> Option<StorageClass> {
+    module.storage_class(module.globals.ty(variable)?)
+}
+
+fn refuse(module: &Module, found: Option<(Func, Site)>, message: &str) -> Result<()> {
+    found.map_or(Ok(()), |(func, site)| {
+        Err(Error::unsupported(message).at(|| module.position(func, site)))
+    })
+}
+
+fn has_mode(module: &Module, func: Func, kind: ExecutionMode) -> bool {
+    module
+        .modes
+        .iter()
+        .any(|mode| mode.func == func && mode.kind == kind)
+}
+
+fn add_mode(module: &mut Module, func: Func, kind: ExecutionMode) {
+    if !has_mode(module, func, kind) {
+        module.modes.push(Mode {
+            func,
+            kind,
+            operands: Default::default(),
+        });
+    }
+}
+
+pub fn complete(module: &mut Module) -> Result<()> {
+    for index in 0..module.entry_points.len() {
+        let (func, model) = (
+            module.entry_points[index].func,
+            module.entry_points[index].model,
+        );
+        let uses = Uses::of(module, func);
+        if model != ExecutionModel::Fragment {
+            refuse(module, uses.discard, "Only a pixel shader can discard.")?;
+        }
+        if matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment) {
+            refuse(
+                module,
+                uses.barrier,
+                "Vertex and pixel shaders have no group to wait for.",
+            )?;
+        }
+        match model {
+            ExecutionModel::Fragment => complete_fragment(module, func, &uses),
+            _ if uses.derivative.is_some() => group_for_derivatives(module, func, &uses)?,
+            _ => {}
+        }
+    }
+    if let [_] = module.entry_points[..] {
+        // The next stage may read an output that this one never writes.
+        let outputs = module
+            .roots
+            .iter()
+            .copied()
+            .filter(|&root| class_of(module, root) == Some(StorageClass::Output));
+        module.entry_points[0].interface = outputs.collect();
+    }
+    Ok(())
+}
+
+fn complete_fragment(module: &mut Module, func: Func, uses: &Uses) {
+    add_mode(module, func, ExecutionMode::OriginUpperLeft);
+    for &variable in &uses.variables {
+        let globals = &module.globals;
+        if globals.decoration_word(variable, Decoration::BuiltIn) == Some(BuiltIn::FragDepth.0) {
+            add_mode(module, func, ExecutionMode::DepthReplacing);
+        } else if class_of(module, variable) == Some(StorageClass::Input)
+            && globals.decoration(variable, Decoration::Flat).is_none()
+            && globals
+                .ty(variable)
+                .and_then(|ty| module.pointee(ty))
+                .is_some_and(|ty| is_discrete(module, ty))
+        {
+            module.globals.decorate(variable, Decoration::Flat, &[]);
+        }
+    }
+}
+
+/// Whether `ty` cannot be interpolated. The members of a struct say so for themselves.
+fn is_discrete(module: &Module, mut ty: Type) -> bool {
+    while let TypeKind::Array { element, .. } = module.kind(ty) {
+        ty = element;
+    }
+    module.is_int(ty) || module.scalar_width(ty) == Some(64)
+}
+
+/// HLSL takes derivatives over four neighbours in a row, or over squares if the group has rows.
+fn group_for_derivatives(module: &mut Module, func: Func, uses: &Uses) -> Result<()> {
+    const MODES: [ExecutionMode; 2] = [
+        ExecutionMode::DerivativeGroupLinearKHR,
+        ExecutionMode::DerivativeGroupQuadsKHR,
+    ];
+    if MODES.iter().any(|&kind| has_mode(module, func, kind)) {
+        return Ok(());
+    }
+    let size = module
+        .modes
+        .iter()
+        .find(|mode| mode.func == func && mode.kind == ExecutionMode::LocalSize);
+    match size.map(|mode| [0, 1, 2].map(|axis| mode.operands.word(axis).unwrap_or(1))) {
+        Some([x, 1, 1]) if x % 4 == 0 => add_mode(module, func, MODES[0]),
+        Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => add_mode(module, func, MODES[1]),
+        _ => refuse(
+            module,
+            uses.derivative,
+            "Derivatives, and sampling without a level, need a pixel shader or a group that is made of quads.",
+        )?,
+    }
+    Ok(())
+}
