@@ -14,15 +14,15 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Adds the attribute that an [`Llvm::ATTRIBUTE`] names.
+    /// Adds the attribute whose name and optional text are `operands`.
     pub(crate) fn add_named_attribute(
         &self,
         to: Value<'a>,
         place: AttributePlace,
-        decor: Decor<'_>,
+        operands: &[Operand],
     ) -> Result<()> {
-        let name = self.ir.text(decor.operands.text(0)?);
-        let text = decor.operands.text(1).ok().map(|text| self.ir.text(text));
+        let name = self.ir.text(operands.text(0)?);
+        let text = operands.text(1).ok().map(|text| self.ir.text(text));
         if text.is_some() || !self.llvm.add_attribute(to, place, NewAttribute::Flag(name)) {
             self.llvm.add_attribute(
                 to,
@@ -42,7 +42,7 @@ impl<'a> Writer<'a> {
         decor: Decor<'_>,
     ) -> Result<()> {
         let attribute = match decor.kind {
-            Llvm::ATTRIBUTE => return self.add_named_attribute(to, place, decor),
+            Llvm::ATTRIBUTE => return self.add_named_attribute(to, place, decor.operands),
             Decoration::Alignment | Decoration::AlignmentId => {
                 NewAttribute::Int("align", self.decoration_number(decor)?)
             }
@@ -56,7 +56,10 @@ impl<'a> Writer<'a> {
                 let kind = FunctionParameterAttribute(decor.operands.word(0)?);
                 return self.add_parameter_attribute(to, place, ty, kind);
             }
-            _ => return Ok(()),
+            _ => {
+                self.add_string_attribute(to, place, decor);
+                return Ok(());
+            }
         };
         self.llvm.add_attribute(to, place, attribute);
         Ok(())

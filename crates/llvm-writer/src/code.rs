@@ -181,7 +181,7 @@ impl<'a> Writer<'a> {
                 }
                 Decoration(6409) => self.add_argument_attribute(inst, value, decor)?,
                 Llvm::ATTRIBUTE => {
-                    self.add_named_attribute(value, AttributePlace::Function, decor)?
+                    self.add_named_attribute(value, AttributePlace::Function, decor.operands)?
                 }
                 _ => {}
             }

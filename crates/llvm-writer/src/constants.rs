@@ -117,7 +117,9 @@ impl<'a> Writer<'a> {
         let signature = self.llvm.function_type(ty, &[bits.ty()], false)?;
         let function = match self.llvm.module().symbol(NAME) {
             Some(declared) => declared,
-            None => self.llvm.function(signature, NAME, CallingConvention::C)?,
+            None => self
+                .llvm
+                .function(signature, NAME, CallingConvention::C, 0)?,
         };
         Ok(self.llvm.call(function, &[bits])?)
     }

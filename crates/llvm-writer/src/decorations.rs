@@ -3,6 +3,7 @@
 use rspv_ir::{self as ir, Decor, Decoration, Llvm, Operand};
 use rspv_llvm::{CallingConvention, Metadata, Value};
 
+use crate::extensions::vector_compute::attribute_for;
 use crate::{Fault, Result, Writer};
 
 fn is_ir_only(kind: Decoration) -> bool {
@@ -11,23 +12,24 @@ fn is_ir_only(kind: Decoration) -> bool {
 
 /// Whether a flag, an attribute or an instruction says what `kind` says.
 fn has_own_form(kind: Decoration) -> bool {
-    matches!(
-        kind,
-        Decoration::Alignment
-            | Decoration::AlignmentId
-            | Decoration::AliasScopeINTEL
-            | Decoration::BuiltIn
-            | Decoration::Constant
-            | Decoration::FPFastMathMode
-            | Decoration::FuncParamAttr
-            | Decoration::LinkageAttributes
-            | Decoration::MaxByteOffset
-            | Decoration::MaxByteOffsetId
-            | Decoration::NoAliasINTEL
-            | Decoration::NoSignedWrap
-            | Decoration::NoUnsignedWrap
-            | Decoration::UserSemantic
-    )
+    attribute_for(kind).is_some()
+        || matches!(
+            kind,
+            Decoration::Alignment
+                | Decoration::AlignmentId
+                | Decoration::AliasScopeINTEL
+                | Decoration::BuiltIn
+                | Decoration::Constant
+                | Decoration::FPFastMathMode
+                | Decoration::FuncParamAttr
+                | Decoration::LinkageAttributes
+                | Decoration::MaxByteOffset
+                | Decoration::MaxByteOffsetId
+                | Decoration::NoAliasINTEL
+                | Decoration::NoSignedWrap
+                | Decoration::NoUnsignedWrap
+                | Decoration::UserSemantic
+        )
 }
 
 impl<'a> Writer<'a> {

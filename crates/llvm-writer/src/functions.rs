@@ -10,17 +10,28 @@ use crate::{Result, Writer, Written};
 
 impl<'a> Writer<'a> {
     pub(crate) fn declare_functions(&mut self) -> Result<()> {
+        let in_code_section = self.functions_in_code_section();
         for (&func, body) in &self.ir.functions {
             if !self.kernels.is_dropped(func) {
+                let space = if in_code_section.contains(&func.0) {
+                    self.code_address_space()?
+                } else {
+                    0
+                };
                 let declared =
-                    self.at_global(func.0, |writer| writer.declare_function(func, body))?;
+                    self.at_global(func.0, |writer| writer.declare_function(func, body, space))?;
                 self.globals[func.0] = Written::Constant(declared);
             }
         }
         Ok(())
     }
 
-    fn declare_function(&mut self, func: Func, body: &'a ir::Function) -> Result<Value<'a>> {
+    fn declare_function(
+        &mut self,
+        func: Func,
+        body: &'a ir::Function,
+        space: u32,
+    ) -> Result<Value<'a>> {
         let (name, convention) = self.name_and_convention(func, body);
         let is_intrinsic = name.starts_with("llvm.");
         let ty = self.function_type(func, is_intrinsic)?;
@@ -32,7 +43,7 @@ impl<'a> Writer<'a> {
             Some(earlier) if body.is_declaration() => return Ok(earlier),
             Some(earlier) if earlier.inner_type() == Some(ty) => earlier,
             Some(_) => return Err(clash(name).into()),
-            None => self.llvm.function(ty, name, convention)?,
+            None => self.llvm.function(ty, name, convention, space)?,
         };
         if !body.is_declaration() && convention != CallingConvention::SPIR_KERNEL {
             let lost_its_name = name.is_empty() && self.ir.linkage(func).is_some();
@@ -101,7 +112,7 @@ impl<'a> Writer<'a> {
         for decor in self.ir.globals.decorations(func.0) {
             match decor.kind {
                 Llvm::ATTRIBUTE => {
-                    self.add_named_attribute(function, AttributePlace::Function, decor)?
+                    self.add_named_attribute(function, AttributePlace::Function, decor.operands)?
                 }
                 Decoration::UserSemantic => self.annotate_global(function, decor)?,
                 _ => self.add_value_attribute(function, AttributePlace::Return, None, decor)?,
@@ -118,6 +129,7 @@ impl<'a> Writer<'a> {
                 self.llvm.set_name(value, self.ir.text(name));
             }
         }
+        self.add_function_float_controls(func, function);
         self.attach_parameter_decorations(function, body)
     }
 

@@ -108,7 +108,9 @@ impl<'a> Writer<'a> {
                 let body = writer.ir.functions.get(&code).ok_or(IllTyped)?;
                 let kernel = writer.kernel(name, code, body)?;
                 writer.describe_arguments(kernel, name, body, &argument_types)?;
-                for mode in modes.get(&entry.func).into_iter().flatten() {
+                let modes = modes.get(&entry.func).map_or(&[][..], Vec::as_slice);
+                writer.add_mode_attributes(kernel, modes);
+                for mode in modes {
                     match mode.kind {
                         ExecutionMode::Initializer => constructors.push(writer.structor(kernel)?),
                         ExecutionMode::Finalizer => destructors.push(writer.structor(kernel)?),
@@ -135,7 +137,7 @@ impl<'a> Writer<'a> {
         let ty = self.function_type(code, false)?;
         let kernel = self
             .llvm
-            .function(ty, name, CallingConvention::SPIR_KERNEL)?;
+            .function(ty, name, CallingConvention::SPIR_KERNEL, 0)?;
         self.describe_function(code, body, kernel)?;
         self.llvm.move_to(Some(self.llvm.block(kernel, "entry")?));
         self.llvm.set_location(None);

@@ -18,7 +18,7 @@ mod types;
 mod variables;
 
 use rspv_ir::entity::SecondaryMap;
-use rspv_ir::{self as ir, Error, Global, ReverseOptions};
+use rspv_ir::{self as ir, Global, ReverseOptions};
 use rspv_llvm::inkwell::{context::Context, module::Module};
 use rspv_llvm::{Builder, Metadata, Type};
 use rustc_hash::FxHashMap;
@@ -34,7 +34,8 @@ const SPIR_LAYOUT: &str = "i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-f32:32:32
     v16:16:16-v24:32:32-v32:32:32-v48:64:64-v64:64:64-v96:128:128-v128:128:128-v192:256:256-\
     v256:256:256-v512:512:512-v1024:1024:1024-G1";
 
-/// Translates `module` into a new module of `context`, which LLVM's verifier has accepted.
+/// Translates `module` into a new module of `context`. Input that breaks a rule
+/// which only LLVM's verifier knows gives a module that it refuses.
 pub fn write<'ctx>(
     module: &ir::Module,
     context: &'ctx Context,
@@ -47,8 +48,6 @@ pub fn write<'ctx>(
         .map_err(Fault::from)
         .and_then(|llvm| Writer::new(module, options, llvm, &no_function).write_module());
     written.map_err(|fault| fault.about("the module"))?;
-    rspv_llvm::verify(&output)
-        .map_err(|error| Error::invalid(format!("it has no valid form in LLVM IR: {error}")))?;
     Ok(output)
 }
 
@@ -113,6 +112,7 @@ impl<'a> Writer<'a> {
             }
         }
         self.write_kernels()?;
+        self.restore_auxdata()?;
         self.write_global_annotations()?;
         self.write_module_metadata()
     }

@@ -49,6 +49,13 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn address_space(&self, class: StorageClass) -> Result<u32> {
+        let class = match class {
+            StorageClass::CodeSectionINTEL if !self.options.function_pointer_address_space => {
+                StorageClass::Function
+            }
+            StorageClass::Private if self.is_vector_compute() => StorageClass::Function,
+            _ => class,
+        };
         ir::address_space_of(class).ok_or_else(|| {
             let name = class.name().unwrap_or("with an unknown number");
             Fault::unsupported(format!(
@@ -81,6 +88,12 @@ impl<'a> Writer<'a> {
             }
             Kind::RuntimeArray { element } => self.array_type(element, 0)?,
             Kind::Struct { members } => self.struct_type(ty, members)?,
+            Kind::Pointer {
+                class: StorageClass::Function,
+                pointee: Some(pointee),
+            } if self.ir.type_op(pointee) == Op::TypeFunction => {
+                self.llvm.pointer_type(self.code_address_space()?)?
+            }
             Kind::Pointer { class, .. } => self.llvm.pointer_type(self.address_space(class)?)?,
             Kind::Function { result, params } => {
                 let (result, parameters) = (self.ty(result)?, self.type_list(params)?);

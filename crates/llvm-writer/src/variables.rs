@@ -182,9 +182,10 @@ impl<'a> Writer<'a> {
                 }
                 Decoration::UserSemantic => self.annotate_global(symbol, decor)?,
                 Llvm::ATTRIBUTE => {
-                    self.add_named_attribute(symbol, AttributePlace::Function, decor)?
+                    self.add_named_attribute(symbol, AttributePlace::Function, decor.operands)?
                 }
-                _ => {}
+                Decoration::Volatile => self.mark_volatile_variable(global, symbol),
+                _ => self.add_string_attribute(symbol, AttributePlace::Function, decor),
             }
         }
         let all = self.options.target_env == ir::TargetEnv::SpvIr;

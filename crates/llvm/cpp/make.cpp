@@ -134,11 +134,12 @@ RSPV Value *rspv_make_variable(Module *M, Type *T, unsigned AddressSpace, Bytes 
                             nullptr, GlobalValue::NotThreadLocal, AddressSpace);
 }
 
-RSPV Value *rspv_make_function(Module *M, Type *T, Bytes Name, unsigned Convention) {
+RSPV Value *rspv_make_function(Module *M, Type *T, Bytes Name, unsigned Convention,
+                               unsigned Space) {
   auto *Signature = dyn_cast<FunctionType>(T);
-  if (!Signature || Convention > CallingConv::MaxID)
+  if (!Signature || Convention > CallingConv::MaxID || !isUInt<24>(Space))
     return nullptr;
-  Function *F = Function::Create(Signature, GlobalValue::ExternalLinkage, text(Name), M);
+  Function *F = Function::Create(Signature, GlobalValue::ExternalLinkage, Space, text(Name), M);
   if (!F->isIntrinsic())
     F->setCallingConv(Convention);
   return F;

@@ -1,12 +1,29 @@
 //! `SPV_INTEL_function_pointers`.
 
-use rspv_ir::{Decor, FunctionParameterAttribute, Inst, Operands};
+use rspv_ir::{Decor, FunctionParameterAttribute, Global, Inst, Op, Operands, StorageClass};
 use rspv_llvm::{AttributePlace, CallingConvention, Opcode, Value};
+use rustc_hash::FxHashSet;
 
 use crate::code::Operation;
 use crate::{Result, Writer};
 
 impl<'a> Writer<'a> {
+    /// The address space of pointers to functions.
+    pub(crate) fn code_address_space(&self) -> Result<u32> {
+        self.address_space(StorageClass::CodeSectionINTEL)
+    }
+
+    /// The functions that need that address space, because their address is taken.
+    pub(crate) fn functions_in_code_section(&self) -> FxHashSet<Global> {
+        let globals = &self.ir.globals;
+        let pointers = globals
+            .keys()
+            .filter(|&it| globals.op(it) == Op::ConstantFunctionPointerINTEL);
+        pointers
+            .filter_map(|it| globals.operands(it).first()?.global())
+            .collect()
+    }
+
     pub(crate) fn function_pointer(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (function, ty) = (self.operand(it, 0)?, self.result_type(it)?);
         if function.ty() == ty {

@@ -17,6 +17,7 @@ unsafe extern "C" {
         ty: Type<'a>,
         name: Bytes<'_>,
         convention: CallingConvention,
+        address_space: u32,
     ) -> Option<Value<'a>>;
     safe fn rspv_make_intrinsic<'a>(
         module: Module<'a>,
@@ -48,8 +49,9 @@ impl<'a> Builder<'a> {
         ty: Type<'a>,
         name: &str,
         convention: CallingConvention,
+        address_space: u32,
     ) -> Built<Value<'a>> {
-        rspv_make_function(self.module, ty, name.into(), convention).ok_or(IllTyped)
+        rspv_make_function(self.module, ty, name.into(), convention, address_space).ok_or(IllTyped)
     }
 
     /// The overload of type `ty` of an intrinsic, such as `llvm.fabs`.
