@@ -2,6 +2,7 @@
 //!
 //! `cargo xtask setup` installs the tools. A missing tool fails a test; nothing is skipped.
 
+mod random;
 mod sandbox;
 pub mod vulkan;
 
@@ -9,6 +10,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+pub use random::Random;
 pub use sandbox::Sandbox;
 
 /// The folder that holds one conda environment for each group of tools.
