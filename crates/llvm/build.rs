@@ -4,7 +4,11 @@ use std::{env, error::Error, fs, path::PathBuf, process::Command};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const MAJOR: &str = "22";
+const MAJOR: &str = if cfg!(feature = "llvm-19") {
+    "19"
+} else {
+    "22"
+};
 /// The execution engine is there because inkwell drops one with each module.
 const COMPONENTS: [&str; 5] = [
     "core",

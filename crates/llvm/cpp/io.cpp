@@ -1,5 +1,6 @@
 // Parses, verifies and writes whole modules, without exiting or printing.
 #include "ffi.h"
+#include "versions.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/Bitcode/BitcodeReader.h"
@@ -64,8 +65,9 @@ RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, Pars
   leaveVerifyingToCaller();
   Silence Quiet(*Context);
   auto ChooseLayout = [&](StringRef, StringRef Layout) -> std::optional<std::string> {
-    if (Layout.empty() && Triple(text(NewTriple)).isSPIROrSPIRV())
-      return Triple(text(NewTriple)).computeDataLayout();
+    Triple Target(text(NewTriple));
+    if (Layout.empty() && (Target.isSPIR() || Target.isSPIRV()))
+      return versions::spirLayout(Target);
     auto Readable = withoutVectorToken(Layout);
     Facts->ElementAlignedVectors = Readable.has_value();
     return Readable;
@@ -92,7 +94,7 @@ RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, Pars
     }
   }
   if (NewTriple.Size)
-    M->setTargetTriple(Triple(text(NewTriple)));
+    versions::setTriple(M.get(), text(NewTriple));
   if (M->getNamedMetadata("llvm.dbg.cu") &&
       getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION)
     StripDebugInfo(*M);

@@ -1,20 +1,14 @@
 // Makes types, constants, globals, attributes and plain metadata. What LLVM would assert is checked,
 // and gives null or false.
 #include "ffi.h"
+#include "versions.h"
 
-#include "llvm/IR/AttributeMask.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
-#include "llvm/Support/Error.h"
-#include "llvm/Support/ModRef.h"
 
 using namespace llvm;
-
-template <typename T> static T *orNull(Expected<T *> Result) {
-  return expectedToOptional(std::move(Result)).value_or(nullptr);
-}
 
 // Modules.
 
@@ -22,7 +16,7 @@ RSPV bool rspv_set_target(Module *M, Bytes NewTriple, Bytes Layout) {
   auto Parsed = expectedToOptional(DataLayout::parse(text(Layout)));
   if (!Parsed)
     return false;
-  M->setTargetTriple(Triple(text(NewTriple)));
+  versions::setTriple(M, text(NewTriple));
   M->setDataLayout(*Parsed);
   return true;
 }
@@ -65,7 +59,7 @@ RSPV Type *rspv_make_function_type(Type *Result, Slice<Type *> Parameters, bool 
 }
 
 RSPV Type *rspv_make_target_type(Module *M, Bytes Name, Slice<Type *> Types, Slice<unsigned> Ints) {
-  return orNull(TargetExtType::getOrError(M->getContext(), text(Name), Types.ref(), Ints.ref()));
+  return versions::targetType(M->getContext(), text(Name), Types.ref(), Ints.ref());
 }
 
 // Constants.
@@ -149,11 +143,11 @@ RSPV Value *rspv_make_intrinsic(Module *M, Bytes Name, Type *T) {
   auto *Signature = dyn_cast<FunctionType>(T);
   if (!Signature || !text(Name).starts_with("llvm."))
     return nullptr;
-  Intrinsic::ID ID = Intrinsic::lookupIntrinsicID(text(Name));
+  Intrinsic::ID ID = versions::intrinsicID(text(Name));
   SmallVector<Type *, 4> Overloads;
   if (!ID || !Intrinsic::getIntrinsicSignature(ID, Signature, Overloads))
     return nullptr;
-  return Intrinsic::getOrInsertDeclaration(M, ID, Overloads);
+  return versions::intrinsic(M, ID, Overloads);
 }
 
 RSPV bool rspv_set_initialiser(Value *V, Value *Initialiser) {
@@ -229,7 +223,7 @@ static Attribute makeAttribute(LLVMContext &C, Form Which, StringRef Name, Strin
   case Form::Text:
     return Name.empty() ? Attribute() : Attribute::get(C, Name, Text);
   case Form::NoCapture:
-    return Attribute::getWithCaptureInfo(C, CaptureInfo::none());
+    return versions::noCapture(C);
   case Form::ReadsNothing:
     return Attribute::getWithMemoryEffects(C, MemoryEffects::none());
   case Form::OnlyReads:
@@ -247,7 +241,7 @@ static bool suits(Attribute A, unsigned Index, Type *Result, Type *Parameter) {
   Attribute::AttrKind Kind = A.getKindAsEnum();
   if (OnFunction)
     return Attribute::canUseAsFnAttr(Kind);
-  return Described && !AttributeFuncs::typeIncompatible(Described, {}).contains(Kind) &&
+  return Described && !versions::unsuitedTo(Described).contains(Kind) &&
          (Index ? Attribute::canUseAsParamAttr(Kind) : Attribute::canUseAsRetAttr(Kind));
 }
 

@@ -1,5 +1,6 @@
 // Accessors for modules, types, values, attributes and metadata.
 #include "ffi.h"
+#include "versions.h"
 
 #include "llvm-c/Core.h"
 #include "llvm/IR/Constants.h"
@@ -24,7 +25,7 @@ using namespace llvm;
 
 // Modules.
 
-RSPV Bytes rspv_module_triple(Module *M) { return bytes(M->getTargetTriple().str()); }
+RSPV Bytes rspv_module_triple(Module *M) { return bytes(versions::triple(M)); }
 RSPV Bytes rspv_module_layout(Module *M) { return bytes(M->getDataLayoutStr()); }
 RSPV Bytes rspv_module_source(Module *M) { return bytes(M->getSourceFileName()); }
 RSPV Bytes rspv_module_asm(Module *M) { return bytes(M->getModuleInlineAsm()); }
@@ -245,7 +246,7 @@ GET(bool, is_volatile, Value, Instruction, X->isVolatile())
 GET(bool, is_weak, Value, AtomicCmpXchgInst, X->isWeak())
 GET(unsigned, failure_ordering, Value, AtomicCmpXchgInst, unsigned(X->getFailureOrdering()))
 GET(uint8_t, sync_scope, Value, Instruction, getAtomicSyncScopeID(X).value_or(SyncScope::System))
-GET(unsigned, rmw_operation, Value, AtomicRMWInst, X->getOperation() + 1u)
+GET(unsigned, rmw_operation, Value, AtomicRMWInst, versions::rmwNumber(X->getOperation()) + 1)
 GET(unsigned, predicate, Value, CmpInst, X->getPredicate() + 1u)
 GET(bool, no_signed_wrap, Value, OverflowingBinaryOperator, X->hasNoSignedWrap())
 GET(bool, no_unsigned_wrap, Value, OverflowingBinaryOperator, X->hasNoUnsignedWrap())
@@ -256,7 +257,7 @@ GET(Slice<BasicBlock *>, phi_blocks, Value, PHINode,
     (Slice<BasicBlock *>{X->block_begin(), X->getNumIncomingValues()}))
 GET(Slice<int>, shuffle_mask, Value, ShuffleVectorInst, slice(X->getShuffleMask()))
 GET(Value *, callee, Value, CallBase, X->getCalledOperand())
-GET(Slice<Use>, call_arguments, Value, CallBase, (Slice<Use>{X->arg_begin(), X->arg_size()}))
+GET(Slice<Use>, call_arguments, Value, CallBase, slice(versions::arguments(X)))
 GET(unsigned, bundle_count, Value, CallBase, X->getNumOperandBundles())
 
 RSPV unsigned rspv_ordering(Value *V) {

@@ -58,12 +58,7 @@ impl Writer<'_> {
                 .and_then(|it| self.marked_variable(it.value()?));
             let slot = self.value(variable.ok_or(IllTyped)?.into())?;
             let starts = matches!(it.op, Op::LifetimeStart | Llvm::LifetimeStart);
-            let name = if starts {
-                "llvm.lifetime.start"
-            } else {
-                "llvm.lifetime.end"
-            };
-            self.llvm.call_intrinsic(name, self.void()?, &[slot])?;
+            self.llvm.mark_lifetime(slot, starts)?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::{Builder, Built, IllTyped, accepted};
 use crate::ffi::{Bytes, Slice};
-use crate::{Block, CallingConvention, Opcode, Predicate, Type, Value};
+use crate::{Block, CallingConvention, Opcode, Predicate, Type, TypeKind, Value};
 
 unsafe extern "C" {
     safe fn rspv_build_binary<'a>(
@@ -271,6 +271,20 @@ impl<'a> Builder<'a> {
             self.intrinsic(name, self.function_type(result, &parameters, false)?)?,
             arguments,
         )
+    }
+
+    /// Marks where the life of a whole `alloca` starts or ends.
+    pub fn mark_lifetime(&self, alloca: Value<'a>, starts: bool) -> Built<Value<'a>> {
+        let name = if starts {
+            "llvm.lifetime.start"
+        } else {
+            "llvm.lifetime.end"
+        };
+        let void = self.plain_type(TypeKind::Void)?;
+        if cfg!(feature = "llvm-19") {
+            return self.call_intrinsic(name, void, &[self.int(64, u64::MAX)?, alloca]);
+        }
+        self.call_intrinsic(name, void, &[alloca])
     }
 
     /// A new block at the end of a function.
