@@ -1,10 +1,12 @@
 //! Transformations of the IR of rspv.
 
 pub mod inline;
+mod legalise;
 pub mod promote;
 pub mod shader;
 pub mod simplify;
 mod specialise;
 pub mod structurise;
 
+pub use legalise::legalise;
 pub use specialise::specialise;

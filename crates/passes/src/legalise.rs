@@ -1,0 +1,46 @@
+//! Turns what LLVM allows and SPIR-V forbids into valid code that computes the same values.
+//!
+//! Each stage may emit whatever the later ones remove, so an expansion is written once, for every
+//! width and length:
+//!
+//! 1. [`blocks`] orders blocks, and mends phis and variables.
+//! 2. [`intrinsics`] replaces the IR-only operations.
+//! 3. [`types`] replaces integers and vectors that the target lacks.
+//! 4. [`forms`] replaces instructions whose operands SPIR-V does not take, such as sums of booleans.
+//!
+//! A stage leaves alone the functions that do not need it.
+
+mod atomics;
+mod bitcast;
+mod blocks;
+mod bools;
+mod code;
+mod flow;
+mod forms;
+mod intrinsics;
+mod lanes;
+mod pointers;
+mod target;
+mod types;
+
+use code::Code;
+use rspv_ir::{ForwardOptions, Module, Result};
+use target::Target;
+
+/// Makes every function, type and constant of a kernel or shader module valid SPIR-V, with the
+/// extensions that `options` allow. A shader's memory must have valid types already, and its
+/// control flow stays unstructured.
+pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    let target = Target::new(module, options);
+    let mut helpers = intrinsics::Helpers::default();
+    for func in module.definitions() {
+        blocks::tidy(module, func)?;
+        intrinsics::expand(module, func, &target, &mut helpers)?;
+    }
+    helpers.put_after_callers(module);
+    types::replace(module, &target)?;
+    module
+        .definitions()
+        .into_iter()
+        .try_for_each(|func| forms::mend(module, func, &target))
+}

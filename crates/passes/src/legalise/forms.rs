@@ -1,0 +1,203 @@
+//! Core instructions with operands that SPIR-V, or this target, does not give them.
+
+use super::code::{self, Code, Values};
+use super::{Target, atomics, bools};
+use rspv_ir::{
+    Class, Func, Function, Inst, Instruction, Llvm, Module, Op, Operand, Operands, Result, Rewrite,
+    StorageClass, Type, Value, Version,
+};
+
+/// What is wrong with an instruction.
+#[derive(Clone, Copy)]
+enum Fault {
+    BoolArithmetic,
+    BoolIndex,
+    BoolInMemory,
+    PointerComparison,
+    ClassCast,
+    /// One condition chooses between composites, before SPIR-V 1.4.
+    WholeSelect,
+    /// `OpOrdered` and `OpUnordered` are for kernels only.
+    Ordering,
+    Atomic,
+}
+
+/// Mends every faulty instruction of a function.
+pub fn mend(module: &mut Module, func: Func, target: &Target<'_>) -> Result<()> {
+    // A mending may leave simpler faults, as an atomic loop leaves logic on booleans.
+    loop {
+        let body = &module.functions[&func];
+        let mut all = body.body();
+        if !all.any(|inst| fault(module, body, inst, target).is_some()) {
+            return Ok(());
+        }
+        drop(all);
+        code::rewrite(module, func, target, |c, inst| {
+            match fault(c.module, c.func, inst, target) {
+                Some(fault) => mend_one(c, inst, fault),
+                None => Ok(Rewrite::Keep),
+            }
+        })?;
+    }
+}
+
+#[inline]
+fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> Option<Fault> {
+    let (op, operands) = (func.insts.op(inst), func.insts.operands(inst));
+    let type_of = |operand: &Operand| func.type_of(module, operand.value()?);
+    let operand_type = |index: usize| type_of(operands.get(index)?);
+    let is_bool = |ty: Option<Type>| ty.is_some_and(|ty| module.is_bool(ty));
+    let (found, fault) = match op {
+        Op::Load | Op::Store => {
+            let ty = func.insts.ty(inst).or_else(|| operand_type(1))?;
+            let found = module.type_op(ty) == Op::TypeBool
+                && !target.shader
+                && is_shared_memory(module, func, operands.first()?.value()?);
+            (found, Fault::BoolInMemory)
+        }
+        _ if op == Op::IEqual || op == Op::INotEqual || bools::is_ordering(op) => {
+            match module.type_op(module.scalar_of(operand_type(0)?)) {
+                Op::TypeInt => return None,
+                Op::TypeBool => (true, Fault::BoolArithmetic),
+                other => (
+                    matches!(other, Op::TypePointer | Op::TypeUntypedPointerKHR),
+                    Fault::PointerComparison,
+                ),
+            }
+        }
+        _ if is_integer_operation(op) => {
+            let converts = (Op::ConvertFToU..=Op::Bitcast).contains(&op);
+            (
+                is_bool(func.insts.ty(inst)) || converts && is_bool(operand_type(0)),
+                Fault::BoolArithmetic,
+            )
+        }
+        Op::Switch => (is_bool(operand_type(0)), Fault::BoolIndex),
+        Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
+            (is_bool(type_of(operands.last()?)), Fault::BoolIndex)
+        }
+        _ if is_chain(op) => (
+            operands.iter().skip(1).any(|index| is_bool(type_of(index))),
+            Fault::BoolIndex,
+        ),
+        Op::Select if !target.has_version(Version::V1_4) => {
+            let is_composite = module.member_count(func.insts.ty(inst)?).is_some();
+            (
+                is_composite && module.vector_len(operand_type(0)?).is_none(),
+                Fault::WholeSelect,
+            )
+        }
+        Op::Ordered | Op::Unordered => (target.shader, Fault::Ordering),
+        Llvm::AddrSpaceCast => (true, Fault::ClassCast),
+        _ if op.info()?.class == Class::Atomic => {
+            let ty = func.insts.ty(inst).or_else(|| operand_type(3))?;
+            (atomics::needs_cell(module, op, ty, target), Fault::Atomic)
+        }
+        _ => return None,
+    };
+    found.then_some(fault)
+}
+
+/// Whether LLVM has `op` as an instruction on integers, comparisons aside.
+pub fn is_integer_operation(op: Op) -> bool {
+    matches!(
+        op,
+        Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::Bitcast
+    ) || (Op::ShiftRightLogical..=Op::Not).contains(&op)
+        || (Op::ConvertFToU..=Op::SConvert).contains(&op)
+        || matches!(op, Op::ConvertPtrToU | Op::ConvertUToPtr)
+}
+
+/// Whether `op` is one that `getelementptr` becomes.
+pub fn is_chain(op: Op) -> bool {
+    matches!(
+        op,
+        Op::PtrAccessChain
+            | Op::InBoundsPtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+            | Op::UntypedInBoundsPtrAccessChainKHR
+            | Op::AccessChain
+            | Op::InBoundsAccessChain
+            | Op::UntypedAccessChainKHR
+            | Op::UntypedInBoundsAccessChainKHR
+    )
+}
+
+/// Whether the host may have laid out what `pointer` points to.
+fn is_shared_memory(module: &Module, func: &Function, pointer: Value) -> bool {
+    let class = func
+        .type_of(module, pointer)
+        .and_then(|ty| module.storage_class(ty));
+    let is_variable = matches!(
+        func.definition(module, pointer).0,
+        Op::Variable | Op::UntypedVariableKHR
+    );
+    !is_variable && class.is_some_and(|class| class != StorageClass::Function)
+}
+
+fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
+    let Instruction { op, operands, .. } = c.func.insts.get(inst);
+    let value = |index| operands.value(index);
+    Ok(Rewrite::Replace(match fault {
+        Fault::BoolIndex => return bools::index(c, inst),
+        Fault::BoolInMemory => return bools::access(c, inst),
+        Fault::Atomic => return atomics::through_cell(c, inst),
+        Fault::BoolArithmetic => bools::compute(c, inst)?,
+        Fault::PointerComparison => compare_pointers(c, op, value(0)?, value(1)?)?,
+        Fault::WholeSelect => select_parts(c, value(0)?, value(1)?, value(2)?)?,
+        Fault::ClassCast => {
+            let (ty, class) = (c.ty(inst.into()), c.class_of(inst.into())?);
+            let cast = c.cast_to_class(value(0)?, class)?;
+            c.convert(Op::Bitcast, ty, cast)?
+        }
+        Fault::Ordering => {
+            let ty = c.ty(inst.into());
+            let [left, right] = [value(0)?, value(1)?].map(|side| c.make(Op::IsNan, ty, &[side]));
+            let unordered = c.op(Op::LogicalOr, left, right);
+            if op == Op::Ordered {
+                c.unary(Op::LogicalNot, unordered)
+            } else {
+                unordered
+            }
+        }
+    }))
+}
+
+fn compare_pointers(c: &mut Code<'_, '_>, op: Op, left: Value, right: Value) -> Result<Value> {
+    let ty = c.ty(left);
+    if c.target.has_version(Version::V1_4)
+        && !bools::is_ordering(op)
+        && c.module.vector_len(ty).is_none()
+    {
+        let right = c.convert(Op::Bitcast, ty, right)?;
+        return c.compare(
+            if op == Op::IEqual {
+                Op::PtrEqual
+            } else {
+                Op::PtrNotEqual
+            },
+            left,
+            right,
+        );
+    }
+    let (left, right) = (c.bits(left), c.bits(right));
+    c.compare(op, left, right)
+}
+
+fn select_parts(c: &mut Code<'_, '_>, condition: Value, yes: Value, no: Value) -> Result<Value> {
+    let ty = c.ty(yes);
+    let count = match c.module.member_count(ty) {
+        Some(count) if c.module.vector_len(ty).is_none() => count,
+        _ => {
+            let condition = c.spread(condition, yes);
+            return c.select(condition, yes, no);
+        }
+    };
+    c.reserve(count)?;
+    let mut parts = Values::new();
+    for index in 0..count as u32 {
+        let (yes, no) = (c.extract(yes, index)?, c.extract(no, index)?);
+        parts.push(select_parts(c, condition, yes, no)?);
+    }
+    Ok(c.construct(ty, &parts))
+}

@@ -1,0 +1,187 @@
+//! Replaces the integers, vectors and empty arrays that the target lacks.
+//!
+//! Each of three stages first rewrites the instructions that look inside such a type, keeping the
+//! old types, and then swaps the types everywhere at once.
+
+mod floats;
+mod integers;
+mod limbs;
+mod parts;
+mod retype;
+mod storage;
+mod vectors;
+
+use super::Target;
+use rspv_ir::entity::{EntitySet, SecondaryMap};
+use rspv_ir::{Func, Function, Inst, Layouts, Module, Op, Result, Type, TypeKind};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Stage {
+    /// In a kernel's memory, each such type becomes a valid one of the same size.
+    Storage,
+    /// A vector value becomes an array of its lanes.
+    Vectors,
+    /// An integer value becomes an array of limbs, lowest first, with its unused bits clear.
+    Integers,
+}
+
+/// What stands in for a type. It is no array if it has one part, unless it stands for an array.
+#[derive(Clone, Copy)]
+enum Form {
+    /// Its bits, in integers.
+    Words { width: u32, count: u32 },
+    /// This many of its elements.
+    Elements(u32),
+}
+
+/// Leaves only types that the target has.
+pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
+    for stage in [Stage::Storage, Stage::Vectors, Stage::Integers] {
+        let scheme = Scheme::new(module, target, stage);
+        if scheme.forms.is_empty() {
+            continue;
+        }
+        for func in scheme.functions(module) {
+            match stage {
+                Stage::Storage => storage::split_accesses(module, func, &scheme)?,
+                Stage::Vectors => parts::split(module, func, &scheme, vectors::visit)?,
+                Stage::Integers => {
+                    integers::clear_arguments(module, func, &scheme)?;
+                    parts::split(module, func, &scheme, integers::visit)?;
+                }
+            }
+        }
+        // Rewriting makes types too.
+        retype::apply(module, &Scheme::new(module, target, stage))?;
+    }
+    Ok(())
+}
+
+/// What one stage does to the types of a module.
+struct Scheme<'a> {
+    stage: Stage,
+    target: &'a Target<'a>,
+    forms: SecondaryMap<Type, Option<Form>>,
+    /// The types with a form, and the composites that hold one.
+    holders: EntitySet<Type>,
+    /// Those, and the types that mention one in any other way.
+    affected: EntitySet<Type>,
+}
+
+impl<'a> Scheme<'a> {
+    fn new(module: &Module, target: &'a Target<'a>, stage: Stage) -> Self {
+        let (mut forms, mut layouts) = (SecondaryMap::new(), Layouts::default());
+        let mut replaced = Vec::new();
+        for ty in module.globals.keys().map(Type) {
+            if let Op::TypeInt | Op::TypeVector | Op::TypeArray = module.type_op(ty)
+                && let Some(form) = form(module, target, stage, ty, &mut layouts)
+            {
+                forms[ty] = Some(form);
+                replaced.push(ty);
+            }
+        }
+        let holders = with_users(module, &replaced, |ty| module.member_type(ty, 0).is_some());
+        let affected = with_users(module, &replaced, |ty| module.globals.ty(ty.0).is_none());
+        Scheme {
+            stage,
+            target,
+            forms,
+            holders,
+            affected,
+        }
+    }
+
+    fn replaces(&self, ty: Type) -> bool {
+        self.forms[ty].is_some()
+    }
+
+    /// Whether the result or an operand of `inst` has a type for which `wanted` holds.
+    fn involves(
+        module: &Module,
+        body: &Function,
+        inst: Inst,
+        wanted: impl Fn(Type) -> bool,
+    ) -> bool {
+        let operands = body.insts.operands(inst).iter();
+        let types = operands.filter_map(|operand| {
+            operand
+                .ty()
+                .or_else(|| body.type_of(module, operand.value()?))
+        });
+        types.chain(body.insts.ty(inst)).any(wanted)
+    }
+
+    /// The functions with code that this stage may have to change.
+    fn functions(&self, module: &Module) -> Vec<Func> {
+        let is_affected = |ty| self.affected.contains(ty);
+        let changes = |body: &Function| {
+            body.body()
+                .any(|inst| Self::involves(module, body, inst, is_affected))
+        };
+        module
+            .functions
+            .iter()
+            .filter(|(_, body)| changes(body))
+            .map(|(&func, _)| func)
+            .collect()
+    }
+}
+
+fn form(
+    module: &Module,
+    target: &Target<'_>,
+    stage: Stage,
+    ty: Type,
+    layouts: &mut Layouts,
+) -> Option<Form> {
+    let (lacks_int, lacks_vector) = (
+        target.lacks_int(module, ty),
+        target.lacks_vector(module, ty),
+    );
+    match (stage, module.kind(ty)) {
+        (Stage::Storage, _) if target.shader => None,
+        (Stage::Storage | Stage::Vectors, TypeKind::Array { .. }) => {
+            (module.member_count(ty) == Some(0)).then_some(Form::Elements(1))
+        }
+        (Stage::Storage, _) if lacks_int || lacks_vector || module.is_bool(ty) => {
+            storage::form(module, ty, layouts)
+        }
+        (Stage::Vectors, TypeKind::Vector { len, .. }) if lacks_vector => Some(Form::Elements(len)),
+        (Stage::Integers, TypeKind::Int { width: all, .. }) if lacks_int => {
+            let width = all
+                .next_power_of_two()
+                .clamp(if target.shader { 32 } else { 8 }, 64);
+            Some(Form::Words {
+                width,
+                count: all.div_ceil(width),
+            })
+        }
+        _ => None,
+    }
+}
+
+/// `types`, and each global that `follows` and is made from one of those, at any depth.
+fn with_users(module: &Module, types: &[Type], follows: impl Fn(Type) -> bool) -> EntitySet<Type> {
+    let mut found = EntitySet::new();
+    if types.is_empty() {
+        return found;
+    }
+    let mut users = SecondaryMap::<Type, Vec<Type>>::new();
+    for user in module.globals.keys().map(Type).filter(|&ty| follows(ty)) {
+        for used in module
+            .globals
+            .operands(user.0)
+            .iter()
+            .filter_map(|operand| operand.ty())
+        {
+            users[used].push(user);
+        }
+    }
+    let mut pending = types.to_vec();
+    while let Some(ty) = pending.pop() {
+        if found.insert(ty) {
+            pending.append(&mut users[ty]);
+        }
+    }
+    found
+}
