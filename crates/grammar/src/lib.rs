@@ -6,10 +6,13 @@
 
 mod enums;
 mod extension;
+mod number;
 mod op;
 mod operand;
+pub mod stream;
 mod table;
 mod version;
+mod walk;
 
 #[rustfmt::skip]
 #[allow(missing_docs, non_upper_case_globals)]
@@ -22,7 +25,9 @@ mod generated {
 pub use enums::{EnumKind, Enumerant};
 pub use extension::{Extension, ExtensionSet};
 pub use generated::{enums::*, ops::*};
+pub use number::{FloatFormat, NumberType, NumberTypes};
 pub use op::{Class, InstSet, Op, OpInfo};
 pub use operand::{OperandInfo, OperandKind, Quantifier};
 pub use table::Requirements;
 pub use version::Version;
+pub use walk::OperandWalk;

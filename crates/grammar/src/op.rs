@@ -94,6 +94,13 @@ impl Op {
         self.info().map(OpInfo::name)
     }
 
+    /// Whether it defines a type.
+    #[inline]
+    pub fn is_type(self) -> bool {
+        self.info()
+            .is_some_and(|info| info.class == Class::TypeDeclaration && info.has_result)
+    }
+
     /// The core instruction with this name or alias, given without `Op`.
     pub fn from_name(name: &str) -> Option<Self> {
         InstSet::Core.op_named(name)

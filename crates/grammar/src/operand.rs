@@ -23,6 +23,10 @@ pub enum OperandKind {
     LiteralExtInstInteger,
     /// The opcode of a specialisation constant's operation, whose operands follow.
     LiteralSpecConstantOpInteger,
+    /// An opcode that only names a comparison.
+    LiteralOpcode,
+    /// How many pairs of an id and a word follow.
+    LiteralPairCount,
     /// A case of `OpSwitch`: a number as wide as the selector, then a label.
     PairLiteralIntegerIdRef,
     /// An id, then one word.
@@ -31,6 +35,14 @@ pub enum OperandKind {
     PairIdRefIdRef,
     /// An enumerant or a mask, followed by the parameters that it calls for.
     Enum(EnumKind),
+}
+
+impl OperandKind {
+    /// Whether it is a single id.
+    #[inline]
+    pub fn is_id(self) -> bool {
+        matches!(self, Self::IdRef | Self::IdScope | Self::IdMemorySemantics)
+    }
 }
 
 /// How often an operand occurs.

@@ -204,3 +204,17 @@ impl fmt::Display for Suffix<'_> {
         }
     }
 }
+
+impl From<crate::stream::Malformed> for Error {
+    #[cold]
+    fn from(crate::stream::Malformed(fault, offset): crate::stream::Malformed) -> Error {
+        let error = Error::from(ErrorKind::Syntax(fault.to_string()));
+        error.at(|| {
+            if offset == 0 {
+                Position::Module
+            } else {
+                Position::Word(offset)
+            }
+        })
+    }
+}

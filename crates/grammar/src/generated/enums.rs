@@ -337,6 +337,7 @@ impl ExecutionMode {
     pub const StreamingInterfaceINTEL: Self = Self(6154);
     pub const RegisterMapInterfaceINTEL: Self = Self(6160);
     pub const NamedBarrierCountINTEL: Self = Self(6417);
+    pub const NamedSubgroupSizeINTEL: Self = Self(6446);
     pub const MaximumRegistersINTEL: Self = Self(6461);
     pub const MaximumRegistersIdINTEL: Self = Self(6462);
     pub const NamedMaximumRegistersINTEL: Self = Self(6463);
@@ -684,6 +685,7 @@ impl Decoration {
     pub const SideEffectsINTEL: Self = Self(5608);
     pub const VectorComputeVariableINTEL: Self = Self(5624);
     pub const FuncParamIOKindINTEL: Self = Self(5625);
+    pub const FuncParamIOKind: Self = Self(5625);
     pub const VectorComputeFunctionINTEL: Self = Self(5626);
     pub const StackCallINTEL: Self = Self(5627);
     pub const GlobalVariableOffsetINTEL: Self = Self(5628);
@@ -748,12 +750,16 @@ impl Decoration {
     pub const PipelineEnableINTEL: Self = Self(5919);
     pub const BufferLocationALTERA: Self = Self(5921);
     pub const BufferLocationINTEL: Self = Self(5921);
+    pub const RuntimeAlignedINTEL: Self = Self(5940);
     pub const IOPipeStorageALTERA: Self = Self(5944);
     pub const IOPipeStorageINTEL: Self = Self(5944);
     pub const FunctionFloatingPointModeINTEL: Self = Self(6080);
     pub const SingleElementVectorINTEL: Self = Self(6085);
     pub const VectorComputeCallableFunctionINTEL: Self = Self(6087);
     pub const MediaBlockIOINTEL: Self = Self(6140);
+    pub const FirstHostAccessINTEL: Self = Self(6147);
+    pub const FirstInitModeINTEL: Self = Self(6148);
+    pub const ImplementInCSRINTEL: Self = Self(6149);
     pub const StallFreeALTERA: Self = Self(6151);
     pub const StallFreeINTEL: Self = Self(6151);
     pub const FPMaxErrorDecorationINTEL: Self = Self(6170);
@@ -785,6 +791,8 @@ impl Decoration {
     pub const ImplementInRegisterMapALTERA: Self = Self(6191);
     pub const ImplementInRegisterMapINTEL: Self = Self(6191);
     pub const ConditionalINTEL: Self = Self(6247);
+    pub const DecorationConditionalINTEL: Self = Self(6247);
+    pub const ArgumentAttributeINTEL: Self = Self(6409);
     pub const CacheControlLoadINTEL: Self = Self(6442);
     pub const CacheControlStoreINTEL: Self = Self(6443);
 }
@@ -941,6 +949,9 @@ impl BuiltIn {
     pub const HitLSSRadiiNV: Self = Self(5421);
     pub const ClusterIDNV: Self = Self(5436);
     pub const CullMaskKHR: Self = Self(6021);
+    pub const SubDeviceIDINTEL: Self = Self(6135);
+    pub const GlobalHWThreadIDINTEL: Self = Self(6136);
+    pub const DeviceBarrierValidINTEL: Self = Self(6186);
 }
 
 crate::enums::enumeration!(Scope, 34);
@@ -1059,6 +1070,7 @@ impl Capability {
     pub const CooperativeMatrixLayoutsARM: Self = Self(4201);
     pub const Float8EXT: Self = Self(4212);
     pub const Float8CooperativeMatrixEXT: Self = Self(4213);
+    pub const Float4EXT: Self = Self(4229);
     pub const FragmentShadingRateKHR: Self = Self(4422);
     pub const SubgroupBallotKHR: Self = Self(4423);
     pub const DrawParameters: Self = Self(4427);
@@ -1254,6 +1266,7 @@ impl Capability {
     pub const RuntimeAlignedAttributeINTEL: Self = Self(5939);
     pub const IOPipesALTERA: Self = Self(5943);
     pub const IOPipesINTEL: Self = Self(5943);
+    pub const IOPipeINTEL: Self = Self(5943);
     pub const BlockingPipesALTERA: Self = Self(5945);
     pub const BlockingPipesINTEL: Self = Self(5945);
     pub const FPGARegALTERA: Self = Self(5948);
@@ -1279,36 +1292,62 @@ impl Capability {
     pub const OptNoneEXT: Self = Self(6094);
     pub const OptNoneINTEL: Self = Self(6094);
     pub const AtomicFloat16AddEXT: Self = Self(6095);
+    pub const TokenTypeINTEL: Self = Self(6112);
     pub const DebugInfoModuleINTEL: Self = Self(6114);
     pub const BFloat16ConversionINTEL: Self = Self(6115);
+    pub const Bfloat16ConversionINTEL: Self = Self(6115);
+    pub const HWThreadQueryINTEL: Self = Self(6134);
     pub const SplitBarrierINTEL: Self = Self(6141);
     pub const ArithmeticFenceEXT: Self = Self(6144);
+    pub const GlobalVariableDecorationsINTEL: Self = Self(6146);
     pub const FPGAClusterAttributesV2ALTERA: Self = Self(6150);
     pub const FPGAClusterAttributesV2INTEL: Self = Self(6150);
     pub const FPGAKernelAttributesv2INTEL: Self = Self(6161);
     pub const TaskSequenceALTERA: Self = Self(6162);
     pub const TaskSequenceINTEL: Self = Self(6162);
+    pub const SigmoidINTEL: Self = Self(6167);
     pub const FPMaxErrorINTEL: Self = Self(6169);
     pub const FPGALatencyControlALTERA: Self = Self(6171);
     pub const FPGALatencyControlINTEL: Self = Self(6171);
     pub const FPGAArgumentInterfacesALTERA: Self = Self(6174);
     pub const FPGAArgumentInterfacesINTEL: Self = Self(6174);
+    pub const DeviceBarrierINTEL: Self = Self(6185);
     pub const GlobalVariableHostAccessINTEL: Self = Self(6187);
     pub const GlobalVariableFPGADecorationsALTERA: Self = Self(6189);
     pub const GlobalVariableFPGADecorationsINTEL: Self = Self(6189);
+    pub const CooperativeMatrixCheckedInstructionsINTEL: Self = Self(6192);
+    pub const Float4E2M1INTEL: Self = Self(6212);
+    pub const Float4E2M1CooperativeMatrixINTEL: Self = Self(6213);
+    pub const FloatConversionsFtoFINTEL: Self = Self(6215);
+    pub const FloatConversionsFtoSINTEL: Self = Self(6216);
     pub const SubgroupBufferPrefetchINTEL: Self = Self(6220);
+    pub const BFloat16ArithmeticINTEL: Self = Self(6226);
     pub const Subgroup2DBlockIOINTEL: Self = Self(6228);
     pub const Subgroup2DBlockTransformINTEL: Self = Self(6229);
     pub const Subgroup2DBlockTransposeINTEL: Self = Self(6230);
     pub const SubgroupMatrixMultiplyAccumulateINTEL: Self = Self(6236);
+    pub const CooperativeMatrixOffsetInstructionsINTEL: Self = Self(6238);
     pub const TernaryBitwiseFunctionINTEL: Self = Self(6241);
     pub const UntypedVariableLengthArrayINTEL: Self = Self(6243);
     pub const SpecConditionalINTEL: Self = Self(6245);
     pub const FunctionVariantsINTEL: Self = Self(6246);
+    pub const AtomicBFloat16AddINTEL: Self = Self(6255);
+    pub const AtomicBFloat16MinMaxINTEL: Self = Self(6256);
+    pub const PredicatedIOINTEL: Self = Self(6257);
+    pub const AtomicInt16CompareExchangeINTEL: Self = Self(6260);
+    pub const Int16AtomicsINTEL: Self = Self(6261);
+    pub const AtomicBFloat16LoadStoreINTEL: Self = Self(6262);
+    pub const SubgroupScaledMatrixMultiplyAccumulateINTEL: Self = Self(6263);
+    pub const RoundedDivideSqrtINTEL: Self = Self(6265);
     pub const GroupUniformArithmeticKHR: Self = Self(6400);
+    pub const CooperativeMatrixPrefetchINTEL: Self = Self(6411);
     pub const TensorFloat32RoundingINTEL: Self = Self(6425);
     pub const MaskedGatherScatterINTEL: Self = Self(6427);
+    pub const CooperativeMatrixInvocationInstructionsINTEL: Self = Self(6435);
+    pub const CooperativeMatrixTF32ComponentTypeINTEL: Self = Self(6436);
+    pub const CooperativeMatrixBFloat16ComponentTypeINTEL: Self = Self(6437);
     pub const CacheControlsINTEL: Self = Self(6441);
+    pub const SubgroupRequirementsINTEL: Self = Self(6445);
     pub const RegisterLimitsINTEL: Self = Self(6460);
     pub const BindlessImagesINTEL: Self = Self(6528);
     pub const DotProductFloat16AccFloat32VALVE: Self = Self(6912);
@@ -1437,6 +1476,14 @@ impl MatrixMultiplyAccumulateOperands {
     pub const MatrixBPackedFloat16INTEL: Self = Self(2048);
     pub const MatrixAPackedBFloat16INTEL: Self = Self(4096);
     pub const MatrixBPackedBFloat16INTEL: Self = Self(8192);
+    pub const MatrixAPackedFloat8E4M3INTEL: Self = Self(16384);
+    pub const MatrixBPackedFloat8E4M3INTEL: Self = Self(32768);
+    pub const MatrixAPackedFloat8E5M2INTEL: Self = Self(65536);
+    pub const MatrixBPackedFloat8E5M2INTEL: Self = Self(131072);
+    pub const MatrixAPackedFloat4E2M1INTEL: Self = Self(262144);
+    pub const MatrixBPackedFloat4E2M1INTEL: Self = Self(524288);
+    pub const ScaleAFloat8E8M0INTEL: Self = Self(1048576);
+    pub const ScaleBFloat8E8M0INTEL: Self = Self(2097152);
 }
 
 crate::enums::enumeration!(FPEncoding, 53);
@@ -1444,6 +1491,8 @@ impl FPEncoding {
     pub const BFloat16KHR: Self = Self(0);
     pub const Float8E4M3EXT: Self = Self(4214);
     pub const Float8E5M2EXT: Self = Self(4215);
+    pub const Float4E2M1EXT: Self = Self(4225);
+    pub const Float4E2M1INTEL: Self = Self(6214);
 }
 
 crate::enums::enumeration!(CooperativeVectorMatrixLayout, 54);

@@ -117,7 +117,23 @@ impl Family {
             }
         }
         self.entries.sort_by_key(|entry| entry.value);
+        self.alias_legacy_names();
         Ok(())
+    }
+
+    /// Makes each legacy name an alias too, unless the specification has given it to another.
+    fn alias_legacy_names(&mut self) {
+        let taken: BTreeSet<String> = self
+            .entries
+            .iter()
+            .flat_map(Entry::names)
+            .cloned()
+            .collect();
+        for entry in &mut self.entries {
+            entry
+                .aliases
+                .extend(entry.legacy.clone().filter(|name| !taken.contains(name)));
+        }
     }
 }
 
@@ -168,9 +184,6 @@ impl Entry {
         }
         if let Some(legacy) = json["legacy"].as_str() {
             self.legacy = Some(legacy.to_owned());
-            if !self.names().any(|name| name == legacy) {
-                self.aliases.push(legacy.to_owned());
-            }
         } else if self.name.ends_with("ALTERA") && self.legacy.is_none() {
             self.legacy = self
                 .aliases

@@ -123,6 +123,8 @@ fn op_rows(grammar: &Grammar, pools: &mut Pools) -> Vec<String> {
             let (has_type, has_result) = (has("IdResultType"), has("IdResult"));
             let class = if index > 0 {
                 "Extended".to_owned()
+            } else if entry.name.starts_with("Type") {
+                "TypeDeclaration".to_owned()
             } else {
                 camel_case(&entry.class)
             };

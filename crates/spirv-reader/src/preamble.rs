@@ -1,0 +1,157 @@
+//! What a module says of itself: version, extensions, entry points, modes and source.
+
+use crate::reader::Reader;
+use rspv_ir::stream::{Header, RawInst, decode_string, instructions};
+use rspv_ir::{
+    AddressingModel, Capability, EntryPoint, Error, ExecutionMode, ExecutionModel, Extension, Func,
+    MemoryModel, Mode, Op, Operand, OperandList, Operands, Position, Result, ReverseOptions,
+    SourceLanguage, Version,
+};
+
+/// Refuses a module whose version or extensions are unknown, or are refused by `options`.
+pub fn check_preamble(words: &[u32], options: &ReverseOptions) -> Result<()> {
+    check_header(Header::read(words)?, options.max_version)?;
+    for inst in instructions(words) {
+        let inst = inst?;
+        match inst.op {
+            Op::Extension => {
+                let checked = check_extension(&decode_string(inst.operands), options);
+                checked.map_err(|error| error.at(|| Position::Word(inst.offset)))?;
+            }
+            Op::MemoryModel => break,
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+fn check_header(header: Header, max_version: Version) -> Result<()> {
+    let (word, version) = (header.version, Version::from_word(header.version));
+    let describe = |version: Version| format!("{version} ({})", version.to_word());
+    if version.to_word() != word || !(Version::V1_0..=Version::V1_6).contains(&version) {
+        return Err(Error::invalid(format!(
+            "unsupported SPIR-V version number 'unknown ({word})'. Range of supported/known SPIR-V versions is {} - {}",
+            describe(Version::V1_0),
+            describe(Version::V1_6)
+        )));
+    }
+    if version > max_version {
+        return Err(Error::invalid(format!(
+            "incorrect SPIR-V version number {} - it conflicts with maximum allowed version which is set to {}",
+            describe(version),
+            describe(max_version)
+        )));
+    }
+    if header.schema != 0 {
+        return Err(Error::invalid("unsupported instruction schema"));
+    }
+    Ok(())
+}
+
+fn check_extension(name: &str, options: &ReverseOptions) -> Result<()> {
+    match Extension::from_name(name) {
+        None => Err(Error::invalid(format!(
+            "input SPIR-V module uses unknown extension '{name}'"
+        ))),
+        Some(extension) if options.refused_extensions.contains(extension) => {
+            Err(Error::invalid(format!(
+                "input SPIR-V module uses extension '{name}' which were disabled by --spirv-ext option"
+            )))
+        }
+        Some(_) => Ok(()),
+    }
+}
+
+impl Reader<'_> {
+    /// Takes in an instruction that uses no id, and says whether it was one.
+    pub fn declaration(&mut self, inst: &RawInst<'_>) -> Result<bool> {
+        let text = || decode_string(inst.operands);
+        let module = &mut self.module;
+        match (inst.op, inst.operands) {
+            (Op::Capability, &[capability]) => module.capabilities.push(Capability(capability)),
+            (Op::Extension, _) => Extension::from_name(&text())
+                .into_iter()
+                .for_each(|known| module.extensions.insert(known)),
+            (Op::MemoryModel, &[addressing, memory]) => {
+                (module.addressing, module.memory_model) =
+                    (AddressingModel(addressing), MemoryModel(memory));
+                if module.addressing.info().is_none() {
+                    return Err(Error::unsupported(format!(
+                        "InvalidAddressingModel: Expects 0-2. Actual addressing mode is {addressing}"
+                    )));
+                }
+                if module.memory_model.info().is_none() {
+                    return Err(Error::unsupported(format!(
+                        "InvalidMemoryModel: Expects 0-3. Actual memory model is {memory}"
+                    )));
+                }
+                self.has_memory_model = true;
+            }
+            (Op::SourceExtension, _) => {
+                let name = module.symbol(&text());
+                module.source.extensions.push(name);
+            }
+            (Op::ModuleProcessed, _) => {
+                let process = module.symbol(&text());
+                module.source.processes.push(process);
+            }
+            _ => return Ok(false),
+        }
+        Ok(true)
+    }
+
+    /// Takes in an entry point, an execution mode or the source, once all globals are known.
+    pub fn description(&mut self, inst: &RawInst<'_>) -> Result<()> {
+        let mut operands = OperandList::new();
+        self.operands(inst, &mut operands)?;
+        match inst.op {
+            Op::EntryPoint => {
+                let entry = EntryPoint {
+                    model: ExecutionModel(operands.word(0)?),
+                    func: self.entry_function(operands[1])?,
+                    name: operands.text(2)?,
+                    interface: operands[3..]
+                        .iter()
+                        .filter_map(|operand| operand.global())
+                        .collect(),
+                };
+                self.module.entry_points.push(entry);
+            }
+            Op::ExecutionMode | Op::ExecutionModeId => {
+                let (func, kind) = (
+                    self.entry_function(operands[0])?,
+                    ExecutionMode(operands.word(1)?),
+                );
+                self.module.modes.push(Mode {
+                    func,
+                    kind,
+                    operands: operands[2..].into(),
+                });
+            }
+            _ if self.module.source.language.is_none() => self.source(inst, &operands)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn entry_function(&self, operand: Operand) -> Result<Func> {
+        let func = operand.value().and_then(|value| self.module.as_func(value));
+        func.ok_or_else(|| Error::invalid("an entry point is not a function"))
+    }
+
+    fn source(&mut self, inst: &RawInst<'_>, operands: &[Operand]) -> Result<()> {
+        let file = operands.get(2).and_then(|file| file.global());
+        self.module.source.language = Some((SourceLanguage(operands.word(0)?), operands.word(1)?));
+        self.module.source.file =
+            file.and_then(|file| self.module.globals.operands(file).first()?.text());
+        if let Ok(first) = operands.text(3) {
+            let mut text = self.module.text(first).to_owned();
+            text.extend(
+                self.continuations(inst, Op::SourceContinued)
+                    .map(|more| decode_string(more.operands)),
+            );
+            self.module.source.text = Some(self.module.symbol(&text));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,140 @@
+//! The capabilities that types need.
+
+use super::Needs;
+use rspv_ir::{
+    AccessQualifier, Capability, Dim, Error, FPEncoding, Global, Op, Operand, Result, Type,
+    TypeKind,
+};
+
+impl Needs<'_> {
+    /// Notes what a global needs beyond what the grammar says of its opcode and operands.
+    pub fn global(&mut self, global: Global) -> Result<()> {
+        let module = self.module;
+        match module.kind(Type(global)) {
+            TypeKind::Int { width, .. } => self.integer(width),
+            TypeKind::Float { width, encoding } => self.float(width, encoding.map(FPEncoding)),
+            TypeKind::Vector { element, len } => self.vector(element, len),
+            TypeKind::Pointer {
+                class,
+                pointee: Some(pointee),
+            } if module.is_shader() => self.shader_pointer(class, pointee),
+            TypeKind::Other(Op::TypeImage) if module.is_shader() => self.shader_image(Type(global)),
+            TypeKind::Other(Op::TypeImage) => self.kernel_image(module.globals.operands(global)),
+            TypeKind::Other(Op::TypeCooperativeMatrixKHR) => {
+                self.matrix(module.globals.operands(global))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn integer(&mut self, width: u32) -> Result<()> {
+        let capability = match width {
+            32 => return Ok(()),
+            8 => Capability::Int8,
+            16 => Capability::Int16,
+            64 => Capability::Int64,
+            4 if self.allows(Capability::Int4TypeINTEL) => Capability::Int4TypeINTEL,
+            _ if self.allows(Capability::ArbitraryPrecisionIntegersINTEL) => {
+                Capability::ArbitraryPrecisionIntegersINTEL
+            }
+            _ => {
+                return Err(Error::unsupported(format!(
+                    "InvalidBitWidth: Invalid bit width in input: {width}\nAllow it with \
+                     --spirv-ext=+SPV_INTEL_arbitrary_precision_integers"
+                )));
+            }
+        };
+        self.capability(capability)
+    }
+
+    fn float(&mut self, width: u32, encoding: Option<FPEncoding>) -> Result<()> {
+        let module = self.module;
+        match (width, encoding) {
+            (_, Some(FPEncoding::BFloat16KHR)) => {
+                let construct = "LLVM module contains bfloat type, translation of which requires this extension";
+                self.one_of(&[Capability::BFloat16TypeKHR], Some(construct))
+            }
+            (32, _) | (_, Some(_)) => Ok(()),
+            (64, _) => self.capability(Capability::Float64),
+            (16, _) if module.is_shader() => self.capability(Capability::Float16),
+            (16, _) => {
+                if module
+                    .source
+                    .extensions
+                    .iter()
+                    .any(|&name| module.text(name) == "cl_khr_fp16")
+                {
+                    self.capability(Capability::Float16)?;
+                }
+                self.capability(Capability::Float16Buffer)
+            }
+            _ => Err(Error::unsupported(format!(
+                "SPIR-V has no floating-point type of {width} bits"
+            ))),
+        }
+    }
+
+    fn vector(&mut self, element: Type, len: u32) -> Result<()> {
+        if self.module.storage_class(element).is_some() {
+            let construct = "LLVM module contains vector of pointers, translation of which requires this extension";
+            self.one_of(&[Capability::MaskedGatherScatterINTEL], Some(construct))?;
+        }
+        match len {
+            2..=4 => Ok(()),
+            8 | 16 if !self.module.is_shader() => self.capability(Capability::Vector16),
+            _ => {
+                let construct = format!("Unsupported vector type with {len} elements");
+                self.one_of(
+                    &[Capability::LongVectorEXT, Capability::VectorAnyINTEL],
+                    Some(&construct),
+                )
+            }
+        }
+    }
+
+    fn kernel_image(&mut self, operands: &[Operand]) -> Result<()> {
+        let word = |index: usize| operands.get(index).and_then(|operand| operand.word());
+        let (dim, access) = (word(1).map(Dim), word(7).map(AccessQualifier));
+        self.capabilities_if(&[
+            (true, Capability::ImageBasic),
+            (dim == Some(Dim::Dim1D), Capability::Sampled1D),
+            (
+                access == Some(AccessQualifier::ReadWrite),
+                Capability::ImageReadWrite,
+            ),
+            (word(4) == Some(1), Capability::ImageMipmap),
+        ])
+    }
+
+    fn matrix(&mut self, operands: &[Operand]) -> Result<()> {
+        let Some(component) = operands.first().and_then(|operand| operand.ty()) else {
+            return Ok(());
+        };
+        let capability = match self.module.kind(component) {
+            TypeKind::Int { width: 4, .. } if self.allows(Capability::Int4TypeINTEL) => {
+                Capability::Int4CooperativeMatrixINTEL
+            }
+            TypeKind::Float {
+                encoding: Some(encoding),
+                ..
+            } => match FPEncoding(encoding) {
+                FPEncoding::BFloat16KHR => Capability::BFloat16CooperativeMatrixKHR,
+                FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => {
+                    Capability::Float8CooperativeMatrixEXT
+                }
+                FPEncoding::Float4E2M1INTEL => Capability::Float4E2M1CooperativeMatrixINTEL,
+                _ => return Ok(()),
+            },
+            _ => return Ok(()),
+        };
+        self.capability(capability)
+    }
+
+    /// Declares each capability whose condition holds.
+    pub(super) fn capabilities_if(&mut self, rules: &[(bool, Capability)]) -> Result<()> {
+        rules
+            .iter()
+            .filter(|rule| rule.0)
+            .try_for_each(|rule| self.capability(rule.1))
+    }
+}

@@ -1,0 +1,113 @@
+//! Khronos assembly, as `spirv-dis --raw-id` prints it.
+
+use super::{Imports, numbers, put};
+use rspv_ir::stream::{Header, RawInst, decode_string, instructions};
+use rspv_ir::{FloatFormat, NumberType, NumberTypes, Op, OperandKind, Result, Version};
+
+/// The column where opcodes start.
+const INDENT: usize = 15;
+
+/// The tools of Khronos's registry whose modules are common here, by number.
+const GENERATORS: [(u32, &str); 5] = [
+    (6, "Khronos LLVM/SPIR-V Translator"),
+    (7, "Khronos SPIR-V Tools Assembler"),
+    (8, "Khronos Glslang Reference Front End"),
+    (17, "Khronos SPIR-V Tools Linker"),
+    (43, "LLVM LLVM SPIR-V Backend"),
+];
+
+/// The module `words` in Khronos assembly.
+pub fn to_assembly(words: &[u32]) -> Result<String> {
+    let mut printer = Printer {
+        out: String::with_capacity(words.len() * 10),
+        ..Printer::default()
+    };
+    print_header(Header::read(words)?, &mut printer.out);
+    for inst in instructions(words) {
+        printer.instruction(&inst?)?;
+    }
+    Ok(printer.out)
+}
+
+fn print_header(header: Header, out: &mut String) {
+    put!(
+        out,
+        "; SPIR-V\n; Version: {}\n; Generator: ",
+        Version::from_word(header.version)
+    );
+    let (tool, tool_version) = (header.generator >> 16, header.generator & 0xffff);
+    match GENERATORS.iter().find(|known| known.0 == tool) {
+        Some((_, name)) => out.push_str(name),
+        None => put!(out, "Unknown({tool})"),
+    }
+    put!(
+        out,
+        "; {tool_version}\n; Bound: {}\n; Schema: {}\n",
+        header.bound,
+        header.schema
+    );
+}
+
+#[derive(Default)]
+struct Printer {
+    out: String,
+    imports: Imports,
+    numbers: NumberTypes,
+}
+
+impl Printer {
+    fn instruction(&mut self, inst: &RawInst<'_>) -> Result<()> {
+        self.imports.observe(inst);
+        self.numbers.observe(inst);
+        let result = inst
+            .result
+            .map(|id| format!("%{id} = "))
+            .unwrap_or_default();
+        put!(&mut self.out, "{result:>INDENT$}Op{}", inst.info.name());
+        inst.ty.iter().for_each(|ty| put!(&mut self.out, " %{ty}"));
+        // A constant's literal has its result type, and a switch's have that of the selector.
+        let number = inst
+            .ty
+            .or(inst.operands.first().copied())
+            .and_then(|id| self.numbers.of(id));
+        let mut operands = inst.decode();
+        operands.number_words = Some(number.map_or(1, NumberType::words));
+        while let Some((kind, words)) = operands.next_operand()? {
+            self.out.push(' ');
+            if kind == OperandKind::LiteralExtInstInteger
+                && let Some(info) = self.imports.extended_op(inst).and_then(Op::info)
+            {
+                operands.walk.continue_as(info.op);
+                self.out.push_str(info.name());
+            } else {
+                print_operand(kind, words, number, &mut self.out);
+            }
+        }
+        self.out.push('\n');
+        Ok(())
+    }
+}
+
+fn print_operand(kind: OperandKind, words: &[u32], number: Option<NumberType>, out: &mut String) {
+    let word = words[0];
+    match (kind, number) {
+        _ if kind.is_id() => put!(out, "%{word}"),
+        (OperandKind::LiteralString, _) => {
+            put!(
+                out,
+                "\"{}\"",
+                decode_string(words)
+                    .replace('\\', "\\\\")
+                    .replace('"', "\\\"")
+            );
+        }
+        (OperandKind::LiteralContextDependentNumber, Some(ty)) => numbers::print(words, ty, out),
+        (OperandKind::LiteralContextDependentNumber, None) => put!(out, "!{word}"),
+        (OperandKind::LiteralFloat, _) => {
+            numbers::print(words, NumberType::Float(FloatFormat::SINGLE), out)
+        }
+        (OperandKind::LiteralSpecConstantOpInteger, _) => put!(out, "{:?}", Op(word)),
+        (OperandKind::Enum(kind), _) => _ = kind.write_value(word, out),
+        _ => put!(out, "{word}"),
+    }
+}
