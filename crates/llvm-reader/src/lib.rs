@@ -1,1 +1,117 @@
-//! Reads an LLVM module into the IR of rspv.
+//! Reads an LLVM module into the IR.
+//!
+//! The module is only read, in one walk, and each instruction maps to one operation. What SPIR-V
+//! forbids is left for the passes, and builtins stay calls. Pointers come out as opaque as LLVM's;
+//! for kernels, [`pointees`] then infers what each points to.
+//!
+//! This crate sees LLVM only through the views of `rspv-llvm`.
+
+mod body;
+mod constants;
+mod contraction;
+mod decorations;
+mod functions;
+mod handles;
+mod header;
+mod kernels;
+mod operations;
+mod pointees;
+mod target;
+mod types;
+mod variables;
+
+use rspv_ir::{
+    Error, ErrorKind, ForwardOptions, Global, Module, Position, Result, Type, Value, Version,
+};
+use rspv_llvm::{self as llvm, MetadataKind};
+use rustc_hash::FxHashMap;
+use std::collections::VecDeque;
+
+/// Translates `source`, which must have passed LLVM's verifier.
+pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module> {
+    let mut reader = Reader {
+        llvm: source,
+        options,
+        module: target::new_module(source, options)?,
+        kinds: Kinds::new(source),
+        types: FxHashMap::default(),
+        constants: FxHashMap::default(),
+        callees: FxHashMap::default(),
+        uninitialised: VecDeque::new(),
+        contraction: contraction::Contraction::default(),
+        depth: 0,
+    };
+    reader.read_header()?;
+    reader.read_variables()?;
+    reader.read_functions()?;
+    reader.initialise_variables()?;
+    if reader.module.is_shader() {
+        return Ok(reader.module);
+    }
+    reader.read_kernels()?;
+    pointees::infer(&mut reader.module, options)?;
+    Ok(reader.module)
+}
+
+/// The module being built, and what each piece of LLVM's has become in it.
+struct Reader<'a> {
+    llvm: llvm::Module<'a>,
+    options: &'a ForwardOptions,
+    module: Module,
+    kinds: Kinds,
+    types: FxHashMap<llvm::Type<'a>, Type>,
+    /// Constants and the addresses of globals.
+    constants: FxHashMap<llvm::Value<'a>, Value>,
+    callees: FxHashMap<llvm::Value<'a>, functions::Callee>,
+    /// Variables whose initialisers are yet to be read.
+    uninitialised: VecDeque<(llvm::Value<'a>, Global)>,
+    contraction: contraction::Contraction,
+    /// How many types and constants are being read inside one another.
+    depth: u32,
+}
+
+/// The kinds of metadata that every function or instruction is asked for.
+struct Kinds {
+    decorations: MetadataKind,
+    parameter_decorations: MetadataKind,
+    loop_hints: MetadataKind,
+    nontemporal: MetadataKind,
+}
+
+impl Kinds {
+    fn new(source: llvm::Module<'_>) -> Kinds {
+        Kinds {
+            decorations: source.metadata_kind("spirv.Decorations"),
+            parameter_decorations: source.metadata_kind("spirv.ParameterDecorations"),
+            loop_hints: source.metadata_kind("llvm.loop"),
+            nontemporal: source.metadata_kind("nontemporal"),
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// The newest version that the output may have.
+    fn max_version(&self) -> Version {
+        self.module.version.unwrap_or(self.options.max_version)
+    }
+
+    /// Runs `read` one level deeper, within the limit on nesting.
+    fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        rspv_ir::limits::NESTING.check(self.depth)?;
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+}
+
+/// The error for an instruction or global that has no translation.
+#[cold]
+fn untranslatable(reason: impl std::fmt::Display) -> Error {
+    ErrorKind::InvalidInstruction(reason.to_string()).into()
+}
+
+/// Places errors at a variable or function.
+fn inside(global: llvm::Value<'_>) -> impl Fn(Error) -> Error {
+    move |error| error.at(|| Position::Global(global.name().into_owned()))
+}

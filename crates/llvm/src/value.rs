@@ -117,6 +117,11 @@ impl<'a> Value<'a> {
         rspv_value_next(self)
     }
 
+    /// A global variable's whole definition as LLVM prints it, where `Display` gives only its name.
+    pub fn definition(self) -> String {
+        printed(|to| rspv_value_print(self, false, to))
+    }
+
     /// The alignment in bytes of a memory access, an `alloca` or a global.
     pub fn alignment(self) -> Option<u64> {
         Some(rspv_value_alignment(self)).filter(|&bytes| bytes != 0)

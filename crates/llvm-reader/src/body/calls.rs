@@ -1,0 +1,97 @@
+//! Calls of functions and of intrinsics.
+
+use super::Body;
+use crate::functions::{Callee, resolve_alias};
+use crate::untranslatable;
+use rspv_ir::{Extension, Func, Inst, Llvm, Op, Operand, OperandList, Result};
+use rspv_llvm::{self as llvm, AttributePlace, FastMath, TypeKind, ValueKind};
+
+impl<'a> Body<'_, 'a> {
+    pub(super) fn call(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
+        let target = source
+            .callee()
+            .ok_or_else(|| untranslatable("a call has no callee"))?;
+        self.read_convergence_token(source)?;
+        let function = resolve_alias(target);
+        if function.kind() != ValueKind::Function || function.inner_type() != source.inner_type() {
+            return self.indirect_call(source, target);
+        }
+        match self.reader.callee(function)? {
+            Callee::Function(callee) => self.direct_call(source, callee),
+            Callee::Intrinsic(op) => self.intrinsic(source, op),
+        }
+    }
+
+    fn direct_call(&mut self, source: llvm::Value<'a>, callee: Func) -> Result<Inst> {
+        self.reader.contraction.add_call(self.header, callee);
+        let mut operands = OperandList::from_slice(&[callee.into()]);
+        self.push_values(&mut operands, source.arguments())?;
+        self.emit(source, Op::FunctionCall, &operands)
+    }
+
+    fn indirect_call(&mut self, source: llvm::Value<'a>, target: llvm::Value<'a>) -> Result<Inst> {
+        if target.kind() == ValueKind::InlineAsm {
+            return Err(untranslatable("inline assembly has no translation"));
+        }
+        let construct = "a call through a pointer, or with another signature than its callee's";
+        self.reader
+            .options
+            .require(Extension::SPV_INTEL_function_pointers, construct)?;
+        self.reader.contraction.forbid(self.header);
+        let mut operands = OperandList::new();
+        self.push_values(
+            &mut operands,
+            [target].into_iter().chain(source.arguments()),
+        )?;
+        self.emit(source, Op::FunctionPointerCallINTEL, &operands)
+    }
+
+    fn intrinsic(&mut self, source: llvm::Value<'a>, op: Op) -> Result<Inst> {
+        let mut operands = OperandList::new();
+        for argument in source.arguments() {
+            match argument.as_metadata() {
+                Some(node) => operands.extend(
+                    node.as_text()
+                        .map(|text| Operand::Text(self.reader.module.symbol(&text))),
+                ),
+                None => operands.push(self.value(argument)?.into()),
+            }
+        }
+        operands.extend(pointer_alignments(source).map(Operand::Word));
+        if source.ty().kind() == TypeKind::Void {
+            return Ok(self.append(op, None, &operands));
+        }
+        let inst = self.emit(source, op, &operands)?;
+        self.read_fast_math(source, inst);
+        if source.fast_math().contains(FastMath::APPROX_FUNC) {
+            self.func.insts.decorate(inst, Llvm::APPROXIMATE, &[]);
+        }
+        Ok(inst)
+    }
+
+    fn read_convergence_token(&mut self, source: llvm::Value<'a>) -> Result<()> {
+        for (tag, inputs) in source.bundles() {
+            if tag == "convergencectrl" && self.reader.module.is_shader() {
+                let mut operands = OperandList::new();
+                self.push_values(&mut operands, inputs)?;
+                self.append(Llvm::ConvergenceUse, None, &operands);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The `align` attribute of each argument that is a pointer, or 0.
+fn pointer_alignments(call: llvm::Value<'_>) -> impl Iterator<Item = u32> {
+    let arguments = (0..).zip(call.arguments());
+    let pointers =
+        arguments.filter(|(_, argument)| argument.ty().scalar().kind() == TypeKind::Pointer);
+    pointers.map(move |(index, _)| {
+        let align = call
+            .attributes(AttributePlace::Parameter(index))
+            .get("align");
+        align
+            .and_then(|align| u32::try_from(align.int()).ok())
+            .unwrap_or(0)
+    })
+}

@@ -1,0 +1,91 @@
+//! Wrap and fast-math flags. They only grant freedom, so each is left out where the allowed
+//! version and extensions have no form for it.
+
+use super::Body;
+use rspv_ir::{Decoration, Extension, FPFastMathMode, Inst, Op, Version, operands};
+use rspv_llvm::{self as llvm, FastMath};
+
+const CORE_FLAGS: [(FastMath, FPFastMathMode); 4] = [
+    (FastMath::NO_NANS, FPFastMathMode::NotNaN),
+    (FastMath::NO_INFS, FPFastMathMode::NotInf),
+    (FastMath::NO_SIGNED_ZEROS, FPFastMathMode::NSZ),
+    (FastMath::RECIPROCAL, FPFastMathMode::AllowRecip),
+];
+
+const EXTENDED_FLAGS: [(FastMath, FPFastMathMode); 2] = [
+    (FastMath::CONTRACT, FPFastMathMode::AllowContract),
+    (FastMath::REASSOC, FPFastMathMode::AllowReassoc),
+];
+
+impl<'a> Body<'_, 'a> {
+    #[inline]
+    pub(super) fn read_flags(&mut self, source: llvm::Value<'a>, inst: Inst) {
+        match self.func.insts.op(inst) {
+            Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical => {
+                self.read_wrap_flags(source, inst)
+            }
+            Op::FAdd | Op::FSub => {
+                self.note_unfused_product(source);
+                self.read_fast_math(source, inst);
+            }
+            Op::FMul | Op::FDiv | Op::FRem | Op::FNegate => self.read_fast_math(source, inst),
+            _ => {}
+        }
+    }
+
+    fn read_wrap_flags(&mut self, source: llvm::Value<'a>, inst: Inst) {
+        let options = self.reader.options;
+        let has_form = self.reader.max_version() >= Version::V1_4
+            || options.allows(Extension::SPV_KHR_no_integer_wrap_decoration);
+        if has_form && !self.reader.module.is_shader() {
+            if source.no_signed_wrap() {
+                self.func
+                    .insts
+                    .decorate(inst, Decoration::NoSignedWrap, &[]);
+            }
+            if source.no_unsigned_wrap() {
+                self.func
+                    .insts
+                    .decorate(inst, Decoration::NoUnsignedWrap, &[]);
+            }
+        }
+    }
+
+    fn note_unfused_product(&mut self, sum: llvm::Value<'a>) {
+        let is_product = |operand: llvm::Value<'_>| operand.opcode() == Some(llvm::Opcode::FMul);
+        if !sum.fast_math().contains(FastMath::CONTRACT) && sum.operands().any(is_product) {
+            self.reader.contraction.forbid(self.header);
+        }
+    }
+
+    pub(super) fn read_fast_math(&mut self, source: llvm::Value<'a>, inst: Inst) {
+        let flags = source.fast_math();
+        if flags == FastMath::NONE || self.reader.module.is_shader() {
+            return;
+        }
+        let op = self.func.insts.op(inst);
+        let is_binary = matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem);
+        let mode = self.fast_math_mode(flags);
+        if mode != FPFastMathMode::None && (is_binary || self.reader.max_version() >= Version::V1_6)
+        {
+            self.func
+                .insts
+                .decorate(inst, Decoration::FPFastMathMode, &operands![mode.0]);
+        }
+    }
+
+    fn fast_math_mode(&self, flags: FastMath) -> FPFastMathMode {
+        if flags == FastMath::FAST {
+            return FPFastMathMode::Fast;
+        }
+        let extended = self
+            .reader
+            .options
+            .allows(Extension::SPV_INTEL_fp_fast_math_mode);
+        let known = CORE_FLAGS
+            .iter()
+            .chain(EXTENDED_FLAGS.iter().filter(|_| extended));
+        let set = known.filter(|&&(flag, _)| flags.contains(flag));
+        set.fold(FPFastMathMode::None, |mode, &(_, bit)| mode | bit)
+    }
+}

@@ -1,0 +1,241 @@
+//! Function headers: signatures, attributes, and what a call of each function stands for.
+
+use crate::{Reader, body, decorations, inside};
+use rspv_ir::{
+    Decoration, Error, ErrorKind, Extension, Func, FunctionControl, FunctionParameterAttribute,
+    Inst, Llvm, Op, Operand, OperandList, Result, Value, Version, operands,
+};
+use rspv_llvm::{self as llvm, AttributePlace, Attributes, ValueKind};
+
+/// What a call of an LLVM function becomes.
+#[derive(Clone, Copy)]
+pub(crate) enum Callee {
+    Function(Func),
+    Intrinsic(Op),
+}
+
+/// The function behind any aliases.
+pub(crate) fn resolve_alias(mut value: llvm::Value<'_>) -> llvm::Value<'_> {
+    while let Some(aliasee) = value.aliasee() {
+        value = aliasee;
+    }
+    value
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn read_functions(&mut self) -> Result<()> {
+        let (declarations, definitions): (Vec<_>, Vec<_>) = self
+            .llvm
+            .functions()
+            .partition(|function| function.is_declaration());
+        for source in declarations {
+            // These have no translation of their own, so only a call of one can be at fault.
+            if !source.name().starts_with("llvm.") && !is_variadic(source) {
+                self.function(source).map_err(inside(source))?;
+            }
+        }
+        let mut scratch = body::Scratch::default();
+        for source in definitions {
+            let func = self.function(source).map_err(inside(source))?;
+            body::read(self, source, func, &mut scratch)?;
+        }
+        self.export_aliases()
+    }
+
+    pub(crate) fn callee(&mut self, source: llvm::Value<'a>) -> Result<Callee> {
+        if let Some(&known) = self.callees.get(&source) {
+            return Ok(known);
+        }
+        let name = source.name();
+        let callee = match source
+            .intrinsic_name()
+            .and_then(|name| Llvm::from_intrinsic(&name))
+        {
+            Some(op) => Callee::Intrinsic(op),
+            None if name.starts_with("llvm.") && !self.may_import(&name) => {
+                return Err(ErrorKind::UnknownIntrinsic(name.into_owned()).into());
+            }
+            None => Callee::Function(self.declare_function(source)?),
+        };
+        self.callees.insert(source, callee);
+        Ok(callee)
+    }
+
+    pub(crate) fn function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
+        match self.callee(source)? {
+            Callee::Function(func) => Ok(func),
+            Callee::Intrinsic(_) => Err(ErrorKind::UnknownIntrinsic(source.name().into()).into()),
+        }
+    }
+
+    /// Whether an intrinsic that has no operation may stay a call.
+    fn may_import(&self, name: &str) -> bool {
+        let for_shaders = name.starts_with("llvm.spv.") || name.starts_with("llvm.dx.");
+        let mut allowed = self.options.unknown_intrinsics.iter();
+        for_shaders && self.module.is_shader() || allowed.any(|prefix| name.starts_with(prefix))
+    }
+
+    fn declare_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
+        if is_variadic(source)
+            && !(source.is_declaration() && rspv_builtins::is_builtin(&source.name()))
+        {
+            return Err(Error::unsupported(
+                "UnsupportedVarArgFunction: Variadic functions other than 'printf' are not \
+                 supported in SPIR-V.",
+            ));
+        }
+        let signature = source.inner_type().and_then(llvm::Type::signature);
+        let (result, params) =
+            signature.ok_or_else(|| Error::invalid("a callee is no function"))?;
+        let result = self.ty(result)?;
+        let params = self.types(params)?;
+        let func = self.module.add_function(result, &params);
+        let control = self.function_control(source.attributes(AttributePlace::Function));
+        self.module.globals.operands_mut(func.0)[0] = Operand::Word(control.0);
+        self.name_global(source, func.0);
+        if !self.module.is_shader() {
+            for attribute in source
+                .attributes(AttributePlace::Return)
+                .iter()
+                .filter_map(parameter_attribute)
+            {
+                self.module.globals.decorate(
+                    func.0,
+                    Decoration::FuncParamAttr,
+                    &operands![attribute.0],
+                );
+            }
+        }
+        self.read_global_decorations(source, func.0)?;
+        self.read_parameters(source, func)?;
+        Ok(func)
+    }
+
+    fn function_control(&self, attributes: Attributes<'a>) -> FunctionControl {
+        let allows = |extension| self.options.allows(extension);
+        let has_optnone =
+            allows(Extension::SPV_EXT_optnone) || allows(Extension::SPV_INTEL_optnone);
+        let bit = |attribute: llvm::Attribute<'_>| match &*attribute.name() {
+            "alwaysinline" => FunctionControl::Inline,
+            "noinline" => FunctionControl::DontInline,
+            "optnone" if has_optnone => FunctionControl::OptNoneEXT,
+            _ => FunctionControl::None,
+        };
+        attributes
+            .iter()
+            .map(bit)
+            .fold(FunctionControl::None, |all, bit| all | bit)
+    }
+
+    fn read_parameters(&mut self, source: llvm::Value<'a>, func: Func) -> Result<()> {
+        let lists = source.metadata(self.kinds.parameter_decorations);
+        for (index, parameter) in source.parameters().enumerate() {
+            let param = self.module.functions[&func].params[index];
+            let name = parameter.name();
+            let name = (!name.is_empty()).then(|| self.module.symbol(&name));
+            self.module.functions[&func].insts.set_name(param, name);
+            let attributes = source.attributes(AttributePlace::Parameter(index as u32));
+            for attribute in attributes.iter() {
+                self.read_parameter_attribute(func, param, attribute)?;
+            }
+            let listed = self.decorations(lists.and_then(|lists| lists.operand(index)))?;
+            decorations::apply(&mut self.module.functions[&func].insts, param, listed);
+        }
+        Ok(())
+    }
+
+    fn read_parameter_attribute(
+        &mut self,
+        func: Func,
+        param: Inst,
+        attribute: llvm::Attribute<'a>,
+    ) -> Result<()> {
+        let kind = parameter_attribute(attribute);
+        let is_shader = self.module.is_shader();
+        if is_shader && kind != Some(FunctionParameterAttribute::ByVal) {
+            return Ok(());
+        }
+        // The type that `byval` or `sret` names waits as the parameter's operand until its pointer
+        // is typed.
+        if let (Some(_), Some(pointee)) = (kind, attribute.ty()) {
+            let pointee = self.ty(pointee)?;
+            self.module.functions[&func]
+                .insts
+                .set_operands(param, &operands![pointee]);
+        }
+        let bytes = || u32::try_from(attribute.int()).ok();
+        let (decoration, word) = match (kind, &*attribute.name()) {
+            (Some(kind), _) => (Decoration::FuncParamAttr, Some(kind.0)),
+            (_, "align") => (Decoration::Alignment, bytes()),
+            (_, "dereferenceable") if self.max_version() >= Version::V1_1 => {
+                (Decoration::MaxByteOffset, bytes())
+            }
+            _ => return Ok(()),
+        };
+        if let Some(word) = word {
+            self.module.functions[&func]
+                .insts
+                .decorate(param, decoration, &operands![word]);
+        }
+        Ok(())
+    }
+
+    /// SPIR-V gives a function one name, so each exported alias becomes a function of its own.
+    fn export_aliases(&mut self) -> Result<()> {
+        for alias in self
+            .llvm
+            .aliases()
+            .filter(|&alias| !crate::variables::is_internal(alias))
+        {
+            let target = resolve_alias(alias);
+            if target.kind() == ValueKind::Function && !self.module.is_shader() {
+                let forwarder = self.forwarder(target).map_err(inside(alias))?;
+                self.module
+                    .globals
+                    .retain_decorations(forwarder.0, |decor| {
+                        decor.kind != Decoration::LinkageAttributes
+                    });
+                self.name_global(alias, forwarder.0);
+            }
+        }
+        Ok(())
+    }
+
+    /// A second function with the header of `source`, which only calls the first.
+    pub(crate) fn forwarder(&mut self, source: llvm::Value<'a>) -> Result<Func> {
+        let target = self.function(source)?;
+        let forwarder = self.declare_function(source)?;
+        self.module.edit(forwarder, |builder| {
+            let arguments: Vec<Value> = builder
+                .func
+                .params
+                .iter()
+                .map(|&param| param.into())
+                .collect();
+            let call = Value::from(builder.call(target, &arguments));
+            let is_void = builder.module.type_op(builder.type_of(call)?) == Op::TypeVoid;
+            let result: OperandList = (!is_void).then_some(call.into()).into_iter().collect();
+            builder.effect(if is_void { Op::Return } else { Op::ReturnValue }, &result);
+            Ok(forwarder)
+        })
+    }
+}
+
+fn is_variadic(function: llvm::Value<'_>) -> bool {
+    function.inner_type().is_some_and(llvm::Type::is_variadic)
+}
+
+fn parameter_attribute(attribute: llvm::Attribute<'_>) -> Option<FunctionParameterAttribute> {
+    Some(match &*attribute.name() {
+        "zeroext" => FunctionParameterAttribute::Zext,
+        "signext" => FunctionParameterAttribute::Sext,
+        "byval" => FunctionParameterAttribute::ByVal,
+        "sret" => FunctionParameterAttribute::Sret,
+        "noalias" => FunctionParameterAttribute::NoAlias,
+        "nocapture" => FunctionParameterAttribute::NoCapture,
+        "captures" if attribute.int() == 0 => FunctionParameterAttribute::NoCapture,
+        "readonly" => FunctionParameterAttribute::NoWrite,
+        "readnone" => FunctionParameterAttribute::NoReadWrite,
+        _ => return None,
+    })
+}

@@ -1,0 +1,98 @@
+//! Named metadata that describes the module as a whole: its source, extensions and capabilities.
+
+use crate::Reader;
+use rspv_ir::{AddressingModel, Capability, Error, Extension, Result, SourceLanguage};
+use rspv_llvm::Metadata;
+
+/// Operand `index` of a node, where that is a 32-bit number.
+pub(crate) fn number(node: Metadata<'_>, index: usize) -> Option<u32> {
+    u32::try_from(node.operand(index)?.as_u64()?).ok()
+}
+
+impl Reader<'_> {
+    pub(crate) fn read_header(&mut self) -> Result<()> {
+        self.module.source.language = Some(self.source_language());
+        let model = self.llvm.named_metadata("spirv.MemoryModel").next();
+        if let Some(addressing) = model.and_then(|node| number(node, 0)).map(AddressingModel)
+            && matches!(
+                addressing,
+                AddressingModel::Physical32 | AddressingModel::Physical64
+            )
+            && !self.module.is_shader()
+        {
+            self.module.addressing = addressing;
+        }
+        let capabilities = self.llvm.named_metadata("spirv.Capability");
+        let capabilities = capabilities
+            .filter_map(|node| number(node, 0))
+            .map(Capability);
+        self.module.capabilities.extend(capabilities);
+        for name in self.strings(&["spirv.Extension"]) {
+            let extension = Extension::from_name(&name).ok_or_else(|| {
+                Error::invalid(format!("!spirv.Extension names the unknown {name}"))
+            })?;
+            self.options
+                .require(extension, "!spirv.Extension names it")?;
+            self.module.extensions.insert(extension);
+        }
+        self.read_opencl_features();
+        Ok(())
+    }
+
+    fn source_language(&self) -> (SourceLanguage, u32) {
+        let pair = |name| {
+            let node = self.llvm.named_metadata(name).next()?;
+            Some((number(node, 0)?, number(node, 1)?))
+        };
+        // The newest wins where linking has left several.
+        let version = |name| {
+            let encode = |node| {
+                let major = number(node, 0)?.checked_mul(100)?;
+                major.checked_add(number(node, 1)?)?.checked_mul(1000)
+            };
+            self.llvm.named_metadata(name).filter_map(encode).max()
+        };
+        if let Some((language, version)) = pair("spirv.Source") {
+            (SourceLanguage(language), version)
+        } else if let Some(version) = version("opencl.cxx.version") {
+            (SourceLanguage::CPP_for_OpenCL, version)
+        } else {
+            match version("opencl.ocl.version") {
+                Some(version @ 201_000) => (SourceLanguage::OpenCL_CPP, version),
+                Some(version) => (SourceLanguage::OpenCL_C, version),
+                None => (SourceLanguage::Unknown, 0),
+            }
+        }
+    }
+
+    fn read_opencl_features(&mut self) {
+        let extensions = self.strings(&["opencl.used.extensions", "spirv.SourceExtension"]);
+        let features = self.strings(&["opencl.used.optional.core.features"]);
+        for name in &extensions {
+            let name = self.module.symbol(name);
+            self.module.source.extensions.push(name);
+        }
+        let capabilities = extensions
+            .iter()
+            .chain(&features)
+            .filter_map(|name| match &**name {
+                "cl_images" => Some(Capability::ImageBasic),
+                "cl_doubles" => Some(Capability::Float64),
+                "cl_khr_fp16" => Some(Capability::Float16),
+                _ => None,
+            });
+        self.module.capabilities.extend(capabilities);
+    }
+
+    /// The strings in the nodes of these lists, sorted and each once.
+    fn strings(&self, lists: &[&str]) -> Vec<String> {
+        let nodes = lists.iter().flat_map(|list| self.llvm.named_metadata(list));
+        let texts = nodes
+            .flat_map(Metadata::operands)
+            .filter_map(|&operand| operand?.as_text());
+        let mut texts: Vec<String> = texts.map(String::from).collect();
+        texts.sort_unstable();
+        texts.dedup();
+        texts
+    }
+}

@@ -1,0 +1,214 @@
+//! Kernels: entry points, execution modes and argument metadata.
+
+use crate::header::number;
+use crate::{Reader, decorations, inside};
+use rspv_ir::{
+    Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, FpContract, Func,
+    FunctionParameterAttribute, Mode, Op, Operand, OperandList, Result, operands,
+};
+use rspv_llvm::{self as llvm, CallingConvention, Metadata, TypeKind};
+use rustc_hash::FxHashMap;
+
+/// Function metadata whose numbers are the parameters of a mode, and how many that takes.
+const SIZE_MODES: [(&str, ExecutionMode, usize); 3] = [
+    ("reqd_work_group_size", ExecutionMode::LocalSize, 3),
+    ("work_group_size_hint", ExecutionMode::LocalSizeHint, 3),
+    ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
+];
+
+fn is_kernel(function: &llvm::Value<'_>) -> bool {
+    function.calling_convention() == CallingConvention::SPIR_KERNEL && !function.is_declaration()
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn read_kernels(&mut self) -> Result<()> {
+        let mut listed = self.listed_modes();
+        let unfused = self.unfused_functions();
+        for source in self.llvm.functions().filter(is_kernel) {
+            let contraction_off = match self.options.fp_contract {
+                FpContract::On => unfused[self.function(source)?],
+                FpContract::Off => true,
+                FpContract::Fast => false,
+            };
+            let listed = listed.remove(&source).unwrap_or_default();
+            self.read_kernel(source, &listed, contraction_off)
+                .map_err(inside(source))?;
+        }
+        Ok(())
+    }
+
+    fn unfused_functions(&mut self) -> rspv_ir::entity::SecondaryMap<Func, bool> {
+        let mut contraction = std::mem::take(&mut self.contraction);
+        for (&func, body) in &self.module.functions {
+            let name = self.module.name_of(func).unwrap_or_default();
+            if body.is_declaration()
+                && !rspv_builtins::is_builtin(name)
+                && !name.starts_with("llvm.")
+            {
+                contraction.forbid(func);
+            }
+        }
+        contraction.forbidden()
+    }
+
+    /// The nodes of `!spirv.ExecutionMode`, by the function that each names.
+    fn listed_modes(&self) -> FxHashMap<llvm::Value<'a>, Vec<Metadata<'a>>> {
+        let mut listed: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for node in self.llvm.named_metadata("spirv.ExecutionMode") {
+            if let Some(function) = node.operand(0).and_then(Metadata::as_value) {
+                listed.entry(function).or_default().push(node);
+            }
+        }
+        listed
+    }
+
+    fn read_kernel(
+        &mut self,
+        source: llvm::Value<'a>,
+        listed: &[Metadata<'a>],
+        contraction_off: bool,
+    ) -> Result<()> {
+        let func = self.entry_function(source)?;
+        let name = self.module.symbol(&source.name());
+        let (model, interface) = (ExecutionModel::Kernel, Vec::new());
+        self.module.entry_points.push(EntryPoint {
+            model,
+            func,
+            name,
+            interface,
+        });
+
+        let mut modes = self.attribute_modes(source);
+        for &node in listed {
+            let kind = number(node, 1).map(ExecutionMode);
+            let kind =
+                kind.ok_or_else(|| Error::invalid("a node of !spirv.ExecutionMode names no mode"))?;
+            let mode = (kind, self.parameters(kind.info(), &node.operands()[2..])?);
+            if !modes.contains(&mode) {
+                modes.push(mode);
+            }
+        }
+        let says_so = |&(kind, _): &(ExecutionMode, OperandList)| {
+            matches!(
+                kind,
+                ExecutionMode::ContractionOff | ExecutionMode::FPFastMathDefault
+            )
+        };
+        if contraction_off && !modes.iter().any(says_so) {
+            modes.push((ExecutionMode::ContractionOff, OperandList::new()));
+        }
+        let modes = modes.into_iter().map(|(kind, operands)| Mode {
+            func,
+            kind,
+            operands,
+        });
+        self.module.modes.extend(modes);
+        self.read_argument_metadata(source, func);
+        Ok(())
+    }
+
+    /// The function for a kernel's entry point. SPIR-V allows no call of an entry point, so a kernel
+    /// that is called as well gets a second one.
+    fn entry_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
+        let own = self.function(source)?;
+        let is_called = source
+            .users()
+            .any(|user| user.callee() == Some(source) || user.aliasee().is_some());
+        let entry = if is_called {
+            self.forwarder(source)?
+        } else {
+            own
+        };
+        for func in [own, entry] {
+            self.module
+                .globals
+                .retain_decorations(func.0, |decor| decor.kind != Decoration::LinkageAttributes);
+        }
+        Ok(entry)
+    }
+
+    pub(crate) fn attached(&self, source: llvm::Value<'a>, kind: &str) -> Option<Metadata<'a>> {
+        source.metadata(self.llvm.metadata_kind(kind))
+    }
+
+    /// The modes that OpenCL C's kernel attributes stand for.
+    fn attribute_modes(&self, source: llvm::Value<'a>) -> Vec<(ExecutionMode, OperandList)> {
+        let sizes = SIZE_MODES.iter().filter_map(|&(name, kind, count)| {
+            let node = self.attached(source, name)?;
+            let size = |index| Operand::Word(number(node, index).unwrap_or(1));
+            Some((kind, (0..count).map(size).collect()))
+        });
+        let hint = self
+            .attached(source, "vec_type_hint")
+            .and_then(vector_type_hint);
+        let hint = hint.map(|hint| (ExecutionMode::VecTypeHint, operands![hint][..].into()));
+        sizes.chain(hint).collect()
+    }
+
+    fn read_argument_metadata(&mut self, source: llvm::Value<'a>, func: Func) {
+        let params = self.module.functions[&func].params.clone();
+        for (&param, name) in params.iter().zip(self.texts(source, "kernel_arg_name")) {
+            let name = (!name.is_empty()).then(|| self.module.symbol(&name));
+            self.module.functions[&func].insts.set_name(param, name);
+        }
+        for (&param, qualifiers) in params
+            .iter()
+            .zip(self.texts(source, "kernel_arg_type_qual"))
+        {
+            let no_alias = operands![FunctionParameterAttribute::NoAlias.0];
+            let decoration = |qualifier| match qualifier {
+                "volatile" => Some((Decoration::Volatile, OperandList::new())),
+                "restrict" => Some((Decoration::FuncParamAttr, no_alias[..].into())),
+                _ => None,
+            };
+            let found = qualifiers
+                .split_whitespace()
+                .filter_map(decoration)
+                .collect();
+            decorations::apply(&mut self.module.functions[&func].insts, param, found);
+        }
+        if self.options.preserve_kernel_arg_types {
+            self.keep_as_string(source, "kernel_arg_type");
+            self.keep_as_string(source, "kernel_arg_type_qual");
+        }
+    }
+
+    /// The strings of one kind of argument metadata.
+    fn texts(&self, source: llvm::Value<'a>, kind: &str) -> Vec<std::borrow::Cow<'a, str>> {
+        let nodes = self
+            .attached(source, kind)
+            .into_iter()
+            .flat_map(Metadata::operands);
+        nodes
+            .map(|node| node.and_then(Metadata::as_text).unwrap_or_default())
+            .collect()
+    }
+
+    /// Keeps argument metadata as the string `kind.kernel.first,second,`.
+    fn keep_as_string(&mut self, source: llvm::Value<'a>, kind: &str) {
+        if self.attached(source, kind).is_some() {
+            let mut text = format!("{kind}.{}.", source.name());
+            self.texts(source, kind)
+                .iter()
+                .for_each(|part| text.extend([part, ","]));
+            let text = self.module.symbol(&text);
+            let string = self.module.intern(Op::String, None, &operands![text]);
+            self.module.roots.push(string);
+        }
+    }
+}
+
+/// The operand of `VecTypeHint`: the number of lanes above a code for the element.
+fn vector_type_hint(node: Metadata<'_>) -> Option<u32> {
+    let ty = node.operand(0)?.as_value()?.ty();
+    let element = match ty.scalar().kind() {
+        TypeKind::Int => [8, 16, 32, 64]
+            .iter()
+            .position(|&bits| bits == ty.scalar().int_width())?,
+        TypeKind::Half => 4,
+        TypeKind::Float => 5,
+        TypeKind::Double => 6,
+        _ => return None,
+    };
+    Some((ty.length() as u32) << 16 | element as u32)
+}

@@ -1,0 +1,127 @@
+//! The opcode for each LLVM operation whose operands carry over as they are. Instructions and
+//! constant expressions share these.
+
+use crate::{Reader, untranslatable};
+use rspv_ir::{Llvm, Op, Operand, OperandList, Result, StorageClass};
+use rspv_llvm::{self as llvm, Opcode, Predicate};
+
+impl<'a> Reader<'a> {
+    /// The opcode for `value`. Operands that precede its own are added to `operands`.
+    #[inline]
+    pub(crate) fn operation(
+        &mut self,
+        value: llvm::Value<'a>,
+        opcode: Opcode,
+        operands: &mut OperandList,
+    ) -> Result<Op> {
+        Ok(match opcode {
+            Opcode::Add => Op::IAdd,
+            Opcode::Sub => Op::ISub,
+            Opcode::Mul => Op::IMul,
+            Opcode::UDiv => Op::UDiv,
+            Opcode::SDiv => Op::SDiv,
+            Opcode::URem => Op::UMod,
+            Opcode::SRem => Op::SRem,
+            Opcode::FNeg => Op::FNegate,
+            Opcode::FAdd => Op::FAdd,
+            Opcode::FSub => Op::FSub,
+            Opcode::FMul => Op::FMul,
+            Opcode::FDiv => Op::FDiv,
+            Opcode::FRem => Op::FRem,
+            Opcode::Shl => Op::ShiftLeftLogical,
+            Opcode::LShr => Op::ShiftRightLogical,
+            Opcode::AShr => Op::ShiftRightArithmetic,
+            Opcode::And => Op::BitwiseAnd,
+            Opcode::Or => Op::BitwiseOr,
+            Opcode::Xor => Op::BitwiseXor,
+            Opcode::Trunc | Opcode::ZExt => Op::UConvert,
+            Opcode::SExt => Op::SConvert,
+            Opcode::FPToUI => Op::ConvertFToU,
+            Opcode::FPToSI => Op::ConvertFToS,
+            Opcode::UIToFP => Op::ConvertUToF,
+            Opcode::SIToFP => Op::ConvertSToF,
+            Opcode::FPTrunc | Opcode::FPExt => Op::FConvert,
+            Opcode::PtrToInt | Opcode::PtrToAddr => Op::ConvertPtrToU,
+            Opcode::IntToPtr => Op::ConvertUToPtr,
+            Opcode::BitCast => Op::Bitcast,
+            Opcode::Select => Op::Select,
+            Opcode::Freeze => Llvm::Freeze,
+            Opcode::AddrSpaceCast => self.address_space_cast(value)?,
+            // Without an index it is the address itself, which no access chain can say.
+            Opcode::GetElementPtr if value.operands().len() == 1 => Op::Bitcast,
+            Opcode::GetElementPtr => {
+                operands.push(Operand::Type(self.inner_type(value)?));
+                if value.is_in_bounds() {
+                    Op::UntypedInBoundsPtrAccessChainKHR
+                } else {
+                    Op::UntypedPtrAccessChainKHR
+                }
+            }
+            _ => {
+                return Err(untranslatable(format_args!(
+                    "SPIR-V has nothing like {opcode:?}"
+                )));
+            }
+        })
+    }
+
+    fn address_space_cast(&self, cast: llvm::Value<'a>) -> Result<Op> {
+        use StorageClass as Class;
+        let source = cast.operand(0).unwrap_or(cast);
+        let from = self.storage_class(source.ty().address_space())?;
+        let to = self.storage_class(cast.ty().address_space())?;
+        let in_generic = |class| {
+            matches!(
+                class,
+                Class::Function | Class::Workgroup | Class::CrossWorkgroup
+            )
+        };
+        let in_global = |class| matches!(class, Class::DeviceOnlyINTEL | Class::HostOnlyINTEL);
+        Ok(match (from, to) {
+            _ if self.module.is_shader() => Llvm::AddrSpaceCast,
+            _ if from == to => Op::Bitcast,
+            (_, Class::Generic) if in_generic(from) || in_global(from) => Op::PtrCastToGeneric,
+            (Class::Generic, _) if in_generic(to) || in_global(to) => Op::GenericCastToPtr,
+            (_, Class::CrossWorkgroup) if in_global(from) => Op::PtrCastToCrossWorkgroupINTEL,
+            (Class::CrossWorkgroup, _) if in_global(to) => Op::CrossWorkgroupCastToPtrINTEL,
+            _ => Llvm::AddrSpaceCast,
+        })
+    }
+}
+
+/// What a comparison does.
+pub(crate) enum Comparison {
+    Op(Op),
+    Always(bool),
+}
+
+pub(crate) fn comparison(predicate: Predicate) -> Comparison {
+    Comparison::Op(match predicate {
+        Predicate::FFalse => return Comparison::Always(false),
+        Predicate::FTrue => return Comparison::Always(true),
+        Predicate::FOeq => Op::FOrdEqual,
+        Predicate::FOgt => Op::FOrdGreaterThan,
+        Predicate::FOge => Op::FOrdGreaterThanEqual,
+        Predicate::FOlt => Op::FOrdLessThan,
+        Predicate::FOle => Op::FOrdLessThanEqual,
+        Predicate::FOne => Op::FOrdNotEqual,
+        Predicate::FOrd => Op::Ordered,
+        Predicate::FUno => Op::Unordered,
+        Predicate::FUeq => Op::FUnordEqual,
+        Predicate::FUgt => Op::FUnordGreaterThan,
+        Predicate::FUge => Op::FUnordGreaterThanEqual,
+        Predicate::FUlt => Op::FUnordLessThan,
+        Predicate::FUle => Op::FUnordLessThanEqual,
+        Predicate::FUne => Op::FUnordNotEqual,
+        Predicate::Eq => Op::IEqual,
+        Predicate::Ne => Op::INotEqual,
+        Predicate::Ugt => Op::UGreaterThan,
+        Predicate::Uge => Op::UGreaterThanEqual,
+        Predicate::Ult => Op::ULessThan,
+        Predicate::Ule => Op::ULessThanEqual,
+        Predicate::Sgt => Op::SGreaterThan,
+        Predicate::Sge => Op::SGreaterThanEqual,
+        Predicate::Slt => Op::SLessThan,
+        Predicate::Sle => Op::SLessThanEqual,
+    })
+}

@@ -1,0 +1,109 @@
+//! What mangled names say about pointer parameters. A function must have the same type in every
+//! module that is linked with it, so its name counts for more than any use.
+
+use super::Inference;
+use super::solver::{Node, Term};
+use crate::handles::mangled_handle;
+use rspv_builtins::{CType, demangle};
+use rspv_ir::{
+    Decoration, Func, FunctionParameterAttribute, Module, Operand, Type, storage_class_of,
+};
+
+impl Inference {
+    pub(super) fn read_mangled_names(&mut self, module: &mut Module) {
+        let funcs: Vec<Func> = module.functions.keys().copied().collect();
+        for func in funcs {
+            let body = &module.functions[&func];
+            let is_result = |&param: &_| {
+                let sret = [Operand::Word(FunctionParameterAttribute::Sret.0)];
+                let mut decorations = body.insts.decorations(param);
+                decorations
+                    .any(|decor| decor.kind == Decoration::FuncParamAttr && decor.operands == sret)
+            };
+            let params = body
+                .params
+                .iter()
+                .copied()
+                .filter(|param| !is_result(param));
+            let pointer = |param| {
+                Some(self.inst_node(func, param)).filter(|_| {
+                    body.insts
+                        .ty(param)
+                        .is_some_and(|ty| self.holds_pointer[ty])
+                })
+            };
+            let nodes: Vec<Option<Node>> = params.map(pointer).collect();
+            if nodes.iter().all(Option::is_none) {
+                continue;
+            }
+            let Some(signature) = module.name_of(func).and_then(demangle) else {
+                continue;
+            };
+            let mut declared = signature.params;
+            declared.pop_if(|last| *last == CType::Ellipsis);
+            // A member function has one more, and a struct may have been split into several.
+            if declared.len() == nodes.len() {
+                for (node, declared) in nodes.into_iter().zip(declared) {
+                    let term = self.term_of(module, &declared);
+                    node.into_iter()
+                        .for_each(|node| self.solver.define(node, term));
+                }
+            }
+        }
+    }
+
+    /// What is known of a pointer that the source declares as `declared`.
+    fn term_of(&mut self, module: &mut Module, declared: &CType) -> Term {
+        let pointee = match (declared, declared.pointee()) {
+            (CType::Named(name), _) => {
+                return mangled_handle(module, name).map_or(Term::Unknown, Term::Handle);
+            }
+            (_, Some(pointee)) => pointee,
+            _ => return Term::Unknown,
+        };
+        match pointee {
+            CType::Named(name) => match mangled_handle(module, name) {
+                // These are mangled as pointers to what they are.
+                Some(handle) if name.starts_with("__spirv_") && is_passed_as_pointer(declared) => {
+                    Term::Handle(handle)
+                }
+                _ => Term::Unknown,
+            },
+            CType::Pointer(_, qualifiers) => {
+                let Some(class) = storage_class_of(qualifiers.address_space) else {
+                    return Term::Unknown;
+                };
+                let byte = module.int_type(8);
+                let pointer = if self.typed {
+                    module.pointer_type(class, byte)
+                } else {
+                    module.untyped_pointer_type(class)
+                };
+                self.holds_pointer[pointer] = true;
+                let inner = self.term_of(module, pointee);
+                Term::Pointee(pointer, self.solver.add(inner))
+            }
+            _ => data_type(module, pointee)
+                .map_or(Term::Unknown, |ty| Term::Pointee(ty, Node::BYTES)),
+        }
+    }
+}
+
+/// Whether a pointer to an opaque type is that type itself, as it is unless it leads to a variable.
+fn is_passed_as_pointer(declared: &CType) -> bool {
+    matches!(declared, CType::Pointer(_, qualifiers) if matches!(qualifiers.address_space, 1 | 2))
+}
+
+/// How a number or a vector is stored.
+fn data_type(module: &mut Module, declared: &CType) -> Option<Type> {
+    Some(match *declared {
+        CType::Void | CType::Bool => module.int_type(8),
+        CType::Int { bits, .. } => module.int_type(bits),
+        CType::Float(bits) => module.float_type(bits),
+        CType::Vector(ref element, len) => {
+            let element = data_type(module, element)?;
+            module.vector_type(element, len)
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,45 @@
+//! The target triple, and the empty module that it calls for.
+
+use rspv_ir::{
+    AddressingModel, Error, ErrorKind, ForwardOptions, MemoryModel, Module, Origin, Result, Version,
+};
+use rspv_llvm as llvm;
+
+pub(crate) fn new_module(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module> {
+    let triple = source.triple();
+    let architecture = triple.split('-').next().unwrap_or_default();
+    let (addressing, version) = match architecture {
+        "spir" => (AddressingModel::Physical32, ""),
+        "spir64" => (AddressingModel::Physical64, ""),
+        _ => match architecture.split_at_checked(7) {
+            Some(("spirv32", version)) => (AddressingModel::Physical32, version),
+            Some(("spirv64", version)) => (AddressingModel::Physical64, version),
+            _ => return Err(ErrorKind::InvalidTargetTriple(triple.into_owned()).into()),
+        },
+    };
+    let mut module = Module::new(Origin::Llvm, addressing, MemoryModel::OpenCL);
+    module.version = requested_version(version, options)?;
+    Ok(module)
+}
+
+/// The version in an architecture such as `spirv64v1.2`.
+fn requested_version(suffix: &str, options: &ForwardOptions) -> Result<Option<Version>> {
+    if suffix.is_empty() {
+        return Ok(None);
+    }
+    let minor = suffix
+        .strip_prefix("v1.")
+        .and_then(|minor| minor.parse().ok());
+    let version = minor.map(|minor| Version { major: 1, minor });
+    match version.filter(|&version| version <= Version::V1_6) {
+        None => Err(Error::unsupported(format!(
+            "InvalidSubArch: Expecting v1.0-v1.6. Actual subarch is {suffix}"
+        ))),
+        Some(version) if version > options.max_version => Err(Error::unsupported(format!(
+            "TripleMaxVersionIncompatible: Triple version and maximum version are incompatible. \
+             The triple asks for SPIR-V {version}, and --spirv-max-version allows {}",
+            options.max_version
+        ))),
+        version => Ok(version),
+    }
+}

@@ -1,0 +1,129 @@
+//! Global variables, and the linkage that they share with functions.
+
+use crate::{Reader, inside, untranslatable};
+use rspv_ir::{
+    Decoration, Extension, Global, LinkageType, Op, OperandList, Result, StorageClass, Value,
+    operands,
+};
+use rspv_llvm::{self as llvm, Linkage, ValueKind};
+
+pub(crate) fn is_internal(global: llvm::Value<'_>) -> bool {
+    matches!(global.linkage(), Linkage::Internal | Linkage::Private)
+}
+
+/// Whether a variable only tells LLVM something about other globals, as `llvm.used` does.
+fn is_bookkeeping(variable: llvm::Value<'_>) -> bool {
+    variable
+        .section()
+        .is_some_and(|section| section == "llvm.metadata")
+        || matches!(&*variable.name(), "llvm.used" | "llvm.compiler.used")
+}
+
+/// The initialiser that this module must supply.
+fn own_initialiser(variable: llvm::Value<'_>) -> Option<llvm::Value<'_>> {
+    let initialiser = variable.initialiser()?;
+    let is_undefined = matches!(initialiser.kind(), ValueKind::Undef | ValueKind::Poison);
+    let needs_one = variable.is_constant_variable() && initialiser.ty().length() > 0;
+    let is_elsewhere = variable.linkage() == Linkage::AvailableExternally;
+    (!is_elsewhere && (needs_one || !is_undefined)).then_some(initialiser)
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn read_variables(&mut self) -> Result<()> {
+        for variable in self.llvm.variables() {
+            let is_own = is_internal(variable) || variable.is_declaration();
+            let only_if_used = is_bookkeeping(variable) || self.is_private(variable) && is_own;
+            if !only_if_used {
+                self.constant(variable).map_err(inside(variable))?;
+            }
+        }
+        self.initialise_variables()
+    }
+
+    /// Whether a kernel's variable lives in private memory, where SPIR-V has no globals.
+    pub(crate) fn is_private(&self, variable: llvm::Value<'a>) -> bool {
+        variable.ty().address_space() == 0 && !self.module.is_shader()
+    }
+
+    pub(crate) fn declare_variable(&mut self, source: llvm::Value<'a>) -> Result<Value> {
+        if self.is_private(source) {
+            return Err(untranslatable(format_args!(
+                "Global variable cannot have Function storage class. \
+                 Consider setting a proper address space.\n{}",
+                source.definition()
+            )));
+        }
+        let data = self.inner_type(source)?;
+        let class = self.storage_class(source.ty().address_space())?;
+        let pointer = self.opaque_pointer(class);
+        let operands = operands![class.0, data];
+        let variable = self
+            .module
+            .globals
+            .push(Op::UntypedVariableKHR, Some(pointer), &operands);
+        self.module.roots.push(variable);
+        self.name_global(source, variable);
+        self.decorate_variable(source, variable, class)?;
+        self.uninitialised.push_back((source, variable));
+        Ok(variable.into())
+    }
+
+    fn decorate_variable(
+        &mut self,
+        source: llvm::Value<'a>,
+        variable: Global,
+        class: StorageClass,
+    ) -> Result<()> {
+        if !self.module.is_shader() {
+            if source.is_constant_variable() && class != StorageClass::Workgroup {
+                self.module
+                    .globals
+                    .decorate(variable, Decoration::Constant, &[]);
+            }
+            if let Some(bytes) = source
+                .alignment()
+                .and_then(|bytes| u32::try_from(bytes).ok())
+            {
+                self.module
+                    .globals
+                    .decorate(variable, Decoration::Alignment, &operands![bytes]);
+            }
+        }
+        self.read_global_decorations(source, variable)
+    }
+
+    /// Gives the variables declared so far their initialisers. These wait their turn because they
+    /// may name further variables, in a cycle or in a chain of any length.
+    pub(crate) fn initialise_variables(&mut self) -> Result<()> {
+        while let Some((source, variable)) = self.uninitialised.pop_front() {
+            if let Some(initialiser) = own_initialiser(source) {
+                let mut operands = OperandList::from_slice(self.module.globals.operands(variable));
+                operands.push(self.constant(initialiser).map_err(inside(source))?.into());
+                self.module.globals.set_operands(variable, &operands);
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a variable or function its name and its linkage.
+    pub(crate) fn name_global(&mut self, source: llvm::Value<'a>, global: Global) {
+        let name = source.name();
+        if !name.is_empty() {
+            self.module.set_name(global, &name);
+        }
+        let linkage = match source.linkage() {
+            Linkage::Internal | Linkage::Private => return,
+            // The body is as good as the definition elsewhere, and must not clash with it.
+            Linkage::AvailableExternally if source.kind() == ValueKind::Function => return,
+            Linkage::AvailableExternally => LinkageType::Import,
+            _ if source.is_declaration() => LinkageType::Import,
+            Linkage::LinkOnceOdr | Linkage::WeakOdr
+                if self.options.allows(Extension::SPV_KHR_linkonce_odr) =>
+            {
+                LinkageType::LinkOnceODR
+            }
+            _ => LinkageType::Export,
+        };
+        self.module.set_linkage(global, &name, linkage);
+    }
+}
