@@ -1,0 +1,92 @@
+//! Intel's fixed-point and floating-point arithmetic of any width, held in integers.
+
+use rspv_ir::{Extension, Module, Op, Result, Type, Value};
+
+use super::{Family, spirv};
+use crate::lower::{Declaration, Lowering, lowering};
+use crate::raise::{Form, Part, Raising, callee};
+
+pub const FAMILY: Family = Family {
+    lower,
+    raise,
+    is_opencl: false,
+};
+
+/// A kind of number: how its operations' and its functions' names start, what messages call it,
+/// and its extension.
+type Kind = (&'static str, &'static str, &'static str, Extension);
+
+const KINDS: [Kind; 2] = [
+    (
+        "Fixed",
+        "intel_arbitrary_fixed_",
+        "Fixed",
+        Extension::SPV_INTEL_arbitrary_precision_fixed_point,
+    ),
+    (
+        "ArbitraryFloat",
+        "intel_arbitrary_float_",
+        "Floating",
+        Extension::SPV_INTEL_arbitrary_precision_floating_point,
+    ),
+];
+
+/// The kind of `op`, and what it computes.
+fn classify(op: Op) -> Option<(Kind, &'static str)> {
+    let name = op.info()?.legacy_name().strip_suffix("INTEL")?;
+    KINDS
+        .iter()
+        .find_map(|&kind| Some((kind, name.strip_prefix(kind.0)?)))
+}
+
+/// Whether `op` is one of these, with a result too wide for a register.
+pub fn returns_in_memory(module: &Module, op: Op, ty: Type) -> bool {
+    module.scalar_width(ty).is_some_and(|width| width > 64) && classify(op).is_some()
+}
+
+fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
+    let (op, _) = spirv::parse(declaration.name)?;
+    let ((_, _, adjective, extension), _) = classify(op)?;
+    lowering(move |call| {
+        if !call.options.allows(extension) {
+            let name = extension.name();
+            return Err(call.error(format_args!(
+                "{adjective} point instructions can't be translated correctly without enabled {name} extension!\n\
+                 Allow it with --spirv-ext=+{name}"
+            )));
+        }
+        call.load_by_value()?;
+        call.forward(op)
+    })
+}
+
+fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+    let Some(((stem, prefix, ..), action)) = classify(raising.op) else {
+        return Ok(None);
+    };
+    let (action, sign) = match action {
+        _ if stem == "Fixed" => (Part::Lower(action), Some(1)),
+        "CastFromInt" => ("cast_from_int".into(), Some(2)),
+        "CastToInt" => ("cast_to_int".into(), Some(2)),
+        "PowN" => (Part::Lower(action), Some(3)),
+        _ => (Part::Lower(action), None),
+    };
+    let mut callee = callee![prefix, action, Part::Width(raising.ty)].form(Form::C);
+    for operand in raising
+        .b
+        .func
+        .insts
+        .operands(raising.inst)
+        .iter()
+        .filter_map(|operand| operand.value())
+    {
+        callee = callee.then(Part::Width(raising.b.type_of(operand)?));
+    }
+    // The literal that says whether a number is signed is a `bool` parameter.
+    if let Some((index, is_signed)) =
+        sign.and_then(|index| Some((index, raising.number(index)? != 0)))
+    {
+        raising.args[index] = raising.b.module.const_bool(is_signed);
+    }
+    raising.forward(callee).map(Some)
+}

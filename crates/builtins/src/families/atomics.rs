@@ -1,0 +1,343 @@
+//! Atomics, both the C11 ones of OpenCL C 2.0 and the older `atomic_add` and `atom_add`.
+
+use rspv_ir::{
+    Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Value, operands,
+};
+
+use super::Family;
+use super::memory_model::{self, ORDER, SCOPE, named};
+use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::raise::{Raising, callee};
+use crate::{Values, facts};
+
+pub const FAMILY: Family = Family {
+    lower,
+    raise,
+    is_opencl: true,
+};
+
+/// An atomic function: its C11 and older names, and its operation on signed, unsigned and float data.
+struct Atomic(&'static str, &'static str, [Option<Op>; 3]);
+
+const fn on_integers(op: Op) -> [Option<Op>; 3] {
+    [Some(op), Some(op), None]
+}
+
+const ATOMICS: [Atomic; 16] = [
+    Atomic("load", "", [Some(Op::AtomicLoad); 3]),
+    Atomic("store", "", [Some(Op::AtomicStore); 3]),
+    Atomic("exchange", "xchg", [Some(Op::AtomicExchange); 3]),
+    Atomic(
+        "compare_exchange_strong",
+        "cmpxchg",
+        [Some(Op::AtomicCompareExchange); 3],
+    ),
+    Atomic(
+        "compare_exchange_weak",
+        "",
+        [Some(Op::AtomicCompareExchange); 3],
+    ),
+    Atomic(
+        "fetch_add",
+        "add",
+        [
+            Some(Op::AtomicIAdd),
+            Some(Op::AtomicIAdd),
+            Some(Op::AtomicFAddEXT),
+        ],
+    ),
+    Atomic(
+        "fetch_sub",
+        "sub",
+        [
+            Some(Op::AtomicISub),
+            Some(Op::AtomicISub),
+            Some(Op::AtomicFAddEXT),
+        ],
+    ),
+    Atomic(
+        "fetch_min",
+        "min",
+        [
+            Some(Op::AtomicSMin),
+            Some(Op::AtomicUMin),
+            Some(Op::AtomicFMinEXT),
+        ],
+    ),
+    Atomic(
+        "fetch_max",
+        "max",
+        [
+            Some(Op::AtomicSMax),
+            Some(Op::AtomicUMax),
+            Some(Op::AtomicFMaxEXT),
+        ],
+    ),
+    Atomic("fetch_and", "and", on_integers(Op::AtomicAnd)),
+    Atomic("fetch_or", "or", on_integers(Op::AtomicOr)),
+    Atomic("fetch_xor", "xor", on_integers(Op::AtomicXor)),
+    Atomic("", "inc", on_integers(Op::AtomicIIncrement)),
+    Atomic("", "dec", on_integers(Op::AtomicIDecrement)),
+    Atomic(
+        "flag_test_and_set",
+        "",
+        on_integers(Op::AtomicFlagTestAndSet),
+    ),
+    Atomic("flag_clear", "", on_integers(Op::AtomicFlagClear)),
+];
+
+/// How many values `op` takes after its scope and semantics.
+fn data_count(op: Op) -> usize {
+    match op {
+        Op::AtomicCompareExchange => 2,
+        Op::AtomicLoad
+        | Op::AtomicIIncrement
+        | Op::AtomicIDecrement
+        | Op::AtomicFlagTestAndSet
+        | Op::AtomicFlagClear => 0,
+        _ => 1,
+    }
+}
+
+fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
+    let full_name = declaration.opencl_name()?;
+    let name = full_name
+        .strip_prefix("atomic_")
+        .or(full_name.strip_prefix("atom_"))
+        .filter(|name| !name.is_empty())?;
+    declaration.params.first()?.pointee()?;
+    if name == "init" {
+        return lowering(|call| call.forward(Op::Store));
+    }
+    if let Some(Atomic(_, _, ops)) = ATOMICS.iter().find(|atomic| atomic.1 == name) {
+        // Of the older functions, only the exchange takes floats.
+        let op = declaration.by_kind(
+            0,
+            [
+                ops[0],
+                ops[1],
+                ops[2].filter(|&op| op == Op::AtomicExchange),
+            ],
+        )??;
+        return lowering(move |call| lower_legacy(call, op));
+    }
+    let name = name.strip_suffix("_explicit").unwrap_or(name);
+    let op = declaration.by_kind(0, ATOMICS.iter().find(|atomic| atomic.0 == name)?.2)??;
+    let negates = name == "fetch_sub" && op == Op::AtomicFAddEXT;
+    lowering(move |call| {
+        if negates {
+            call.args[1] = negate(call, call.arg(1)?)?;
+        }
+        if op == Op::AtomicCompareExchange {
+            lower_compare_exchange(call)
+        } else {
+            lower_c11(call, op)
+        }
+    })
+}
+
+fn negate(call: &mut Call<'_, '_>, value: Value) -> Result<Value> {
+    let ty = call.b.type_of(value)?;
+    Ok(
+        match (
+            call.b.module.int_value(value),
+            call.b.module.scalar_width(ty),
+        ) {
+            (Some(bits), Some(width @ 1..=64)) => {
+                call.b.module.const_int(ty, bits ^ 1 << (width - 1))
+            }
+            _ => call.b.emit(Op::FNegate, ty, &operands![value]),
+        },
+    )
+}
+
+fn lower_legacy(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let (pointer, scope) = (call.arg(0)?, call.b.module.const_u32(Scope::Workgroup.0));
+    let relaxed = call.b.module.const_u32(MemorySemantics::Relaxed.0);
+    let relaxed = with_memory(call, relaxed)?;
+    let mut args = Values::from_slice(&[pointer, scope, relaxed]);
+    args.extend((op == Op::AtomicCompareExchange).then_some(relaxed));
+    // A comparison's new value comes before the expected one.
+    args.extend(call.args.iter().skip(1).rev().copied());
+    call.operation(op, &args)
+}
+
+/// The scope in argument `index`, which defaults to the device.
+fn scope(call: &mut Call<'_, '_>, index: usize) -> Result<Value> {
+    match call.args.get(index) {
+        Some(&scope) => call.shared.translators.lower(call.b, &SCOPE, scope),
+        None => Ok(call.b.module.const_u32(Scope::Device.0)),
+    }
+}
+
+/// The semantics for the order in argument `index`, which defaults to the strongest.
+fn semantics(call: &mut Call<'_, '_>, index: usize) -> Result<Value> {
+    let order = match call.args.get(index) {
+        Some(&order) => call.shared.translators.lower(call.b, &ORDER, order)?,
+        None => call
+            .b
+            .module
+            .const_u32(MemorySemantics::SequentiallyConsistent.0),
+    };
+    with_memory(call, order)
+}
+
+fn with_memory(call: &mut Call<'_, '_>, order: Value) -> Result<Value> {
+    let memory = memory_model::memory_of(call.b.module.storage_class(call.arg_type(0)?));
+    let memory = call.b.module.const_u32(memory.0);
+    memory_model::join(call.b, order, memory)
+}
+
+fn lower_c11(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let order = 1 + data_count(op);
+    let mut args = Values::from_slice(&[
+        call.arg(0)?,
+        scope(call, order + 1)?,
+        semantics(call, order)?,
+    ]);
+    args.extend(call.args.iter().take(order).skip(1).copied());
+    call.operation(op, &args)
+}
+
+/// SPIR-V compares integers only, takes the expected value itself, and gives back the old one.
+fn lower_compare_exchange(call: &mut Call<'_, '_>) -> Result<Value> {
+    let width = call
+        .b
+        .module
+        .scalar_width(call.arg_type(2)?)
+        .ok_or_else(|| call.error("The value is not a number"))?;
+    let int = call.b.module.int_type(width);
+    let expected_at = call.point_to(call.arg(1)?, int)?;
+    let desired = call.b.convert(Op::Bitcast, int, call.arg(2)?)?;
+    let expected = call.load(int, expected_at)?;
+    named(call.b, expected, "exp");
+    let args = [
+        call.arg(0)?,
+        scope(call, 5)?,
+        semantics(call, 3)?,
+        semantics(call, 4)?,
+        desired,
+        expected,
+    ];
+    let old = call.typed_operation(Op::AtomicCompareExchange, int, &args)?;
+    call.store(expected_at, old)?;
+    let matched = call.b.compare(Op::IEqual, old, expected)?;
+    call.bool_result(matched)
+}
+
+fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+    if facts::class(raising.op) != Some(Class::Atomic) {
+        return Ok(None);
+    }
+    let op = if raising.op == Op::AtomicCompareExchangeWeak {
+        Op::AtomicCompareExchange
+    } else {
+        raising.op
+    };
+    let mut data = raising.args_from(raising.args.len().saturating_sub(data_count(op)));
+    data.reverse();
+    if raising.env == TargetEnv::Cl12 {
+        raise_legacy(raising, op, data)
+    } else {
+        raise_c11(raising, op, data)
+    }
+}
+
+fn find(op: Op) -> Option<&'static Atomic> {
+    ATOMICS.iter().find(|atomic| atomic.2.contains(&Some(op)))
+}
+
+fn is_unsigned(op: Op) -> bool {
+    matches!(op, Op::AtomicUMin | Op::AtomicUMax)
+}
+
+/// OpenCL C 1.2 has no load, store or flag: an addition of zero or an exchange does their work.
+fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<Option<Value>> {
+    let ty = match op {
+        Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => raising.b.module.int_type(32),
+        Op::AtomicStore => raising.arg_type(3)?,
+        _ => raising.ty,
+    };
+    let (stand_in, operand) = match op {
+        Op::AtomicLoad => (Op::AtomicIAdd, Some(0)),
+        Op::AtomicStore => (Op::AtomicExchange, None),
+        Op::AtomicFlagTestAndSet => (Op::AtomicExchange, Some(1)),
+        Op::AtomicFlagClear => (Op::AtomicExchange, Some(0)),
+        _ => (op, None),
+    };
+    let (Some(atomic), Some(width)) = (find(stand_in), raising.b.module.scalar_width(ty)) else {
+        return Ok(None);
+    };
+    data.extend(operand.map(|operand| raising.b.module.const_int(ty, operand)));
+    data.insert(0, raising.arg(0)?);
+    let prefix = if width == 64 && raising.b.module.is_int(ty) {
+        "atom_"
+    } else {
+        "atomic_"
+    };
+    let callee = callee![prefix, atomic.1].spelled(if is_unsigned(op) { "W" } else { "w" });
+    let old = raising.call(callee.returning(ty), &data)?;
+    if op == Op::AtomicFlagTestAndSet {
+        raising.b.convert(Op::UConvert, raising.ty, old)
+    } else {
+        Ok(old)
+    }
+    .map(Some)
+}
+
+fn raise_c11(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<Option<Value>> {
+    let stepping = [
+        (Op::AtomicIIncrement, Op::AtomicIAdd),
+        (Op::AtomicIDecrement, Op::AtomicISub),
+    ];
+    let step = stepping
+        .iter()
+        .find(|&&(by_one, _)| by_one == op)
+        .map(|&(_, step)| step);
+    let Some(atomic) = find(step.unwrap_or(op)) else {
+        return Ok(None);
+    };
+    data.extend(step.map(|_| raising.b.module.const_int(raising.ty, 1)));
+    data.insert(0, to_generic(raising, raising.arg(0)?)?);
+    let mut callee = callee!["atomic_", atomic.0, "_explicit"];
+    let mut expected_at = None;
+    let spelling = match data[..] {
+        [_] => "aom",
+        [_, _] if is_unsigned(op) => "Auom",
+        [_, _] => "asom",
+        _ => {
+            let variable = raising.b.variable(raising.ty);
+            named(raising.b, variable, "expected");
+            raising.b.effect(Op::Store, &operands![variable, data[1]]);
+            (data[1], expected_at) = (to_generic(raising, variable)?, Some(variable));
+            callee = callee.returning(raising.b.module.bool_type());
+            "assoom"
+        }
+    };
+    let (scope, orders) = (raising.arg(1)?, raising.args_from(2));
+    let translators = &mut raising.declarations.translators;
+    let scope = translators.raise(raising.b, &SCOPE, scope)?;
+    for &order in orders.iter().take(1 + expected_at.iter().count()) {
+        data.push(translators.raise(raising.b, &ORDER, order)?);
+    }
+    data.push(scope);
+    let result = raising.call(callee.spelled(spelling), &data)?;
+    Ok(Some(expected_at.map_or(result, |variable| {
+        raising.b.emit(Op::Load, raising.ty, &operands![variable])
+    })))
+}
+
+/// A pointer in the generic address space, the only one that all of OpenCL C 2.0 takes.
+pub fn to_generic(raising: &mut Raising<'_, '_>, pointer: Value) -> Result<Value> {
+    let b = &mut *raising.b;
+    if b.module.storage_class(b.type_of(pointer)?) == Some(StorageClass::Generic) {
+        return Ok(pointer);
+    }
+    let ty = b.module.untyped_pointer_type(StorageClass::Generic);
+    let cast = b.emit(Op::PtrCastToGeneric, ty, &operands![pointer]);
+    let name = pointer
+        .inst()
+        .and_then(|inst| b.func.insts.name(inst))
+        .map(|name| format!("{}.as", b.module.text(name)));
+    Ok(name.map_or(cast, |name| named(b, cast, &name)))
+}

@@ -1,0 +1,191 @@
+//! Builtin variables on the way to SPIR-V: `get_global_id`, and `__spirv_BuiltIn*` as a function
+//! or as a global. The way back is in `variables`.
+
+use rspv_ir::{
+    BuiltIn, Decoration, Error, Global, LinkageType, Module, Op, Position, Result, StorageClass,
+    Type, Value, operands,
+};
+use rustc_hash::FxHashMap;
+
+use super::{Family, never_raises};
+use crate::lower::{Call, Declaration, Lowering, lowering};
+
+pub const FAMILY: Family = Family {
+    lower,
+    raise: never_raises,
+    is_opencl: false,
+};
+
+/// What the name of a builtin variable starts with.
+pub const PREFIX: &str = "__spirv_BuiltIn";
+
+/// Each variable with its OpenCL C function and, for one with three dimensions, what the function
+/// answers for any further dimension.
+const FUNCTIONS: [(BuiltIn, &str, Option<u64>); 22] = [
+    (BuiltIn::GlobalInvocationId, "get_global_id", Some(0)),
+    (BuiltIn::LocalInvocationId, "get_local_id", Some(0)),
+    (BuiltIn::WorkgroupId, "get_group_id", Some(0)),
+    (BuiltIn::GlobalOffset, "get_global_offset", Some(0)),
+    (BuiltIn::GlobalSize, "get_global_size", Some(1)),
+    (BuiltIn::WorkgroupSize, "get_local_size", Some(1)),
+    (
+        BuiltIn::EnqueuedWorkgroupSize,
+        "get_enqueued_local_size",
+        Some(1),
+    ),
+    (BuiltIn::NumWorkgroups, "get_num_groups", Some(1)),
+    (BuiltIn::WorkDim, "get_work_dim", None),
+    (BuiltIn::GlobalLinearId, "get_global_linear_id", None),
+    (BuiltIn::LocalInvocationIndex, "get_local_linear_id", None),
+    (BuiltIn::SubgroupSize, "get_sub_group_size", None),
+    (BuiltIn::SubgroupMaxSize, "get_max_sub_group_size", None),
+    (BuiltIn::NumSubgroups, "get_num_sub_groups", None),
+    (
+        BuiltIn::NumEnqueuedSubgroups,
+        "get_enqueued_num_sub_groups",
+        None,
+    ),
+    (BuiltIn::SubgroupId, "get_sub_group_id", None),
+    (
+        BuiltIn::SubgroupLocalInvocationId,
+        "get_sub_group_local_id",
+        None,
+    ),
+    (BuiltIn::SubgroupEqMask, "get_sub_group_eq_mask", None),
+    (BuiltIn::SubgroupGeMask, "get_sub_group_ge_mask", None),
+    (BuiltIn::SubgroupGtMask, "get_sub_group_gt_mask", None),
+    (BuiltIn::SubgroupLeMask, "get_sub_group_le_mask", None),
+    (BuiltIn::SubgroupLtMask, "get_sub_group_lt_mask", None),
+];
+
+/// The OpenCL C function that reads `builtin`, and whether it takes a dimension.
+pub fn opencl_function(builtin: BuiltIn) -> Option<(&'static str, bool)> {
+    let &(_, name, beyond) = FUNCTIONS.iter().find(|&&(known, ..)| known == builtin)?;
+    Some((name, beyond.is_some()))
+}
+
+/// The variable of each builtin that the module has.
+pub type Variables = FxHashMap<BuiltIn, Global>;
+
+/// Marks the imported variables that are named after a builtin.
+pub fn decorate_variables(module: &mut Module) -> Result<Variables> {
+    let mut variables = Variables::default();
+    for variable in module.roots.clone() {
+        let Some((name, LinkageType::Import)) = module.linkage(variable) else {
+            continue;
+        };
+        let name = module.text(name);
+        let Some(builtin) = name.strip_prefix(PREFIX).and_then(BuiltIn::from_name) else {
+            continue;
+        };
+        refuse_withdrawn(builtin)
+            .map_err(|error| error.at(|| Position::Global(name.to_owned())))?;
+        if module
+            .globals
+            .decoration(variable, Decoration::BuiltIn)
+            .is_none()
+        {
+            module
+                .globals
+                .decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
+        }
+        variables.insert(builtin, variable);
+    }
+    Ok(variables)
+}
+
+fn refuse_withdrawn(builtin: BuiltIn) -> Result<()> {
+    match builtin {
+        BuiltIn::SubDeviceIDINTEL | BuiltIn::GlobalHWThreadIDINTEL => Err(Error::unsupported(
+            "DeprecatedExtension: Feature requires the following deprecated SPIR-V extension:\nSPV_INTEL_hw_thread_queries",
+        )),
+        _ => Ok(()),
+    }
+}
+
+fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
+    let (builtin, beyond) = match declaration.name.strip_prefix(PREFIX) {
+        Some(name) => (BuiltIn::from_name(name)?, None),
+        None => {
+            let name = declaration.opencl_name()?;
+            let &(builtin, _, beyond) = FUNCTIONS.iter().find(|&&(_, known, _)| known == name)?;
+            (builtin, beyond)
+        }
+    };
+    match (declaration.types, beyond) {
+        ([], None) => lowering(move |call| read(call, builtin, call.ty)),
+        ([_], None) => lowering(move |call| {
+            let vector = read_dimensions(call, builtin)?;
+            lane(call, vector, call.arg(0)?)
+        }),
+        ([_], Some(beyond)) => lowering(move |call| read_checked(call, builtin, beyond)),
+        _ => None,
+    }
+}
+
+fn read(call: &mut Call<'_, '_>, builtin: BuiltIn, ty: Type) -> Result<Value> {
+    refuse_withdrawn(builtin)?;
+    let module = &mut *call.b.module;
+    let variable = *call
+        .shared
+        .variables
+        .entry(builtin)
+        .or_insert_with(|| add_variable(module, builtin, ty));
+    call.load(ty, variable.into())
+}
+
+fn add_variable(module: &mut Module, builtin: BuiltIn, ty: Type) -> Global {
+    let name = format!(
+        "{PREFIX}{}",
+        builtin.info().map_or("", |info| info.legacy_name())
+    );
+    let pointer = module.pointer_type(StorageClass::Input, ty);
+    let variable = module.add_variable(pointer, None);
+    module.set_name(variable, &name);
+    module.set_linkage(variable, &name, LinkageType::Import);
+    module.globals.decorate(variable, Decoration::Constant, &[]);
+    module
+        .globals
+        .decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
+    variable
+}
+
+fn read_dimensions(call: &mut Call<'_, '_>, builtin: BuiltIn) -> Result<Value> {
+    let ty = call.b.module.vector_type(call.ty, 3);
+    read(call, builtin, ty)
+}
+
+fn lane(call: &mut Call<'_, '_>, vector: Value, index: Value) -> Result<Value> {
+    match call.b.module.int_value(index) {
+        Some(index @ 0..3) => call.b.extract(vector, index as u32),
+        _ => Ok(call
+            .b
+            .emit(Op::VectorExtractDynamic, call.ty, &operands![vector, index])),
+    }
+}
+
+/// Reads one dimension, and answers `beyond` if there is no such dimension.
+fn read_checked(call: &mut Call<'_, '_>, builtin: BuiltIn, beyond: u64) -> Result<Value> {
+    let (vector, dimension, ty) = (
+        read_dimensions(call, builtin)?,
+        call.arg(0)?,
+        call.arg_type(0)?,
+    );
+    let zero = call.b.module.const_zero(ty);
+    let (exists, index) = match call.b.module.int_value(dimension) {
+        Some(number) => (
+            call.b.module.const_bool(number < 3),
+            if number < 3 { dimension } else { zero },
+        ),
+        None => {
+            let three = call.b.module.const_int(ty, 3);
+            let exists = call.b.compare(Op::ULessThan, dimension, three)?;
+            (exists, call.b.select(exists, dimension, zero)?)
+        }
+    };
+    let (value, beyond) = (
+        lane(call, vector, index)?,
+        call.b.module.const_int(call.ty, beyond),
+    );
+    call.b.select(exists, value, beyond)
+}
