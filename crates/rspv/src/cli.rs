@@ -32,6 +32,9 @@ struct Arguments {
     /// Where to write; - is standard output [default: beside the input, with the new extension]
     #[arg(short, value_name = "OUTPUT")]
     output: Option<PathBuf>,
+    /// With --fnvar-spec-enable, also write the device's SPIR-V here
+    #[arg(long, value_name = "FILE", requires = "fnvar_spec_enable")]
+    fnvar_spv_out: Option<PathBuf>,
     /// Show where the time went, on standard error
     #[arg(long)]
     time_report: bool,
@@ -149,7 +152,8 @@ impl Arguments {
 /// Handles each input as if it were the only one. The status is that of the first to fail.
 fn run_many(job: &Job, arguments: &Arguments, words: Words) -> Result<(), Failure> {
     let inputs = &arguments.inputs;
-    if arguments.output.is_some() || inputs.iter().any(|input| files::is_standard_stream(input)) {
+    let names_output = arguments.output.is_some() || arguments.fnvar_spv_out.is_some();
+    if names_output || inputs.iter().any(|input| files::is_standard_stream(input)) {
         return Err(Failure::usage(
             "with several inputs, each output goes beside its input: -o and - have no meaning",
         ));

@@ -4,7 +4,7 @@ use rspv_ir::{ForwardOptions, Result, ReverseOptions};
 use rspv_llvm::inkwell::context::Context;
 
 use crate::pipeline::{Host, Pipeline, Stage};
-use crate::{Format, LlvmForm, SpecValue, SpirvForm, report, spec_constants};
+use crate::{Device, Format, LlvmForm, SpecValue, SpirvForm, report, spec_constants, variants};
 
 /// What to do with a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,8 @@ pub struct Job {
     pub reverse: ReverseOptions,
     /// More values for specialisation constants, which are checked against the module.
     pub spec_values: Vec<SpecValue>,
+    /// The device whose function variants to keep from SPIR-V input.
+    pub device: Option<Device>,
 }
 
 impl Job {
@@ -55,6 +57,7 @@ impl Job {
             forward: ForwardOptions::default(),
             reverse: ReverseOptions::default(),
             spec_values: Vec::new(),
+            device: None,
         }
     }
 
@@ -72,7 +75,7 @@ impl Job {
                 pipeline.encode(words, form)
             }
             Action::Reverse(form) => {
-                let words = pipeline.decode(input)?;
+                let words = self.decode(&mut pipeline, input)?;
                 self.raise(&mut pipeline, &words, form, &self.reverse)
             }
             Action::Regularise(form) => {
@@ -89,15 +92,34 @@ impl Job {
                 )
             }
             Action::Convert(form) => {
-                let words = pipeline.decode(input)?;
+                let words = self.decode(&mut pipeline, input)?;
+                rspv_spirv_reader::check_preamble(&words, &self.reverse)?;
                 pipeline.encode(words, form)
             }
             Action::ListSpecConstants => {
-                let words = pipeline.decode(input)?;
+                let words = self.decode(&mut pipeline, input)?;
                 Ok(spec_constants::list(&pipeline.read_spirv(&words, &self.reverse)?).into_bytes())
             }
-            Action::Report => Ok(report::describe(&pipeline.decode(input)?)?.into_bytes()),
+            Action::Report => {
+                Ok(report::describe(&self.decode(&mut pipeline, input)?)?.into_bytes())
+            }
         }
+    }
+
+    fn decode(&self, pipeline: &mut Pipeline<'_, impl Host>, input: &[u8]) -> Result<Vec<u32>> {
+        let words = pipeline.decode(input)?;
+        let Some(device) = &self.device else {
+            return Ok(words);
+        };
+        let checked = self.spec_values.iter().map(SpecValue::id_and_bits);
+        let values = self
+            .reverse
+            .spec_constants
+            .iter()
+            .copied()
+            .chain(checked)
+            .collect();
+        variants::select(&words, device, &values)
     }
 
     fn raise(

@@ -19,6 +19,7 @@ mod report;
 pub mod round_trip;
 mod spec_constants;
 pub mod status;
+mod variants;
 
 use inkwell::context::Context;
 use inkwell::module::Module;
@@ -34,6 +35,7 @@ pub use rspv_ir::{
 };
 pub use rspv_llvm::{inkwell, version as llvm_version};
 pub use spec_constants::SpecValue;
+pub use variants::Device;
 
 /// Translates LLVM bitcode or text to binary SPIR-V.
 ///

@@ -1,5 +1,6 @@
 //! llvm-spirv's options, and the [`Job`] that they describe.
 
+mod device;
 mod extensions;
 mod spelling;
 
@@ -35,6 +36,8 @@ pub struct JobOptions {
     forward: ForwardFlags,
     #[command(flatten)]
     reverse: ReverseFlags,
+    #[command(flatten)]
+    device: device::DeviceFlags,
     #[command(flatten)]
     _inert: InertFlags,
 }
@@ -249,8 +252,15 @@ impl JobOptions {
             .spec_const
             .iter()
             .flat_map(|list| list.split_whitespace());
+        let (action, device) = (self.action.chosen()?, self.device.device());
+        if device.is_some() && matches!(action, Action::Forward(_) | Action::Regularise(_)) {
+            return Err(UsageError::Value(
+                "--fnvar-xxx flags can be used only with -r".into(),
+            ));
+        }
         Ok(Job {
-            action: self.action.chosen()?,
+            action,
+            device,
             forward: self.forward_options(&choices)?,
             reverse: self.reverse_options(&choices),
             spec_values: values

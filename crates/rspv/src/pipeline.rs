@@ -123,13 +123,18 @@ impl<H: Host> Pipeline<'_, H> {
         self.0.begin(Stage::LowerBuiltins);
         stage!(rspv_builtins::lower)(&mut module, options)?;
         self.0.begin(Stage::Legalise);
+        if options.mem2reg {
+            for func in module.definitions() {
+                rspv_passes::promote::promote(&mut module, func);
+            }
+        }
         if module.is_shader() {
             rspv_passes::shader::lower(&mut module, options)?;
         } else {
-            stage!(rspv_passes::legalise)(&mut module, options)?;
+            rspv_passes::legalise(&mut module, options)?;
         }
         self.0.begin(Stage::WriteSpirv);
-        let words = stage!(rspv_spirv_writer::write)(&module, options)?;
+        let words = rspv_spirv_writer::write(&module, options)?;
         self.0.discard(module);
         Ok(words)
     }
@@ -138,8 +143,8 @@ impl<H: Host> Pipeline<'_, H> {
         self.0.begin(Stage::Encode);
         let bytes = match form {
             SpirvForm::Binary => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
-            SpirvForm::Text => stage!(rspv_spirv_writer::to_text)(&words)?.into_bytes(),
-            SpirvForm::Assembly => stage!(rspv_spirv_writer::to_assembly)(&words)?.into_bytes(),
+            SpirvForm::Text => rspv_spirv_writer::to_text(&words)?.into_bytes(),
+            SpirvForm::Assembly => rspv_spirv_writer::to_assembly(&words)?.into_bytes(),
         };
         self.0.discard(words);
         Ok(bytes)
@@ -149,15 +154,15 @@ impl<H: Host> Pipeline<'_, H> {
     pub fn decode(&mut self, input: &[u8]) -> Result<Vec<u32>> {
         self.0.begin(Stage::Decode);
         match format::expect_spirv(input)? {
-            SpirvForm::Binary => stage!(rspv_spirv_reader::from_binary)(input),
-            SpirvForm::Text => stage!(rspv_spirv_reader::from_text)(input),
-            SpirvForm::Assembly => stage!(rspv_spirv_reader::from_assembly)(input),
+            SpirvForm::Binary => rspv_spirv_reader::from_binary(input),
+            SpirvForm::Text => rspv_spirv_reader::from_text(input),
+            SpirvForm::Assembly => rspv_spirv_reader::from_assembly(input),
         }
     }
 
     pub fn read_spirv(&mut self, words: &[u32], options: &ReverseOptions) -> Result<Module> {
         self.0.begin(Stage::ReadSpirv);
-        let module = stage!(rspv_spirv_reader::read)(words, options)?;
+        let module = rspv_spirv_reader::read(words, options)?;
         stage!(rspv_ir::verify)(&module)?;
         Ok(module)
     }
@@ -169,14 +174,14 @@ impl<H: Host> Pipeline<'_, H> {
         options: &ReverseOptions,
     ) -> Result<LlvmModule<'ctx>> {
         self.0.begin(Stage::Specialise);
-        stage!(rspv_passes::specialise)(&mut module, options)?;
+        rspv_passes::specialise(&mut module, options)?;
         if module.is_shader() {
             shader_raise(&mut module)?;
         }
         self.0.begin(Stage::RaiseBuiltins);
         stage!(rspv_builtins::raise)(&mut module, options)?;
         self.0.begin(Stage::BuildLlvm);
-        let llvm = stage!(rspv_llvm_writer::write)(&module, context, options)?;
+        let llvm = rspv_llvm_writer::write(&module, context, options)?;
         self.0.discard(module);
         self.0.begin(Stage::VerifyOutput);
         rspv_llvm::verify(&llvm).map_err(|error| {

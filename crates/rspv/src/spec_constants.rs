@@ -19,6 +19,12 @@ pub struct SpecValue {
     text: String,
 }
 
+impl SpecValue {
+    pub(crate) fn id_and_bits(&self) -> (u32, u64) {
+        (self.id, self.bits)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Scalar {
     is_float: bool,

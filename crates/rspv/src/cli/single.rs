@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use rspv::{Action, Host, Job, Stage};
+use rspv::{Action, Host, Job, SpirvForm, Stage};
 
 use super::guard::Guard;
 use super::timing::Timeline;
@@ -45,14 +45,25 @@ pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure
         guard: Guard::install(&name, bytes.len()),
         timeline,
     };
-    let result = job.run_for(&mut process, &bytes);
-    let result = result.map_err(|error| diagnostic::explain(&error, &name, &bytes))?;
-    process.timeline.begin("write the file", false);
-    files::write(&output, &result).map_err(|error| Failure::io("write", &output, &error))?;
+    let mut produce = |job: &Job, path: &Path| {
+        let result = job.run_for(&mut process, &bytes);
+        let result = result.map_err(|error| diagnostic::explain(&error, &name, &bytes))?;
+        process.timeline.begin("write the file", false);
+        files::write(path, &result).map_err(|error| Failure::io("write", path, &error))
+    };
+    produce(job, &output)?;
+    if let Some(path) = &arguments.fnvar_spv_out {
+        produce(
+            &Job {
+                action: Action::Convert(SpirvForm::Binary),
+                ..job.clone()
+            },
+            path,
+        )?;
+    }
     if arguments.time_report {
         io::stderr().write_all(process.timeline.to_string().as_bytes())?;
     }
-    process.discard((bytes, result));
     Ok(())
 }
 
