@@ -179,7 +179,9 @@ impl<'a> Writer<'a> {
                 Decoration::AliasScopeINTEL | Decoration::NoAliasINTEL => {
                     self.attach_alias_scopes(value, decor.kind, decor.operands.value(0)?)?;
                 }
-                Decoration(6409) => self.add_argument_attribute(inst, value, decor)?,
+                Decoration::ArgumentAttributeINTEL => {
+                    self.add_argument_attribute(inst, value, decor)?
+                }
                 Llvm::ATTRIBUTE => {
                     self.add_named_attribute(value, AttributePlace::Function, decor.operands)?
                 }

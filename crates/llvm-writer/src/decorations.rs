@@ -18,6 +18,7 @@ fn has_own_form(kind: Decoration) -> bool {
             Decoration::Alignment
                 | Decoration::AlignmentId
                 | Decoration::AliasScopeINTEL
+                | Decoration::ArgumentAttributeINTEL
                 | Decoration::BuiltIn
                 | Decoration::Constant
                 | Decoration::FPFastMathMode

@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
             Op::TypePipeStorage => Ok(self
                 .llvm
                 .pointer_type(self.address_space(StorageClass::CrossWorkgroup)?)?),
-            Llvm::TypeToken => Ok(self.llvm.plain_type(TypeKind::Token)?),
+            Op::TypeTokenINTEL | Llvm::TypeToken => Ok(self.llvm.plain_type(TypeKind::Token)?),
             Llvm::TypeTarget => {
                 self.target_type(self.ir.text(operands.text(0)?), &operands[1..], 0)
             }
