@@ -119,9 +119,9 @@ impl<H: Host> Pipeline<'_, H> {
         rspv_llvm::verify(llvm)
             .map_err(|error| ErrorKind::InvalidLlvmModule(error.message.trim_end().into()))?;
         self.0.begin(Stage::ReadLlvm);
-        let mut module = stage!(rspv_llvm_reader::read)(rspv_llvm::Module::new(llvm), options)?;
+        let mut module = rspv_llvm_reader::read(rspv_llvm::Module::new(llvm), options)?;
         self.0.begin(Stage::LowerBuiltins);
-        stage!(rspv_builtins::lower)(&mut module, options)?;
+        rspv_builtins::lower(&mut module, options)?;
         self.0.begin(Stage::Legalise);
         if options.mem2reg {
             for func in module.definitions() {
@@ -179,7 +179,7 @@ impl<H: Host> Pipeline<'_, H> {
             shader_raise(&mut module)?;
         }
         self.0.begin(Stage::RaiseBuiltins);
-        stage!(rspv_builtins::raise)(&mut module, options)?;
+        rspv_builtins::raise(&mut module, options)?;
         self.0.begin(Stage::BuildLlvm);
         let llvm = rspv_llvm_writer::write(&module, context, options)?;
         self.0.discard(module);

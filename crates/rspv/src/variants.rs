@@ -4,7 +4,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use rspv_ir::stream::{self, HEADER_WORDS, Header, RawInst};
+use rspv_ir::stream::{self, Header, RawInst};
 use rspv_ir::{Capability, Decoration, Error, Extension, Op, Position, Result};
 
 /// The device to pick function variants for. What is left out matches anything.
@@ -72,9 +72,8 @@ pub(crate) fn select(
     let insts = stream::instructions(words).collect::<Result<Vec<_>, _>>()?;
     let mut selection = Selection::default();
     selection.evaluate(&insts, device, values);
-    let kept = selection.keep(&insts)?;
-    selected.reserve(words.len() - HEADER_WORDS);
-    for inst in kept {
+    selection.reject(&insts)?;
+    for inst in selection.keep(&insts) {
         selection
             .write(inst, &mut selected)
             .map_err(|error| error.at(|| Position::Word(inst.offset)))?;
@@ -94,13 +93,11 @@ struct Selection {
 
 impl Selection {
     fn evaluate(&mut self, insts: &[RawInst<'_>], device: &Device, values: &HashMap<u32, u64>) {
-        let mut set = HashMap::new();
+        let given = |(id, number): (u32, &[u32])| Some((id, *values.get(number.first()?)? as u32));
+        let mut set: HashMap<_, _> = decorations(insts, Decoration::SpecId)
+            .filter_map(given)
+            .collect();
         for inst in insts {
-            if let (Op::Decorate, &[id, kind, number]) = (inst.op, inst.operands)
-                && Decoration(kind) == Decoration::SpecId
-            {
-                set.extend(values.get(&number).map(|&bits| (id, bits as u32)));
-            }
             let Some(id) = inst.result else { continue };
             let answer = device.answer(inst);
             if let Some(value) = answer
@@ -143,17 +140,38 @@ impl Selection {
         value.ok_or_else(|| Error::unsupported(format!("The condition %{condition} of a function variant is not made of comparisons and logic on constants")))
     }
 
-    /// Drops each instruction and function whose condition is false, and all that annotates one.
-    fn keep<'i, 'w>(&mut self, insts: &'i [RawInst<'w>]) -> Result<Vec<&'i RawInst<'w>>> {
-        for inst in insts {
-            if let (Op::Decorate | Op::DecorateId, &[id, kind, condition]) =
-                (inst.op, inst.operands)
-                && Decoration(kind) == Decoration::ConditionalINTEL
-                && !self.holds(condition)?
-            {
+    /// Notes the ids whose condition is false. Where a device that is described in part matches
+    /// several variants, the first counts and the others are noted too.
+    fn reject(&mut self, insts: &[RawInst<'_>]) -> Result<()> {
+        let mut matching = HashSet::new();
+        for (id, rest) in decorations(insts, Decoration::ConditionalINTEL) {
+            let set = if self.holds(rest.first().copied().unwrap_or_default())? {
+                &mut matching
+            } else {
+                &mut self.removed
+            };
+            set.insert(id);
+        }
+        let mut linked = HashSet::new();
+        for (id, name) in decorations(insts, Decoration::LinkageAttributes) {
+            if matching.contains(&id) && !linked.insert(name) {
                 self.removed.insert(id);
             }
         }
+        for copy in insts
+            .iter()
+            .filter(|inst| inst.op == Op::ConditionalCopyObjectINTEL)
+        {
+            let chosen = self.choose(copy.operands).unwrap_or_default();
+            let objects = copy.operands.iter().skip(1).step_by(2);
+            self.removed
+                .extend(objects.filter(|id| matching.contains(id) && !chosen.contains(id)));
+        }
+        Ok(())
+    }
+
+    /// All but the rejected instructions and functions, and what annotates them.
+    fn keep<'i, 'w>(&mut self, insts: &'i [RawInst<'w>]) -> Vec<&'i RawInst<'w>> {
         let mut kept = Vec::new();
         let mut in_removed_function = false;
         for inst in insts {
@@ -168,7 +186,7 @@ impl Selection {
                 && (inst.op == Op::Function || in_removed_function && inst.op != Op::FunctionEnd);
         }
         kept.retain(|inst| !self.annotates_removed(inst) && !is_of_the_extension(inst));
-        Ok(kept)
+        kept
     }
 
     fn annotates_removed(&self, inst: &RawInst<'_>) -> bool {
@@ -212,6 +230,21 @@ impl Selection {
         }
         Err(Error::unsupported("No function variant matches the device"))
     }
+}
+
+/// The target and parameters of each `kind` decoration.
+fn decorations<'w>(
+    insts: &[RawInst<'w>],
+    kind: Decoration,
+) -> impl Iterator<Item = (u32, &'w [u32])> {
+    insts
+        .iter()
+        .filter_map(move |inst| match (inst.op, inst.operands) {
+            (Op::Decorate | Op::DecorateId, [id, found, rest @ ..]) if *found == kind.0 => {
+                Some((*id, rest))
+            }
+            _ => None,
+        })
 }
 
 fn plain_form(op: Op) -> Option<Op> {
