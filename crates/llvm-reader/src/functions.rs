@@ -152,7 +152,8 @@ impl<'a> Reader<'a> {
     ) -> Result<()> {
         let kind = parameter_attribute(attribute);
         let is_shader = self.module.is_shader();
-        if is_shader && kind != Some(FunctionParameterAttribute::ByVal) {
+        let tells_pointee = attribute.ty().is_some() || attribute.name() == "dereferenceable";
+        if is_shader && !tells_pointee {
             return Ok(());
         }
         // The type that `byval` or `sret` names waits as the parameter's operand until its pointer

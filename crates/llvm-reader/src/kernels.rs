@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The nodes of `!spirv.ExecutionMode`, by the function that each names.
-    fn listed_modes(&self) -> FxHashMap<llvm::Value<'a>, Vec<Metadata<'a>>> {
+    pub(crate) fn listed_modes(&self) -> FxHashMap<llvm::Value<'a>, Vec<Metadata<'a>>> {
         let mut listed: FxHashMap<_, Vec<_>> = FxHashMap::default();
         for node in self.llvm.named_metadata("spirv.ExecutionMode") {
             if let Some(function) = node.operand(0).and_then(Metadata::as_value) {
@@ -60,6 +60,16 @@ impl<'a> Reader<'a> {
             }
         }
         listed
+    }
+
+    pub(crate) fn listed_mode(
+        &mut self,
+        node: Metadata<'a>,
+    ) -> Result<(ExecutionMode, OperandList)> {
+        let kind = number(node, 1).map(ExecutionMode);
+        let kind =
+            kind.ok_or_else(|| Error::invalid("a node of !spirv.ExecutionMode names no mode"))?;
+        Ok((kind, self.parameters(kind.info(), &node.operands()[2..])?))
     }
 
     fn read_kernel(
@@ -80,10 +90,7 @@ impl<'a> Reader<'a> {
 
         let mut modes = self.attribute_modes(source);
         for &node in listed {
-            let kind = number(node, 1).map(ExecutionMode);
-            let kind =
-                kind.ok_or_else(|| Error::invalid("a node of !spirv.ExecutionMode names no mode"))?;
-            let mode = (kind, self.parameters(kind.info(), &node.operands()[2..])?);
+            let mode = self.listed_mode(node)?;
             if !modes.contains(&mode) {
                 modes.push(mode);
             }

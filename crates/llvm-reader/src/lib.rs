@@ -16,6 +16,7 @@ mod header;
 mod kernels;
 mod operations;
 mod pointees;
+mod shader;
 mod target;
 mod types;
 mod variables;
@@ -46,6 +47,7 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
     reader.read_functions()?;
     reader.initialise_variables()?;
     if reader.module.is_shader() {
+        reader.read_shader()?;
         return Ok(reader.module);
     }
     reader.read_kernels()?;

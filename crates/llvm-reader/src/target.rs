@@ -6,6 +6,9 @@ use rspv_ir::{
 use rspv_llvm as llvm;
 
 pub(crate) fn new_module(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module> {
+    if let Some(shader) = crate::shader::new_module(source)? {
+        return Ok(shader);
+    }
     let triple = source.triple();
     let architecture = triple.split('-').next().unwrap_or_default();
     let (addressing, version) = match architecture {

@@ -33,7 +33,9 @@ impl<'a> Reader<'a> {
         for variable in self.llvm.variables() {
             let is_own = is_internal(variable) || variable.is_declaration();
             let only_if_used = is_bookkeeping(variable) || self.is_private(variable) && is_own;
-            if !only_if_used {
+            let is_read_apart =
+                self.module.is_shader() && crate::shader::is_constructor_list(variable);
+            if !only_if_used && !is_read_apart {
                 self.constant(variable).map_err(inside(variable))?;
             }
         }

@@ -60,10 +60,20 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn read_fast_math(&mut self, source: llvm::Value<'a>, inst: Inst) {
         let flags = source.fast_math();
-        if flags == FastMath::NONE || self.reader.module.is_shader() {
+        let op = self.func.insts.op(inst);
+        if self.reader.module.is_shader() {
+            // Vulkan may fuse and reorder unless told not to; LLVM may only if told to.
+            let is_loose = flags.contains(FastMath::CONTRACT) || flags.contains(FastMath::REASSOC);
+            if !is_loose && matches!(op, Op::FAdd | Op::FSub | Op::FMul) {
+                self.func
+                    .insts
+                    .decorate(inst, Decoration::NoContraction, &[]);
+            }
             return;
         }
-        let op = self.func.insts.op(inst);
+        if flags == FastMath::NONE {
+            return;
+        }
         let is_binary = matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem);
         let mode = self.fast_math_mode(flags);
         if mode != FPFastMathMode::None && (is_binary || self.reader.max_version() >= Version::V1_6)

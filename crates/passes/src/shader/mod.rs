@@ -26,7 +26,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     }
     prepare::export_constructors(module);
     stages::complete(module)?;
-    //LEGALISE
+    crate::legalise(module, options)?;
     rules::apply(module)?;
     module
         .definitions()

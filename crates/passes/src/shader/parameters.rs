@@ -54,7 +54,10 @@ pub fn update_signature(module: &mut Module, func: Func) {
 
 /// A struct of everything that is used, or the one type that covers it all.
 fn pointee(b: &mut Builder<'_>, param: Inst) -> Result<Type> {
-    if let Some(ty) = b.module.pointee(b.type_of(param.into())?) {
+    // The reader leaves the type that `byval` or `sret` names as an operand.
+    let stated = b.func.insts.operands(param).ty(0).ok();
+    b.func.insts.set_operands(param, &[]);
+    if let Some(ty) = stated.or(b.module.pointee(b.type_of(param.into())?)) {
         return Ok(ty);
     }
     let mut layouts = Layouts::default();

@@ -2,9 +2,8 @@
 
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
-    Arena, Builder, Decoration, Error, FPFastMathMode, ImageOperands, Inst, MemoryModel,
-    MemorySemantics, Module, Op, Operand, OperandKind, OperandList, Operands, Result, Rewrite,
-    Scope, Value,
+    Arena, Builder, Decoration, Error, ImageOperands, Inst, MemoryModel, MemorySemantics, Module,
+    Op, Operand, OperandKind, OperandList, Operands, Result, Rewrite, Scope, Value,
 };
 
 const ORDERS: u32 = MemorySemantics::Acquire.0
@@ -20,7 +19,6 @@ const KERNEL_STORAGE: u32 =
 pub fn apply(module: &mut Module) -> Result<()> {
     for func in module.definitions() {
         module.rewrite(func, |b, inst| {
-            keep_precise(b, inst);
             settle_offset(b, inst)?;
             settle_memory_order(b, inst)?;
             Ok(Rewrite::Keep)
@@ -54,23 +52,6 @@ fn strip<K: EntityRef>(arena: &mut Arena<K>) {
                     | D::MaxByteOffset
             )
         });
-    }
-}
-
-/// Vulkan may fuse and reorder arithmetic unless told not to; LLVM may only if told to.
-fn keep_precise(b: &mut Builder<'_>, inst: Inst) {
-    const LOOSE: u32 =
-        FPFastMathMode::Fast.0 | FPFastMathMode::AllowContract.0 | FPFastMathMode::AllowReassoc.0;
-    let insts = &mut b.func.insts;
-    if matches!(insts.op(inst), Op::FAdd | Op::FSub | Op::FMul)
-        && insts
-            .decoration_word(inst, Decoration::FPFastMathMode)
-            .unwrap_or(0)
-            & LOOSE
-            == 0
-        && insts.decoration(inst, Decoration::NoContraction).is_none()
-    {
-        insts.decorate(inst, Decoration::NoContraction, &[]);
     }
 }
 

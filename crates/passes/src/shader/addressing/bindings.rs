@@ -1,6 +1,6 @@
 //! Gives each descriptor its name, set and binding, and asks for what its indexing needs.
 
-use super::objects::{Binding, Objects, Root};
+use super::objects::{Binding, Objects};
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{Capability, Decoration, Dim, Global, Module, Op, Shader, StorageClass, operands};
 use rustc_hash::FxHashMap;
@@ -41,7 +41,9 @@ pub fn assign(module: &mut Module, objects: &Objects, used: &EntitySet<Global>) 
                 .globals
                 .decorate(variable, Decoration::Binding, &operands![number]);
             name(module, variable, &binding);
-            require_indexing(module, root, &binding);
+            if root.indexed && binding.count != 1 {
+                require_indexing(module, &binding);
+            }
         }
     }
 }
@@ -73,44 +75,17 @@ fn name(module: &mut Module, variable: Global, binding: &Binding) {
     );
 }
 
-fn require_indexing(module: &mut Module, root: &Root, binding: &Binding) {
-    use Capability as C;
+fn require_indexing(module: &mut Module, binding: &Binding) {
     let image = module.image_type(binding.ty);
-    let [dynamic, non_uniform] =
-        match (image.map(|image| (image.dim, image.storage)), binding.class) {
-            (Some((Dim::Buffer, true)), _) => [
-                C::StorageTexelBufferArrayDynamicIndexing,
-                C::StorageTexelBufferArrayNonUniformIndexing,
-            ],
-            (Some((Dim::Buffer, false)), _) => [
-                C::UniformTexelBufferArrayDynamicIndexing,
-                C::UniformTexelBufferArrayNonUniformIndexing,
-            ],
-            (Some((_, true)), _) => [
-                C::StorageImageArrayDynamicIndexing,
-                C::StorageImageArrayNonUniformIndexing,
-            ],
-            (_, StorageClass::Uniform) => [
-                C::UniformBufferArrayDynamicIndexing,
-                C::UniformBufferArrayNonUniformIndexing,
-            ],
-            (_, StorageClass::StorageBuffer) => [
-                C::StorageBufferArrayDynamicIndexing,
-                C::StorageBufferArrayNonUniformIndexing,
-            ],
-            _ => [
-                C::SampledImageArrayDynamicIndexing,
-                C::SampledImageArrayNonUniformIndexing,
-            ],
-        };
-    let varies = binding.count != 1 && root.indexed;
-    for (needed, capability) in [
-        (binding.count == 0, C::RuntimeDescriptorArray),
-        (varies, dynamic),
-        (varies && root.non_uniform, non_uniform),
-    ] {
-        if needed && !module.capabilities.contains(&capability) {
-            module.capabilities.push(capability);
-        }
+    let capability = match (image.map(|image| (image.dim, image.storage)), binding.class) {
+        (Some((Dim::Buffer, true)), _) => Capability::StorageTexelBufferArrayDynamicIndexing,
+        (Some((Dim::Buffer, false)), _) => Capability::UniformTexelBufferArrayDynamicIndexing,
+        (Some((_, true)), _) => Capability::StorageImageArrayDynamicIndexing,
+        (_, StorageClass::Uniform) => Capability::UniformBufferArrayDynamicIndexing,
+        (_, StorageClass::StorageBuffer) => Capability::StorageBufferArrayDynamicIndexing,
+        _ => Capability::SampledImageArrayDynamicIndexing,
+    };
+    if !module.capabilities.contains(&capability) {
+        module.capabilities.push(capability);
     }
 }

@@ -4,8 +4,8 @@ use super::shape::{Parts, Rules, ShapeId, Shapes};
 use indexmap::IndexSet;
 use rspv_ir::entity::{PrimaryMap, entity_impl};
 use rspv_ir::{
-    Arena, Builder, BuiltIn, Decoration, Error, Func, Global, Inst, Module, Op, OperandList,
-    Operands, Result, Shader, StorageClass, Type, Value, operands,
+    Arena, Builder, BuiltIn, Decoration, Error, Func, Global, Inst, LinkageType, Module, Op,
+    OperandList, Operands, Result, Shader, StorageClass, Type, Value, operands,
 };
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -170,7 +170,7 @@ impl Objects {
             return Ok(known);
         }
         let (ty, mut initialiser) = declaration(module, &module.globals, global)?;
-        let class = storage_class(module, global, initialiser.is_some())?;
+        let class = storage_class(module, global)?;
         let builtin = module
             .globals
             .decoration_word(global, Decoration::BuiltIn)
@@ -272,7 +272,10 @@ impl Objects {
 }
 
 /// DXIL, and constant tables on any target, use address spaces that mean nothing to Vulkan.
-fn storage_class(module: &Module, global: Global, is_initialised: bool) -> Result<StorageClass> {
+fn storage_class(module: &Module, global: Global) -> Result<StorageClass> {
+    let is_defined = module
+        .linkage(global)
+        .is_none_or(|(_, kind)| kind != LinkageType::Import);
     let is_builtin = module
         .globals
         .decoration(global, Decoration::BuiltIn)
@@ -281,7 +284,7 @@ fn storage_class(module: &Module, global: Global, is_initialised: bool) -> Resul
         StorageClass::Function
         | StorageClass::CrossWorkgroup
         | StorageClass::UniformConstant
-        | StorageClass::Generic => match (is_initialised, is_builtin) {
+        | StorageClass::Generic => match (is_defined, is_builtin) {
             (true, _) => Ok(StorageClass::Private),
             (_, true) => Ok(StorageClass::Input),
             _ => Err(undefined(module, global)),

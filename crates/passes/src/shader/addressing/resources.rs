@@ -1,6 +1,6 @@
 //! From bindings to descriptors, and from descriptors to the memory behind them.
 
-use super::address::Target;
+use super::address::{Address, Target};
 use super::objects::{Binding, Object, Objects, View};
 use super::offset::as_word;
 use super::shape::Parts;
@@ -226,4 +226,17 @@ pub fn offset_in_root(
         }
     }
     offset.emit(b, 1)
+}
+
+/// A number that tells pointers apart as their addresses would. Null is 0.
+pub fn as_number(b: &mut Builder<'_>, objects: &mut Objects, address: &Address) -> Result<Value> {
+    let wide = b.module.int_type(64);
+    let number = address.pick(b, |b, target| {
+        let offset = offset_in_root(b, objects, target)?;
+        let offset = b.convert(Op::UConvert, wide, offset)?;
+        let root = u64::from(objects[target.object].root.as_u32());
+        let start = b.module.const_int(wide, (root + 1) << 32);
+        b.binary(Op::IAdd, start, offset)
+    })?;
+    Ok(number.unwrap_or_else(|| b.module.const_zero(wide)))
 }

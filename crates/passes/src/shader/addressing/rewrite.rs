@@ -153,23 +153,16 @@ impl<'a> Rewriter<'a> {
             }
             (Op::Store, _) => self.store(b, operands),
             (Llvm::Memcpy | Llvm::Memmove | Llvm::Memset, _) => self.bulk(b, instruction),
-            (Op::PtrEqual | Op::PtrNotEqual | Op::ConvertPtrToU, Some(ty)) => {
-                let first = self.as_number(b, operands.value(0)?)?;
-                if instruction.op == Op::ConvertPtrToU {
-                    return b.convert(Op::UConvert, ty, first).map(Some);
-                }
-                let second = self.as_number(b, operands.value(1)?)?;
-                b.compare(
-                    if instruction.op == Op::PtrEqual {
-                        Op::IEqual
-                    } else {
-                        Op::INotEqual
-                    },
-                    first,
-                    second,
-                )
-                .map(Some)
+            (Op::ConvertPtrToU, Some(ty)) => {
+                let address = self.address(b, operands.value(0)?)?;
+                let number = resources::as_number(b, &mut self.tracer.objects, &address)?;
+                b.convert(Op::UConvert, ty, number).map(Some)
             }
+            (op, _) if (Op::IEqual.0..=Op::SLessThanEqual.0).contains(&op.0) => {
+                self.compare(b, op, operands)
+            }
+            (Op::PtrEqual, _) => self.compare(b, Op::IEqual, operands),
+            (Op::PtrNotEqual, _) => self.compare(b, Op::INotEqual, operands),
             (Shader::Length, Some(ty)) => {
                 let address = self.address(b, operands.value(0)?)?;
                 self.access(b, OperandList::new())
@@ -249,20 +242,21 @@ impl<'a> Rewriter<'a> {
         )
     }
 
-    /// A number that orders and tells apart pointers as their addresses would.
-    fn as_number(&mut self, b: &mut Builder<'_>, pointer: Value) -> Result<Value> {
-        let (address, wide) = (self.address(b, pointer)?, b.module.int_type(64));
+    fn compare(&mut self, b: &mut Builder<'_>, op: Op, operands: &[Operand]) -> Outcome {
+        let sides = [
+            self.address(b, operands.value(0)?)?,
+            self.address(b, operands.value(1)?)?,
+        ];
         let objects = &mut self.tracer.objects;
-        let number = address.pick(b, |b, target| {
-            let offset = resources::offset_in_root(b, objects, target)?;
-            let offset = b.convert(Op::UConvert, wide, offset)?;
-            let start = b.module.const_int(
-                wide,
-                (u64::from(objects[target.object].root.as_u32()) + 1) << 32,
-            );
-            b.binary(Op::IAdd, start, offset)
-        })?;
-        Ok(number.unwrap_or_else(|| b.module.const_zero(wide)))
+        let [left, right] = match (&sides[0].targets[..], &sides[1].targets[..]) {
+            ([left], [right]) if objects[left.object].root == objects[right.object].root => {
+                [left, right].map(|side| resources::offset_in_root(b, objects, side))
+            }
+            _ => sides
+                .each_ref()
+                .map(|side| resources::as_number(b, objects, side)),
+        };
+        b.compare(op, left?, right?).map(Some)
     }
 
     /// Computes the integers that stand for a phi, select or load of pointers.

@@ -1,0 +1,227 @@
+//! What only shaders have: their triples, entry points, constant buffers and constructors.
+
+use crate::{Reader, inside};
+use rspv_ir::{
+    AddressingModel, Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, MemoryModel,
+    Mode, Module, Operand, OperandList, Origin, Result, Shader, Version, operands,
+};
+use rspv_llvm::{self as llvm, AttributePlace, Linkage, Metadata};
+
+const CONSTRUCTORS: &str = "llvm.global_ctors";
+
+/// The empty module for a `spirv-*-vulkan*` or `dxil-*` triple.
+pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
+    let triple = source.triple();
+    let architecture = triple.split('-').next().unwrap_or_default();
+    let vulkan = triple
+        .split('-')
+        .find_map(|part| part.strip_prefix("vulkan"));
+    let (addressing, version) = match vulkan {
+        Some(vulkan) if architecture.starts_with("spirv") => {
+            (AddressingModel::Logical, version(architecture, vulkan)?)
+        }
+        // Its handles take four bytes. The shader pipeline makes the addressing logical.
+        _ if architecture.starts_with("dxil") => (AddressingModel::Physical32, Version::V1_6),
+        _ => return Ok(None),
+    };
+    let mut module = Module::new(Origin::Llvm, addressing, MemoryModel::GLSL450);
+    module.version = Some(version);
+    module.layout.vectors_aligned_as_elements =
+        source.data_layout().split('-').any(|rule| rule == "ve");
+    Ok(Some(module))
+}
+
+/// The version that the architecture names, or else the newest that this Vulkan must accept.
+fn version(architecture: &str, vulkan: &str) -> Result<Version> {
+    let named = architecture
+        .split_once("1.")
+        .and_then(|(_, minor)| minor.parse().ok());
+    match (named, vulkan) {
+        (Some(minor @ ..=6), _) => Ok(Version { major: 1, minor }),
+        (None, "1" | "1.0") => Ok(Version::V1_0),
+        (None, "1.1") => Ok(Version::V1_3),
+        (None, "1.2") => Ok(Version::V1_5),
+        (None, "" | "1.3" | "1.4") => Ok(Version::V1_6),
+        _ => Err(Error::unsupported(format!(
+            "InvalidSubArch: No SPIR-V version is known for {architecture} with vulkan{vulkan}"
+        ))),
+    }
+}
+
+fn execution_model(stage: &str) -> Result<ExecutionModel> {
+    Ok(match stage {
+        "compute" => ExecutionModel::GLCompute,
+        "vertex" => ExecutionModel::Vertex,
+        "pixel" => ExecutionModel::Fragment,
+        "geometry" => ExecutionModel::Geometry,
+        "hull" => ExecutionModel::TessellationControl,
+        "domain" => ExecutionModel::TessellationEvaluation,
+        "mesh" => ExecutionModel::MeshEXT,
+        "amplification" => ExecutionModel::TaskEXT,
+        "raygeneration" => ExecutionModel::RayGenerationKHR,
+        "intersection" => ExecutionModel::IntersectionKHR,
+        "anyhit" => ExecutionModel::AnyHitKHR,
+        "closesthit" => ExecutionModel::ClosestHitKHR,
+        "miss" => ExecutionModel::MissKHR,
+        "callable" => ExecutionModel::CallableKHR,
+        _ => {
+            return Err(Error::unsupported(format!(
+                "\"hlsl.shader\" names the unknown stage \"{stage}\"."
+            )));
+        }
+    })
+}
+
+fn group_size(text: &str) -> Result<OperandList> {
+    let sides: Option<OperandList> = text
+        .split(',')
+        .map(|side| {
+            side.trim()
+                .parse()
+                .ok()
+                .filter(|&side| side > 0)
+                .map(Operand::Word)
+        })
+        .collect();
+    sides.filter(|sides| sides.len() == 3).ok_or_else(|| {
+        Error::unsupported(format!(
+            "\"hlsl.numthreads\" must be three positive numbers, not \"{text}\"."
+        ))
+    })
+}
+
+/// Whether `variable` is the list of constructors, which is no memory.
+pub(crate) fn is_constructor_list(variable: llvm::Value<'_>) -> bool {
+    variable.name() == CONSTRUCTORS
+}
+
+impl<'a> Reader<'a> {
+    /// Reads what describes the module's functions and variables, once they all exist.
+    pub(crate) fn read_shader(&mut self) -> Result<()> {
+        let mut listed = self.listed_modes();
+        let definitions: Vec<_> = self
+            .llvm
+            .functions()
+            .filter(|function| !function.is_declaration())
+            .collect();
+        for &source in &definitions {
+            let modes = listed.remove(&source).unwrap_or_default();
+            self.read_entry_point(source, &modes)
+                .map_err(inside(source))?;
+        }
+        let is_library =
+            self.module.entry_points.is_empty() || self.llvm.triple().ends_with("-library");
+        for source in definitions {
+            let func = self.function(source)?;
+            let is_entry = self
+                .module
+                .entry_points
+                .iter()
+                .any(|entry| entry.func == func);
+            if !is_library || is_entry || source.linkage() != Linkage::External {
+                self.module.globals.retain_decorations(func.0, |decor| {
+                    decor.kind != Decoration::LinkageAttributes
+                });
+            }
+        }
+        self.read_constructors(is_library)?;
+        self.llvm
+            .named_metadata("hlsl.cbs")
+            .try_for_each(|buffer| self.read_constant_buffer(buffer))?;
+        self.initialise_variables()
+    }
+
+    fn read_entry_point(&mut self, source: llvm::Value<'a>, listed: &[Metadata<'a>]) -> Result<()> {
+        let attributes = source.attributes(AttributePlace::Function);
+        let Some(stage) = attributes.get("hlsl.shader") else {
+            return Ok(());
+        };
+        let (func, model) = (self.function(source)?, execution_model(&stage.text())?);
+        let result = self.module.globals.ty(func.0);
+        if source.parameters().next().is_some() || result != Some(self.module.void_type()) {
+            return Err(Error::unsupported(
+                "A shader's entry point can have neither parameters nor a result.",
+            ));
+        }
+        let name = self.module.symbol(&source.name());
+        self.module.entry_points.push(EntryPoint {
+            model,
+            func,
+            name,
+            interface: Vec::new(),
+        });
+        let mut modes = listed
+            .iter()
+            .map(|&node| self.listed_mode(node))
+            .collect::<Result<Vec<_>>>()?;
+        let has_size = modes.iter().any(|(kind, _)| {
+            matches!(*kind, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId)
+        });
+        if !has_size
+            && matches!(
+                model,
+                ExecutionModel::GLCompute | ExecutionModel::MeshEXT | ExecutionModel::TaskEXT
+            )
+        {
+            let size = attributes.get("hlsl.numthreads").map(|size| size.text());
+            modes.push((
+                ExecutionMode::LocalSize,
+                group_size(size.as_deref().unwrap_or("1,1,1"))?,
+            ));
+        }
+        if attributes
+            .get("enable-maximal-reconvergence")
+            .is_some_and(|flag| flag.text() == "true")
+        {
+            modes.push((ExecutionMode::MaximallyReconvergesKHR, OperandList::new()));
+        }
+        self.module
+            .modes
+            .extend(modes.into_iter().map(|(kind, operands)| Mode {
+                func,
+                kind,
+                operands,
+            }));
+        Ok(())
+    }
+
+    /// Clang calls the constructors from each entry point itself, and lists them only in a library.
+    fn read_constructors(&mut self, is_library: bool) -> Result<()> {
+        let list = self
+            .llvm
+            .symbol(CONSTRUCTORS)
+            .and_then(llvm::Value::initialiser);
+        for source in list
+            .into_iter()
+            .flat_map(llvm::Value::operands)
+            .filter_map(|entry| entry.operand(1))
+        {
+            if !is_library || source.kind() != llvm::ValueKind::Function {
+                return Err(Error::unsupported(format!(
+                    "Only a library can have @{CONSTRUCTORS}, and only of functions."
+                )));
+            }
+            let func = self.function(source)?;
+            self.module.modes.push(Mode {
+                func,
+                kind: ExecutionMode::Initializer,
+                operands: OperandList::new(),
+            });
+        }
+        Ok(())
+    }
+
+    /// A node lists the variable for the handle, then one for each member that is still in use.
+    fn read_constant_buffer(&mut self, buffer: Metadata<'a>) -> Result<()> {
+        let mut variables = OperandList::new();
+        for operand in buffer.operands() {
+            match operand.and_then(Metadata::as_value) {
+                Some(variable) => variables.push(self.constant(variable)?.into()),
+                None => variables.extend(operands![0]),
+            }
+        }
+        let members = self.module.globals.push(Shader::Members, None, &variables);
+        self.module.roots.push(members);
+        Ok(())
+    }
+}
