@@ -5,7 +5,6 @@
 //! `__spirv_Name` with no code naming it. The other names are in `families`, one file for each,
 //! with both directions side by side. This crate works on the IR and never sees LLVM.
 
-mod checks;
 mod facts;
 mod families;
 mod itanium;

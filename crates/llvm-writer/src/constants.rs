@@ -88,6 +88,7 @@ impl<'a> Writer<'a> {
             Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
                 self.replicate(it)
             }
+            Op::PoisonKHR => Ok(self.llvm.poison(ty)?),
             Op::ConstantSampler => self.sampler(ty, it.operands),
             Op::ConstantPipeStorage => self.pipe_storage(global, it.operands),
             Op::ConstantFunctionPointerINTEL => self.function_pointer(it),

@@ -108,7 +108,10 @@ impl<'a> Writer<'a> {
         function: Value<'a>,
     ) -> Result<()> {
         let control = FunctionControl(self.ir.globals.operands(func.0).word(0)?);
-        self.add_control_attributes(function, control, body.is_declaration());
+        // A private function is one of our own making, and needs no attribute.
+        if self.ir.globals.decoration(func.0, Llvm::PRIVATE).is_none() {
+            self.add_control_attributes(function, control, body.is_declaration());
+        }
         for decor in self.ir.globals.decorations(func.0) {
             match decor.kind {
                 Llvm::ATTRIBUTE => {

@@ -4,8 +4,8 @@ use rspv_ir::{
     Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Value, operands,
 };
 
-use super::Family;
 use super::memory_model::{self, ORDER, SCOPE, named};
+use super::{Family, strip_casts};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 use crate::{Values, facts};
@@ -183,7 +183,11 @@ fn semantics(call: &mut Call<'_, '_>, index: usize) -> Result<Value> {
 }
 
 fn with_memory(call: &mut Call<'_, '_>, order: Value) -> Result<Value> {
-    let memory = memory_model::memory_of(call.b.module.storage_class(call.arg_type(0)?));
+    let memory = memory_model::memory_of(
+        call.b
+            .module
+            .storage_class(call.b.type_of(strip_casts(call.b, call.arg(0)?))?),
+    );
     let memory = call.b.module.const_u32(memory.0);
     memory_model::join(call.b, order, memory)
 }

@@ -5,7 +5,7 @@ use rspv_ir::{
     Value, limits, operands,
 };
 
-use super::{Family, atomics, samplers};
+use super::{Family, atomics, samplers, strip_casts};
 use crate::Values;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Form, Raising, callee};
@@ -149,34 +149,33 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
     Ok([kernel.into(), call.point_to(literal, byte)?, size, align])
 }
 
-fn strip_casts(b: &Builder<'_>, mut value: Value) -> Value {
-    for _ in 0..limits::NESTING.most {
-        let (op, operands) = b.definition(value);
-        let op = if op == Op::SpecConstantOp {
-            operands.first().and_then(|op| op.word()).map_or(op, Op)
-        } else {
-            op
-        };
-        let is_cast = matches!(
-            op,
-            Op::Bitcast
-                | Op::PtrCastToGeneric
-                | Op::ConstantFunctionPointerINTEL
-                | rspv_ir::Llvm::AddrSpaceCast
-        );
-        match operands.last().and_then(|source| source.value()) {
-            Some(source) if is_cast => value = source,
-            _ => break,
-        }
-    }
-    value
-}
-
 fn variable_type(b: &Builder<'_>, variable: Value) -> Option<Type> {
     match b.definition(variable) {
         (Op::Variable, _) => b.module.pointee(b.type_of(variable).ok()?),
         (Op::UntypedVariableKHR, operands) => operands.get(1)?.ty(),
         _ => None,
+    }
+}
+
+/// Makes null the addresses of blocks' functions. Clang stores one in each literal, but calls the
+/// function directly, and SPIR-V has no such address without an extension.
+pub fn forget_block_addresses(module: &mut Module) {
+    let is_block_address = |&global: &rspv_ir::Global| {
+        let function = || module.name_of(module.globals.operands(global).first()?.global()?);
+        module.globals.op(global) == Op::ConstantFunctionPointerINTEL
+            && function().is_some_and(|name| name.contains("_block_invoke"))
+    };
+    let addresses: Vec<_> = module.globals.keys().filter(is_block_address).collect();
+    let calls_indirectly = |body: &rspv_ir::Function| {
+        body.body()
+            .any(|inst| body.insts.op(inst) == Op::FunctionPointerCallINTEL)
+    };
+    if !addresses.is_empty() && !module.functions.values().any(calls_indirectly) {
+        for address in addresses {
+            module
+                .globals
+                .replace(address, Op::ConstantNull, module.globals.ty(address), &[]);
+        }
     }
 }
 

@@ -231,7 +231,10 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         facts::bool_operand(raising.op).and_then(|index| args.get_mut(index - first))
     {
         let int = raising.b.module.int_type(32);
-        *condition = raising.b.convert(Op::UConvert, int, *condition)?;
+        *condition = match raising.b.module.int_value(*condition) {
+            Some(constant) => raising.b.module.const_int(int, constant),
+            None => raising.b.convert(Op::UConvert, int, *condition)?,
+        };
     }
     if raising.op == Op::GroupBroadcast
         && let Some(dimensions) = raising.b.module.vector_len(raising.arg_type(2)?)
@@ -241,12 +244,13 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
             args.push(raising.b.extract(raising.arg(2)?, dimension)?);
         }
     }
-    if facts::returns_bool(raising.op) {
-        raising.call_predicate(callee, &args)
-    } else {
-        raising.call(callee, &args)
+    if !facts::returns_bool(raising.op) {
+        return raising.call(callee, &args).map(Some);
     }
-    .map(Some)
+    // Any answer but zero is true.
+    let (int, zero) = (raising.b.module.int_type(32), raising.b.module.const_u32(0));
+    let answer = raising.call(callee.returning(int), &args)?;
+    raising.b.compare(Op::INotEqual, answer, zero).map(Some)
 }
 
 /// The function for the operation, and the operand that is its first argument.

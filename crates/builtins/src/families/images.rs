@@ -231,8 +231,10 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let hints = ImageOperands::SignExtend | ImageOperands::ZeroExtend | ImageOperands::Nontemporal;
     let mut extra = raising.args_from(mask_index(raising.op) + 1);
     match mask.without(hints) {
-        ImageOperands::Lod => extra.retain(|lod| raising.b.module.int_value(*lod) != Some(0)),
-        ImageOperands::None | ImageOperands::Grad | ImageOperands::Sample => {}
+        ImageOperands::Lod if raising.op != Op::ImageWrite => {
+            extra.retain(|lod| raising.b.module.int_value(*lod) != Some(0))
+        }
+        ImageOperands::Lod | ImageOperands::None | ImageOperands::Grad | ImageOperands::Sample => {}
         _ => return Ok(None),
     }
     let mut args = Values::from_slice(&[raising.arg(0)?]);

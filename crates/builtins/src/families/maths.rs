@@ -1,6 +1,9 @@
 //! The functions of OpenCL.std, which the grammar names much as OpenCL C does, and `printf`.
 
-use rspv_ir::{Extension, InstSet, Op, OpenCl, OperandList, Result, StorageClass, Value, operands};
+use rspv_ir::{
+    Error, Extension, InstSet, Layouts, Op, OpenCl, OperandList, Result, StorageClass, Value,
+    operands,
+};
 
 use super::{Family, vector_data};
 use crate::CType;
@@ -58,11 +61,7 @@ pub fn extended(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
             return call.forward(Op::FmaKHR);
         }
         OpenCl::Printf => check_format(call)?,
-        OpenCl::Prefetch => {
-            if let Some(element) = call.spelled_pointee(0) {
-                call.args[0] = call.retype(call.arg(0)?, element)?;
-            }
-        }
+        OpenCl::Prefetch => return prefetch(call),
         _ if takes_scalars_for_vectors(op) => {
             for index in 0..call.args.len() {
                 call.args[index] = broadcast(call, call.args[index])?;
@@ -73,13 +72,39 @@ pub fn extended(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     call.forward(op)
 }
 
+/// `prefetch` counts elements, which an untyped pointer does not have: its own form counts bytes.
+fn prefetch(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (pointer, count) = (call.arg(0)?, call.arg(1)?);
+    let element = call.spelled_pointee(0);
+    if call.b.module.pointee(call.arg_type(0)?).is_some() {
+        let pointer = element.map_or(Ok(pointer), |element| call.retype(pointer, element))?;
+        return call.operation(OpenCl::Prefetch, &[pointer, count]);
+    }
+    let (ty, size) = (
+        call.arg_type(1)?,
+        element.and_then(|element| Layouts::default().size(call.b.module, element)),
+    );
+    let bytes = match size
+        .filter(|&size| size != 1)
+        .map(|size| call.b.module.const_int(ty, size))
+    {
+        Some(size) => call.b.binary(Op::IMul, count, size)?,
+        None => count,
+    };
+    call.operation(Op::UntypedPrefetchKHR, &[pointer, bytes])
+}
+
 fn check_format(call: &mut Call<'_, '_>) -> Result<()> {
     if call.b.module.storage_class(call.arg_type(0)?) != Some(StorageClass::UniformConstant) {
         let extension = Extension::SPV_EXT_relaxed_printf_string_address_space;
-        call.options.require(
-            extension,
-            "the format string of printf is not in the constant address space",
-        )?;
+        if !call.options.allows(extension) {
+            let name = extension.name();
+            return Err(Error::unsupported(format!(
+                "RequiresExtension: Feature requires the following SPIR-V extension:\n{name} extension should be \
+                 allowed to translate this module, because this LLVM module contains the printf function with \
+                 format string, whose address space is not equal to 2 (constant).\nAllow it with --spirv-ext=+{name}"
+            )));
+        }
         call.b.module.extensions.insert(extension);
     }
     Ok(())
@@ -116,6 +141,13 @@ fn broadcast(call: &mut Call<'_, '_>, value: Value) -> Result<Value> {
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let callee = match raising.op {
+        Op::UntypedPrefetchKHR => {
+            // The further operands are only hints.
+            raising.args.truncate(2);
+            callee!["prefetch"]
+                .spelled(spelling(OpenCl::Prefetch))
+                .pointing_to(raising.b.module.int_type(8))
+        }
         OpenCl::Printf
             if raising.b.module.storage_class(raising.arg_type(0)?)
                 == Some(StorageClass::UniformConstant) =>

@@ -74,12 +74,16 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         if matches!(op, Op::Any | Op::All) {
             value = raising.b.convert(Op::SConvert, bytes, value)?;
         }
-        return if is_opencl {
-            raising.call_predicate(callee, &[value])
+        let ty = if is_opencl {
+            raising.b.module.int_type(32)
         } else {
-            raising.call(callee, &[value])
-        }
-        .map(Some);
+            raising.ty
+        };
+        let answer = raising.call(callee.returning(ty), &[value])?;
+        return raising
+            .b
+            .convert(Op::UConvert, raising.ty, answer)
+            .map(Some);
     }
     let lane = module.int_type(
         module

@@ -6,7 +6,7 @@ use rspv_ir::{
 };
 
 use super::conversions::{self, Modifiers};
-use super::{Family, avc, images, maths, never_raises};
+use super::{Family, avc, images, maths, never_raises, strip_casts};
 use crate::facts;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Callee, Form, Part, Raising, callee};
@@ -68,6 +68,10 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         Op::SampledImage | Op::VmeImageINTEL => {
             lowering(move |call| images::pair(call, op, call.arg(0)?, call.arg(1)?))
         }
+        Op::TaskSequenceCreateINTEL => lowering(move |call| {
+            call.args[0] = strip_casts(call.b, call.arg(0)?);
+            call.forward(op)
+        }),
         Op::GroupAsyncCopy => lowering(|call| super::plain::async_copy(call, 1)),
         _ if op.set() == InstSet::OpenCl => lowering(move |call| maths::extended(call, op)),
         _ if facts::is_convergent(op) && is_wrapper(declaration) => {

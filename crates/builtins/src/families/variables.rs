@@ -237,8 +237,9 @@ impl Reader<'_> {
             return false;
         };
         let start = place.offset.saturating_mul(8);
-        let is_lane =
-            Some(read) == bits(module.scalar_of(place.ty)) && start % read == 0 && start < whole;
+        let is_lane = Some(read) == bits(module.scalar_of(place.ty))
+            && start.is_multiple_of(read)
+            && start < whole;
         is_lane || read == whole && start == 0 && place.lane.is_none()
     }
 
@@ -312,7 +313,7 @@ impl Reader<'_> {
         let Some(lanes) = dimensions(b.module, place) else {
             return self.call(b, place.builtin, place.ty, None);
         };
-        let mut vector = b.module.undef(place.ty);
+        let mut vector = b.module.intern(Op::PoisonKHR, Some(place.ty), &[]).into();
         for index in 0..lanes {
             let dimension = b.module.const_u32(index);
             let lane = self.read_lane(b, place, dimension)?;

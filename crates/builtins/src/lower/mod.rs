@@ -34,7 +34,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let mut builtins: FxHashMap<Global, Builtin> =
         module.functions.keys().filter_map(resolve).collect();
     if builtins.is_empty() {
-        return Ok(());
+        return families::finish_lowering(module, shared);
     }
     let mut still_used = Vec::new();
     for func in module.definitions() {

@@ -44,9 +44,7 @@ impl Call<'_, '_> {
         if !rest.is_empty() {
             return Err(self.error("The call has too many arguments"));
         }
-        let result = self.emit(op, info.has_type.then_some(ty), &operands);
-        crate::checks::operation(self.b, result, Some(self.options))?;
-        Ok(result)
+        Ok(self.emit(op, info.has_type.then_some(ty), &operands))
     }
 
     fn cast_pointer(&mut self, op: Op, ty: Type, args: &mut [Value]) -> Result<()> {

@@ -19,7 +19,9 @@ pub struct Declarations {
     pub translators: Translators,
     by_use: FxHashMap<Use, Func>,
     /// By name and by type with untyped pointers, which is all that LLVM tells apart.
-    by_name: FxHashMap<(String, Type), Func>,
+    by_name: FxHashMap<String, Vec<(Type, Func)>>,
+    /// How many names have had a number added, to tell functions of different types apart.
+    renamed: u32,
     /// The module's own declarations, which may be of builtins too.
     imports: Vec<Func>,
 }
@@ -43,6 +45,7 @@ impl Declarations {
             translators: Translators::default(),
             by_use: FxHashMap::default(),
             by_name: FxHashMap::default(),
+            renamed: 0,
             imports: imports.map(|(&func, _)| func).collect(),
         }
     }
@@ -109,13 +112,22 @@ impl Declarations {
             params[0] = module.pointer_type(class, used.result);
             result = module.void_type();
         }
-        let key = (name, module.function_type(result, &params));
-        *self.by_name.entry(key).or_insert_with_key(|(name, _)| {
-            let func = module.add_function(result, &params);
-            module.set_linkage(func, name, LinkageType::Import);
-            set_attributes(module, func, op, used);
-            func
-        })
+        let signature = module.function_type(result, &params);
+        let namesakes = self.by_name.entry(name.clone()).or_default();
+        if let Some(&(_, func)) = namesakes.iter().find(|&&(known, _)| known == signature) {
+            return func;
+        }
+        let func = module.add_function(result, &params);
+        self.renamed += u32::from(!namesakes.is_empty());
+        let name = if namesakes.is_empty() {
+            name
+        } else {
+            format!("{name}.{}", self.renamed)
+        };
+        namesakes.push((signature, func));
+        module.set_linkage(func, &name, LinkageType::Import);
+        set_attributes(module, func, op, used);
+        func
     }
 
     fn adopt(&mut self, module: &mut Module, import: Func) -> Option<()> {
@@ -129,7 +141,9 @@ impl Declarations {
         let result = untyped(module, module.globals.ty(import.0)?);
         let name = module.name_of(import)?.to_owned();
         self.by_name
-            .insert((name, module.function_type(result, &params)), import);
+            .entry(name)
+            .or_default()
+            .push((module.function_type(result, &params), import));
         Some(())
     }
 }

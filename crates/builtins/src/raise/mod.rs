@@ -28,7 +28,9 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     let mut declarations = Declarations::new(module);
     variables::raise(module, options, &mut declarations)?;
     let natives = Natives::new(module);
+    let mut first_users = FxHashMap::default();
     for func in definitions {
+        let known = module.functions.len();
         let body = &module.functions[&func];
         if natives.has_foreign_types || body.body().any(|inst| !natives.covers(module, body, inst))
         {
@@ -40,6 +42,22 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
             };
             pass.run(module, func)?;
         }
+        let position = module.functions.get_index_of(&func);
+        first_users.extend(
+            module
+                .functions
+                .keys()
+                .skip(known)
+                .map(|&added| (added, position)),
+        );
+    }
+    if env == TargetEnv::SpvIr && !first_users.is_empty() {
+        // As in a compiler's output, each declaration follows the function that first calls it.
+        let mut positions = 0..;
+        module.functions.sort_by_cached_key(|func, _| {
+            let own = positions.next();
+            (first_users.get(func).copied().unwrap_or(own), own)
+        });
     }
     if natives.has_foreign_types {
         small_floats::erase_types(module);

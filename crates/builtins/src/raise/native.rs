@@ -65,6 +65,7 @@ fn has_instruction(op: Op, class: Class) -> bool {
         | Op::PtrNotEqual
         | Op::PtrDiff
         | Op::CopyLogical
+        | Op::CompositeConstructReplicateEXT
         | Op::BitReverse
         | Op::SizeOf
         | Op::Undef
@@ -90,9 +91,10 @@ fn has_instruction(op: Op, class: Class) -> bool {
             true
         }
         _ => match class {
-            Class::Debug | Class::Function | Class::ControlFlow | Class::Composite => true,
+            Class::Debug | Class::Function | Class::ControlFlow => true,
             // Extensions add to these chapters too, but nothing that LLVM has.
-            Class::Memory
+            Class::Composite
+            | Class::Memory
             | Class::Conversion
             | Class::Arithmetic
             | Class::Bit

@@ -66,7 +66,6 @@ impl<'a, 'b> Raising<'a, 'b> {
     }
 
     pub(super) fn raise(mut self, destinations: &mut Destinations) -> Result<Rewrite> {
-        crate::checks::operation(self.b, self.inst.into(), None)?;
         let store = destinations.stores.get(&self.inst).copied();
         self.destination =
             store.and_then(|store| self.b.func.insts.operands(store).first()?.value());
@@ -153,13 +152,6 @@ impl<'a, 'b> Raising<'a, 'b> {
             (Some(variable), None) => self.b.emit(Op::Load, ty, &operands![variable]),
             _ => call.into(),
         })
-    }
-
-    /// Calls a function that answers with an `int` where the operation has a boolean.
-    pub fn call_predicate(&mut self, callee: Callee, args: &[Value]) -> Result<Value> {
-        let int = self.b.module.int_type(32);
-        let answer = self.call(callee.returning(int), args)?;
-        self.b.convert(Op::UConvert, self.ty, answer)
     }
 
     /// Removes a decoration that the callee's name will say instead, and gives its parameter.

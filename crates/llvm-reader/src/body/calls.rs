@@ -26,7 +26,18 @@ impl<'a> Body<'_, 'a> {
         self.reader.contraction.add_call(self.header, callee);
         let mut operands = OperandList::from_slice(&[callee.into()]);
         self.push_values(&mut operands, source.arguments())?;
-        self.emit(source, Op::FunctionCall, &operands)
+        let inst = self.emit(source, Op::FunctionCall, &operands)?;
+        // A builtin passes its flags on to the operation that it becomes.
+        if source.fast_math() != llvm::FastMath::NONE
+            && self
+                .reader
+                .module
+                .linkage(callee)
+                .is_some_and(|(_, kind)| kind == rspv_ir::LinkageType::Import)
+        {
+            self.read_fast_math(source, inst);
+        }
+        Ok(inst)
     }
 
     fn indirect_call(&mut self, source: llvm::Value<'a>, target: llvm::Value<'a>) -> Result<Inst> {

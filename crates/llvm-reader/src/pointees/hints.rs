@@ -6,7 +6,8 @@ use super::solver::{Node, Term};
 use crate::handles::mangled_handle;
 use rspv_builtins::{CType, demangle};
 use rspv_ir::{
-    Decoration, Func, FunctionParameterAttribute, Module, Operand, Type, storage_class_of,
+    Decoration, FPEncoding, Func, FunctionParameterAttribute, Module, Op, Operand, Type, operands,
+    storage_class_of,
 };
 
 impl Inference {
@@ -100,6 +101,9 @@ fn data_type(module: &mut Module, declared: &CType) -> Option<Type> {
         CType::Void | CType::Bool => module.int_type(8),
         CType::Int { bits, .. } => module.int_type(bits),
         CType::Float(bits) => module.float_type(bits),
+        CType::BFloat16 => {
+            module.intern_type(Op::TypeFloat, &operands![16, FPEncoding::BFloat16KHR.0])
+        }
         CType::Vector(ref element, len) => {
             let element = data_type(module, element)?;
             module.vector_type(element, len)

@@ -3,8 +3,8 @@
 use super::operands::Admitted;
 use super::{Needs, hints};
 use rspv_ir::{
-    Capability, Class, FPEncoding, Function, GroupOperation, Inst, Op, OpInfo, Operand, Result,
-    Type, TypeKind, Version,
+    Capability, Class, FPEncoding, Function, GroupOperation, Inst, Op, OpInfo, OpenCl, Operand,
+    Result, Type, TypeKind, Version,
 };
 use std::borrow::Cow;
 
@@ -75,7 +75,7 @@ impl Needs<'_> {
                 Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat,
             ) => self.dot(inst),
             (_, Op::Bitcast) => self.bitcast(inst),
-            _ => Ok(()),
+            _ => self.vendor_instruction(inst.op, inst.ty, inst.operands),
         }
     }
 
@@ -103,7 +103,7 @@ impl Needs<'_> {
                 Some(_) if inst.op == Op::Dot => {
                     self.capability(Capability::BFloat16DotProductKHR)?
                 }
-                Some(_) if computes && inst.op != Op::Select && !module.is_shader() => {
+                Some(_) if computes && !only_makes_bits(inst.op) && !module.is_shader() => {
                     self.capability(Capability::BFloat16ArithmeticINTEL)?;
                 }
                 Some(_) => {}
@@ -232,4 +232,9 @@ impl Needs<'_> {
             _ => Capability::DotProductInputAll,
         })
     }
+}
+
+/// Whether `op` gives a float without computing with one.
+fn only_makes_bits(op: Op) -> bool {
+    matches!(op, Op::Select | OpenCl::Nan)
 }

@@ -8,6 +8,7 @@ mod instructions;
 mod operands;
 mod shaders;
 mod types;
+mod vendors;
 
 use crate::sections::{Section, Sections};
 use rspv_ir::entity::SecondaryMap;
@@ -74,6 +75,15 @@ impl<'m> Needs<'m> {
             has_16_bit_floats: module.globals.keys().map(Type).any(is_16_bit_float),
             narrow_widths: SecondaryMap::new(),
         };
+        // This extension only adds a width to the other, whose instruction it needs.
+        if needs
+            .allowed
+            .contains(Extension::SPV_EXT_shader_atomic_float16_add)
+        {
+            needs
+                .allowed
+                .insert(Extension::SPV_EXT_shader_atomic_float_add);
+        }
         module
             .capabilities
             .iter()

@@ -112,6 +112,7 @@ impl Needs<'_> {
         decor: Decor<'o>,
     ) -> Result<Option<Admitted<'o>>> {
         if decor.kind != Decoration::FPFastMathMode {
+            self.vendor_decoration(decor.kind, target)?;
             return self.annotation(op, Decoration::KIND, decor.kind.0, decor.operands);
         }
         let version = if hints::always_takes_fast_math(target) {

@@ -23,6 +23,11 @@ impl Needs<'_> {
             TypeKind::Other(Op::TypeCooperativeMatrixKHR) => {
                 self.matrix(module.globals.operands(global))
             }
+            TypeKind::Other(op)
+                if (Op::TypeVmeImageINTEL..=Op::TypeAvcSicResultINTEL).contains(&op) =>
+            {
+                self.capability(Capability::Groups)
+            }
             _ => Ok(()),
         }
     }
@@ -123,6 +128,12 @@ impl Needs<'_> {
                     Capability::Float8CooperativeMatrixEXT
                 }
                 FPEncoding::Float4E2M1INTEL => Capability::Float4E2M1CooperativeMatrixINTEL,
+                FPEncoding::Float4E2M1EXT => {
+                    // Intel's capability covers this encoding too, and so does not bring its extension.
+                    self.capabilities
+                        .insert(Capability::Float4E2M1CooperativeMatrixINTEL, true);
+                    return Ok(());
+                }
                 _ => return Ok(()),
             },
             _ => return Ok(()),
