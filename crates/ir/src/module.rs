@@ -30,7 +30,7 @@ pub struct Module {
     pub modes: Vec<Mode>,
     /// How pointers work, and how wide they are.
     pub addressing: AddressingModel,
-    /// `OpenCL` for kernels; any other makes this a shader module.
+    /// `OpenCL` for kernels, as a rule.
     pub memory_model: MemoryModel,
     /// The rules that give sizes and offsets to types without explicit ones.
     pub layout: Layout,
@@ -127,7 +127,11 @@ impl Module {
 
     /// Whether this is a Vulkan shader module rather than an OpenCL one.
     pub fn is_shader(&self) -> bool {
-        self.memory_model != MemoryModel::OpenCL
+        match self.memory_model {
+            MemoryModel::OpenCL => false,
+            MemoryModel::Simple => self.addressing == AddressingModel::Logical,
+            _ => true,
+        }
     }
 
     /// The width of a pointer, and of `size_t`.

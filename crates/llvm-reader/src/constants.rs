@@ -1,8 +1,12 @@
 //! Constants, and the addresses of globals.
+//!
+//! Aggregates and expressions are not interned: LLVM keeps one of each already, and the inference
+//! of pointees changes them in place.
 
+use crate::operations::fixed_lane;
 use crate::{Reader, untranslatable};
 use rspv_ir::{Op, Operand, OperandList, Result, Type, Value, operands};
-use rspv_llvm::{self as llvm, ValueKind};
+use rspv_llvm::{self as llvm, Opcode, ValueKind};
 
 impl<'a> Reader<'a> {
     #[inline]
@@ -26,9 +30,7 @@ impl<'a> Reader<'a> {
             (ValueKind::Null, _) => self.module.const_zero(ty),
             (ValueKind::Undef | ValueKind::Poison, _) => self.module.undef(ty),
             (ValueKind::Data, _) => self.data(source, ty)?,
-            (ValueKind::Aggregate, _) => {
-                self.compound(Op::ConstantComposite, ty, OperandList::new(), source)?
-            }
+            (ValueKind::Aggregate, _) => self.aggregate(source, ty)?,
             (ValueKind::Expression, _) => self.expression(source, ty)?,
             (ValueKind::Function, _) => {
                 let function = operands![self.function(source)?];
@@ -71,34 +73,64 @@ impl<'a> Reader<'a> {
         Ok(self.module.const_composite(ty, &parts))
     }
 
-    fn expression(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {
-        let mut operands = OperandList::new();
-        let op = source
-            .opcode()
-            .map(|opcode| self.operation(source, opcode, &mut operands));
-        match op.transpose()? {
-            Some(op) if op.info().is_some() || self.module.is_shader() => {
-                operands.insert(0, Operand::Word(op.0));
-                self.compound(Op::SpecConstantOp, ty, operands, source)
+    fn aggregate(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {
+        let mut parts = self.constants(source)?;
+        for part in &mut parts {
+            // A variable's address can be part of a composite only by way of an operation.
+            let variable = part
+                .global()
+                .filter(|&part| self.module.globals.op(part) == Op::UntypedVariableKHR);
+            if let Some(variable) = variable {
+                let pointer = self.module.globals.ty(variable);
+                let cast = operands![Op::Bitcast.0, variable];
+                *part = self
+                    .module
+                    .globals
+                    .push(Op::SpecConstantOp, pointer, &cast)
+                    .into();
             }
-            _ => Err(untranslatable(format_args!(
-                "SPIR-V has no constant like {source}"
-            ))),
         }
+        Ok(self
+            .module
+            .globals
+            .push(Op::ConstantComposite, Some(ty), &parts)
+            .into())
     }
 
-    /// A constant made of `operands` and then those of `source`. It is not interned, because LLVM
-    /// keeps one of each already and the inference of pointees changes it in place.
-    fn compound(
-        &mut self,
-        op: Op,
-        ty: Type,
-        mut operands: OperandList,
-        source: llvm::Value<'a>,
-    ) -> Result<Value> {
-        for part in source.operands() {
-            operands.push(self.constant(part)?.into());
-        }
-        Ok(self.module.globals.push(op, Some(ty), &operands).into())
+    fn expression(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {
+        let refusal = || untranslatable(format_args!("SPIR-V has no constant like {source}"));
+        let lane = |index| fixed_lane(source, index).ok_or_else(refusal);
+        let mut operands = OperandList::new();
+        let op = match (
+            source.opcode().ok_or_else(refusal)?,
+            &self.constants(source)?[..],
+        ) {
+            (Opcode::ExtractElement, &[vector, _]) => {
+                operands.extend(operands![vector, lane(1)?]);
+                Op::CompositeExtract
+            }
+            (Opcode::InsertElement, &[vector, element, _]) => {
+                operands.extend(operands![element, vector, lane(2)?]);
+                Op::CompositeInsert
+            }
+            (opcode, own) => {
+                let op = self.operation(source, opcode, &mut operands)?;
+                operands.extend_from_slice(own);
+                op
+            }
+        };
+        operands.insert(0, Operand::Word(op.0));
+        Ok(self
+            .module
+            .globals
+            .push(Op::SpecConstantOp, Some(ty), &operands)
+            .into())
+    }
+
+    fn constants(&mut self, source: llvm::Value<'a>) -> Result<OperandList> {
+        source
+            .operands()
+            .map(|part| Ok(self.constant(part)?.into()))
+            .collect()
     }
 }

@@ -1,8 +1,9 @@
 //! Which kernels must not fuse floating-point operations.
 //!
 //! LLVM says so on each instruction, and SPIR-V once for a kernel and all that it calls. A front
-//! end that allows fusing writes `llvm.fmuladd` or the `contract` flag, so a product that feeds a
-//! sum without either shows that its source forbade it. So may any function that is out of sight.
+//! end that allows fusing writes `llvm.fmuladd` or the `contract` flag, so any other sum forbids
+//! it: once a driver has inlined and promoted, its operand may be a product. A function that is out
+//! of sight may hold such a sum.
 
 use rspv_ir::{Func, entity::SecondaryMap};
 

@@ -1,11 +1,12 @@
 //! Function headers: signatures, attributes, and what a call of each function stands for.
 
-use crate::{Reader, body, decorations, inside};
+use crate::{Reader, body, decorations, inside, kernels};
 use rspv_ir::{
     Decoration, Error, ErrorKind, Extension, Func, FunctionControl, FunctionParameterAttribute,
     Inst, Llvm, Op, Operand, OperandList, Result, Value, Version, operands,
 };
 use rspv_llvm::{self as llvm, AttributePlace, Attributes, ValueKind};
+use smallvec::SmallVec;
 
 /// What a call of an LLVM function becomes.
 #[derive(Clone, Copy)]
@@ -128,17 +129,30 @@ impl<'a> Reader<'a> {
     }
 
     fn read_parameters(&mut self, source: llvm::Value<'a>, func: Func) -> Result<()> {
-        let lists = source.metadata(self.kinds.parameter_decorations);
-        for (index, parameter) in source.parameters().enumerate() {
-            let param = self.module.functions[&func].params[index];
+        let params = self.module.functions[&func].params.clone();
+        for ((index, parameter), &param) in (0..).zip(source.parameters()).zip(&params) {
             let name = parameter.name();
             let name = (!name.is_empty()).then(|| self.module.symbol(&name));
             self.module.functions[&func].insts.set_name(param, name);
-            let attributes = source.attributes(AttributePlace::Parameter(index as u32));
-            for attribute in attributes.iter() {
-                self.read_parameter_attribute(func, param, attribute)?;
+            let attributes = source.attributes(AttributePlace::Parameter(index)).iter();
+            let mut attributes: SmallVec<[_; 8]> = attributes
+                .map(|attribute| (parameter_attribute(attribute), attribute))
+                .collect();
+            attributes.sort_by_key(|&(kind, _)| (kind.is_none(), kind));
+            for (kind, attribute) in attributes {
+                self.read_parameter_attribute(func, param, kind, attribute)?;
             }
-            let listed = self.decorations(lists.and_then(|lists| lists.operand(index)))?;
+        }
+        if kernels::is_kernel(&source) {
+            self.read_argument_metadata(source, func);
+        }
+        let lists = source.metadata(self.kinds.parameter_decorations);
+        for (&list, param) in lists
+            .into_iter()
+            .flat_map(llvm::Metadata::operands)
+            .zip(params)
+        {
+            let listed = self.decorations(list)?;
             decorations::apply(&mut self.module.functions[&func].insts, param, listed);
         }
         Ok(())
@@ -148,9 +162,9 @@ impl<'a> Reader<'a> {
         &mut self,
         func: Func,
         param: Inst,
+        kind: Option<FunctionParameterAttribute>,
         attribute: llvm::Attribute<'a>,
     ) -> Result<()> {
-        let kind = parameter_attribute(attribute);
         let is_shader = self.module.is_shader();
         let tells_pointee = attribute.ty().is_some() || attribute.name() == "dereferenceable";
         if is_shader && !tells_pointee {

@@ -1,7 +1,7 @@
 //! Named metadata that describes the module as a whole: its source, extensions and capabilities.
 
 use crate::Reader;
-use rspv_ir::{AddressingModel, Capability, Error, Extension, Result, SourceLanguage};
+use rspv_ir::{AddressingModel, Capability, Error, Extension, MemoryModel, Result, SourceLanguage};
 use rspv_llvm::Metadata;
 
 /// Operand `index` of a node, where that is a 32-bit number.
@@ -21,6 +21,9 @@ impl Reader<'_> {
             && !self.module.is_shader()
         {
             self.module.addressing = addressing;
+            if model.and_then(|node| number(node, 1)) == Some(MemoryModel::Simple.0) {
+                self.module.memory_model = MemoryModel::Simple;
+            }
         }
         let capabilities = self.llvm.named_metadata("spirv.Capability");
         let capabilities = capabilities

@@ -4,10 +4,12 @@ use crate::header::number;
 use crate::{Reader, decorations, inside};
 use rspv_ir::{
     Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, FpContract, Func,
-    FunctionParameterAttribute, Mode, Op, Operand, OperandList, Result, operands,
+    FunctionParameterAttribute, Mode, Op, Operand, OperandList, Result, Version, operands,
 };
 use rspv_llvm::{self as llvm, CallingConvention, Metadata, TypeKind};
 use rustc_hash::FxHashMap;
+
+type Modes = Vec<(ExecutionMode, OperandList)>;
 
 /// Function metadata whose numbers are the parameters of a mode, and how many that takes.
 const SIZE_MODES: [(&str, ExecutionMode, usize); 3] = [
@@ -16,7 +18,7 @@ const SIZE_MODES: [(&str, ExecutionMode, usize); 3] = [
     ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
 ];
 
-fn is_kernel(function: &llvm::Value<'_>) -> bool {
+pub(crate) fn is_kernel(function: &llvm::Value<'_>) -> bool {
     function.calling_convention() == CallingConvention::SPIR_KERNEL && !function.is_declaration()
 }
 
@@ -24,14 +26,23 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_kernels(&mut self) -> Result<()> {
         let mut listed = self.listed_modes();
         let unfused = self.unfused_functions();
-        for source in self.llvm.functions().filter(is_kernel) {
+        let structors: FxHashMap<_, _> = self.structors()?.into_iter().collect();
+        let is_entry = |function: &_| is_kernel(function) || structors.contains_key(function);
+        for source in self.llvm.functions().filter(is_entry) {
             let contraction_off = match self.options.fp_contract {
                 FpContract::On => unfused[self.function(source)?],
                 FpContract::Off => true,
                 FpContract::Fast => false,
             };
             let listed = listed.remove(&source).unwrap_or_default();
-            self.read_kernel(source, &listed, contraction_off)
+            let modes = self.modes(
+                source,
+                &listed,
+                structors.get(&source).copied(),
+                contraction_off,
+            );
+            modes
+                .and_then(|modes| self.read_kernel(source, modes))
                 .map_err(inside(source))?;
         }
         Ok(())
@@ -72,12 +83,7 @@ impl<'a> Reader<'a> {
         Ok((kind, self.parameters(kind.info(), &node.operands()[2..])?))
     }
 
-    fn read_kernel(
-        &mut self,
-        source: llvm::Value<'a>,
-        listed: &[Metadata<'a>],
-        contraction_off: bool,
-    ) -> Result<()> {
+    fn read_kernel(&mut self, source: llvm::Value<'a>, modes: Modes) -> Result<()> {
         let func = self.entry_function(source)?;
         let name = self.module.symbol(&source.name());
         let (model, interface) = (ExecutionModel::Kernel, Vec::new());
@@ -87,8 +93,33 @@ impl<'a> Reader<'a> {
             name,
             interface,
         });
+        let modes = modes.into_iter().map(|(kind, operands)| Mode {
+            func,
+            kind,
+            operands,
+        });
+        self.module.modes.extend(modes);
+        if self.options.preserve_kernel_arg_types {
+            self.keep_as_string(source, "kernel_arg_type");
+            self.keep_as_string(source, "kernel_arg_type_qual");
+        }
+        Ok(())
+    }
 
+    fn modes(
+        &mut self,
+        source: llvm::Value<'a>,
+        listed: &[Metadata<'a>],
+        structor: Option<ExecutionMode>,
+        contraction_off: bool,
+    ) -> Result<Modes> {
+        if structor.is_some() && self.max_version() < Version::V1_1 {
+            return Err(Error::unsupported(
+                "Feature requires SPIR-V 1.1 or greater: Initializer/Finalizer Execution Mode",
+            ));
+        }
         let mut modes = self.attribute_modes(source);
+        modes.extend(structor.map(|kind| (kind, OperandList::new())));
         for &node in listed {
             let mode = self.listed_mode(node)?;
             if !modes.contains(&mode) {
@@ -104,14 +135,7 @@ impl<'a> Reader<'a> {
         if contraction_off && !modes.iter().any(says_so) {
             modes.push((ExecutionMode::ContractionOff, OperandList::new()));
         }
-        let modes = modes.into_iter().map(|(kind, operands)| Mode {
-            func,
-            kind,
-            operands,
-        });
-        self.module.modes.extend(modes);
-        self.read_argument_metadata(source, func);
-        Ok(())
+        Ok(modes)
     }
 
     /// The function for a kernel's entry point. SPIR-V allows no call of an entry point, so a kernel
@@ -139,7 +163,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The modes that OpenCL C's kernel attributes stand for.
-    fn attribute_modes(&self, source: llvm::Value<'a>) -> Vec<(ExecutionMode, OperandList)> {
+    fn attribute_modes(&self, source: llvm::Value<'a>) -> Modes {
         let sizes = SIZE_MODES.iter().filter_map(|&(name, kind, count)| {
             let node = self.attached(source, name)?;
             let size = |index| Operand::Word(number(node, index).unwrap_or(1));
@@ -152,7 +176,7 @@ impl<'a> Reader<'a> {
         sizes.chain(hint).collect()
     }
 
-    fn read_argument_metadata(&mut self, source: llvm::Value<'a>, func: Func) {
+    pub(crate) fn read_argument_metadata(&mut self, source: llvm::Value<'a>, func: Func) {
         let params = self.module.functions[&func].params.clone();
         for (&param, name) in params.iter().zip(self.texts(source, "kernel_arg_name")) {
             let name = (!name.is_empty()).then(|| self.module.symbol(&name));
@@ -173,10 +197,6 @@ impl<'a> Reader<'a> {
                 .filter_map(decoration)
                 .collect();
             decorations::apply(&mut self.module.functions[&func].insts, param, found);
-        }
-        if self.options.preserve_kernel_arg_types {
-            self.keep_as_string(source, "kernel_arg_type");
-            self.keep_as_string(source, "kernel_arg_type_qual");
         }
     }
 

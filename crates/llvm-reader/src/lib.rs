@@ -17,6 +17,7 @@ mod kernels;
 mod operations;
 mod pointees;
 mod shader;
+mod structors;
 mod target;
 mod types;
 mod variables;

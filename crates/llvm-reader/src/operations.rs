@@ -125,3 +125,10 @@ pub(crate) fn comparison(predicate: Predicate) -> Comparison {
         Predicate::Sle => Op::SLessThanEqual,
     })
 }
+
+/// The lane that operand `index` names, if it is constant. One past the end gives poison, which
+/// only the dynamic instructions can say.
+pub(crate) fn fixed_lane(source: llvm::Value<'_>, index: usize) -> Option<u32> {
+    let lane = source.operand(index)?.as_u64()?;
+    (lane < source.operand(0)?.ty().length()).then_some(lane as u32)
+}

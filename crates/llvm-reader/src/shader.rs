@@ -7,8 +7,6 @@ use rspv_ir::{
 };
 use rspv_llvm::{self as llvm, AttributePlace, Linkage, Metadata};
 
-const CONSTRUCTORS: &str = "llvm.global_ctors";
-
 /// The empty module for a `spirv-*-vulkan*` or `dxil-*` triple.
 pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
     let triple = source.triple();
@@ -88,11 +86,6 @@ fn group_size(text: &str) -> Result<OperandList> {
             "\"hlsl.numthreads\" must be three positive numbers, not \"{text}\"."
         ))
     })
-}
-
-/// Whether `variable` is the list of constructors, which is no memory.
-pub(crate) fn is_constructor_list(variable: llvm::Value<'_>) -> bool {
-    variable.name() == CONSTRUCTORS
 }
 
 impl<'a> Reader<'a> {
@@ -187,24 +180,16 @@ impl<'a> Reader<'a> {
 
     /// Clang calls the constructors from each entry point itself, and lists them only in a library.
     fn read_constructors(&mut self, is_library: bool) -> Result<()> {
-        let list = self
-            .llvm
-            .symbol(CONSTRUCTORS)
-            .and_then(llvm::Value::initialiser);
-        for source in list
-            .into_iter()
-            .flat_map(llvm::Value::operands)
-            .filter_map(|entry| entry.operand(1))
-        {
-            if !is_library || source.kind() != llvm::ValueKind::Function {
-                return Err(Error::unsupported(format!(
-                    "Only a library can have @{CONSTRUCTORS}, and only of functions."
-                )));
+        for (source, kind) in self.structors()? {
+            if !is_library || kind != ExecutionMode::Initializer {
+                return Err(Error::unsupported(
+                    "A shader can have no @llvm.global_dtors, and only a library can have @llvm.global_ctors.",
+                ));
             }
             let func = self.function(source)?;
             self.module.modes.push(Mode {
                 func,
-                kind: ExecutionMode::Initializer,
+                kind,
                 operands: OperandList::new(),
             });
         }

@@ -2,8 +2,7 @@
 
 use crate::{Reader, inside, untranslatable};
 use rspv_ir::{
-    Decoration, Extension, Global, LinkageType, Op, OperandList, Result, StorageClass, Value,
-    operands,
+    Decoration, Extension, Global, LinkageType, Op, OperandList, Result, Value, operands,
 };
 use rspv_llvm::{self as llvm, Linkage, ValueKind};
 
@@ -19,23 +18,12 @@ fn is_bookkeeping(variable: llvm::Value<'_>) -> bool {
         || matches!(&*variable.name(), "llvm.used" | "llvm.compiler.used")
 }
 
-/// The initialiser that this module must supply.
-fn own_initialiser(variable: llvm::Value<'_>) -> Option<llvm::Value<'_>> {
-    let initialiser = variable.initialiser()?;
-    let is_undefined = matches!(initialiser.kind(), ValueKind::Undef | ValueKind::Poison);
-    let needs_one = variable.is_constant_variable() && initialiser.ty().length() > 0;
-    let is_elsewhere = variable.linkage() == Linkage::AvailableExternally;
-    (!is_elsewhere && (needs_one || !is_undefined)).then_some(initialiser)
-}
-
 impl<'a> Reader<'a> {
     pub(crate) fn read_variables(&mut self) -> Result<()> {
         for variable in self.llvm.variables() {
             let is_own = is_internal(variable) || variable.is_declaration();
             let only_if_used = is_bookkeeping(variable) || self.is_private(variable) && is_own;
-            let is_read_apart =
-                self.module.is_shader() && crate::shader::is_constructor_list(variable);
-            if !only_if_used && !is_read_apart {
+            if !only_if_used && !crate::structors::is_list(variable) {
                 self.constant(variable).map_err(inside(variable))?;
             }
         }
@@ -51,7 +39,7 @@ impl<'a> Reader<'a> {
         if self.is_private(source) {
             return Err(untranslatable(format_args!(
                 "Global variable cannot have Function storage class. \
-                 Consider setting a proper address space.\n{}",
+                 Consider setting a proper address space.\nOriginal LLVM value:\n{}",
                 source.definition()
             )));
         }
@@ -65,19 +53,14 @@ impl<'a> Reader<'a> {
             .push(Op::UntypedVariableKHR, Some(pointer), &operands);
         self.module.roots.push(variable);
         self.name_global(source, variable);
-        self.decorate_variable(source, variable, class)?;
+        self.decorate_variable(source, variable)?;
         self.uninitialised.push_back((source, variable));
         Ok(variable.into())
     }
 
-    fn decorate_variable(
-        &mut self,
-        source: llvm::Value<'a>,
-        variable: Global,
-        class: StorageClass,
-    ) -> Result<()> {
+    fn decorate_variable(&mut self, source: llvm::Value<'a>, variable: Global) -> Result<()> {
         if !self.module.is_shader() {
-            if source.is_constant_variable() && class != StorageClass::Workgroup {
+            if source.is_constant_variable() {
                 self.module
                     .globals
                     .decorate(variable, Decoration::Constant, &[]);
@@ -98,13 +81,35 @@ impl<'a> Reader<'a> {
     /// may name further variables, in a cycle or in a chain of any length.
     pub(crate) fn initialise_variables(&mut self) -> Result<()> {
         while let Some((source, variable)) = self.uninitialised.pop_front() {
-            if let Some(initialiser) = own_initialiser(source) {
+            if let Some(initialiser) = self.initialiser(source).map_err(inside(source))? {
                 let mut operands = OperandList::from_slice(self.module.globals.operands(variable));
-                operands.push(self.constant(initialiser).map_err(inside(source))?.into());
+                operands.push(initialiser.into());
                 self.module.globals.set_operands(variable, &operands);
             }
         }
         Ok(())
+    }
+
+    /// The initialiser that this module must supply.
+    fn initialiser(&mut self, variable: llvm::Value<'a>) -> Result<Option<Value>> {
+        let is_elsewhere = variable.linkage() == Linkage::AvailableExternally;
+        let Some(source) = variable.initialiser().filter(|_| !is_elsewhere) else {
+            return Ok(None);
+        };
+        if !matches!(source.kind(), ValueKind::Undef | ValueKind::Poison) {
+            return self.constant(source).map(Some);
+        }
+        // `OpUndef` is no initialiser, so a constant struct gets a composite of them.
+        if !variable.is_constant_variable() || source.ty().kind() != llvm::TypeKind::Struct {
+            return Ok(None);
+        }
+        let members = self.types(source.ty().subtypes())?;
+        let members: Vec<Value> = members
+            .into_iter()
+            .map(|ty| self.module.undef(ty))
+            .collect();
+        let ty = self.ty(source.ty())?;
+        Ok(Some(self.module.const_composite(ty, &members)))
     }
 
     /// Gives a variable or function its name and its linkage.

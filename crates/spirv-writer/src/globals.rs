@@ -23,6 +23,8 @@ pub struct State {
     section: Section,
     /// Whether it is, or is made of, a variable or a function.
     pub reaches_variable: bool,
+    /// Whether it is a specialisation constant, which makes one of any composite that holds it.
+    is_specialised: bool,
 }
 
 /// A global that is open, and how many of its parts have been looked at.
@@ -164,7 +166,7 @@ impl Writer<'_> {
 
     fn close(&mut self, global: Global) -> Result<()> {
         let module = self.module;
-        let (op, ty) = (module.globals.op(global), module.globals.ty(global));
+        let (mut op, ty) = (module.globals.op(global), module.globals.ty(global));
         let id = self.identify(global)?;
         let mut section = home(module, op, ty);
         let mut reaches_variable =
@@ -176,6 +178,9 @@ impl Writer<'_> {
             let state = self.globals.state(part);
             section = section.max(state.section);
             reaches_variable |= state.reaches_variable;
+            if state.is_specialised && op == Op::ConstantComposite {
+                op = Op::SpecConstantComposite;
+            }
         }
         if op == Op::Function {
             if !module.functions.contains_key(&Func(global)) {
@@ -196,6 +201,7 @@ impl Writer<'_> {
             progress: Progress::Written,
             section,
             reaches_variable,
+            is_specialised: (Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&op),
         };
         self.globals.undecorated.push(global);
         Ok(())

@@ -25,7 +25,9 @@ impl<'a> Body<'_, 'a> {
                 self.read_wrap_flags(source, inst)
             }
             Op::FAdd | Op::FSub => {
-                self.note_unfused_product(source);
+                if !source.fast_math().contains(FastMath::CONTRACT) {
+                    self.reader.contraction.forbid(self.header);
+                }
                 self.read_fast_math(source, inst);
             }
             Op::FMul | Op::FDiv | Op::FRem | Op::FNegate => self.read_fast_math(source, inst),
@@ -48,13 +50,6 @@ impl<'a> Body<'_, 'a> {
                     .insts
                     .decorate(inst, Decoration::NoUnsignedWrap, &[]);
             }
-        }
-    }
-
-    fn note_unfused_product(&mut self, sum: llvm::Value<'a>) {
-        let is_product = |operand: llvm::Value<'_>| operand.opcode() == Some(llvm::Opcode::FMul);
-        if !sum.fast_math().contains(FastMath::CONTRACT) && sum.operands().any(is_product) {
-            self.reader.contraction.forbid(self.header);
         }
     }
 

@@ -1,10 +1,10 @@
 //! The choice of a translation for each instruction, with those for values and control flow.
 
 use super::Body;
-use crate::operations::{Comparison, comparison};
+use crate::operations::{Comparison, comparison, fixed_lane};
 use crate::untranslatable;
 use rspv_ir::{Inst, Op, Operand, OperandList, Result, Value, operands};
-use rspv_llvm::{self as llvm, Opcode, ValueKind};
+use rspv_llvm::{self as llvm, Opcode};
 
 impl<'a> Body<'_, 'a> {
     /// Translates an instruction or a constant expression.
@@ -54,7 +54,12 @@ impl<'a> Body<'_, 'a> {
         ) {
             Comparison::Always(answer) => {
                 let ty = self.reader.ty(source.ty())?;
-                Ok(self.reader.module.const_int(ty, answer.into()))
+                let module = &mut self.reader.module;
+                Ok(if answer {
+                    module.const_int(ty, 1)
+                } else {
+                    module.const_zero(ty)
+                })
             }
             Comparison::Op(op) => {
                 let operands = [self.operand(source, 0)?, self.operand(source, 1)?];
@@ -177,14 +182,4 @@ impl<'a> Body<'_, 'a> {
             &operands,
         ))
     }
-}
-
-/// The lane that operand `index` names, if it is constant. One past the end gives poison, which
-/// only the dynamic instructions can say.
-fn fixed_lane(source: llvm::Value<'_>, index: usize) -> Option<u32> {
-    let lane = source
-        .operand(index)
-        .filter(|lane| lane.kind() == ValueKind::Int)?
-        .as_u64()?;
-    (lane < source.operand(0)?.ty().length()).then_some(lane as u32)
 }

@@ -77,7 +77,13 @@ impl<'a> Body<'_, 'a> {
                     (LoopControl::DontUnroll, None)
                 }
                 ("llvm.loop.unroll.enable", _) => (LoopControl::Unroll, None),
-                ("llvm.loop.unroll.full", _) => (LoopControl::Unroll, None),
+                ("llvm.loop.unroll.full", _) => {
+                    // This is how llvm-spirv, and so most drivers, tell it from `enable`.
+                    if since(Version::V1_4) {
+                        controls.push((LoopControl::PartialCount, operands![1][..].into()));
+                    }
+                    (LoopControl::Unroll, None)
+                }
                 ("llvm.loop.unroll.count", count @ Some(_)) if since(Version::V1_4) => {
                     (LoopControl::PartialCount, count)
                 }

@@ -82,9 +82,9 @@ impl Inference {
                 ));
             }
         }
-        for (user, global) in globals() {
-            self.constrain_operands(self.view(module, None, user, &module.globals, global));
-        }
+        self.constrain_in_turn(globals().map(|(user, global)| {
+            move |this: &Self| this.view(module, None, user, &module.globals, global)
+        }));
         for (&func, body) in &module.functions {
             let view = |this: &Self, inst| {
                 this.view(
@@ -100,17 +100,26 @@ impl Inference {
                     self.define(view(self, inst));
                 }
             }
-            // Phis come last, so that what their users need decides before what flows into them.
-            let mut phis = Vec::new();
-            for inst in body.body() {
-                match body.insts.op(inst) {
-                    Op::Phi => phis.push(inst),
-                    _ => self.constrain_operands(view(self, inst)),
-                }
+            self.constrain_in_turn(body.body().map(|inst| move |this: &Self| view(this, inst)));
+        }
+    }
+
+    /// Phis and casts wait until the end, so that what their users need decides their type before
+    /// what flows into them does.
+    fn constrain_in_turn<'m>(
+        &mut self,
+        views: impl Iterator<Item = impl FnOnce(&Self) -> View<'m>>,
+    ) {
+        let mut waiting = Vec::new();
+        for view in views {
+            let view = view(self);
+            match view.op {
+                Op::Phi | Op::Bitcast => waiting.push(view),
+                _ => self.constrain_operands(view),
             }
-            while let Some(phi) = phis.pop() {
-                self.constrain_operands(view(self, phi));
-            }
+        }
+        while let Some(view) = waiting.pop() {
+            self.constrain_operands(view);
         }
     }
 
@@ -192,6 +201,10 @@ impl Inference {
                 Some(Term::Same(Node::BYTES))
             }
             Op::FunctionPointerCallINTEL => Some(Term::Same(Node::BYTES)),
+            Op::PtrCastToGeneric => view
+                .value(0)
+                .map(|(value, _)| self.solver.find(self.operand_node(view.user, value)).1)
+                .filter(|term| matches!(term, Term::Pinned(_))),
             _ => None,
         };
         if let Some(term) = term {
@@ -224,6 +237,13 @@ impl Inference {
                 }
             }
             Op::FunctionCall => self.call(view),
+            // It is a cast already, so a difference needs no other.
+            Op::Bitcast => {
+                if let Some((value, _)) = view.value(0).filter(|_| holds_pointer) {
+                    self.solver
+                        .unify(self.operand_node(view.user, value), view.node);
+                }
+            }
             Op::ReturnValue => {
                 if let User::Inst(func, _) = view.user {
                     self.want(view, 0, Self::global_node(func.0));

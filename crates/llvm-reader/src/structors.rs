@@ -1,0 +1,35 @@
+//! `llvm.global_ctors` and `llvm.global_dtors`, as the `Initializer` and `Finalizer` modes.
+
+use crate::Reader;
+use rspv_ir::{Error, ExecutionMode, Result};
+use rspv_llvm::{self as llvm, ValueKind};
+
+const LISTS: [(&str, ExecutionMode); 2] = [
+    ("llvm.global_ctors", ExecutionMode::Initializer),
+    ("llvm.global_dtors", ExecutionMode::Finalizer),
+];
+
+pub(crate) fn is_list(variable: llvm::Value<'_>) -> bool {
+    LISTS.iter().any(|&(name, _)| variable.name() == name)
+}
+
+impl<'a> Reader<'a> {
+    /// The functions of both lists, each list in the order of their priorities.
+    pub(crate) fn structors(&self) -> Result<Vec<(llvm::Value<'a>, ExecutionMode)>> {
+        let mut all = Vec::new();
+        for (name, mode) in LISTS {
+            let list = self.llvm.symbol(name).and_then(llvm::Value::initialiser);
+            let mut entries: Vec<_> = list.into_iter().flat_map(llvm::Value::operands).collect();
+            entries.sort_by_key(|entry| entry.operand(0).and_then(llvm::Value::as_u64));
+            for function in entries.iter().filter_map(|entry| entry.operand(1)) {
+                if function.kind() != ValueKind::Function || function.is_declaration() {
+                    return Err(Error::unsupported(format!(
+                        "@{name} lists {function}, which is no function of this module"
+                    )));
+                }
+                all.push((function, mode));
+            }
+        }
+        Ok(all)
+    }
+}
