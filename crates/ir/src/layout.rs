@@ -3,11 +3,13 @@
 use crate::{Decoration, Module, Type, TypeKind};
 use cranelift_entity::SecondaryMap;
 
-/// The one rule in which those data layouts differ, apart from the width of a pointer.
+/// The rules in which those data layouts differ, apart from the width of a pointer.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Layout {
     /// A vector is aligned as its element is, not to its size rounded up to a power of two.
     pub vectors_aligned_as_elements: bool,
+    /// At least a vector of three is.
+    pub triples_aligned_as_elements: bool,
 }
 
 /// The room that a type takes in memory, in bytes.
@@ -83,7 +85,8 @@ impl Layouts {
                     .scalar_width(element)
                     .map_or(lane.size * 8, u64::from);
                 let bytes = lane_bits.checked_mul(len.into())?.div_ceil(8);
-                let as_element = module.layout.vectors_aligned_as_elements;
+                let as_element = module.layout.vectors_aligned_as_elements
+                    || len == 3 && module.layout.triples_aligned_as_elements;
                 (
                     bytes,
                     if as_element {

@@ -24,8 +24,11 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
     };
     let mut module = Module::new(Origin::Llvm, addressing, MemoryModel::GLSL450);
     module.version = Some(version);
-    module.layout.vectors_aligned_as_elements =
-        source.data_layout().split('-').any(|rule| rule == "ve");
+    // This is how a layout that LLVM 22 reads says `ve`, and what its own DXIL layout says.
+    let layout = source.data_layout();
+    let has = |rule| layout.split('-').any(|own| own.starts_with(rule));
+    module.layout.vectors_aligned_as_elements = has("v128:32");
+    module.layout.triples_aligned_as_elements = has("v96:32");
     Ok(Some(module))
 }
 

@@ -17,7 +17,6 @@ namespace {
 
 struct ParseFacts {
   uint32_t Line, Column;
-  bool ElementAlignedVectors;
 };
 
 // LLVM's readers verify a module that has debug info, and abort if it is invalid.
@@ -47,14 +46,14 @@ public:
   ~Silence() { Context.setDiagnosticHandler(std::move(Previous)); }
 };
 
-// Takes out the `ve` token of LLVM 23, which older versions refuse.
+// Replaces the `ve` token of LLVM 23, which older versions refuse, by rules that stand for it.
 std::optional<std::string> withoutVectorToken(StringRef Layout) {
   SmallVector<StringRef, 16> Tokens;
   Layout.split(Tokens, '-');
   auto *Token = find(Tokens, "ve");
   if (Token == Tokens.end())
     return std::nullopt;
-  Tokens.erase(Token);
+  *Token = "v96:32-v128:32";
   return join(Tokens, "-");
 }
 
@@ -68,9 +67,7 @@ RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, Pars
     Triple Target(text(NewTriple));
     if (Layout.empty() && (Target.isSPIR() || Target.isSPIRV()))
       return versions::spirLayout(Target);
-    auto Readable = withoutVectorToken(Layout);
-    Facts->ElementAlignedVectors = Readable.has_value();
-    return Readable;
+    return withoutVectorToken(Layout);
   };
 
   std::unique_ptr<Module> M;

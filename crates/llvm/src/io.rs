@@ -11,7 +11,6 @@ use crate::ffi::{Bytes, Sink, printed};
 struct ParseFacts {
     line: u32,
     column: u32,
-    element_aligned_vectors: bool,
 }
 
 unsafe extern "C" {
@@ -33,9 +32,6 @@ unsafe extern "C" {
 pub struct Parsed<'ctx> {
     /// The module, not yet verified.
     pub module: inkwell::module::Module<'ctx>,
-    /// Whether the data layout had LLVM 23's `ve` token, which aligns vectors as their elements.
-    /// The layout of `module` lacks it, so its sizes and offsets do not honour it.
-    pub element_aligned_vectors: bool,
 }
 
 /// Why bytes are not an LLVM module.
@@ -59,7 +55,8 @@ pub struct VerifyError {
 }
 
 /// Reads bitcode or text. A `triple` replaces the module's own, and gives it that target's data
-/// layout if it has none.
+/// layout if it has none. LLVM 23's `ve` in a layout, which aligns vectors as their elements, reads
+/// as `v96:32-v128:32`.
 pub fn parse<'ctx>(
     context: &'ctx Context,
     input: &[u8],
@@ -87,10 +84,7 @@ pub fn parse<'ctx>(
     }
     // SAFETY: the module is new, belongs to `context`, and has no other owner.
     let module = unsafe { inkwell::module::Module::new(raw) };
-    Ok(Parsed {
-        module,
-        element_aligned_vectors: facts.element_aligned_vectors,
-    })
+    Ok(Parsed { module })
 }
 
 /// Runs LLVM's verifier.

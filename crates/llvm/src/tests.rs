@@ -26,13 +26,12 @@ done:
 fn views_show_what_the_text_says() {
     let context = Context::create();
     let parsed = parse(&context, SAMPLE.as_bytes(), Some("spir64")).unwrap();
-    assert!(parsed.element_aligned_vectors);
     verify(&parsed.module).unwrap();
     let again = parse(&context, &write_bitcode(&parsed.module), None).unwrap();
     let module = Module::new(&again.module);
     assert_eq!(
         (&*module.triple(), &*module.data_layout()),
-        ("spir64", "e-i64:64-G1")
+        ("spir64", "e-v96:32-v128:32-i64:64-G1")
     );
 
     let table = module.symbol("table").unwrap();
