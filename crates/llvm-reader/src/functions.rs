@@ -240,7 +240,9 @@ fn is_variadic(function: llvm::Value<'_>) -> bool {
     function.inner_type().is_some_and(llvm::Type::is_variadic)
 }
 
-fn parameter_attribute(attribute: llvm::Attribute<'_>) -> Option<FunctionParameterAttribute> {
+pub(crate) fn parameter_attribute(
+    attribute: llvm::Attribute<'_>,
+) -> Option<FunctionParameterAttribute> {
     Some(match &*attribute.name() {
         "zeroext" => FunctionParameterAttribute::Zext,
         "signext" => FunctionParameterAttribute::Sext,

@@ -10,6 +10,7 @@ mod body;
 mod constants;
 mod contraction;
 mod decorations;
+mod extensions;
 mod functions;
 mod handles;
 mod header;
@@ -41,6 +42,7 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
         callees: FxHashMap::default(),
         uninitialised: VecDeque::new(),
         contraction: contraction::Contraction::default(),
+        aliasing: extensions::Aliasing::new(source, options),
         depth: 0,
     };
     reader.read_header()?;
@@ -52,6 +54,7 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
         return Ok(reader.module);
     }
     reader.read_kernels()?;
+    reader.read_extensions()?;
     pointees::infer(&mut reader.module, options)?;
     Ok(reader.module)
 }
@@ -69,6 +72,7 @@ struct Reader<'a> {
     /// Variables whose initialisers are yet to be read.
     uninitialised: VecDeque<(llvm::Value<'a>, Global)>,
     contraction: contraction::Contraction,
+    aliasing: Option<extensions::Aliasing<'a>>,
     /// How many types and constants are being read inside one another.
     depth: u32,
 }

@@ -110,6 +110,11 @@ impl<'a> Reader<'a> {
             {
                 Ok(StorageClass::CrossWorkgroup)
             }
+            Some(StorageClass::CodeSectionINTEL)
+                if !self.options.function_pointer_address_space =>
+            {
+                Ok(StorageClass::Function)
+            }
             Some(class) => Ok(class),
             None => Err(Error::unsupported(format!(
                 "SPIR-V has no storage class for address space {address_space}"

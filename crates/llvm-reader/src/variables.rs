@@ -32,7 +32,9 @@ impl<'a> Reader<'a> {
 
     /// Whether a kernel's variable lives in private memory, where SPIR-V has no globals.
     pub(crate) fn is_private(&self, variable: llvm::Value<'a>) -> bool {
-        variable.ty().address_space() == 0 && !self.module.is_shader()
+        variable.ty().address_space() == 0
+            && !self.module.is_shader()
+            && !self.is_vector_compute_variable(variable)
     }
 
     pub(crate) fn declare_variable(&mut self, source: llvm::Value<'a>) -> Result<Value> {
@@ -45,6 +47,12 @@ impl<'a> Reader<'a> {
         }
         let data = self.inner_type(source)?;
         let class = self.storage_class(source.ty().address_space())?;
+        let is_vector_compute = self.is_vector_compute_variable(source);
+        let class = if is_vector_compute {
+            rspv_ir::StorageClass::Private
+        } else {
+            class
+        };
         let pointer = self.opaque_pointer(class);
         let operands = operands![class.0, data];
         let variable = self
@@ -55,7 +63,11 @@ impl<'a> Reader<'a> {
         self.name_global(source, variable);
         self.decorate_variable(source, variable)?;
         self.uninitialised.push_back((source, variable));
-        Ok(variable.into())
+        Ok(if is_vector_compute {
+            self.vector_compute_address(variable)
+        } else {
+            variable.into()
+        })
     }
 
     fn decorate_variable(&mut self, source: llvm::Value<'a>, variable: Global) -> Result<()> {

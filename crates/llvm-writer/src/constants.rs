@@ -35,6 +35,14 @@ impl<'a> Writer<'a> {
         Ok(self.written(global))
     }
 
+    /// Runs `write` where it can make only constants.
+    pub(crate) fn without_block<T>(&self, write: impl FnOnce() -> T) -> T {
+        let block = self.llvm.move_to(None);
+        let made = write();
+        self.llvm.move_to(block);
+        made
+    }
+
     /// What `global` has become, if that is a constant, a variable or a function.
     #[inline]
     pub(crate) fn written(&self, global: impl Into<Global>) -> Option<Value<'a>> {

@@ -5,11 +5,14 @@ use rspv_llvm::{
     AttributePlace, CallingConvention, IllTyped, NewAttribute, Type, Value, ValueKind,
 };
 
+use rustc_hash::FxHashSet;
+
 use crate::variables::clash;
 use crate::{Result, Writer, Written};
 
 impl<'a> Writer<'a> {
     pub(crate) fn declare_functions(&mut self) -> Result<()> {
+        let mut defined = FxHashSet::default();
         let in_code_section = self.functions_in_code_section();
         for (&func, body) in &self.ir.functions {
             if !self.kernels.is_dropped(func) {
@@ -18,8 +21,9 @@ impl<'a> Writer<'a> {
                 } else {
                     0
                 };
-                let declared =
-                    self.at_global(func.0, |writer| writer.declare_function(func, body, space))?;
+                let declared = self.at_global(func.0, |writer| {
+                    writer.declare_function(func, body, space, &mut defined)
+                })?;
                 self.globals[func.0] = Written::Constant(declared);
             }
         }
@@ -31,8 +35,13 @@ impl<'a> Writer<'a> {
         func: Func,
         body: &'a ir::Function,
         space: u32,
+        defined: &mut FxHashSet<&'a str>,
     ) -> Result<Value<'a>> {
-        let (name, convention) = self.name_and_convention(func, body);
+        let (mut name, convention) = self.name_and_convention(func, body);
+        // Of several variants of one function, the first keeps the name.
+        if !body.is_declaration() && !defined.insert(name) {
+            name = "";
+        }
         let is_intrinsic = name.starts_with("llvm.");
         let ty = self.function_type(func, is_intrinsic)?;
         if let Ok(intrinsic) = self.llvm.intrinsic(name, ty) {

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Command, FromArgMatches};
-use rspv_ir::{BuiltinFormat, DebugDialect, FpContract, TargetEnv, Version};
+use rspv_ir::{BuiltinFormat, DebugDialect, Extension, FpContract, TargetEnv, Version};
 
 use crate::{Action, ForwardOptions, Job, LlvmForm, ReverseOptions, SpecValue, SpirvForm};
 pub use spelling::Words;
@@ -289,7 +289,10 @@ impl JobOptions {
         Ok(ForwardOptions {
             triple: flags.mtriple.clone(),
             max_version: both.spirv_max_version,
-            extensions: choices.allowed,
+            extensions: choices.allowed_with(
+                both.spirv_preserve_auxdata
+                    .then_some(Extension::SPV_KHR_non_semantic_info),
+            ),
             unknown_intrinsics: flags.spirv_allow_unknown_intrinsics.clone(),
             fp_contract: flags.spirv_fp_contract,
             mem2reg: flags.spirv_mem2reg,

@@ -3,7 +3,7 @@
 use super::Body;
 use crate::functions::{Callee, resolve_alias};
 use crate::untranslatable;
-use rspv_ir::{Extension, Func, Inst, Llvm, Op, Operand, OperandList, Result};
+use rspv_ir::{Func, Inst, Llvm, Op, Operand, OperandList, Result};
 use rspv_llvm::{self as llvm, AttributePlace, FastMath, TypeKind, ValueKind};
 
 impl<'a> Body<'_, 'a> {
@@ -38,23 +38,6 @@ impl<'a> Body<'_, 'a> {
             self.read_fast_math(source, inst);
         }
         Ok(inst)
-    }
-
-    fn indirect_call(&mut self, source: llvm::Value<'a>, target: llvm::Value<'a>) -> Result<Inst> {
-        if target.kind() == ValueKind::InlineAsm {
-            return Err(untranslatable("inline assembly has no translation"));
-        }
-        let construct = "a call through a pointer, or with another signature than its callee's";
-        self.reader
-            .options
-            .require(Extension::SPV_INTEL_function_pointers, construct)?;
-        self.reader.contraction.forbid(self.header);
-        let mut operands = OperandList::new();
-        self.push_values(
-            &mut operands,
-            [target].into_iter().chain(source.arguments()),
-        )?;
-        self.emit(source, Op::FunctionPointerCallINTEL, &operands)
     }
 
     fn intrinsic(&mut self, source: llvm::Value<'a>, op: Op) -> Result<Inst> {

@@ -3,6 +3,7 @@
 mod atomics;
 mod calls;
 mod flags;
+mod indirect_calls;
 mod instructions;
 mod loops;
 mod memory;
@@ -138,6 +139,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn read_metadata(&mut self, source: llvm::Value<'a>, inst: Inst) -> Result<()> {
+        self.reader
+            .read_alias_scopes(source, &mut self.func.insts, inst);
         if let Some(list) = source.metadata(self.reader.kinds.decorations) {
             let listed = self.reader.decorations(Some(list))?;
             decorations::apply(&mut self.func.insts, inst, listed);

@@ -60,6 +60,12 @@ impl Inference {
         mismatches: impl Iterator<Item = &'m Mismatch>,
     ) -> Result<()> {
         for inst in builder.func.insts.keys() {
+            if builder.func.insts.op(inst) == Op::FunctionPointerCallINTEL {
+                builder
+                    .func
+                    .insts
+                    .retain_decorations(inst, |it| it.kind != rspv_ir::Llvm::ARGUMENT_POINTEE);
+            }
             if self.is_retyped(&builder.func.insts, inst) {
                 let new = self.retyped(
                     builder.module,
@@ -147,6 +153,7 @@ impl Inference {
             Term::Handle(handle) => return handle,
             Term::Pinned(pointee) => pointee,
             Term::Function(func) => self.signature(module, func, depth + MAX_DEPTH / 2),
+            Term::Called(call) => self.call_signature(module, call, depth + MAX_DEPTH / 2),
             Term::Pointee(pointee, inner) if self.typed => {
                 self.resolve(module, pointee, inner, depth + 1)
             }
@@ -176,6 +183,14 @@ impl Inference {
             }
         }
         module.intern_type(Op::TypeFunction, &operands)
+    }
+
+    fn call_signature(&mut self, module: &mut Module, call: u32, depth: u32) -> Type {
+        let parts = self.calls[call as usize].clone().into_iter();
+        let types: Vec<Operand> = parts
+            .map(|(ty, node)| self.resolve(module, ty, node, depth).into())
+            .collect();
+        module.intern_type(Op::TypeFunction, &types)
     }
 
     /// The type that a use wants of an operand that has the type `found`, if that is another.

@@ -35,6 +35,8 @@ struct Inference {
     first_node: SecondaryMap<Func, u32>,
     /// The uses that must be cast, or whose constant must be made again, in the order of functions.
     mismatches: Vec<Mismatch>,
+    /// The result and the arguments of each call through a pointer.
+    calls: Vec<Vec<(Type, Node)>>,
 }
 
 /// A global, or an instruction of some function.
@@ -76,6 +78,7 @@ impl Inference {
             holds_pointer,
             first_node,
             mismatches: Vec::new(),
+            calls: Vec::new(),
         }
     }
 

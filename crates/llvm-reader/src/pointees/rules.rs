@@ -37,6 +37,24 @@ impl<'m> View<'m> {
         self.operands.len() - self.start
     }
 
+    /// What an indirect call says that one of its arguments points to.
+    fn stated_pointee(&self, argument: usize) -> Option<Type> {
+        let User::Inst(_, call) = self.user else {
+            return None;
+        };
+        self.body?
+            .insts
+            .decorations(call)
+            .find_map(|decor| match (decor.kind, decor.operands) {
+                (Llvm::ARGUMENT_POINTEE, &[Operand::Word(index), Operand::Type(ty)])
+                    if index as usize == argument =>
+                {
+                    Some(ty)
+                }
+                _ => None,
+            })
+    }
+
     /// The type that an access chain leads to.
     fn chain_target(&self) -> Option<Type> {
         (3..self.count()).try_fold(self.type_operand(0)?, |ty, index| {
@@ -171,13 +189,7 @@ impl Inference {
                     self.pointing_to(data)
                 }
             }),
-            Op::FunctionParameter => view.type_operand(0).map(|data| {
-                if self.typed {
-                    self.pointing_to(data)
-                } else {
-                    Term::Pinned(data)
-                }
-            }),
+            Op::FunctionParameter => view.type_operand(0).map(|data| self.by_value(data)),
             op if is_chain(op) => view.chain_target().map(|target| {
                 let through_struct = view
                     .type_operand(0)
@@ -200,7 +212,7 @@ impl Inference {
             {
                 Some(Term::Same(Node::BYTES))
             }
-            Op::FunctionPointerCallINTEL => Some(Term::Same(Node::BYTES)),
+            Op::AsmINTEL | Op::AsmCallINTEL => Some(Term::Same(Node::BYTES)),
             Op::PtrCastToGeneric => view
                 .value(0)
                 .map(|(value, _)| self.solver.find(self.operand_node(view.user, value)).1)
@@ -252,7 +264,8 @@ impl Inference {
             Op::CompositeInsert | Op::ConstantComposite if !holds_pointer => {
                 self.want_all(view, Node::BYTES)
             }
-            Op::FunctionPointerCallINTEL => self.want_all(view, Node::BYTES),
+            Op::AsmCallINTEL => self.want_all(view, Node::BYTES),
+            Op::FunctionPointerCallINTEL => self.indirect_call(view),
             op if holds_pointer || is_comparison(op) => self.want_all(view, view.node),
             _ => {}
         }
@@ -288,6 +301,31 @@ impl Inference {
                 index,
                 param.map_or(Node::BYTES, |&param| self.inst_node(callee, param)),
             );
+        }
+    }
+
+    /// The callee has whatever type the arguments and the result turn out to have.
+    fn indirect_call(&mut self, view: View<'_>) {
+        let mut parts: Vec<_> = view.ty.map(|ty| (ty, view.node)).into_iter().collect();
+        for index in 1..view.count() {
+            let term = view
+                .stated_pointee(index - 1)
+                .map_or(Term::Unknown, |pointee| self.by_value(pointee));
+            let node = self.solver.add(term);
+            self.want(view, index, node);
+            parts.extend(view.value(index).map(|(_, ty)| (ty, node)));
+        }
+        let callee = self.solver.add(Term::Called(self.calls.len() as u32));
+        self.calls.push(parts);
+        self.want(view, 0, callee);
+    }
+
+    /// A `byval` or `sret` pointer, which must be typed.
+    fn by_value(&mut self, pointee: Type) -> Term {
+        if self.typed {
+            self.pointing_to(pointee)
+        } else {
+            Term::Pinned(pointee)
         }
     }
 

@@ -30,6 +30,8 @@ pub(super) enum Term {
     /// Is no pointer at all, but this opaque type.
     Handle(Type),
     Function(Func),
+    /// Points to a function of the type that this one of `Inference::calls` has.
+    Called(u32),
 }
 
 pub(super) struct Solver {

@@ -93,7 +93,16 @@ impl<'a> Writer<'a> {
 
     pub(super) fn composite_insert(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (part, composite) = self.pair(it)?;
-        self.insert(composite, part, &literals(it.rest(2))?)
+        let path = literals(it.rest(2))?;
+        // A small structure of constants stays a constant.
+        if composite.ty().kind() == TypeKind::Struct
+            && path.len() == 1
+            && composite.ty().length() <= 16
+            && let Ok(constant) = self.without_block(|| self.insert(composite, part, &path))
+        {
+            return Ok(constant);
+        }
+        self.insert(composite, part, &path)
     }
 
     pub(crate) fn construct(&mut self, it: Operation<'_>) -> Result<Value<'a>> {

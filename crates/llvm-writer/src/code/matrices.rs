@@ -12,7 +12,7 @@ impl<'a> Writer<'a> {
         let part = ty.element().ok_or(IllTyped)?;
         match it.op {
             Op::VectorTimesScalar => {
-                let factor = self.splat(right, ty, ".splat")?;
+                let factor = self.splat(right, ty, "")?;
                 self.named("scale", self.llvm.binary(Opcode::FMul, left, factor))
             }
             Op::MatrixTimesScalar => {

@@ -122,8 +122,13 @@ impl<'a> Writer<'a> {
     }
 
     /// What the pointer that is operand `index` points to, if it is typed.
-    fn pointee(&mut self, it: Operation<'_>, index: usize) -> Result<Option<Type<'a>>> {
-        let pointer = self.ir.scalar_of(self.operand_type(it, index)?);
+    pub(crate) fn pointee(&mut self, it: Operation<'_>, index: usize) -> Result<Option<Type<'a>>> {
+        // llvm-spirv accepts the pointer's type for the pointer of `OpSizeOf`.
+        let pointer = it
+            .operands
+            .ty(index)
+            .or_else(|_| self.operand_type(it, index))?;
+        let pointer = self.ir.scalar_of(pointer);
         self.ir.pointee(pointer).map(|ty| self.ty(ty)).transpose()
     }
 
@@ -302,12 +307,13 @@ impl<'a> Writer<'a> {
         let llvm = &self.llvm;
         let null = llvm.null(self.shaped_like(ty, llvm.pointer_type(0)?)?)?;
         let one = llvm.int(32, 1)?;
-        let block = llvm.move_to(None);
-        let size = llvm
-            .gep(element, null, &[one], false)
-            .and_then(|end| llvm.cast(Opcode::PtrToInt, end, ty));
-        llvm.move_to(block);
-        Ok(size?)
+        self.without_block(|| {
+            Ok(llvm.cast(
+                Opcode::PtrToInt,
+                llvm.gep(element, null, &[one], false)?,
+                ty,
+            )?)
+        })
     }
 
     pub(super) fn size_of_pointee(&mut self, it: Operation<'_>) -> Result<Value<'a>> {

@@ -1,10 +1,16 @@
 //! `SPV_INTEL_inline_assembly`.
 
 use rspv_ir::{Decoration, Error, Global, Operands};
-use rspv_llvm::{IllTyped, Value};
+use rspv_llvm::{AttributePlace, IllTyped, NewAttribute, Value};
 
 use crate::code::Operation;
 use crate::{Result, Writer};
+
+/// The constraints that are neither clobbers nor results.
+fn argument_constraints(all: &str) -> impl Iterator<Item = &str> {
+    all.split(',')
+        .filter(|it| !it.starts_with('~') && (!it.starts_with('=') || it.contains('*')))
+}
 
 impl<'a> Writer<'a> {
     pub(crate) fn inline_assembly(&mut self, global: Global) -> Result<Value<'a>> {
@@ -35,6 +41,22 @@ impl<'a> Writer<'a> {
     pub(crate) fn call_inline_assembly(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (code, arguments) = (self.operand(it, 0)?, self.values(it.rest(1))?);
         let ty = self.result_type(it)?;
-        self.repack(self.llvm.call(code, &arguments)?, ty)
+        let call = self.llvm.call(code, &arguments)?;
+        let constraints = code.as_inline_asm().ok_or(IllTyped)?.constraints;
+        for (index, _) in (0..)
+            .zip(argument_constraints(&constraints))
+            .filter(|(_, it)| it.contains('*'))
+        {
+            // LLVM wants the type of an operand in memory.
+            let pointee = self
+                .pointee(it, index as usize + 1)?
+                .unwrap_or(self.llvm.int_type(8)?);
+            self.llvm.add_attribute(
+                call,
+                AttributePlace::Parameter(index),
+                NewAttribute::Typed("elementtype", pointee),
+            );
+        }
+        self.repack(call, ty)
     }
 }

@@ -15,6 +15,15 @@ pub struct Choices {
 }
 
 impl Choices {
+    /// What is allowed, with an extension that another option needs, unless that is forbidden.
+    pub fn allowed_with(&self, implied: Option<Extension>) -> ExtensionSet {
+        let mut allowed = self.allowed;
+        if let Some(implied) = implied.filter(|&it| !self.forbidden.contains(it)) {
+            allowed.insert(implied);
+        }
+        allowed
+    }
+
     pub fn parse(lists: &[String]) -> Result<Self, UsageError> {
         let mut choices = Self::default();
         for item in lists.iter().flat_map(|list| list.split(',')) {

@@ -1,0 +1,37 @@
+//! Extensions that need logic of their own, one to a file.
+
+mod auxdata;
+mod memory_access_aliasing;
+mod vector_compute;
+
+pub(crate) use memory_access_aliasing::Aliasing;
+
+use crate::{Reader, inside};
+use rspv_ir::{Global, Result};
+use rspv_llvm as llvm;
+
+impl<'a> Reader<'a> {
+    /// Reads what extensions say of the functions and variables that have been translated.
+    pub(crate) fn read_extensions(&mut self) -> Result<()> {
+        for source in self.llvm.functions().chain(self.llvm.variables()) {
+            if let Some(global) = self.translated(source) {
+                self.read_string_attributes(source, global)
+                    .map_err(inside(source))?;
+                self.read_auxdata(source, global).map_err(inside(source))?;
+            }
+        }
+        self.read_mode_attributes()
+    }
+
+    fn translated(&self, source: llvm::Value<'a>) -> Option<Global> {
+        if let Some(&crate::functions::Callee::Function(func)) = self.callees.get(&source) {
+            return Some(func.0);
+        }
+        let address = self.constants.get(&source)?.global()?;
+        // The address of a vector-compute variable is a cast.
+        match self.module.globals.op(address) {
+            rspv_ir::Op::SpecConstantOp => self.module.globals.operands(address).last()?.global(),
+            _ => Some(address),
+        }
+    }
+}
