@@ -3,13 +3,15 @@
 //! | from and to | forward | reverse |
 //! |---|---|---|
 //! | bytes | [`llvm_to_spirv`] | [`spirv_to_llvm`] |
-//! | [`inkwell`] modules | [`module_to_spirv`] | [`spirv_to_module`] |
+//! | [`inkwell`] modules and words | [`module_to_spirv`] | [`spirv_to_module`] |
+//! | [`inkwell`] and [`rspirv`] modules | [`module_to_rspirv`] | [`rspirv_to_module`] |
 //!
 //! A [`Job`] does anything that the command does, and can be made from the command's options.
 //!
 //! No function here prints, exits or keeps state, and any may run on many threads at once. LLVM's
 //! own reader can crash on damaged bitcode, so give bitcode that you do not trust to the command.
 
+mod exchange;
 mod format;
 mod job;
 pub mod options;
@@ -29,6 +31,7 @@ pub use job::{Action, Job};
 pub use options::UsageError;
 use pipeline::Pipeline;
 pub use pipeline::{Host, Stage};
+pub use rspirv;
 pub use rspv_ir::{
     BuiltinFormat, DebugDialect, Error, ErrorKind, Extension, ExtensionSet, ForwardOptions,
     FpContract, Position, Result, ReverseOptions, TargetEnv, Version, limits,
@@ -100,4 +103,41 @@ pub fn spirv_to_module<'ctx>(
     let mut pipeline = Pipeline(&mut ());
     let module = pipeline.read_spirv(words, options)?;
     pipeline.raise(module, context, options)
+}
+
+/// [`module_to_spirv`], giving an [`rspirv`] module. It fails on the few vendor operands and integer
+/// widths that rspirv has no form for.
+///
+/// ```
+/// use rspv::inkwell::{context::Context, memory_buffer::MemoryBuffer};
+///
+/// let context = Context::create();
+/// let text = c"target triple = \"spir64\" define spir_kernel void @k() { ret void }";
+/// let buffer = MemoryBuffer::create_from_memory_range(text.to_bytes_with_nul(), "k.ll");
+/// let module = context.create_module_from_ir(buffer).unwrap();
+///
+/// let mut spirv = rspv::module_to_rspirv(&module, &Default::default())?;
+/// spirv.entry_points[0].operands[2] = "renamed".into();
+/// let back = rspv::rspirv_to_module(&spirv, &context, &Default::default())?;
+/// assert!(back.get_function("renamed").is_some());
+/// # Ok::<(), rspv::Error>(())
+/// ```
+pub fn module_to_rspirv(
+    module: &Module<'_>,
+    options: &ForwardOptions,
+) -> Result<rspirv::dr::Module> {
+    exchange::to_rspirv(&module_to_spirv(module, options)?)
+}
+
+/// [`spirv_to_module`], taking an [`rspirv`] module.
+pub fn rspirv_to_module<'ctx>(
+    module: &rspirv::dr::Module,
+    context: &'ctx Context,
+    options: &ReverseOptions,
+) -> Result<Module<'ctx>> {
+    spirv_to_module(
+        &rspirv::binary::Assemble::assemble(module),
+        context,
+        options,
+    )
 }

@@ -10,6 +10,8 @@
 mod difference;
 mod listing;
 mod llvm_facts;
+mod names;
+mod normal_form;
 mod spirv_facts;
 
 use std::fmt::Display;
@@ -133,7 +135,9 @@ impl<T: Translator> Trip<'_, T> {
 fn read(spirv: &[u8]) -> Result<Module> {
     let mut pipeline = Pipeline(&mut ());
     let words = pipeline.decode(spirv)?;
-    pipeline.read_spirv(&words, &ReverseOptions::default())
+    let mut module = pipeline.read_spirv(&words, &ReverseOptions::default())?;
+    normal_form::normalise(&mut module)?;
+    Ok(module)
 }
 
 fn fault<E: Display>(step: &'static str) -> impl Fn(E) -> Fault {

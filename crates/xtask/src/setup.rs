@@ -14,7 +14,10 @@ const BUILD_PACKAGES: &[&str] = &[
     "zlib1g-dev",
     "clang-22",
 ];
-const TEST_PACKAGES: &[&str] = &["llvm-22-tools"];
+const TEST_PACKAGES: &[&str] = &["llvm-22-tools", "llvm-19-dev"];
+
+/// They make the old bitcode that tests read.
+const OLD_CLANGS: &[&str] = &["clang-14", "clang-16", "clang-19"];
 
 /// Each environment's folder and packages. They are apart because each brings its own LLVM.
 const ENVIRONMENTS: &[(&str, &[&str])] = &[
@@ -44,7 +47,7 @@ pub fn for_timing() -> Result<()> {
 
 /// Installs everything that the tests run.
 pub fn for_testing() -> Result<()> {
-    install_packages(&[BUILD_PACKAGES, TEST_PACKAGES].concat())?;
+    install_packages(&[BUILD_PACKAGES, TEST_PACKAGES, OLD_CLANGS].concat())?;
     ENVIRONMENTS
         .iter()
         .try_for_each(|(name, packages)| create_environment(name, packages))

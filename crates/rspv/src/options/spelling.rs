@@ -56,7 +56,9 @@ impl Words {
         };
         let spelled = spelled.to_string_lossy();
         let name = spelled.trim_start_matches('-');
-        let mut option = OsString::from(if name.len() == 1 { "-" } else { "--" });
+        // One letter, which a number may follow, as in `-j4`.
+        let is_short = name.trim_end_matches(|c: char| c.is_ascii_digit()).len() == 1;
+        let mut option = OsString::from(if is_short { "-" } else { "--" });
         option.push(name);
         let value = match (find(command, name), value) {
             (Some(known), None) if needs_value(known) => rest.next(),

@@ -1,150 +1,201 @@
-//! Lists a module's code with ids and names set aside, so that two trips can be compared.
+//! Lists a module's code in a form that does not depend on ids, names or accidents of translation.
 //!
-//! Pointee types are inferred anew on each trip, so they, and casts between them, are set aside too.
+//! Instructions with an effect, or that read memory, are listed in their order. A variable,
+//! or one that only computes, is listed once, where its value is first needed. Pointee types are inferred anew on
+//! each trip, so casts between them are passed over.
 
-use std::fmt::Write;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::HashMap;
 
-use rspv_ir::entity::{EntityRef, SecondaryMap};
-use rspv_ir::{Arena, Block, Function, Global, Inst, Module, Op, OpExt, Operand, Value};
+use rspv_ir::entity::SecondaryMap;
+use rspv_ir::{Block, Class, Function, Inst, Module, Op, OpExt, Operand, StorageClass, Value};
 
-/// A longer description of a type or constant is cut, and ends in a digest of the whole.
-const MAX_NAME_LENGTH: usize = 60;
+use super::names::Names;
 
-/// A name for each global that says what it is, whatever its id.
-pub struct Names<'m> {
-    module: &'m Module,
-    names: SecondaryMap<Global, String>,
-}
-
-impl<'m> Names<'m> {
-    /// A global refers only to earlier ones, but for pointees, functions and variables.
-    pub fn new(module: &'m Module) -> Self {
-        let mut names = Self {
-            module,
-            names: SecondaryMap::new(),
-        };
-        for (position, func) in module.functions.keys().enumerate() {
-            let linked = module
-                .linkage(*func)
-                .map(|(name, _)| module.text(name).to_owned());
-            names.names[func.0] = format!("@{}", linked.unwrap_or(position.to_string()));
-        }
-        for global in module
-            .globals
-            .keys()
-            .filter(|&global| module.globals.op(global) != Op::Function)
-        {
-            names.names[global] = shorten(names.describe(global));
-        }
-        names
-    }
-
-    pub fn of(&self, global: Global) -> &str {
-        &self.names[global]
-    }
-
-    fn describe(&self, global: Global) -> String {
-        let globals = &self.module.globals;
-        match self.module.storage_class(rspv_ir::Type(global)) {
-            Some(class) => format!("{class:?}*"),
-            None => format!("({})", self.entry(globals, global, |_| String::new())),
-        }
-    }
-
-    /// An instruction's opcode, type, operands and decorations. `local` names labels and results.
-    fn entry<K: EntityRef>(
-        &self,
-        arena: &Arena<K>,
-        key: K,
-        local: impl Fn(Operand) -> String,
-    ) -> String {
-        let operands = |operands: &[Operand]| -> String {
-            let name = |&operand: &Operand| match (operand, operand.global()) {
-                (_, Some(global)) => format!(" {}", self.of(global)),
-                (Operand::Word(word), _) => format!(" {word}"),
-                (Operand::Text(text), _) => format!(" {:?}", self.module.text(text)),
-                _ => format!(" {}", local(operand)),
-            };
-            operands.iter().map(name).collect()
-        };
-        let mut text = arena
-            .op(key)
-            .describe()
-            .trim_start_matches("Type")
-            .to_owned();
-        text += &operands(arena.ty(key).map(Operand::Type).as_slice());
-        text += &operands(arena.operands(key));
-        let mut decorations: Vec<_> = arena
-            .decorations(key)
-            .map(|decor| {
-                let member = decor
-                    .member
-                    .map(|member| format!("{member}: "))
-                    .unwrap_or_default();
-                format!(" [{member}{:?}{}]", decor.kind, operands(decor.operands))
-            })
-            .collect();
-        decorations.sort();
-        text + &decorations.concat()
-    }
-}
-
-fn shorten(mut name: String) -> String {
-    if name.len() > MAX_NAME_LENGTH {
-        let mut hasher = DefaultHasher::new();
-        name.hash(&mut hasher);
-        name.truncate(name.floor_char_boundary(MAX_NAME_LENGTH / 2));
-        let _ = write!(name, "…{:x})", hasher.finish());
-    }
-    name
-}
-
+/// The lines of each function that has code. `module` should be in normal form.
 pub fn of(module: &Module) -> Vec<String> {
     let names = Names::new(module);
     let mut lines = Vec::new();
-    for (func, body) in &module.functions {
-        lines.push(format!(
-            "{} = {}",
-            names.of(func.0),
-            names.entry(&module.globals, func.0, |_| String::new())
-        ));
-        list_body(&names, body, &mut lines);
+    for (func, body) in module
+        .functions
+        .iter()
+        .filter(|(_, body)| !body.is_declaration())
+    {
+        lines.push(format!("{} = {}", names.of(func.0), names.describe(func.0)));
+        Lister::new(module, &names, body, &mut lines).list();
     }
     lines
 }
 
-fn list_body(names: &Names<'_>, body: &Function, lines: &mut Vec<String>) {
-    let mut numbers = SecondaryMap::<Inst, usize>::new();
-    let mut labels = SecondaryMap::<Block, usize>::new();
-    let listed = |inst: &Inst| !body.insts.op(*inst).is_debug_record();
-    for (number, inst) in body
-        .params
-        .iter()
-        .copied()
-        .chain(body.body().filter(listed))
-        .enumerate()
-    {
-        numbers[inst] = number;
+struct Lister<'a> {
+    module: &'a Module,
+    names: &'a Names<'a>,
+    body: &'a Function,
+    lines: &'a mut Vec<String>,
+    labels: SecondaryMap<Block, usize>,
+    /// What each instruction is called, once it has been reached.
+    values: SecondaryMap<Inst, Option<String>>,
+    /// The name of each computation listed so far.
+    computed: HashMap<String, String>,
+}
+
+impl<'a> Lister<'a> {
+    fn new(
+        module: &'a Module,
+        names: &'a Names<'a>,
+        body: &'a Function,
+        lines: &'a mut Vec<String>,
+    ) -> Self {
+        let mut labels = SecondaryMap::new();
+        for (number, &block) in body.layout.iter().enumerate() {
+            labels[block] = number;
+        }
+        Self {
+            module,
+            names,
+            body,
+            lines,
+            labels,
+            values: SecondaryMap::new(),
+            computed: HashMap::new(),
+        }
     }
-    for (number, &block) in body.layout.iter().enumerate() {
-        labels[block] = number;
+
+    fn list(mut self) {
+        let body = self.body;
+        let is_ordered =
+            |&inst: &Inst| !self.only_computes(inst) && !body.insts.op(inst).is_debug_record();
+        let ordered: Vec<_> = body
+            .params
+            .iter()
+            .copied()
+            .chain(body.body().filter(is_ordered))
+            .collect();
+        for (number, &inst) in ordered
+            .iter()
+            .filter(|&&inst| body.insts.ty(inst).is_some())
+            .enumerate()
+        {
+            self.values[inst] = Some(format!("%{number}"));
+        }
+        for inst in ordered {
+            self.list_inputs(inst);
+            let result = self.values[inst].as_ref().map(|name| format!("{name} = "));
+            self.lines.push(format!(
+                " {}{}",
+                result.unwrap_or_default(),
+                self.describe(inst)
+            ));
+        }
     }
-    let local = |operand| match operand {
-        Operand::Value(Value::Inst(inst)) => format!("%{}", numbers[inst]),
-        Operand::Block(block) => format!("block{}", labels[block]),
-        _ => String::new(),
-    };
-    for inst in body
-        .params
-        .iter()
-        .copied()
-        .chain(body.body().filter(listed))
-    {
-        lines.push(format!(
-            " %{} = {}",
-            numbers[inst],
-            names.entry(&body.insts, inst, local)
-        ));
+
+    fn only_computes(&self, inst: Inst) -> bool {
+        use Class::{Arithmetic, Bit, Composite, Conversion, RelationalAndLogical};
+        let op = self.body.insts.op(inst);
+        let is_constant_input = || self.class_of_operand(inst) == Some(StorageClass::Input);
+        let is_arithmetic = |class| {
+            matches!(
+                class,
+                Arithmetic | Bit | Composite | Conversion | RelationalAndLogical
+            )
+        };
+        is_access_chain(op)
+            || op == Op::Variable
+            || op == Op::Load && is_constant_input()
+            || op.info().is_some_and(|info| is_arithmetic(info.class))
     }
+
+    /// The type of the first operand of `inst`.
+    fn operand_type(&self, inst: Inst) -> Option<rspv_ir::Type> {
+        self.body.type_of(
+            self.module,
+            self.body.insts.operands(inst).first()?.value()?,
+        )
+    }
+
+    fn class_of_operand(&self, inst: Inst) -> Option<StorageClass> {
+        self.module.storage_class(self.operand_type(inst)?)
+    }
+
+    /// Lists what `user` needs and nothing has needed before, each after its own inputs.
+    fn list_inputs(&mut self, user: Inst) {
+        let inputs = |inst| {
+            self.body
+                .insts
+                .operands(inst)
+                .iter()
+                .rev()
+                .filter_map(|operand| operand.inst())
+        };
+        let mut pending: Vec<_> = inputs(user).map(|input| (input, false)).collect();
+        while let Some((inst, has_inputs)) = pending.pop() {
+            if has_inputs {
+                let name = self.passed_through(inst).map(|same| self.name(same.into()));
+                let name = name.unwrap_or_else(|| {
+                    let (mut text, fresh) =
+                        (self.describe(inst), format!("%e{}", self.computed.len()));
+                    if self.body.insts.op(inst) == Op::Variable {
+                        text += &format!(", distinct as {fresh}");
+                    }
+                    let entry = self.computed.entry(text).or_insert_with_key(|text| {
+                        self.lines.push(format!(" {fresh} = {text}"));
+                        fresh
+                    });
+                    entry.clone()
+                });
+                self.values[inst] = Some(name);
+            } else if self.values[inst].is_none() {
+                self.values[inst] = Some(String::new());
+                pending.push((inst, true));
+                pending.extend(inputs(inst).map(|input| (input, false)));
+            }
+        }
+    }
+
+    /// The value that `inst` merely hands on.
+    fn passed_through(&self, inst: Inst) -> Option<Value> {
+        let insts = &self.body.insts;
+        let class = self.module.storage_class(insts.ty(inst)?);
+        let keeps_class = class.is_some() && class == self.class_of_operand(inst);
+        let is_zero = |index: &Operand| {
+            index.value().and_then(|index| self.module.int_value(index)) == Some(0)
+        };
+        match (insts.op(inst), insts.operands(inst)) {
+            (Op::CopyObject, [same]) => same.value(),
+            (Op::Bitcast, [same]) if keeps_class => same.value(),
+            (op, [same, indices @ ..])
+                if is_access_chain(op) && keeps_class && indices.iter().all(is_zero) =>
+            {
+                same.value()
+            }
+            _ => None,
+        }
+    }
+
+    fn name(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Value(Value::Inst(inst)) => self.values[inst].clone().unwrap_or_default(),
+            Operand::Block(block) => format!("block{}", self.labels[block]),
+            other => self.names.operand(other),
+        }
+    }
+
+    fn describe(&self, inst: Inst) -> String {
+        let text = self
+            .names
+            .entry(&self.body.insts, inst, |operand| self.name(operand));
+        // For these, a pointee type is part of the meaning.
+        let pointer = match self.body.insts.op(inst) {
+            Op::Variable => self.body.insts.ty(inst),
+            op if is_access_chain(op) => self.operand_type(inst),
+            _ => None,
+        };
+        match pointer.and_then(|pointer| self.module.pointee(pointer)) {
+            Some(pointee) => format!("{text} of {}", self.names.of(pointee.0)),
+            None => text,
+        }
+    }
+}
+
+fn is_access_chain(op: Op) -> bool {
+    op.name().is_some_and(|name| name.contains("AccessChain"))
 }

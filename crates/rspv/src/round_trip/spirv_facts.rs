@@ -10,7 +10,7 @@ use rspv_ir::{
 use rspv_passes::simplify;
 
 use super::difference::Facts;
-use super::listing::Names;
+use super::names::Names;
 
 /// The decorations that say where a variable or member is bound, and how it is fed.
 const PLACES: &[Decoration] = &[
@@ -29,9 +29,6 @@ const PLACES: &[Decoration] = &[
 /// The facts of `module` that a translation must keep. A variable whose value is unused may go.
 pub fn required(mut module: Module) -> Facts {
     if module.is_shader() {
-        for func in module.definitions() {
-            simplify::simplify(&mut module, func);
-        }
         simplify::remove_unused_functions(&mut module, |_, _| false);
     }
     let bodies = module.functions.values();

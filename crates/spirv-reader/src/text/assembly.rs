@@ -46,7 +46,13 @@ pub fn parse_assembly(text: &str) -> Result<Vec<u32>> {
 fn stated_version(text: &str) -> Option<Version> {
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
     let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(';'));
-    let minor = comments.find_map(|line| line.strip_prefix("; Version: 1."))?;
+    let minor = comments.find_map(|line| {
+        let stated = line
+            .trim_start_matches(';')
+            .trim_start()
+            .strip_prefix("Version:")?;
+        stated.trim_start().strip_prefix("1.")
+    })?;
     Some(Version {
         major: 1,
         minor: minor.parse().ok()?,

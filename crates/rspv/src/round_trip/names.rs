@@ -1,0 +1,143 @@
+//! Names a module's types, constants, variables and functions by what they are, whatever their ids.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use rspv_ir::entity::{EntityRef, SecondaryMap};
+use rspv_ir::{Arena, Global, Module, Op, OpExt, Operand, Type, TypeKind};
+
+/// A longer name is cut, and ends in a digest of the whole.
+const MAX_LENGTH: usize = 60;
+
+pub struct Names<'m> {
+    module: &'m Module,
+    names: SecondaryMap<Global, String>,
+}
+
+impl<'m> Names<'m> {
+    /// A global refers only to earlier ones, but for functions and pointees. A pointer's name
+    /// leaves its pointee out.
+    pub fn new(module: &'m Module) -> Self {
+        let mut names = Self {
+            module,
+            names: SecondaryMap::new(),
+        };
+        let mut unlinked = 0..;
+        for func in module.functions.keys() {
+            let linked = module
+                .linkage(*func)
+                .map(|(name, _)| module.text(name).to_owned());
+            let name = linked.or_else(|| unlinked.next().map(|number: u32| number.to_string()));
+            names.names[func.0] = format!("@{}", name.unwrap_or_default());
+        }
+        for global in module
+            .globals
+            .keys()
+            .filter(|&global| module.globals.op(global) != Op::Function)
+        {
+            names.names[global] = names
+                .plain_name(global)
+                .unwrap_or_else(|| shorten(format!("({})", names.describe(global))));
+        }
+        names
+    }
+
+    pub fn of(&self, global: Global) -> &str {
+        &self.names[global]
+    }
+
+    fn plain_name(&self, global: Global) -> Option<String> {
+        let module = self.module;
+        if let Some(filler) = self.filler(global) {
+            return Some(filler.into());
+        }
+        if let Some(bits) = module.int_value(global.into()) {
+            return Some(format!("{bits}_{}", self.of(module.globals.ty(global)?.0)));
+        }
+        match module.kind(Type(global)) {
+            TypeKind::Int { width, .. } => Some(format!("i{width}")),
+            TypeKind::Float {
+                width,
+                encoding: None,
+            } => Some(format!("f{width}")),
+            TypeKind::Vector { element, len } => Some(format!("{}x{len}", self.of(element.0))),
+            TypeKind::Pointer { class, .. } => Some(format!("{class:?}*")),
+            _ => None,
+        }
+    }
+
+    /// The one name for every way to write a constant that is zero, or undefined, throughout.
+    fn filler(&self, global: Global) -> Option<&'static str> {
+        let globals = &self.module.globals;
+        let is_all = |filler: &&str| {
+            globals
+                .operands(global)
+                .iter()
+                .all(|&part| self.operand(part) == *filler)
+        };
+        match globals.op(global) {
+            Op::Undef => Some("undef"),
+            Op::ConstantNull => Some("zero"),
+            Op::ConstantComposite => ["zero", "undef"].into_iter().find(is_all),
+            _ => (self.module.int_value(global.into()) == Some(0)).then_some("zero"),
+        }
+    }
+
+    pub fn describe(&self, global: Global) -> String {
+        self.entry(&self.module.globals, global, |operand| {
+            self.operand(operand)
+        })
+    }
+
+    /// The name of an operand that belongs to no function.
+    pub fn operand(&self, operand: Operand) -> String {
+        match operand {
+            Operand::Word(word) => word.to_string(),
+            Operand::Text(text) => format!("{:?}", self.module.text(text)),
+            _ => operand
+                .global()
+                .map(|global| self.of(global))
+                .unwrap_or_default()
+                .to_owned(),
+        }
+    }
+
+    /// An instruction's opcode, type, operands and decorations.
+    pub fn entry<K: EntityRef>(
+        &self,
+        arena: &Arena<K>,
+        key: K,
+        name: impl Fn(Operand) -> String,
+    ) -> String {
+        let list = |operands: &[Operand]| -> String {
+            operands
+                .iter()
+                .map(|&operand| format!(" {}", name(operand)))
+                .collect()
+        };
+        let decorations = arena.decorations(key).map(|decor| {
+            let member = decor
+                .member
+                .map(|member| format!("{member}: "))
+                .unwrap_or_default();
+            format!(" [{member}{:?}{}]", decor.kind, list(decor.operands))
+        });
+        let mut decorations: Vec<_> = decorations.collect();
+        decorations.sort();
+        let op = arena.op(key).describe().trim_start_matches("Type");
+        let ty = list(arena.ty(key).map(Operand::Type).as_slice());
+        format!(
+            "{op}{ty}{}{}",
+            list(arena.operands(key)),
+            decorations.concat()
+        )
+    }
+}
+
+fn shorten(name: String) -> String {
+    if name.len() <= MAX_LENGTH {
+        return name;
+    }
+    let mut hasher = DefaultHasher::new();
+    name.hash(&mut hasher);
+    format!("{name:.0$}…{1:x})", MAX_LENGTH - 20, hasher.finish())
+}

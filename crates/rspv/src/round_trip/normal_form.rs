@@ -1,0 +1,170 @@
+//! Gives code one spelling where SPIR-V has several and LLVM has one, so that two trips compare.
+
+use rspv_ir::{
+    Builder, Decoration, Inst, Layouts, MemoryAccess, Module, Op, Operand, Result, Rewrite, Type,
+    Value, operands,
+};
+use rspv_passes::{promote, simplify};
+
+/// Each round may uncover more to respell. Real code settles in four.
+const ROUNDS: usize = 8;
+
+/// Also promotes local variables, folds constants, and removes dead code and structure.
+pub fn normalise(module: &mut Module) -> Result<()> {
+    let mut layouts = Layouts::default();
+    for func in module.definitions() {
+        for _ in 0..ROUNDS {
+            module.rewrite(func, |builder, inst| respell(builder, &mut layouts, inst))?;
+            if !(promote::promote(module, func) | simplify::simplify(module, func)) {
+                break;
+            }
+        }
+    }
+    Ok(())
+}
+
+fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Result<Rewrite> {
+    let old = builder.func.insts.get(inst);
+    match (old.op, old.ty, &old.operands[..]) {
+        (Op::SelectionMerge | Op::LoopMerge, ..) => return Ok(Rewrite::Remove),
+        (Op::Variable, Some(pointer), &[class, ref initialiser @ ..]) => {
+            let natural = builder
+                .module
+                .pointee(pointer)
+                .and_then(|ty| alignment(builder, layouts, ty));
+            let insts = &mut builder.func.insts;
+            insts.retain_decorations(inst, |decor| {
+                decor.kind != Decoration::Alignment || decor.operands != natural.as_slice()
+            });
+            insts.set_operands(inst, &[class]);
+            builder.place(inst);
+            if let &[value] = initialiser {
+                builder.effect(Op::Store, &operands![inst, value]);
+            }
+            return Ok(Rewrite::Remove);
+        }
+        (Op::Load, Some(ty), _) => drop_natural_alignment(builder, layouts, inst, ty, 1),
+        (Op::Store, _, &[_, Operand::Value(value), ..]) => {
+            drop_natural_alignment(builder, layouts, inst, builder.type_of(value)?, 2);
+        }
+        (Op::CompositeConstruct, Some(ty), parts)
+            if builder.module.member_count(ty) == Some(parts.len() as u64) =>
+        {
+            let start = builder.module.undef(ty);
+            let insert = |whole: Value, (index, &part): (u32, &Operand)| {
+                builder.emit(Op::CompositeInsert, ty, &operands![part, whole, index])
+            };
+            return Ok(Rewrite::Replace((0..).zip(parts).fold(start, insert)));
+        }
+        (op, Some(ty), operands) => {
+            if let Some(value) = undo_widened_bool(builder, op, ty, operands) {
+                return Ok(Rewrite::Replace(value));
+            }
+            if let Some((op, operands)) = synonym(builder.module, op, ty, operands) {
+                builder.func.insts.replace(inst, op, Some(ty), &operands);
+            }
+        }
+        _ => {}
+    }
+    Ok(Rewrite::Keep)
+}
+
+/// The one instruction that an instruction comes back from LLVM as, if that is another.
+fn synonym(
+    module: &mut Module,
+    op: Op,
+    ty: Type,
+    operands: &[Operand],
+) -> Option<(Op, Vec<Operand>)> {
+    let number = |lane: Operand| u32::try_from(module.int_value(lane.value()?)?).ok();
+    Some(match (op, operands) {
+        (Op::VectorExtractDynamic, &[vector, lane]) => (
+            Op::CompositeExtract,
+            operands![vector, number(lane)?].into(),
+        ),
+        (Op::VectorInsertDynamic, &[vector, part, lane]) => (
+            Op::CompositeInsert,
+            operands![part, vector, number(lane)?].into(),
+        ),
+        (Op::Not, &[value]) => (
+            Op::BitwiseXor,
+            operands![value, module.const_signed(ty, -1)].into(),
+        ),
+        (Op::LogicalNot, &[value]) => (
+            Op::LogicalNotEqual,
+            operands![value, module.const_int(ty, 1)].into(),
+        ),
+        (Op::SNegate, &[value]) => (Op::ISub, operands![module.const_int(ty, 0), value].into()),
+        (Op::LessOrGreater, _) => (Op::FOrdNotEqual, operands.into()),
+        _ => return None,
+    })
+}
+
+/// Booleans pass through calls of builtins as integers. This moves a test of such an integer onto
+/// the two constants that it was chosen from, where it folds, until only the boolean is left.
+fn undo_widened_bool(
+    builder: &mut Builder<'_>,
+    op: Op,
+    ty: Type,
+    operands: &[Operand],
+) -> Option<Value> {
+    let (first, rest) = operands.split_first()?;
+    if op == Op::Select && builder.module.is_bool(ty) && builder.type_of(first.value()?).ok()? == ty
+    {
+        let lane = |module: &mut Module, arm: Operand| {
+            let arm = arm.value()?;
+            [0, 1].into_iter().find(|&bit| {
+                arm == module.const_int(ty, bit) || bit == 0 && arm == module.const_zero(ty)
+            })
+        };
+        let arms = [
+            lane(builder.module, *rest.first()?)?,
+            lane(builder.module, *rest.last()?)?,
+        ];
+        return first.value().filter(|_| arms == [1, 0]);
+    }
+    let is_test = matches!(
+        op,
+        Op::BitwiseAnd | Op::IEqual | Op::INotEqual | Op::SLessThan | Op::SConvert | Op::UConvert
+    );
+    let (Op::Select, &[condition, yes, no]) = builder.definition(first.value()?) else {
+        return None;
+    };
+    if !is_test
+        || !rest
+            .iter()
+            .chain([&yes, &no])
+            .all(|operand| operand.global().is_some())
+    {
+        return None;
+    }
+    let [yes, no] = [yes, no].map(|arm| builder.emit(op, ty, &[&[arm], rest].concat()));
+    Some(builder.emit(Op::Select, ty, &operands![condition, yes, no]))
+}
+
+fn alignment(builder: &Builder<'_>, layouts: &mut Layouts, ty: Type) -> Option<Operand> {
+    Some(Operand::Word(layouts.of(builder.module, ty)?.align as u32))
+}
+
+/// The access `inst` of a `ty` has its mask at `position`.
+fn drop_natural_alignment(
+    builder: &mut Builder<'_>,
+    layouts: &mut Layouts,
+    inst: Inst,
+    ty: Type,
+    position: usize,
+) {
+    let natural = alignment(builder, layouts, ty);
+    let mut operands = builder.func.insts.get(inst).operands;
+    if let Some(&[Operand::Word(mask), stated, ..]) = operands.get(position..)
+        && MemoryAccess(mask).contains(MemoryAccess::Aligned)
+        && Some(stated) == natural
+    {
+        operands.remove(position + 1);
+        operands[position] = MemoryAccess(mask).without(MemoryAccess::Aligned).0.into();
+    }
+    if operands.get(position..) == Some(&[Operand::Word(0)]) {
+        operands.pop();
+    }
+    builder.func.insts.set_operands(inst, &operands);
+}
