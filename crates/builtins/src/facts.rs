@@ -99,3 +99,8 @@ pub fn is_pure(op: Op) -> bool {
     // A load is raised only when it reads a builtin variable.
     op.set() == InstSet::OpenCl || op == Op::Load
 }
+
+/// Whether fast-math flags mean anything on `op`, if its result is a float.
+pub fn takes_fast_math(op: Op) -> bool {
+    matches!(class(op), Some(Class::Extended | Class::Arithmetic))
+}

@@ -24,3 +24,10 @@ pub fn is_builtin(name: &str) -> bool {
     let base = base_name(name);
     base.len() != name.len() || base.starts_with("__") || base == "printf"
 }
+
+/// Whether a declaration of this name is certain to become an operation, so that each call may
+/// pass pointers of whatever type it has.
+pub fn takes_any_pointer(name: &str) -> bool {
+    let base = base_name(name);
+    families::spirv::parse(base).is_some() || families::plain::has_unmangled(base)
+}

@@ -1,8 +1,8 @@
 //! Intel's fixed-point and floating-point arithmetic of any width, held in integers.
 
-use rspv_ir::{Extension, Module, Op, Result, Type, Value};
+use rspv_ir::{Extension, Op, Result, Value, operands};
 
-use super::{Family, spirv};
+use super::{Family, atomics, spirv};
 use crate::lower::{Declaration, Lowering, lowering};
 use crate::raise::{Form, Part, Raising, callee};
 
@@ -37,11 +37,6 @@ fn classify(op: Op) -> Option<(Kind, &'static str)> {
     KINDS
         .iter()
         .find_map(|&kind| Some((kind, name.strip_prefix(kind.0)?)))
-}
-
-/// Whether `op` is one of these, with a result too wide for a register.
-pub fn returns_in_memory(module: &Module, op: Op, ty: Type) -> bool {
-    module.scalar_width(ty).is_some_and(|width| width > 64) && classify(op).is_some()
 }
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
@@ -88,5 +83,27 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     {
         raising.args[index] = raising.b.module.const_bool(is_signed);
     }
-    raising.forward(callee).map(Some)
+    if raising
+        .b
+        .module
+        .scalar_width(raising.ty)
+        .is_none_or(|width| width <= 64)
+    {
+        return raising.forward(callee).map(Some);
+    }
+    // A wider result comes back in memory. The name cannot say which, so it is generic.
+    let variable = raising.b.variable(raising.ty);
+    let sret = atomics::to_generic(raising, variable)?;
+    raising.declarations.call(
+        raising.b,
+        callee,
+        (raising.op, raising.ty),
+        Some(sret),
+        &raising.args,
+    )?;
+    Ok(Some(raising.b.emit(
+        Op::Load,
+        raising.ty,
+        &operands![variable],
+    )))
 }

@@ -1,6 +1,6 @@
 //! Intel's device-side motion estimation. Its functions are its operations' names in snake case.
 
-use rspv_ir::{Op, Result, Value};
+use rspv_ir::{Module, Op, Result, StorageClass, Value, operands};
 
 use super::{Family, images};
 use crate::lower::{Call, Declaration, Lowering, lowering};
@@ -185,4 +185,20 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
             &args,
         )
         .map(Some)
+}
+
+/// Makes private pointers of the opaque types, as they are in the OpenCL C libraries of drivers.
+pub fn erase_types(module: &mut Module) {
+    for global in module.globals.keys() {
+        if (Op::TypeAvcImePayloadINTEL..=Op::TypeAvcSicResultINTEL)
+            .contains(&module.globals.op(global))
+        {
+            module.globals.replace(
+                global,
+                Op::TypeUntypedPointerKHR,
+                None,
+                &operands![StorageClass::Function.0],
+            );
+        }
+    }
 }

@@ -1,8 +1,8 @@
 //! Device-side enqueue: ranges, `enqueue_kernel` and the queries on blocks, as clang calls them.
 
 use rspv_ir::{
-    Builder, Func, Layouts, Module, Op, Result, Rewrite, StorageClass, TargetEnv, Type, TypeKind,
-    Value, limits, operands,
+    Builder, Func, Function, Global, Layouts, Module, Op, Result, Rewrite, StorageClass, TargetEnv,
+    Type, TypeKind, Value, limits, operands,
 };
 
 use super::{Family, atomics, samplers, strip_casts};
@@ -160,21 +160,46 @@ fn variable_type(b: &Builder<'_>, variable: Value) -> Option<Type> {
 /// Makes null the addresses of blocks' functions. Clang stores one in each literal, but calls the
 /// function directly, and SPIR-V has no such address without an extension.
 pub fn forget_block_addresses(module: &mut Module) {
-    let is_block_address = |&global: &rspv_ir::Global| {
-        let function = || module.name_of(module.globals.operands(global).first()?.global()?);
-        module.globals.op(global) == Op::ConstantFunctionPointerINTEL
-            && function().is_some_and(|name| name.contains("_block_invoke"))
+    let with_op = |op| {
+        module
+            .globals
+            .keys()
+            .filter(|&global| module.globals.op(global) == op)
+            .collect::<Vec<_>>()
     };
-    let addresses: Vec<_> = module.globals.keys().filter(is_block_address).collect();
-    let calls_indirectly = |body: &rspv_ir::Function| {
+    let addresses = with_op(Op::ConstantFunctionPointerINTEL);
+    let is_block = |&address: &Global| {
+        let function = module
+            .globals
+            .operands(address)
+            .first()
+            .and_then(|function| function.global());
+        function
+            .and_then(|function| module.name_of(function))
+            .is_some_and(|name| name.contains("_block_invoke"))
+    };
+    let calls_indirectly = |body: &Function| {
         body.body()
             .any(|inst| body.insts.op(inst) == Op::FunctionPointerCallINTEL)
     };
-    if !addresses.is_empty() && !module.functions.values().any(calls_indirectly) {
-        for address in addresses {
-            module
-                .globals
-                .replace(address, Op::ConstantNull, module.globals.ty(address), &[]);
+    if addresses.is_empty()
+        || !addresses.iter().all(is_block)
+        || module.functions.values().any(calls_indirectly)
+    {
+        return;
+    }
+    let (pointers, byte) = (with_op(Op::TypePointer), module.int_type(8));
+    for address in addresses {
+        module
+            .globals
+            .replace(address, Op::ConstantNull, module.globals.ty(address), &[]);
+    }
+    for pointer in pointers {
+        if module
+            .pointee(Type(pointer))
+            .is_some_and(|pointee| module.type_op(pointee) == Op::TypeFunction)
+        {
+            module.globals.operands_mut(pointer)[1] = byte.into();
         }
     }
 }

@@ -1,8 +1,8 @@
 //! The builtins by family. Each file has both directions side by side.
 
-pub mod arbitrary_precision;
+mod arbitrary_precision;
 mod atomics;
-mod avc;
+pub mod avc;
 mod barriers;
 mod bfloat16;
 mod block_io;
@@ -15,7 +15,7 @@ mod images;
 mod maths;
 pub mod matrices;
 pub mod memory_model;
-mod plain;
+pub mod plain;
 mod relationals;
 mod samplers;
 pub mod small_floats;

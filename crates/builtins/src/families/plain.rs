@@ -84,6 +84,15 @@ const CASTS: [(&str, StorageClass); 3] = [
 /// How far the flags of `get_fence` lie below the same bits of memory semantics.
 const FENCE_SHIFT: u32 = 8;
 
+/// Whether `name` is one of the functions here that are not mangled.
+pub fn has_unmangled(name: &str) -> bool {
+    let mut known = FUNCTIONS
+        .iter()
+        .map(|function| function.0)
+        .chain(CASTS.map(|cast| cast.0));
+    name.starts_with("__") && known.any(|known| known == name)
+}
+
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration
         .opencl_name()

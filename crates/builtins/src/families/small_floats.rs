@@ -2,7 +2,8 @@
 //! its kin. LLVM has no such floats, and holds their bits in integers.
 
 use rspv_ir::{
-    Builder, Decoration, Extension, FPEncoding, Module, Op, Result, Type, TypeKind, Value, operands,
+    Builder, Decoration, ErrorKind, Extension, FPEncoding, Module, Op, Result, Type, TypeKind,
+    Value, operands,
 };
 
 use super::Family;
@@ -177,6 +178,14 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         }
         _ => return Ok(None),
     };
+    let has_own_clamp = matches!(
+        raising.op,
+        Op::ClampConvertFToFINTEL | Op::ClampStochasticRoundFToFINTEL
+    );
+    if has_own_clamp && raising.take_decoration(SATURATES).is_some() {
+        let fault = "is not valid on OpClampConvertFToFINTEL or OpClampStochasticRoundFToFINTEL.";
+        return Err(ErrorKind::InvalidInstruction(format!("{SATURATES:?} {fault}")).into());
+    }
     let formats = [raising.arg_type(0)?, raising.ty].map(|ty| format_of(raising.b.module, ty));
     let [Some(from), Some(to)] = formats else {
         return Ok(None);

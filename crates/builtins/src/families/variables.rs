@@ -7,8 +7,8 @@ use rspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
-use super::work_items::{PREFIX, opencl_function};
-use crate::raise::{Declarations, Form, callee};
+use super::work_items::{opencl_function, standard_name};
+use crate::raise::{Callee, Declarations, Form, Part, callee};
 
 /// An address inside a builtin variable.
 #[derive(Clone, Copy)]
@@ -100,10 +100,6 @@ fn whole_variable(module: &Module, variable: Global) -> Option<Place> {
     })
 }
 
-fn standard_name(builtin: BuiltIn) -> &'static str {
-    builtin.info().map_or("", |info| info.legacy_name())
-}
-
 fn rename(
     module: &mut Module,
     Place {
@@ -115,7 +111,7 @@ fn rename(
     });
     module.set_linkage(
         variable,
-        &format!("{PREFIX}{}", standard_name(builtin)),
+        &standard_name(builtin).concat(),
         LinkageType::Import,
     );
 }
@@ -345,7 +341,7 @@ impl Reader<'_> {
     ) -> Result<Value> {
         let callee = match opencl_function(builtin).filter(|_| self.env != TargetEnv::SpvIr) {
             Some((name, _)) => callee![name].spelled("u"),
-            None => callee![PREFIX, standard_name(builtin)].form(Form::Spirv),
+            None => Callee::new(&standard_name(builtin).map(Part::Text)).form(Form::Spirv),
         };
         Ok(self
             .declarations

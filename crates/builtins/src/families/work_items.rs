@@ -17,7 +17,7 @@ pub const FAMILY: Family = Family {
 };
 
 /// What the name of a builtin variable starts with.
-pub const PREFIX: &str = "__spirv_BuiltIn";
+const PREFIX: &str = "__spirv_BuiltIn";
 
 /// Each variable with its OpenCL C function and, for one with three dimensions, what the function
 /// answers for any further dimension.
@@ -62,6 +62,16 @@ const FUNCTIONS: [(BuiltIn, &str, Option<u64>); 22] = [
 pub fn opencl_function(builtin: BuiltIn) -> Option<(&'static str, bool)> {
     let &(_, name, beyond) = FUNCTIONS.iter().find(|&&(known, ..)| known == builtin)?;
     Some((name, beyond.is_some()))
+}
+
+/// The parts of the name that a builtin has in LLVM. The masks keep that of their first extension.
+pub fn standard_name(builtin: BuiltIn) -> [&'static str; 3] {
+    let is_mask = (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&builtin);
+    [
+        PREFIX,
+        builtin.name().unwrap_or(""),
+        if is_mask { "KHR" } else { "" },
+    ]
 }
 
 /// The variable of each builtin that the module has.
@@ -135,10 +145,7 @@ fn read(call: &mut Call<'_, '_>, builtin: BuiltIn, ty: Type) -> Result<Value> {
 }
 
 fn add_variable(module: &mut Module, builtin: BuiltIn, ty: Type) -> Global {
-    let name = format!(
-        "{PREFIX}{}",
-        builtin.info().map_or("", |info| info.legacy_name())
-    );
+    let name = standard_name(builtin).concat();
     let pointer = module.pointer_type(StorageClass::Input, ty);
     let variable = module.add_variable(pointer, None);
     module.set_name(variable, &name);

@@ -7,7 +7,7 @@ use rspv_ir::{
 
 use super::declaration::Builtin;
 use crate::families::Shared;
-use crate::{CType, Values};
+use crate::{CType, Values, facts};
 
 /// A call that is being lowered.
 pub struct Call<'a, 'b> {
@@ -124,7 +124,7 @@ impl<'a, 'b> Call<'a, 'b> {
     pub fn emit(&mut self, op: Op, ty: Option<Type>, operands: &[Operand]) -> Value {
         let inst = self.b.append(op, ty, operands);
         self.b.func.insts.copy_decorations(self.inst, inst);
-        if !ty.is_some_and(|ty| self.b.module.is_float(ty)) {
+        if !facts::takes_fast_math(op) || !ty.is_some_and(|ty| self.b.module.is_float(ty)) {
             self.b
                 .func
                 .insts

@@ -59,6 +59,9 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
             (first_users.get(func).copied().unwrap_or(own), own)
         });
     }
+    if env != TargetEnv::SpvIr {
+        families::avc::erase_types(module);
+    }
     if natives.has_foreign_types {
         small_floats::erase_types(module);
     }

@@ -1,14 +1,14 @@
 //! One operation on its way to a call, and the steps that families share.
 
 use rspv_ir::{
-    Builder, Decoration, Error, Func, Inst, Module, Op, OpExt, Operand, Result, Rewrite, TargetEnv,
-    Type, Value, operands,
+    Builder, Decoration, Error, Func, Inst, Module, Op, OpExt, Operand, Result, Rewrite,
+    StorageClass, TargetEnv, Type, Value, operands,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Callee, Declarations};
-use crate::families::{FAMILIES, arbitrary_precision, spirv};
+use crate::families::{FAMILIES, spirv};
 use crate::{Values, facts};
 
 /// An operation that is being raised.
@@ -47,7 +47,7 @@ impl<'a, 'b> Raising<'a, 'b> {
         let mut args = Values::new();
         for &operand in b.func.insts.operands(inst) {
             match operand {
-                Operand::Value(value) => args.push(value),
+                Operand::Value(value) => args.push(address_if_function(b.module, value)),
                 Operand::Word(word) => args.push(b.module.const_u32(word)),
                 Operand::Type(_) => {}
                 _ => return Err(untranslatable(op)),
@@ -135,7 +135,7 @@ impl<'a, 'b> Raising<'a, 'b> {
             callee.pointee = facts::pointee(self.b.module, self.op, self.ty, &types);
         }
         let ty = callee.result.unwrap_or(self.ty);
-        let in_memory = returns_in_memory(self.b.module, self.op, ty);
+        let in_memory = self.b.module.type_op(ty) == Op::TypeStruct;
         let destination = self.destination.take_if(|_| in_memory);
         let sret = in_memory.then(|| destination.unwrap_or_else(|| self.b.variable(ty)));
         let call = self
@@ -170,11 +170,25 @@ fn untranslatable(op: Op) -> Error {
     Error::unsupported(format!("{op:?} has no form in LLVM IR"))
 }
 
-fn returns_in_memory(module: &Module, op: Op, ty: Type) -> bool {
-    module.type_op(ty) == Op::TypeStruct || arbitrary_precision::returns_in_memory(module, op, ty)
+/// A function's address, which is mangled as a pointer to its result; any other value itself.
+fn address_if_function(module: &mut Module, value: Value) -> Value {
+    let Some(result) = module
+        .as_func(value)
+        .and_then(|func| module.globals.ty(func.0))
+    else {
+        return value;
+    };
+    let ty = module.pointer_type(StorageClass::Function, result);
+    module
+        .intern(
+            Op::ConstantFunctionPointerINTEL,
+            Some(ty),
+            &operands![value],
+        )
+        .into()
 }
 
-/// The results that are only stored, by the very next instruction, so that `sret` can go there.
+/// The structs that are only stored, by the very next instruction, so that `sret` can go there.
 #[derive(Default)]
 pub struct Destinations {
     stores: FxHashMap<Inst, Inst>,
@@ -197,7 +211,7 @@ pub(super) fn find_destinations(module: &Module, func: Func) -> Destinations {
             && body
                 .insts
                 .ty(inst)
-                .is_some_and(|ty| returns_in_memory(module, body.insts.op(inst), ty))
+                .is_some_and(|ty| module.type_op(ty) == Op::TypeStruct)
         {
             stores.insert(inst, next);
         }

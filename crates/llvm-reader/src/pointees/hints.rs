@@ -41,6 +41,13 @@ impl Inference {
                 continue;
             };
             let mut declared = signature.params;
+            // SPIR 1.2 leaves an image's access out of its name.
+            if let [CType::Named(image), ..] = &mut declared[..]
+                && signature.name.starts_with("write_image")
+                && !image.ends_with("_rw")
+            {
+                *image = format!("{image}_wo").into();
+            }
             declared.pop_if(|last| *last == CType::Ellipsis);
             // A member function has one more, and a struct may have been split into several.
             if declared.len() == nodes.len() {

@@ -2,8 +2,8 @@
 
 use super::Needs;
 use rspv_ir::{
-    AccessQualifier, Capability, Dim, Error, FPEncoding, Global, Op, Operand, Result, Type,
-    TypeKind,
+    AccessQualifier, Capability, CooperativeMatrixUse, Dim, Error, ErrorKind, FPEncoding, Global,
+    Op, Operand, Result, Scope, Type, TypeKind,
 };
 
 impl Needs<'_> {
@@ -112,6 +112,16 @@ impl Needs<'_> {
     }
 
     fn matrix(&mut self, operands: &[Operand]) -> Result<()> {
+        let number = |index: usize| self.module.int_value(operands.get(index)?.value()?);
+        let refuse = |fault| {
+            Err(ErrorKind::InvalidInstruction(format!("TypeCooperativeMatrixKHR\n{fault}")).into())
+        };
+        if number(1).is_some_and(|scope| scope > Scope::Invocation.0.into()) {
+            return refuse("Unsupported Scope parameter");
+        }
+        if number(4).is_some_and(|role| CooperativeMatrixUse(role as u32).info().is_none()) {
+            return refuse("Incorrect Use parameter, should be MatrixA, MatrixB or Accumulator");
+        }
         let Some(component) = operands.first().and_then(|operand| operand.ty()) else {
             return Ok(());
         };

@@ -28,6 +28,18 @@ impl Needs<'_> {
                 self.capability(Capability::SubgroupMatrixMultiplyAccumulateINTEL)?;
                 self.scaled_operands(op, operands)
             }
+            // The grammar lists these operations' capabilities as a choice, but each is needed.
+            _ if (Op::SubgroupAvcMceGetDefaultInterBaseMultiReferencePenaltyINTEL
+                ..=Op::SubgroupAvcSicGetInterRawSadsINTEL)
+                .contains(&op) =>
+            {
+                let capabilities = op
+                    .info()
+                    .map_or(&[][..], |info| info.requires.capabilities());
+                capabilities
+                    .iter()
+                    .try_for_each(|&capability| self.capability(capability))
+            }
             _ => Ok(()),
         }
     }
