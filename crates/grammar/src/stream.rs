@@ -202,11 +202,7 @@ impl<'a> OperandDecoder<'a> {
             .ok_or(Malformed(Fault::TooManyOperands(op), offset))?;
         let length = match kind {
             OperandKind::LiteralString => {
-                let last = self
-                    .rest
-                    .iter()
-                    .position(|word| word.to_le_bytes().contains(&0));
-                last.ok_or(Malformed(Fault::EndlessString(op), offset))? + 1
+                string_words(self.rest).ok_or(Malformed(Fault::EndlessString(op), offset))?
             }
             OperandKind::LiteralContextDependentNumber => {
                 self.number_words.unwrap_or(self.rest.len()).max(1)
@@ -218,6 +214,16 @@ impl<'a> OperandDecoder<'a> {
         self.walk.saw(kind, first);
         Ok(Some((kind, words)))
     }
+}
+
+/// How many of `words` the string at their start takes, if it ends.
+pub fn string_words(words: &[u32]) -> Option<usize> {
+    Some(
+        words
+            .iter()
+            .position(|word| word.to_le_bytes().contains(&0))?
+            + 1,
+    )
 }
 
 /// The string that `words` hold. Bytes that are not UTF-8 become U+FFFD.

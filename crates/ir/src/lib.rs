@@ -40,6 +40,7 @@ mod print;
 mod rewrite;
 mod shader_ops;
 mod types;
+mod verify;
 
 pub use address_spaces::{address_space_of, storage_class_of};
 pub use arena::{Arena, Instruction};
@@ -63,3 +64,4 @@ pub use rspv_grammar as grammar;
 pub use rspv_grammar::*;
 pub use shader_ops::{ImageType, Shader};
 pub use types::TypeKind;
+pub use verify::verify;

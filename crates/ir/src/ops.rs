@@ -7,6 +7,8 @@ use crate::{Llvm, Op};
 pub trait OpExt: Copy {
     /// Whether it ends a block.
     fn is_terminator(self) -> bool;
+    /// Whether it carries a loop's hints.
+    fn controls_loop(self) -> bool;
     /// Whether SPIR-V has no such instruction.
     fn is_ir_only(self) -> bool;
     /// Whether it is a [`Debug`] record, which is no use of its operands.
@@ -32,6 +34,11 @@ impl OpExt for Op {
                 | Op::TerminateRayKHR
                 | Op::EmitMeshTasksEXT
         )
+    }
+
+    #[inline]
+    fn controls_loop(self) -> bool {
+        matches!(self, Op::LoopMerge | Op::LoopControlINTEL)
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use crate::ids::Meaning;
 use crate::operands::{Role, misplaced};
 use crate::reader::Reader;
 use rspv_ir::stream::RawInst;
-use rspv_ir::{Block, Cfg, Class, Error, Function, Inst, Op, OperandList, Position, Result};
+use rspv_ir::{Block, Cfg, Class, Error, Function, Inst, Op, OpExt, OperandList, Position, Result};
 use std::ops::Range;
 
 /// The progress through one function.
@@ -89,7 +89,8 @@ impl Reader<'_> {
         let known = self.body.insts.len();
         cursor.operands.clear();
         self.operands(inst, &mut cursor.operands)?;
-        cursor.uses_later_value |= op != Op::Phi && self.body.insts.len() > known;
+        cursor.uses_later_value |=
+            self.body.insts.len() > known && op != Op::Phi && !op.controls_loop();
         let made = match inst.result.map(|id| self.ids.meaning(id)) {
             Some(Meaning::Inst(stand_in)) => {
                 self.body.insts.replace(stand_in, op, ty, &cursor.operands);

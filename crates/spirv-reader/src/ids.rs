@@ -18,6 +18,16 @@ pub enum Meaning {
     IgnoredSet,
 }
 
+impl Meaning {
+    /// The global, if this is one that is no type.
+    pub fn value(self) -> Option<Global> {
+        match self {
+            Meaning::Global(global) => Some(global),
+            _ => None,
+        }
+    }
+}
+
 /// The offset of an id's definition, the link to its last annotation, and its meaning as a tag and
 /// a payload. Plain zeroed words, so that a large bound costs only the pages that are touched.
 type Row = [u32; 4];

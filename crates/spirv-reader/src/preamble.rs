@@ -1,7 +1,7 @@
 //! What a module says of itself: version, extensions, entry points, modes and source.
 
 use crate::reader::Reader;
-use rspv_ir::stream::{Header, RawInst, decode_string, instructions};
+use rspv_ir::stream::{Header, RawInst, decode_string, instructions, string_words};
 use rspv_ir::{
     AddressingModel, Capability, EntryPoint, Error, ExecutionMode, ExecutionModel, Extension, Func,
     MemoryModel, Mode, Op, Operand, OperandList, Operands, Position, Result, ReverseOptions,
@@ -102,21 +102,12 @@ impl Reader<'_> {
 
     /// Takes in an entry point, an execution mode or the source, once all globals are known.
     pub fn description(&mut self, inst: &RawInst<'_>) -> Result<()> {
+        if inst.op == Op::EntryPoint {
+            return self.entry_point(inst);
+        }
         let mut operands = OperandList::new();
         self.operands(inst, &mut operands)?;
         match inst.op {
-            Op::EntryPoint => {
-                let entry = EntryPoint {
-                    model: ExecutionModel(operands.word(0)?),
-                    func: self.entry_function(operands[1])?,
-                    name: operands.text(2)?,
-                    interface: operands[3..]
-                        .iter()
-                        .filter_map(|operand| operand.global())
-                        .collect(),
-                };
-                self.module.entry_points.push(entry);
-            }
             Op::ExecutionMode | Op::ExecutionModeId => {
                 let (func, kind) = (
                     self.entry_function(operands[0])?,
@@ -131,6 +122,26 @@ impl Reader<'_> {
             _ if self.module.source.language.is_none() => self.source(inst, &operands)?,
             _ => {}
         }
+        Ok(())
+    }
+
+    /// Producers leave stale ids in the interface. It only repeats what the code uses, so they are skipped.
+    fn entry_point(&mut self, inst: &RawInst<'_>) -> Result<()> {
+        let &[model, func, ref rest @ ..] = inst.operands else {
+            return Err(Error::invalid("OpEntryPoint has too few operands"));
+        };
+        let func = self.id(func).and_then(|func| self.entry_function(func))?;
+        let name = self.module.symbol(&decode_string(rest));
+        let variables = rest.iter().skip(string_words(rest).unwrap_or(rest.len()));
+        let interface = variables
+            .filter_map(|&id| self.ids.meaning(id).value())
+            .collect();
+        self.module.entry_points.push(EntryPoint {
+            model: ExecutionModel(model),
+            func,
+            name,
+            interface,
+        });
         Ok(())
     }
 

@@ -18,9 +18,10 @@ pub use text::{to_assembly, to_text};
 
 use rspv_ir::{ForwardOptions, Module, Result};
 
-/// The words of `module`, which passes have made legal.
+/// The words of `module`, which passes have made legal. It is verified first.
 ///
 /// What `options` do not allow is an error, unless it is a mere hint: that is left out.
 pub fn write(module: &Module, options: &ForwardOptions) -> Result<Vec<u32>> {
+    rspv_ir::verify(module)?;
     writer::Writer::new(module, options)?.write()
 }

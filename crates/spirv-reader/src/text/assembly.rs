@@ -156,8 +156,13 @@ impl<'a> Assembler<'a> {
         }
         let mut walk = OperandWalk::new(info.operands());
         while let Some(token) = self.operand_token() {
+            let raw_word = token
+                .text
+                .starts_with('!')
+                .then_some(OperandKind::LiteralInteger);
             let kind = walk
                 .next()
+                .or(raw_word)
                 .ok_or_else(|| self.lexer.expected("the next instruction", token))?;
             self.operand(token, kind, start, &mut walk)?;
         }

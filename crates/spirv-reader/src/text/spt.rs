@@ -1,12 +1,16 @@
 //! llvm-spirv's `.spt` text: a line for each instruction, with a word count, a name and operands.
 //!
-//! The word counts are not trusted, for people edit these files.
+//! People edit these files, so neither the word counts nor the id bound are trusted. A count of zero
+//! strikes its line out.
 
 use super::lexer::{Escapes, Lexer, Token};
 use rspv_ir::stream::{
     HEADER_WORDS, MAGIC, RawInst, decode_string, encode_string, finish_instruction,
 };
 use rspv_ir::{Decoration, InstSet, Op, OperandKind, OperandWalk, Result};
+
+/// Which word of the header is the id bound.
+const BOUND: usize = 3;
 
 /// The words of the module that `text` holds in `.spt` form.
 pub fn parse_spt(text: &str) -> Result<Vec<u32>> {
@@ -55,7 +59,8 @@ impl<'a> Parser<'a> {
 
     /// Parses the instruction that starts with `count`, and gives the token after it.
     fn instruction(&mut self, count: Token<'a>) -> Result<Option<Token<'a>>> {
-        number(count).ok_or_else(|| self.lexer.expected("a word count", count))?;
+        let is_struck =
+            number(count).ok_or_else(|| self.lexer.expected("a word count", count))? == 0;
         let name = self.token("an opcode")?;
         let info = Op::from_name(name.text).and_then(Op::info);
         let info = info.ok_or_else(|| self.lexer.expected("an opcode", name))?;
@@ -76,6 +81,17 @@ impl<'a> Parser<'a> {
                 next => break next,
             }
         };
+        if is_struck {
+            self.words.truncate(start);
+            return Ok(next);
+        }
+        if let Some(&result) = self
+            .words
+            .get(first_operand - 1)
+            .filter(|_| info.has_result)
+        {
+            self.words[BOUND] = self.words[BOUND].max(result.saturating_add(1));
+        }
         finish_instruction(&mut self.words, start, info.op)
             .map_err(|fault| self.lexer.error(name.start, fault))?;
         if info.op == Op::ExtInstImport {

@@ -24,7 +24,7 @@ pub fn to_assembly(words: &[u32]) -> Result<String> {
     };
     print_header(Header::read(words)?, &mut printer.out);
     for inst in instructions(words) {
-        printer.instruction(&inst?)?;
+        printer.instruction(&inst?);
     }
     Ok(printer.out)
 }
@@ -56,7 +56,7 @@ struct Printer {
 }
 
 impl Printer {
-    fn instruction(&mut self, inst: &RawInst<'_>) -> Result<()> {
+    fn instruction(&mut self, inst: &RawInst<'_>) {
         self.imports.observe(inst);
         self.numbers.observe(inst);
         let result = inst
@@ -72,9 +72,12 @@ impl Printer {
             .and_then(|id| self.numbers.of(id));
         let mut operands = inst.decode();
         operands.number_words = Some(number.map_or(1, NumberType::words));
-        while let Some((kind, words)) = operands.next_operand()? {
+        while let Ok(Some((kind, words))) = operands.next_operand() {
             self.out.push(' ');
-            if kind == OperandKind::LiteralExtInstInteger
+            if inst.op == Op::LoopControlINTEL {
+                // Khronos's grammar has only numbers here.
+                put!(&mut self.out, "{}", words[0]);
+            } else if kind == OperandKind::LiteralExtInstInteger
                 && let Some(info) = self.imports.extended_op(inst).and_then(Op::info)
             {
                 operands.walk.continue_as(info.op);
@@ -83,8 +86,12 @@ impl Printer {
                 print_operand(kind, words, number, &mut self.out);
             }
         }
+        // Words that the grammar does not explain are printed raw.
+        operands
+            .rest
+            .iter()
+            .for_each(|word| put!(&mut self.out, " !{word}"));
         self.out.push('\n');
-        Ok(())
     }
 }
 

@@ -112,6 +112,8 @@ impl Family {
                 .iter_mut()
                 .find(|entry| entry.names().any(|known| *known == name))
             {
+                // The debug sets each define the same enumerations; the first definition holds.
+                Some(_) if json.get("value").is_some() => {}
                 Some(entry) => entry.extend(json),
                 None => self.entries.push(Entry::parse(name, json)?),
             }
