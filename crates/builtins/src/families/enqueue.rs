@@ -1,11 +1,11 @@
 //! Device-side enqueue: ranges, `enqueue_kernel` and the queries on blocks, as clang calls them.
 
 use rspv_ir::{
-    Builder, Func, Function, Global, Layouts, Module, Op, Result, Rewrite, StorageClass, TargetEnv,
-    Type, TypeKind, Value, limits, operands,
+    Builder, Function, Global, Layouts, Module, Op, Result, StorageClass, TargetEnv, Type, Value,
+    limits, operands,
 };
 
-use super::{Family, atomics, samplers, strip_casts};
+use super::{Family, atomics, strip_casts};
 use crate::Values;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Form, Raising, callee};
@@ -128,7 +128,7 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
     let kernel = call.b.module.as_func(strip_casts(call.b, call.arg(first)?));
     let kernel = kernel
         .ok_or_else(|| call.error("The block's function is not known at translation time"))?;
-    call.shared.invokes.push(kernel);
+
     let (literal, byte, int) = (
         call.arg(first + 1)?,
         call.b.module.int_type(8),
@@ -202,48 +202,6 @@ pub fn forget_block_addresses(module: &mut Module) {
             module.globals.operands_mut(pointer)[1] = byte.into();
         }
     }
-}
-
-/// Makes the kernel of each block take its literal as a pointer to bytes, as SPIR-V asks.
-pub fn retype_invokes(module: &mut Module, invokes: &[Func]) -> Result<()> {
-    for &func in invokes {
-        let byte = module.int_type(8);
-        let body = &module.functions[&func];
-        let Some((param, old)) = body
-            .params
-            .first()
-            .and_then(|&param| Some((param, body.insts.ty(param)?)))
-        else {
-            continue;
-        };
-        let TypeKind::Pointer {
-            class,
-            pointee: Some(pointee),
-        } = module.kind(old)
-        else {
-            continue;
-        };
-        if pointee == byte {
-            continue;
-        }
-        let bytes = module.pointer_type(class, byte);
-        samplers::retype_param(module, func, 0, bytes);
-        let mut cast = None;
-        module.rewrite(func, |b, inst| {
-            if !matches!(b.func.insts.op(inst), Op::Variable | Op::UntypedVariableKHR) {
-                let cast = *cast.get_or_insert_with(|| b.emit(Op::Bitcast, old, &operands![param]));
-                let uses = b
-                    .func
-                    .insts
-                    .operands_mut(inst)
-                    .iter_mut()
-                    .filter(|operand| **operand == param.into());
-                uses.for_each(|operand| *operand = cast.into());
-            }
-            Ok(Rewrite::Keep)
-        })?;
-    }
-    Ok(())
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {

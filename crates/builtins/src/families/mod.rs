@@ -79,8 +79,7 @@ pub struct Shared {
     spec_constants: spec_constants::Known,
     /// Parameters that are samplers, though they are declared as integers.
     sampler_params: samplers::Params,
-    /// The kernels that blocks are enqueued as.
-    invokes: Vec<Func>,
+
     /// Whether the function at hand asks for an image's channel data type.
     queries_data_type: bool,
 }
@@ -112,7 +111,7 @@ pub fn after_lowering(
 pub fn finish_lowering(module: &mut Module, shared: Shared) -> Result<()> {
     samplers::retype_params(module, shared.sampler_params)?;
     enqueue::forget_block_addresses(module);
-    enqueue::retype_invokes(module, &shared.invokes)
+    Ok(())
 }
 
 /// The number of lanes at the end of a name such as `vload4`: none, or a length OpenCL C has.

@@ -110,7 +110,7 @@ pub fn retype_params(module: &mut Module, mut params: Params) -> Result<()> {
 }
 
 /// Changes the type of a parameter, and with it the function's.
-pub fn retype_param(module: &mut Module, func: Func, position: usize, ty: Type) {
+fn retype_param(module: &mut Module, func: Func, position: usize, ty: Type) {
     let body = &mut module.functions[&func];
     body.insts.set_type(body.params[position], ty);
     let types: Vec<Type> = body

@@ -4,7 +4,7 @@
 use super::Inference;
 use super::solver::{Node, Term};
 use crate::handles::mangled_handle;
-use rspv_builtins::{CType, demangle};
+use rspv_builtins::{CType, demangle, takes_any_pointer};
 use rspv_ir::{
     Decoration, FPEncoding, Func, FunctionParameterAttribute, Module, Op, Operand, Type, operands,
     storage_class_of,
@@ -37,7 +37,14 @@ impl Inference {
             if nodes.iter().all(Option::is_none) {
                 continue;
             }
-            let Some(signature) = module.name_of(func).and_then(demangle) else {
+            let name = module.name_of(func).unwrap_or_default();
+            self.takes_any_pointer[func] = body.is_declaration() && takes_any_pointer(name);
+            if let (true, Some(&Some(literal))) = (name.contains("_block_invoke"), nodes.first()) {
+                // Device-side enqueue passes a block's literal as bytes.
+                self.solver.define(literal, Term::Same(Node::BYTES));
+                continue;
+            }
+            let Some(signature) = demangle(name) else {
                 continue;
             };
             let mut declared = signature.params;

@@ -33,6 +33,8 @@ struct Inference {
     holds_pointer: SecondaryMap<Type, bool>,
     /// The node of each function's first instruction. Those of globals come before all of them.
     first_node: SecondaryMap<Func, u32>,
+    /// The builtins whose pointer parameters take what they are given, unless their names type them.
+    takes_any_pointer: SecondaryMap<Func, bool>,
     /// The uses that must be cast, or whose constant must be made again, in the order of functions.
     mismatches: Vec<Mismatch>,
     /// The result and the arguments of each call through a pointer.
@@ -77,6 +79,7 @@ impl Inference {
             typed,
             holds_pointer,
             first_node,
+            takes_any_pointer: SecondaryMap::new(),
             mismatches: Vec::new(),
             calls: Vec::new(),
         }

@@ -181,9 +181,11 @@ impl Inference {
     fn define(&mut self, view: View<'_>) {
         let term = match view.op {
             Op::UntypedVariableKHR => view.type_operand(1).map(|data| {
-                let is_sequence =
-                    matches!(view.module.type_op(data), Op::TypeArray | Op::TypeVector);
-                if is_sequence && !self.typed {
+                let keeps_type = matches!(
+                    view.module.type_op(data),
+                    Op::TypeArray | Op::TypeVector | Op::TypeCooperativeMatrixKHR
+                );
+                if keeps_type && !self.typed {
                     Term::Pinned(data)
                 } else {
                     self.pointing_to(data)
@@ -296,11 +298,16 @@ impl Inference {
         let params = &view.module.functions[&callee].params;
         for index in 1..view.count() {
             let param = params.get(index - 1);
-            self.want(
-                view,
-                index,
-                param.map_or(Node::BYTES, |&param| self.inst_node(callee, param)),
-            );
+            let wanted = param.map_or(Node::BYTES, |&param| self.inst_node(callee, param));
+            let is_open = self.takes_any_pointer[callee]
+                && match self.solver.find(wanted).1 {
+                    Term::Unknown => true,
+                    Term::Pointee(..) => !self.typed,
+                    _ => false,
+                };
+            if !is_open {
+                self.want(view, index, wanted);
+            }
         }
     }
 
