@@ -23,6 +23,8 @@ mod pointers;
 mod target;
 mod types;
 
+pub use intrinsics::restore_intrinsics;
+
 use code::Code;
 use rspv_ir::{ForwardOptions, Module, Result};
 use target::Target;

@@ -8,5 +8,5 @@ pub mod simplify;
 mod specialise;
 pub mod structurise;
 
-pub use legalise::legalise;
+pub use legalise::{legalise, restore_intrinsics};
 pub use specialise::specialise;

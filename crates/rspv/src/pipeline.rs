@@ -177,6 +177,8 @@ impl<H: Host> Pipeline<'_, H> {
         rspv_passes::specialise(&mut module, options)?;
         if module.is_shader() {
             shader_raise(&mut module)?;
+        } else {
+            rspv_passes::restore_intrinsics(&mut module);
         }
         self.0.begin(Stage::RaiseBuiltins);
         rspv_builtins::raise(&mut module, options)?;

@@ -3,8 +3,8 @@
 use super::code::{Code, Values};
 use super::{Target, intrinsics};
 use rspv_ir::{
-    Error, Extension, Inst, Instruction, Llvm, Module, Op, OpExt, Operands, Result, Rewrite, Type,
-    TypeKind, Value, operands,
+    Error, Extension, Function, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, Operands,
+    Result, Rewrite, StorageClass, Type, TypeKind, Value, operands,
 };
 
 /// The narrowest integer that every target can update atomically.
@@ -26,6 +26,20 @@ pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> boo
         TypeKind::Pointer { .. } | TypeKind::Vector { .. } => true,
         _ => false,
     }
+}
+
+/// The pointer to shared memory that the address of an atomic instruction was made generic from.
+pub fn named_pointer(module: &Module, func: &Function, inst: Inst) -> Option<Value> {
+    let address = func.insts.operands(inst).first()?.value()?;
+    let (Op::PtrCastToGeneric, &[Operand::Value(named)]) = func.definition(module, address) else {
+        return None;
+    };
+    let class = module.storage_class(func.type_of(module, named)?)?;
+    matches!(
+        class,
+        StorageClass::CrossWorkgroup | StorageClass::Workgroup
+    )
+    .then_some(named)
 }
 
 /// Replaces `cmpxchg`, whose result also says whether it matched.

@@ -175,7 +175,10 @@ impl<'a, 'm> Code<'a, 'm> {
     shorthands!(test: eq = IEqual, ne = INotEqual, ult = ULessThan, slt = SLessThan);
 
     pub fn not(&mut self, value: Value) -> Value {
-        self.unary(Op::Not, value)
+        match self.module.int_value(value) {
+            Some(_) => self.xor(value, -1),
+            None => self.unary(Op::Not, value),
+        }
     }
 
     /// A right shift that keeps the sign if `signed`.

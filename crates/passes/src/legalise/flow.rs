@@ -56,19 +56,61 @@ impl Code<'_, '_> {
         Ok(next)
     }
 
+    /// Runs `body` with `true` where `condition` holds, and with `false` elsewhere.
+    pub fn either(
+        &mut self,
+        condition: Value,
+        mut body: impl FnMut(&mut Self, bool) -> Result<()>,
+    ) -> Result<()> {
+        let (yes, no, join) = (self.new_block(), self.new_block(), self.new_block());
+        self.branch_if(condition, yes, no);
+        for (block, holds) in [(yes, true), (no, false)] {
+            self.start_block(block);
+            body(self, holds)?;
+            self.branch(join);
+        }
+        self.start_block(join);
+        Ok(())
+    }
+
+    /// Runs `body` if `count` is not zero.
+    pub fn if_any(
+        &mut self,
+        count: Value,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let none = self.eq(count, 0);
+        let any = self.not(none);
+        self.when(any, None, |c| body(c).map(|()| None)).map(drop)
+    }
+
+    /// Runs `body` for each index below `count`, which is not zero.
+    pub fn each_below(
+        &mut self,
+        count: Value,
+        downwards: bool,
+        body: impl FnOnce(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        let zero = self.number(count, 0);
+        let (first, last) = if downwards {
+            (count, zero)
+        } else {
+            (zero, count)
+        };
+        let step = |c: &mut Self, state: &[Value]| {
+            let next = c.op(if downwards { Op::ISub } else { Op::IAdd }, state[0], 1);
+            body(c, if downwards { next } else { state[0] })?;
+            Ok((Values::from_slice(&[next]), c.ne(next, last)))
+        };
+        self.repeat(&[first], step).map(drop)
+    }
+
     /// Runs `body` for each index below `count`, upwards.
     pub fn count_to(
         &mut self,
         count: Value,
         body: impl FnOnce(&mut Self, Value) -> Result<()>,
     ) -> Result<()> {
-        let (any, zero) = (self.ne(count, 0), self.number(count, 0));
-        let step = |c: &mut Self, state: &[Value]| {
-            body(c, state[0])?;
-            let next = c.add(state[0], 1);
-            Ok((Values::from_slice(&[next]), c.ult(next, count)))
-        };
-        self.when(any, None, |c| c.repeat(&[zero], step).map(|_| None))
-            .map(drop)
+        self.if_any(count, |c| c.each_below(count, false, body))
     }
 }

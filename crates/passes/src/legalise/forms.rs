@@ -20,6 +20,8 @@ enum Fault {
     /// `OpOrdered` and `OpUnordered` are for kernels only.
     Ordering,
     Atomic,
+    /// Some consumers have atomics for named address spaces only.
+    GenericAtomic,
 }
 
 /// Mends every faulty instruction of a function.
@@ -91,7 +93,13 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
         Llvm::AddrSpaceCast => (true, Fault::ClassCast),
         _ if op.info()?.class == Class::Atomic => {
             let ty = func.insts.ty(inst).or_else(|| operand_type(3))?;
-            (atomics::needs_cell(module, op, ty, target), Fault::Atomic)
+            match atomics::needs_cell(module, op, ty, target) {
+                true => (true, Fault::Atomic),
+                false => (
+                    atomics::named_pointer(module, func, inst).is_some(),
+                    Fault::GenericAtomic,
+                ),
+            }
         }
         _ => return None,
     };
@@ -142,6 +150,11 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
         Fault::BoolIndex => return bools::index(c, inst),
         Fault::BoolInMemory => return bools::access(c, inst),
         Fault::Atomic => return atomics::through_cell(c, inst),
+        Fault::GenericAtomic => {
+            let pointer = atomics::named_pointer(c.module, c.func, inst).unwrap_or(value(0)?);
+            c.func.insts.operands_mut(inst)[0] = pointer.into();
+            return Ok(Rewrite::Keep);
+        }
         Fault::BoolArithmetic => bools::compute(c, inst)?,
         Fault::PointerComparison => compare_pointers(c, op, value(0)?, value(1)?)?,
         Fault::WholeSelect => select_parts(c, value(0)?, value(1)?, value(2)?)?,

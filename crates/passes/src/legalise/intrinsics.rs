@@ -15,7 +15,7 @@ mod vector;
 
 pub use bits::leading_zeros;
 pub use float::extreme as float_extreme;
-pub use helpers::Helpers;
+pub use helpers::{Helpers, restore_intrinsics};
 
 use super::code::{self, Code};
 use super::{Target, atomics};

@@ -2,4 +2,5 @@
 //!
 //! `rspv_testkit::sandbox!("name")` gives a test a scratch folder and a shell with every tool.
 
+mod legalise;
 mod opencl;

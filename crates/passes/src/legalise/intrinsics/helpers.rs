@@ -6,9 +6,16 @@
 use super::super::code::{Code, Values};
 use super::super::target::is_standard;
 use super::{Call, inline, memory};
-use rspv_ir::{Func, Llvm, Module, Op, OpExt, Result, Type, TypeKind, Value, operands};
+use rspv_ir::{
+    Decoration, Extension, Func, Function, LinkageType, Llvm, Module, Op, OpExt, Operands, Result,
+    Type, TypeKind, Value, operands,
+};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+/// The intrinsics whose helpers have `PREFIX`, which marks those to turn back.
+const RESTORED: [Op; 4] = [Llvm::Bswap, Llvm::Fshl, Llvm::Fshr, Llvm::Memset];
+const PREFIX: &str = "spirv.";
 
 type Signature = (Op, SmallVec<[Type; 4]>);
 
@@ -32,6 +39,9 @@ impl Helpers {
         match call.op {
             _ if c.target.shader => return Ok(None),
             Llvm::Bswap | Llvm::Fshl | Llvm::Fshr if is_plain(c, call.ty) => {}
+            Llvm::BitReverse
+                if is_plain(c, call.ty)
+                    && !c.target.allows(Extension::SPV_KHR_bit_instructions) => {}
             Llvm::Memset if memory::sets_in_a_loop(c, call)? => {
                 let (byte, size) = (c.module.int_type(8), c.ty(call.arg(2)?));
                 if call.immediate(c, 3)? != 0 || !is_plain(c, size) {
@@ -89,10 +99,15 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
         .map(|&ty| format!("_{}", suffix(c.module, ty)))
         .collect();
     let helper = c.module.add_function(call.ty, params);
-    c.module.set_name(
-        helper,
-        &format!("spirv.{}{suffixes}", call.op.describe().replace('.', "_")),
-    );
+    let prefix = if RESTORED.contains(&call.op) {
+        PREFIX
+    } else {
+        ""
+    };
+    let name = format!("{prefix}{}{suffixes}", call.op.describe().replace('.', "_"));
+    c.module.set_name(helper, &name);
+    // Consumers that restore the intrinsic fail to find it if the helper is internal.
+    c.module.set_linkage(helper, &name, LinkageType::Export);
     let target = c.target;
     c.module.edit(helper, |builder| {
         let c = &mut Code::new(builder, target);
@@ -108,9 +123,9 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
                 ..call.with(call.op, call.ty, &arguments)
             },
         )? {
-            Some(result) => c.effect(Op::ReturnValue, &operands![result]),
-            None => c.effect(Op::Return, &[]),
-        };
+            Some(result) => give(c, result)?,
+            None => _ = c.effect(Op::Return, &[]),
+        }
         Ok(helper)
     })
 }
@@ -124,4 +139,57 @@ fn suffix(module: &Module, ty: Type) -> String {
         }
         _ => format!("i{}", module.scalar_width(ty).unwrap_or_default()),
     }
+}
+
+/// Turns each helper that stands for an LLVM intrinsic into a declaration of that intrinsic.
+pub fn restore_intrinsics(module: &mut Module) {
+    for func in module.definitions() {
+        let Some(name) = module
+            .name_of(func)
+            .and_then(|name| name.strip_prefix(PREFIX))
+        else {
+            continue;
+        };
+        let name = name.replace('_', ".");
+        let names = |op: &Op| {
+            name.strip_prefix(op.describe())
+                .is_some_and(|rest| rest.starts_with('.'))
+        };
+        if RESTORED.iter().any(names) {
+            let body = &mut module.functions[&func];
+            let params: Vec<_> = body
+                .params
+                .iter()
+                .filter_map(|&param| body.insts.ty(param))
+                .collect();
+            *body = Function::with_params(&params);
+            module
+                .globals
+                .retain_decorations(func.0, |decor| decor.kind != Decoration::LinkageAttributes);
+            module.set_name(func, &name);
+            module.set_linkage(func, &name, LinkageType::Import);
+        }
+    }
+}
+
+/// Returns `value`; from two blocks, if it is a choice that one condition makes.
+fn give(c: &mut Code<'_, '_>, value: Value) -> Result<()> {
+    let ty = c.ty(value);
+    let mut last = value;
+    if let (Op::Select, operands) = c.definition(value)
+        && c.module.vector_len(ty).is_none()
+    {
+        let (condition, early) = (operands.value(0)?, operands.value(1)?);
+        last = operands.value(2)?;
+        let (head, yes, no) = (c.block(), c.new_block(), c.new_block());
+        c.func.blocks[head]
+            .insts
+            .retain(|&inst| Value::Inst(inst) != value);
+        c.branch_if(condition, yes, no);
+        c.start_block(yes);
+        c.effect(Op::ReturnValue, &operands![early]);
+        c.start_block(no);
+    }
+    c.effect(Op::ReturnValue, &operands![last]);
+    Ok(())
 }

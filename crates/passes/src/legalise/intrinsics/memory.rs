@@ -4,8 +4,7 @@ use super::super::code::Code;
 use super::super::pointers::Access;
 use super::Call;
 use rspv_ir::{
-    Decoration, Extension, Layouts, Llvm, Op, OperandList, Operands, Result, StorageClass, Value,
-    Version, operands,
+    Decoration, Extension, Llvm, Op, OperandList, Result, StorageClass, Value, Version, operands,
 };
 
 /// The most bytes that a fill or a move keeps in a local variable, rather than looping.
@@ -13,8 +12,8 @@ const BUFFER_BYTES: u64 = 256;
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     match call.op {
-        Llvm::LifetimeStart => lifetime(c, Op::LifetimeStart, call.arg(0)?)?,
-        Llvm::LifetimeEnd => lifetime(c, Op::LifetimeStop, call.arg(0)?)?,
+        Llvm::LifetimeStart => lifetime(c, Op::LifetimeStart, call.arg(0)?),
+        Llvm::LifetimeEnd => lifetime(c, Op::LifetimeStop, call.arg(0)?),
         Llvm::StackSave | Llvm::StackRestore | Llvm::DynamicAlloca => return stack(c, call),
         Llvm::PtrMask | Llvm::LoadRelative | Llvm::ObjectSize => {
             return on_pointer(c, call).map(Some);
@@ -97,14 +96,17 @@ fn move_bytes(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
     let transfer = Transfer::new(c, call)?;
     let Some(size) = buffered(c, transfer.size) else {
         let (byte, access) = (c.module.int_type(8), Access::new(1, transfer.volatile));
-        return in_safe_order(c, call.args()?, |c, to, from, index| {
-            let (from, to) = (c.element(from, byte, index)?, c.element(to, byte, index)?);
+        return in_safe_order(c, call.args()?, |c, index| {
+            let (from, to) = (
+                c.element(transfer.from.0, byte, index)?,
+                c.element(transfer.to.0, byte, index)?,
+            );
             let value = c.load(byte, from, &access)?;
             c.store(to, value, &access)
         });
     };
     let middle = buffer(c, size, None, transfer.from.1);
-    lifetime(c, Op::LifetimeStart, middle.0)?;
+    lifetime(c, Op::LifetimeStart, middle.0);
     copy(
         c,
         &Transfer {
@@ -119,30 +121,27 @@ fn move_bytes(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
             ..transfer
         },
     );
-    lifetime(c, Op::LifetimeStop, middle.0)
+    lifetime(c, Op::LifetimeStop, middle.0);
+    Ok(())
 }
 
 /// Calls `step` for each index below `count`: downwards if the source lies below the target.
 fn in_safe_order(
     c: &mut Code<'_, '_>,
     [to, from, count]: [Value; 3],
-    step: impl FnOnce(&mut Code<'_, '_>, Value, Value, Value) -> Result<()>,
+    step: impl Fn(&mut Code<'_, '_>, Value) -> Result<()>,
 ) -> Result<()> {
-    let classes = [c.class_of(from)?, c.class_of(to)?];
-    let mut addresses = [from, to];
-    if classes.contains(&StorageClass::Generic) {
-        addresses = [
-            c.cast_to_class(from, StorageClass::Generic)?,
-            c.cast_to_class(to, StorageClass::Generic)?,
-        ];
-    }
-    let [source, target] = addresses.map(|pointer| c.bits(pointer));
-    let (downwards, count) = (c.ult(source, target), c.pointer_wide(count, false));
-    let last = c.sub(count, 1);
-    c.count_to(count, |c, index| {
-        let mirrored = c.sub(last, index);
-        let index = c.choose(downwards, mirrored, index);
-        step(c, to, from, index)
+    let count = c.pointer_wide(count, false);
+    c.if_any(count, |c| {
+        let mut ends = [from, to];
+        if [c.class_of(from)?, c.class_of(to)?].contains(&StorageClass::Generic) {
+            for end in &mut ends {
+                *end = c.cast_to_class(*end, StorageClass::Generic)?;
+            }
+        }
+        let [source, target] = ends.map(|pointer| c.bits(pointer));
+        let below = c.ult(source, target);
+        c.either(below, |c, downwards| c.each_below(count, downwards, &step))
     })
 }
 
@@ -190,25 +189,18 @@ fn by_elements(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
         );
         return c.count_to(count, |c, index| store(c, index, value));
     }
-    in_safe_order(c, [to, from, count], |c, _, from, index| {
+    in_safe_order(c, [to, from, count], |c, index| {
         let place = c.element(from, ty, index)?;
         let value = c.make(Op::AtomicLoad, ty, &[place, scope, semantics]);
         store(c, index, value)
     })
 }
 
-/// Marks the start or end of a variable's life. Other memory has no such marks.
-fn lifetime(c: &mut Code<'_, '_>, op: Op, pointer: Value) -> Result<()> {
-    let size = match c.definition(pointer) {
-        _ if c.target.shader || pointer.inst().is_none() => None,
-        (Op::Variable, _) => Some(0),
-        (Op::UntypedVariableKHR, operands) => Layouts::default().size(c.module, operands.ty(1)?),
-        _ => None,
-    };
-    if let Some(size) = size.and_then(|size| u32::try_from(size).ok()) {
-        c.effect(op, &operands![pointer, size]);
+/// Marks the start or end of a variable's life. Only a typed one in a kernel can have such marks.
+fn lifetime(c: &mut Code<'_, '_>, op: Op, pointer: Value) {
+    if !c.target.shader && pointer.inst().is_some() && c.definition(pointer).0 == Op::Variable {
+        c.effect(op, &operands![pointer, 0]);
     }
-    Ok(())
 }
 
 fn stack(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {

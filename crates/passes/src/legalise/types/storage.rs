@@ -18,7 +18,7 @@ pub(super) fn form(module: &Module, ty: Type, layouts: &mut Layouts) -> Option<F
     );
     let is_packed = module
         .scalar_width(ty)
-        .is_some_and(|bits| u64::from(bits) != 8 * lane);
+        .is_some_and(|bits| u64::from(bits) != 8 * lane || !whole.size.is_multiple_of(lane));
     Some(if is_packed || module.vector_len(ty).is_none() {
         let bytes = whole.align.min(8);
         Form::Words {

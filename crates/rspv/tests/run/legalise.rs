@@ -1,0 +1,47 @@
+//! Legalised code computes what the original does: both run on the host, on the same inputs.
+
+mod arithmetic;
+mod effects;
+mod host;
+mod intrinsics;
+mod kernel;
+mod types;
+
+use rspv_testkit::sandbox;
+
+/// How many kernels share one module, and so one run of each tool.
+const BATCH: u64 = 50;
+
+fn setting(name: &str, default: u64) -> u64 {
+    std::env::var(name).map_or(default, |text| text.parse().expect("a setting is a number"))
+}
+
+/// `RSPV_SEEDS` says how many kernels to try, and `RSPV_FIRST_SEED` where to start.
+#[test]
+fn random_kernels_compute_the_same_after_translation() {
+    let sandbox = sandbox!("legalise-random");
+    let first = setting("RSPV_FIRST_SEED", 0);
+    let end = first + setting("RSPV_SEEDS", 3 * BATCH);
+    let flags = [
+        "",
+        "--spirv-max-version=1.1",
+        "--spirv-ext=+SPV_KHR_untyped_pointers,+SPV_KHR_bit_instructions",
+    ];
+    for start in (first..end).step_by(BATCH as usize) {
+        let seeds = start..end.min(start + BATCH);
+        let names: Vec<_> = seeds.clone().map(|seed| format!("k{seed}")).collect();
+        let [code, reference] = [false, true].map(|for_host| {
+            seeds
+                .clone()
+                .map(|seed| kernel::generate(seed, for_host))
+                .collect::<String>()
+        });
+        host::compare(
+            &sandbox,
+            &code,
+            &reference,
+            &names,
+            flags[(start / BATCH) as usize % flags.len()],
+        );
+    }
+}
