@@ -6,6 +6,7 @@
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
+#include "llvm/IR/Intrinsics.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
@@ -57,6 +58,18 @@ std::optional<std::string> withoutVectorToken(StringRef Layout) {
   return join(Tokens, "-");
 }
 
+// LLVM 23 has changed the signatures of some shader intrinsics. Under another name the verifier
+// does not hold them to the old ones.
+void renameChangedIntrinsics(Module &M) {
+  for (Function &F : M) {
+    SmallVector<Type *, 4> Overloads;
+    for (StringRef Prefix : {"llvm.spv.", "llvm.dx."})
+      if (F.getIntrinsicID() && F.getName().starts_with(Prefix) &&
+          !Intrinsic::getIntrinsicSignature(&F, Overloads))
+        F.setName((Prefix + "newer." + F.getName().drop_front(Prefix.size())).str());
+  }
+}
+
 } // namespace
 
 RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, ParseFacts *Facts,
@@ -90,6 +103,7 @@ RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, Pars
       return nullptr;
     }
   }
+  renameChangedIntrinsics(*M);
   if (NewTriple.Size)
     versions::setTriple(M.get(), text(NewTriple));
   if (M->getNamedMetadata("llvm.dbg.cu") &&

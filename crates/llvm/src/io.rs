@@ -63,6 +63,7 @@ pub fn parse<'ctx>(
     triple: Option<&str>,
 ) -> Result<Parsed<'ctx>, ParseError> {
     let input = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
+    let input = &*crate::newer::respell(input);
     let triple = triple.unwrap_or_default();
     let mut facts = ParseFacts::default();
     let mut raw = std::ptr::null_mut();

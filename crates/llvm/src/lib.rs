@@ -23,6 +23,7 @@ mod instruction;
 mod io;
 mod metadata;
 mod module;
+mod newer;
 #[cfg(test)]
 mod tests;
 mod types;

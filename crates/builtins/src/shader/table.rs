@@ -209,6 +209,8 @@ pub fn find(name: &str) -> Option<Form> {
     let rest = name
         .strip_prefix("llvm.spv.")
         .or(name.strip_prefix("llvm.dx."))?;
+    // The parser marks those whose signatures are newer than LLVM 22.
+    let rest = rest.strip_prefix("newer.").unwrap_or(rest);
     let directx = if name.starts_with("llvm.dx.") {
         DIRECTX
     } else {

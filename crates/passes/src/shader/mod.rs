@@ -24,9 +24,9 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
         // DXIL's pointer width has mattered only for the sizes of handles.
         module.addressing = AddressingModel::Logical;
     }
-    prepare::export_constructors(module);
     stages::complete(module)?;
     crate::legalise(module, options)?;
+    prepare::export_constructors(module);
     rules::apply(module)?;
     module
         .definitions()

@@ -10,6 +10,7 @@ mod graph;
 mod loops;
 mod plan;
 mod repair;
+mod tokens;
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
@@ -34,6 +35,7 @@ pub fn structurise(module: &mut Module, func: Func) -> Result<()> {
         if builder.func.is_declaration() {
             return Ok(());
         }
+        tokens::separate(builder)?;
         let mut source = Source::new(builder.func);
         let too_deep = || {
             Error::unsupported(format!(

@@ -4,3 +4,4 @@
 
 mod legalise;
 mod opencl;
+mod vulkan;

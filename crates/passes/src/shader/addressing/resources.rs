@@ -82,6 +82,8 @@ pub fn counter(
     };
     if operands.len() > 2 {
         (binding.number, binding.set) = (constant(b, operands, 2)?, constant(b, operands, 3)?);
+    } else if own.flags & Shader::IMPLICIT == 0 {
+        binding.number = 0;
     }
     Ok(Target {
         object: objects.descriptor(b.module, binding)?,

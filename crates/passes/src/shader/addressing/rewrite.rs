@@ -138,9 +138,14 @@ impl<'a> Rewriter<'a> {
     fn replace(&mut self, b: &mut Builder<'_>, instruction: &Instruction) -> Outcome {
         let operands = &instruction.operands[..];
         match (instruction.op, instruction.ty) {
-            (Llvm::LifetimeStart | Llvm::LifetimeEnd | Op::LifetimeStart | Op::LifetimeStop, _) => {
-                Ok(None)
-            }
+            (
+                Llvm::Hint
+                | Llvm::LifetimeStart
+                | Llvm::LifetimeEnd
+                | Op::LifetimeStart
+                | Op::LifetimeStop,
+                _,
+            ) => Ok(None),
             (Op::Load, Some(ty)) => {
                 let (address, (align, memory)) = (
                     self.address(b, operands.value(0)?)?,

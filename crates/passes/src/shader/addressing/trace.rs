@@ -133,7 +133,7 @@ impl Tracer {
             Op::Variable | Op::UntypedVariableKHR | Op::FunctionParameter => {
                 Ok(Target::new(self.objects.local(b, func, inst)?).into())
             }
-            Op::Undef | Op::SampledImage | Op::Image | Op::ImageTexelPointer => {
+            Op::Undef | Llvm::Hint | Op::SampledImage | Op::Image | Op::ImageTexelPointer => {
                 Ok(Address::default())
             }
             Op::Phi | Op::Select => {
@@ -183,7 +183,8 @@ impl Tracer {
             | Op::PtrCastToGeneric
             | Op::GenericCastToPtr
             | Llvm::AddrSpaceCast
-            | Llvm::Freeze => {
+            | Llvm::Freeze
+            | Llvm::Identity => {
                 return self.address(b, traced, operands.value(0)?);
             }
             _ => {
