@@ -38,7 +38,13 @@ impl<'a> Reader<'a> {
                     .intern(Op::ConstantFunctionPointerINTEL, Some(ty), &function)
                     .into()
             }
-            (_, Some(aliasee)) => self.constant(aliasee)?,
+            (_, Some(aliasee)) => {
+                let address = self.constant(aliasee)?;
+                if let (ValueKind::Function, Some(pointer)) = (aliasee.kind(), address.global()) {
+                    self.module.set_name(pointer, &source.name());
+                }
+                address
+            }
             _ => {
                 return Err(untranslatable(format_args!(
                     "SPIR-V has no constant like {source}"

@@ -2,6 +2,7 @@
 
 mod auxdata;
 mod memory_access_aliasing;
+mod variable_length_array;
 mod vector_compute;
 
 pub(crate) use memory_access_aliasing::Aliasing;

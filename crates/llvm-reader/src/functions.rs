@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether an intrinsic that has no operation may stay a call.
-    fn may_import(&self, name: &str) -> bool {
+    pub(crate) fn may_import(&self, name: &str) -> bool {
         let for_shaders = name.starts_with("llvm.spv.") || name.starts_with("llvm.dx.");
         let mut allowed = self.options.unknown_intrinsics.iter();
         for_shaders && self.module.is_shader() || allowed.any(|prefix| name.starts_with(prefix))

@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
         for variable in self.llvm.variables() {
             let is_own = is_internal(variable) || variable.is_declaration();
             let only_if_used = is_bookkeeping(variable) || self.is_private(variable) && is_own;
-            if !only_if_used && !crate::structors::is_list(variable) {
+            if !only_if_used && !self.is_structor_list(variable) {
                 self.constant(variable).map_err(inside(variable))?;
             }
         }

@@ -59,6 +59,8 @@ pub(crate) struct Body<'a> {
     loops: SecondaryMap<ir::Block, Option<Metadata<'a>>>,
     /// Whether LLVM can say every lifetime marker of the function.
     keeps_lifetimes: bool,
+    /// Which values have a use other than being stored or taken apart, once that is asked.
+    used_whole: Option<SecondaryMap<Inst, bool>>,
 }
 
 impl<'a> Body<'a> {
@@ -73,6 +75,7 @@ impl<'a> Body<'a> {
             computed_at_entry: FxHashMap::default(),
             loops: SecondaryMap::new(),
             keeps_lifetimes: false,
+            used_whole: None,
         }
     }
 }
@@ -122,7 +125,10 @@ impl<'a> Writer<'a> {
             op if op.is_debug_record() => return Ok(()),
             Op::Variable | Op::UntypedVariableKHR => self.local_variable(inst)?,
             _ => {
-                let value = self.compute(it)?;
+                let mut value = self.compute(it)?;
+                if let Some(ty) = it.ty.filter(|&ty| self.ir.type_op(ty) == Op::TypeStruct) {
+                    value = self.name_structure(inst, value, ty)?;
+                }
                 self.describe(inst, value)?
             }
         };

@@ -188,8 +188,10 @@ impl<'a> Writer<'a> {
                 _ => self.add_string_attribute(symbol, AttributePlace::Function, decor),
             }
         }
-        let all = self.options.target_env == ir::TargetEnv::SpvIr;
-        self.attach_decorations(symbol, self.ir.globals.decorations(global), all)
+        if self.options.target_env == ir::TargetEnv::SpvIr {
+            self.attach_decorations(symbol, self.ir.globals.decorations(global), true)?;
+        }
+        Ok(())
     }
 
     /// Adds a list that the linker joins with those of other modules.

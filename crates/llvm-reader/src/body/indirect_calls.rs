@@ -36,10 +36,12 @@ impl<'a> Body<'_, 'a> {
     /// With no callee to describe its parameters, the call must.
     fn read_argument_attributes(&mut self, source: llvm::Value<'a>, call: Inst) -> Result<()> {
         for index in 0..source.arguments().len() as u32 {
-            for attribute in source.attributes(AttributePlace::Parameter(index)).iter() {
-                let Some(kind) = parameter_attribute(attribute) else {
-                    continue;
-                };
+            let attributes = source.attributes(AttributePlace::Parameter(index)).iter();
+            let mut known: Vec<_> = attributes
+                .filter_map(|it| Some((parameter_attribute(it)?, it)))
+                .collect();
+            known.sort_by_key(|(kind, _)| std::cmp::Reverse(kind.0));
+            for (kind, attribute) in known {
                 self.func.insts.decorate(
                     call,
                     Decoration::ArgumentAttributeINTEL,

@@ -19,6 +19,8 @@ impl<'a> Body<'_, 'a> {
                 self.variable(source, array, None)?
             }
             None => {
+                self.reader
+                    .check_variable_length_array(self.source, source)?;
                 let operands = [element.into(), self.operand(source, 0)?];
                 self.emit(source, Llvm::DynamicAlloca, &operands)?
             }

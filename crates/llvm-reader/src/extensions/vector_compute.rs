@@ -40,6 +40,18 @@ impl<'a> Reader<'a> {
         self.options.allows(Extension::SPV_INTEL_vector_compute)
     }
 
+    fn declare_vector_compute(&mut self) {
+        if !self
+            .module
+            .capabilities
+            .contains(&Capability::VectorComputeINTEL)
+        {
+            self.module
+                .capabilities
+                .push(Capability::VectorComputeINTEL);
+        }
+    }
+
     /// Whether a variable in address space 0 gets the `Private` class that this extension allows.
     pub(crate) fn is_vector_compute_variable(&self, variable: llvm::Value<'a>) -> bool {
         self.has_vector_compute()
@@ -99,6 +111,9 @@ impl<'a> Reader<'a> {
         if !self.has_vector_compute() {
             crate::decorations::apply(&mut self.module.globals, global, found);
             return Ok(());
+        }
+        if own.has("VCFunction") || own.has("VCGlobalVariable") {
+            self.declare_vector_compute();
         }
         found.extend(self.decorations_for(source.attributes(AttributePlace::Return))?);
         found.extend(
@@ -179,9 +194,7 @@ impl<'a> Reader<'a> {
                     kind,
                     operands: operands![number][..].into(),
                 };
-                self.module
-                    .capabilities
-                    .push(Capability::VectorComputeINTEL);
+                self.declare_vector_compute();
                 if !self.module.modes.contains(&mode) {
                     self.module.modes.push(mode);
                 }

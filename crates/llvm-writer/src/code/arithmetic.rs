@@ -137,7 +137,7 @@ impl<'a> Writer<'a> {
             (Form::InsertElement, &[vector, new, index]) => {
                 llvm.insert_element(vector, new, index)?
             }
-            (Form::Carry(intrinsic), &[a, b]) => self.with_carry(intrinsic, a, b, it)?,
+            (Form::Carry(intrinsic), &[a, b]) => self.with_carry(intrinsic, a, b)?,
             _ => return Err(IllTyped.into()),
         })
     }
@@ -178,14 +178,7 @@ impl<'a> Writer<'a> {
         Ok(llvm.select(differ, llvm.fneg(magnitude)?, magnitude)?)
     }
 
-    fn with_carry(
-        &mut self,
-        intrinsic: &str,
-        a: Value<'a>,
-        b: Value<'a>,
-        it: Operation<'_>,
-    ) -> Result<Value<'a>> {
-        let ty = self.result_type(it)?;
+    fn with_carry(&self, intrinsic: &str, a: Value<'a>, b: Value<'a>) -> Result<Value<'a>> {
         let llvm = &self.llvm;
         let flag = self.shaped_like(a.ty(), llvm.int_type(1)?)?;
         let both = llvm.call_intrinsic(
@@ -198,7 +191,7 @@ impl<'a> Writer<'a> {
             llvm.extract_value(both, &[1])?,
         );
         self.assemble(
-            ty,
+            llvm.struct_type("", &[a.ty(); 2], false)?,
             &[result, self.convert(Conversion::Unsigned, carry, a.ty())?],
         )
     }

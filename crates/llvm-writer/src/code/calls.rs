@@ -1,7 +1,8 @@
 //! Calls of functions, and operations that are intrinsics in LLVM.
 
-use rspv_ir::{Llvm, Op, Operands};
-use rspv_llvm::{IllTyped, Type, TypeKind, Value};
+use rspv_ir::entity::SecondaryMap;
+use rspv_ir::{self as ir, Inst, Llvm, Op, Operands};
+use rspv_llvm::{IllTyped, TypeKind, Value};
 
 use super::Operation;
 use crate::{Fault, Result, Writer};
@@ -32,28 +33,44 @@ impl<'a> Writer<'a> {
             func,
             result.kind() == TypeKind::Struct && callee.name().starts_with("llvm."),
         )?;
-        let call = self
+        Ok(self
             .llvm
-            .call_as(ty, callee, &arguments, callee.calling_convention(), None)?;
-        self.repack(call, result)
+            .call_as(ty, callee, &arguments, callee.calling_convention(), None)?)
     }
 
     pub(super) fn call_intrinsic_for(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let name = intrinsic_of(it.op).ok_or_else(|| Fault::unknown(it.op))?;
         let (result, arguments) = (self.result_type(it)?, self.values(it.operands)?);
-        self.repack(
-            self.llvm
-                .call_intrinsic(name, self.literal(result)?, &arguments)?,
-            result,
-        )
+        Ok(self
+            .llvm
+            .call_intrinsic(name, self.literal(result)?, &arguments)?)
     }
 
-    /// Turns the literal structure that an intrinsic returns into the named one, `ty`.
-    pub(crate) fn repack(&self, result: Value<'a>, ty: Type<'a>) -> Result<Value<'a>> {
-        match ty.kind() {
-            _ if result.ty() == ty => Ok(result),
-            TypeKind::Struct => self.assemble(ty, &self.parts(result)?),
-            _ => Err(Fault::IllTyped),
+    /// An intrinsic gives a literal structure. This makes it the named one that `inst` has, unless
+    /// it is only stored or taken apart.
+    pub(super) fn name_structure(
+        &mut self,
+        inst: Inst,
+        value: Value<'a>,
+        ty: ir::Type,
+    ) -> Result<Value<'a>> {
+        let (ty, body) = (self.ty(ty)?, self.body.ir);
+        if value.ty() == ty || !self.body.used_whole.get_or_insert_with(|| used_whole(body))[inst] {
+            return Ok(value);
+        }
+        self.assemble(ty, &self.parts(value)?)
+    }
+}
+
+fn used_whole(body: &ir::Function) -> SecondaryMap<Inst, bool> {
+    let mut used = SecondaryMap::new();
+    for user in body
+        .body()
+        .filter(|&it| !matches!(body.insts.op(it), Op::Store | Op::CompositeExtract))
+    {
+        for inst in body.insts.operands(user).iter().filter_map(|it| it.inst()) {
+            used[inst] = true;
         }
     }
+    used
 }

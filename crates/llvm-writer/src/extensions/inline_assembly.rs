@@ -15,10 +15,7 @@ fn argument_constraints(all: &str) -> impl Iterator<Item = &str> {
 impl<'a> Writer<'a> {
     pub(crate) fn inline_assembly(&mut self, global: Global) -> Result<Value<'a>> {
         let operands = self.ir.globals.operands(global);
-        let (result, parameters) = self.ty(operands.ty(0)?)?.signature().ok_or(IllTyped)?;
-        let ty = self
-            .llvm
-            .function_type(self.literal(result)?, parameters, false)?;
+        let ty = self.ty(operands.ty(0)?)?;
         let (text, constraints) = (
             self.ir.text(operands.text(2)?),
             self.ir.text(operands.text(3)?),
@@ -40,7 +37,7 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn call_inline_assembly(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (code, arguments) = (self.operand(it, 0)?, self.values(it.rest(1))?);
-        let ty = self.result_type(it)?;
+
         let call = self.llvm.call(code, &arguments)?;
         let constraints = code.as_inline_asm().ok_or(IllTyped)?.constraints;
         for (index, _) in (0..)
@@ -57,6 +54,6 @@ impl<'a> Writer<'a> {
                 NewAttribute::Typed("elementtype", pointee),
             );
         }
-        self.repack(call, ty)
+        Ok(call)
     }
 }

@@ -89,10 +89,13 @@ impl Needs<'_> {
             8 | 16 if !self.module.is_shader() => self.capability(Capability::Vector16),
             _ => {
                 let construct = format!("Unsupported vector type with {len} elements");
-                self.one_of(
-                    &[Capability::LongVectorEXT, Capability::VectorAnyINTEL],
-                    Some(&construct),
-                )
+                let choices = [Capability::LongVectorEXT, Capability::VectorAnyINTEL];
+                // The drivers that take vector-compute code know only their own extension.
+                let is_vector_compute = self
+                    .module
+                    .capabilities
+                    .contains(&Capability::VectorComputeINTEL);
+                self.one_of(&choices[usize::from(is_vector_compute)..], Some(&construct))
             }
         }
     }
