@@ -53,8 +53,9 @@ pub enum ErrorKind {
     },
     #[error(
         "RequiresVersion: Cannot fulfill SPIR-V version restriction:\n\
-         SPIR-V version was restricted to at most {allowed} but {construct} requires SPIR-V \
-         version {needed} or above"
+         SPIR-V version was restricted to at most {allowed} ({}) but a construct from the input \
+         requires SPIR-V version {needed} ({}) or above\nNOTE: the construct is {construct}",
+        .allowed.to_word(), .needed.to_word()
     )]
     RequiresVersion {
         needed: Version,

@@ -4,9 +4,10 @@ use rspv_ir::{
     Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Value, operands,
 };
 
+use super::Family;
 use super::memory_model::{self, ORDER, SCOPE, named};
-use super::{Family, strip_casts};
 use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::pointers::strip_casts;
 use crate::raise::{Raising, callee};
 use crate::{Values, facts};
 

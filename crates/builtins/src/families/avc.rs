@@ -2,6 +2,7 @@
 
 use rspv_ir::{Module, Op, Result, StorageClass, Value, operands};
 
+use super::memory_model::named;
 use super::{Family, images};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Part, Raising, callee};
@@ -117,8 +118,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             let sampler = call.arg(index)?;
             call.args.remove(index);
             for index in 0..images {
-                call.args[index] =
-                    images::pair(call, Op::VmeImageINTEL, call.arg(index)?, sampler)?;
+                let paired = images::pair(call, Op::VmeImageINTEL, call.arg(index)?, sampler)?;
+                call.args[index] = named(call.b, paired, "TempSampledImage");
             }
         }
         call.forward(op)

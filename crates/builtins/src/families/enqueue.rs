@@ -1,13 +1,14 @@
 //! Device-side enqueue: ranges, `enqueue_kernel` and the queries on blocks, as clang calls them.
 
 use rspv_ir::{
-    Builder, Function, Global, Layouts, Module, Op, Result, StorageClass, TargetEnv, Type, Value,
-    limits, operands,
+    Builder, Function, Global, Layouts, Module, Op, Result, Rewrite, StorageClass, TargetEnv, Type,
+    Value, limits, operands,
 };
 
-use super::{Family, atomics, strip_casts};
+use super::{Family, atomics};
 use crate::Values;
 use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::pointers::{stated_pointee, strip_casts};
 use crate::raise::{Form, Raising, callee};
 
 pub const FAMILY: Family = Family {
@@ -150,58 +151,65 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
 }
 
 fn variable_type(b: &Builder<'_>, variable: Value) -> Option<Type> {
-    match b.definition(variable) {
-        (Op::Variable, _) => b.module.pointee(b.type_of(variable).ok()?),
-        (Op::UntypedVariableKHR, operands) => operands.get(1)?.ty(),
-        _ => None,
-    }
+    stated_pointee(b, variable).filter(|_| {
+        matches!(
+            b.definition(variable).0,
+            Op::Variable | Op::UntypedVariableKHR
+        )
+    })
 }
 
 /// Makes null the addresses of blocks' functions. Clang stores one in each literal, but calls the
 /// function directly, and SPIR-V has no such address without an extension.
-pub fn forget_block_addresses(module: &mut Module) {
-    let with_op = |op| {
-        module
-            .globals
-            .keys()
-            .filter(|&global| module.globals.op(global) == op)
-            .collect::<Vec<_>>()
-    };
-    let addresses = with_op(Op::ConstantFunctionPointerINTEL);
-    let is_block = |&address: &Global| {
-        let function = module
-            .globals
-            .operands(address)
-            .first()
-            .and_then(|function| function.global());
-        function
-            .and_then(|function| module.name_of(function))
-            .is_some_and(|name| name.contains("_block_invoke"))
-    };
+pub fn forget_block_addresses(module: &mut Module) -> Result<()> {
+    let has_addresses = module
+        .globals
+        .keys()
+        .any(|global| module.globals.op(global) == Op::ConstantFunctionPointerINTEL);
     let calls_indirectly = |body: &Function| {
         body.body()
             .any(|inst| body.insts.op(inst) == Op::FunctionPointerCallINTEL)
     };
-    if addresses.is_empty()
-        || !addresses.iter().all(is_block)
-        || module.functions.values().any(calls_indirectly)
-    {
-        return;
+    if !has_addresses || module.functions.values().any(calls_indirectly) {
+        return Ok(());
     }
-    let (pointers, byte) = (with_op(Op::TypePointer), module.int_type(8));
+    for func in module.definitions() {
+        module.rewrite(func, |b, inst| {
+            Ok(
+                match b
+                    .func
+                    .insts
+                    .ty(inst)
+                    .filter(|_| is_block_address(b, inst.into()))
+                {
+                    Some(ty) => Rewrite::Replace(b.module.const_zero(ty)),
+                    None => Rewrite::Keep,
+                },
+            )
+        })?;
+    }
+    let mut no_body = Function::default();
+    let b = Builder::new(module, &mut no_body);
+    let addresses: Vec<Global> = b
+        .module
+        .globals
+        .keys()
+        .filter(|&global| is_block_address(&b, global.into()))
+        .collect();
     for address in addresses {
-        module
-            .globals
-            .replace(address, Op::ConstantNull, module.globals.ty(address), &[]);
+        let ty = b.module.globals.ty(address);
+        b.module.globals.replace(address, Op::ConstantNull, ty, &[]);
     }
-    for pointer in pointers {
-        if module
-            .pointee(Type(pointer))
-            .is_some_and(|pointee| module.type_op(pointee) == Op::TypeFunction)
-        {
-            module.globals.operands_mut(pointer)[1] = byte.into();
-        }
-    }
+    Ok(())
+}
+
+fn is_block_address(b: &Builder<'_>, value: Value) -> bool {
+    let source = strip_casts(b, value);
+    let name = b
+        .module
+        .as_func(source)
+        .and_then(|func| b.module.name_of(func));
+    source != value && name.is_some_and(|name| name.contains("_block_invoke"))
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {

@@ -1,9 +1,12 @@
 //! The operations on cooperative matrices that name a type, and matrix constants.
 
-use rspv_ir::{Builder, Inst, Op, Operand, OperandList, Result, Value, operands};
+use rspv_ir::{
+    Builder, Inst, Op, Operand, OperandList, Operands, Result, Type, Value, limits, operands,
+};
 
 use super::{Family, spirv};
 use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::pointers::{cast_chain, stated_pointee};
 use crate::raise::{Declarations, Form, Part, Raising, callee};
 
 pub const FAMILY: Family = Family {
@@ -18,13 +21,31 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             lowering(move |call| Ok(call.emit(op, Some(call.ty), &operands![call.arg_type(0)?])))
         }
         Op::AccessChain | Op::UntypedAccessChainKHR => lowering(lower_element_address),
+        Op::CompositeConstruct
+            if declaration.module.type_op(declaration.ty) == Op::TypeCooperativeMatrixKHR =>
+        {
+            lowering(lower_fill)
+        }
         _ => None,
     }
 }
 
+/// A matrix of one value, which may come in a class around it, as SYCL's `bfloat16` does.
+fn lower_fill(call: &mut Call<'_, '_>) -> Result<Value> {
+    call.load_by_value()?;
+    let mut value = call.arg(0)?;
+    if call.b.module.type_op(call.arg_type(0)?) == Op::TypeStruct {
+        let component = call.b.module.globals.operands(call.ty.0).ty(0)?;
+        value = call.b.extract(value, 0)?;
+        value = call.b.convert(Op::Bitcast, component, value)?;
+    }
+    call.operation(Op::CompositeConstruct, &[value])
+}
+
 /// The address of one element of a matrix in memory.
 fn lower_element_address(call: &mut Call<'_, '_>) -> Result<Value> {
-    let (base, matrix) = find_matrix(call)?;
+    let base = call.arg(0)?;
+    let matrix = find_matrix(call, base)?;
     let module = &mut *call.b.module;
     let mut operands = OperandList::from_slice(&operands![matrix, base]);
     operands.extend(call.args.iter().skip(1).copied().map(Operand::Value));
@@ -46,38 +67,19 @@ fn lower_element_address(call: &mut Call<'_, '_>) -> Result<Value> {
     call.b.convert(Op::Bitcast, call.ty, address)
 }
 
-/// The first argument without needless casts, and the matrix type that it points to. Source code
-/// gives a pointer to a class, so the type is that of the variable or member behind it.
-fn find_matrix(call: &mut Call<'_, '_>) -> Result<(Value, rspv_ir::Type)> {
-    let (mut base, mut origin) = (call.arg(0)?, call.arg(0)?);
-    let class = call.b.module.storage_class(call.arg_type(0)?);
-    for _ in 0..rspv_ir::limits::NESTING.most {
-        let (module, pointer) = (&call.b.module, call.b.type_of(origin)?);
-        let (op, operands) = call.b.definition(origin);
-        if module.storage_class(pointer) == class
-            && op != Op::Load
-            && base == call.arg(0)?
-            && module
-                .pointee(pointer)
-                .is_some_and(|ty| module.type_op(ty) == Op::TypeCooperativeMatrixKHR)
-        {
-            base = origin;
-        }
-        let stated = module
-            .pointee(pointer)
-            .or_else(|| operands.iter().find_map(|operand| operand.ty()));
-        let mut leading = std::iter::successors(stated, |&ty| module.member_type(ty, 0))
-            .take(rspv_ir::limits::NESTING.most as usize);
-        if let Some(matrix) = leading.find(|&ty| module.type_op(ty) == Op::TypeCooperativeMatrixKHR)
-        {
-            return Ok((base, matrix));
-        }
-        match operands.first().and_then(|source| source.value()) {
-            Some(source) if matches!(op, Op::Bitcast | Op::PtrCastToGeneric) => origin = source,
-            _ => break,
-        }
-    }
-    Err(call.error("The base does not point to a cooperative matrix"))
+/// The matrix type that the first argument points to. Source code passes a pointer to a class
+/// around the matrix, so the type is that of the variable or member behind it.
+fn find_matrix(call: &Call<'_, '_>, base: Value) -> Result<Type> {
+    let module = &*call.b.module;
+    let first_members = |outer| {
+        std::iter::successors(Some(outer), |&ty| module.member_type(ty, 0))
+            .take(limits::NESTING.most as usize)
+    };
+    let mut types = cast_chain(call.b, base)
+        .filter_map(|pointer| stated_pointee(call.b, pointer))
+        .flat_map(first_members);
+    let matrix = types.find(|&ty| module.type_op(ty) == Op::TypeCooperativeMatrixKHR);
+    matrix.ok_or_else(|| call.error("The base does not point to a cooperative matrix"))
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {

@@ -25,7 +25,7 @@ pub mod variables;
 mod vector_data;
 mod work_items;
 
-use rspv_ir::{Builder, ForwardOptions, Func, Llvm, Module, Op, Result, Value, limits};
+use rspv_ir::{ForwardOptions, Func, Module, Result, Value};
 
 use crate::lower::{Declaration, Lowering};
 use crate::raise::Raising;
@@ -110,8 +110,7 @@ pub fn after_lowering(
 /// Work on the whole module once all calls are lowered.
 pub fn finish_lowering(module: &mut Module, shared: Shared) -> Result<()> {
     samplers::retype_params(module, shared.sampler_params)?;
-    enqueue::forget_block_addresses(module);
-    Ok(())
+    enqueue::forget_block_addresses(module)
 }
 
 /// The number of lanes at the end of a name such as `vload4`: none, or a length OpenCL C has.
@@ -121,28 +120,4 @@ fn lanes_suffix(digits: &str) -> Option<Option<u32>> {
         "2" | "3" | "4" | "8" | "16" => Some(digits.parse().ok()),
         _ => None,
     }
-}
-
-/// The pointer, or the function, that `value` is a cast of.
-fn strip_casts(b: &Builder<'_>, mut value: Value) -> Value {
-    for _ in 0..limits::NESTING.most {
-        let (op, operands) = b.definition(value);
-        let op = if op == Op::SpecConstantOp {
-            operands.first().and_then(|op| op.word()).map_or(op, Op)
-        } else {
-            op
-        };
-        let is_cast = matches!(
-            op,
-            Op::Bitcast
-                | Op::PtrCastToGeneric
-                | Op::ConstantFunctionPointerINTEL
-                | Llvm::AddrSpaceCast
-        );
-        match operands.last().and_then(|source| source.value()) {
-            Some(source) if is_cast => value = source,
-            _ => break,
-        }
-    }
-    value
 }

@@ -6,9 +6,10 @@ use rspv_ir::{
 };
 
 use super::conversions::{self, Modifiers};
-use super::{Family, avc, images, maths, never_raises, strip_casts};
+use super::{Family, avc, images, maths, never_raises};
 use crate::facts;
 use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::pointers::strip_casts;
 use crate::raise::{Callee, Form, Part, Raising, callee};
 
 pub const FAMILY: Family = Family {

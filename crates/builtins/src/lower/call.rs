@@ -7,6 +7,7 @@ use rspv_ir::{
 
 use super::declaration::Builtin;
 use crate::families::Shared;
+use crate::pointers::cast_chain;
 use crate::{CType, Values, facts};
 
 /// A call that is being lowered.
@@ -148,7 +149,8 @@ impl<'a, 'b> Call<'a, 'b> {
         if self.b.definition(pointer).0 == Op::ConstantNull {
             return Ok(self.b.module.const_zero(ty));
         }
-        self.b.convert(Op::Bitcast, ty, pointer)
+        let uncast = cast_chain(self.b, pointer).find(|&source| self.b.type_of(source) == Ok(ty));
+        self.b.convert(Op::Bitcast, ty, uncast.unwrap_or(pointer))
     }
 
     /// `pointer` as one that `pointee` can be accessed through, which an untyped one always is.

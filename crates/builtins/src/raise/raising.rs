@@ -9,6 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Callee, Declarations};
 use crate::families::{FAMILIES, spirv};
+use crate::pointers::{cast_chain, stated_pointee};
 use crate::{Values, facts};
 
 /// An operation that is being raised.
@@ -132,7 +133,8 @@ impl<'a, 'b> Raising<'a, 'b> {
                 .iter()
                 .map(|&arg| self.b.type_of(arg))
                 .collect::<Result<_>>()?;
-            callee.pointee = facts::pointee(self.b.module, self.op, self.ty, &types);
+            callee.pointee = facts::pointee(self.b.module, self.op, self.ty, &types)
+                .or_else(|| self.untyped_pointee(args));
         }
         let ty = callee.result.unwrap_or(self.ty);
         let in_memory = self.b.module.type_op(ty) == Op::TypeStruct;
@@ -152,6 +154,19 @@ impl<'a, 'b> Raising<'a, 'b> {
             (Some(variable), None) => self.b.emit(Op::Load, ty, &operands![variable]),
             _ => call.into(),
         })
+    }
+
+    /// What the only pointer among `args` points to, if it is untyped and its definition says.
+    fn untyped_pointee(&self, args: &[Value]) -> Option<Type> {
+        let pointer_op = |arg| self.b.type_of(arg).ok().map(|ty| self.b.module.type_op(ty));
+        let mut pointers = args.iter().copied().filter(|&arg| {
+            matches!(
+                pointer_op(arg),
+                Some(Op::TypePointer | Op::TypeUntypedPointerKHR)
+            )
+        });
+        let pointer = pointers.next().filter(|_| pointers.next().is_none())?;
+        cast_chain(self.b, pointer).find_map(|source| stated_pointee(self.b, source))
     }
 
     /// Removes a decoration that the callee's name will say instead, and gives its parameter.

@@ -17,26 +17,22 @@ impl<'a> Body<'_, 'a> {
             return self.indirect_call(source, target);
         }
         match self.reader.callee(function)? {
-            Callee::Function(callee) => self.direct_call(source, callee),
+            Callee::Function(callee) => self.direct_call(source, function, callee),
             Callee::Intrinsic(op) => self.intrinsic(source, op),
         }
     }
 
-    fn direct_call(&mut self, source: llvm::Value<'a>, callee: Func) -> Result<Inst> {
+    fn direct_call(
+        &mut self,
+        source: llvm::Value<'a>,
+        function: llvm::Value<'a>,
+        callee: Func,
+    ) -> Result<Inst> {
         self.reader.contraction.add_call(self.header, callee);
         let mut operands = OperandList::from_slice(&[callee.into()]);
         self.push_values(&mut operands, source.arguments())?;
         let inst = self.emit(source, Op::FunctionCall, &operands)?;
-        // A builtin passes its flags on to the operation that it becomes.
-        if source.fast_math() != llvm::FastMath::NONE
-            && self
-                .reader
-                .module
-                .linkage(callee)
-                .is_some_and(|(_, kind)| kind == rspv_ir::LinkageType::Import)
-        {
-            self.read_fast_math(source, inst);
-        }
+        self.read_builtin_flags(source, function, inst);
         Ok(inst)
     }
 

@@ -3,7 +3,10 @@
 
 use super::Body;
 use rspv_ir::{Decoration, Extension, FPFastMathMode, Inst, Op, Version, operands};
-use rspv_llvm::{self as llvm, FastMath};
+use rspv_llvm::{self as llvm, AttributePlace, FastMath};
+
+/// The bits of `nofpclass` for both NaNs, and for both infinities.
+const FLOAT_CLASSES: [(u64, FastMath); 2] = [(0x3, FastMath::NO_NANS), (0x204, FastMath::NO_INFS)];
 
 const CORE_FLAGS: [(FastMath, FPFastMathMode); 4] = [
     (FastMath::NO_NANS, FPFastMathMode::NotNaN),
@@ -53,8 +56,53 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
+    /// A call of a builtin passes its flags on to the operation that it becomes. A class of floats
+    /// that the declaration rules out for its result and all its parameters counts as a flag.
+    pub(super) fn read_builtin_flags(
+        &mut self,
+        source: llvm::Value<'a>,
+        function: llvm::Value<'a>,
+        inst: Inst,
+    ) {
+        let is_float = |ty| self.reader.module.is_float(ty);
+        if !self.func.insts.ty(inst).is_some_and(is_float) || !function.is_declaration() {
+            return;
+        }
+        let ruled_out = |place| {
+            function
+                .attributes(place)
+                .get("nofpclass")
+                .map_or(0, |classes| classes.int())
+        };
+        let arguments = (0..).zip(self.func.insts.operands(inst).iter().skip(1));
+        let floats = arguments.filter(|(_, argument)| {
+            argument
+                .value()
+                .and_then(|value| self.func.type_of(&self.reader.module, value))
+                .is_some_and(is_float)
+        });
+        let classes =
+            floats.fold(
+                ruled_out(AttributePlace::Return),
+                |classes, (index, _)| match classes {
+                    0 => 0,
+                    _ => classes & ruled_out(AttributePlace::Parameter(index)),
+                },
+            );
+        let implied = FLOAT_CLASSES
+            .iter()
+            .filter(|&&(bits, _)| classes & bits == bits);
+        self.set_fast_math(
+            implied.fold(source.fast_math(), |flags, &(_, flag)| flags | flag),
+            inst,
+        );
+    }
+
     pub(super) fn read_fast_math(&mut self, source: llvm::Value<'a>, inst: Inst) {
-        let flags = source.fast_math();
+        self.set_fast_math(source.fast_math(), inst);
+    }
+
+    fn set_fast_math(&mut self, flags: FastMath, inst: Inst) {
         let op = self.func.insts.op(inst);
         if self.reader.module.is_shader() {
             // Vulkan may fuse and reorder unless told not to; LLVM may only if told to.

@@ -276,7 +276,11 @@ impl Inference {
     /// The first operand points to a `ty`, whose pointers are like the instruction's node.
     #[inline]
     fn access(&mut self, view: View<'_>, ty: Option<Type>) {
-        if let Some(ty) = ty {
+        let known = view
+            .value(0)
+            .map(|(pointer, _)| self.solver.find(self.operand_node(view.user, pointer)).1);
+        if let Some(ty) = ty.filter(|&ty| known != Some(Term::Pinned(ty)) || self.holds_pointer[ty])
+        {
             self.want_pointee(view, 0, ty, view.node);
         }
     }
