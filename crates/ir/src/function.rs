@@ -55,6 +55,12 @@ impl Function {
         }
     }
 
+    /// Makes room for `count` more instructions.
+    pub fn reserve(&mut self, count: usize) {
+        self.insts.reserve(count);
+        self.sites.resize(self.insts.len() + count);
+    }
+
     /// Whether it has no code.
     pub fn is_declaration(&self) -> bool {
         self.layout.is_empty()

@@ -34,7 +34,11 @@ impl<'a> Reader<'a> {
         source: llvm::Value<'a>,
         global: Global,
     ) -> Result<()> {
-        let decorations = self.decorations(source.metadata(self.kinds.decorations))?;
+        let decorations = self.decorations(
+            self.kinds
+                .decorations
+                .and_then(|kind| source.metadata(kind)),
+        )?;
         apply(&mut self.module.globals, global, decorations);
         Ok(())
     }

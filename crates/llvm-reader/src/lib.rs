@@ -79,19 +79,19 @@ struct Reader<'a> {
 
 /// The kinds of metadata that every function or instruction is asked for.
 struct Kinds {
-    decorations: MetadataKind,
+    decorations: Option<MetadataKind>,
     parameter_decorations: MetadataKind,
     loop_hints: MetadataKind,
-    nontemporal: MetadataKind,
+    nontemporal: Option<MetadataKind>,
 }
 
 impl Kinds {
     fn new(source: llvm::Module<'_>) -> Kinds {
         Kinds {
-            decorations: source.metadata_kind("spirv.Decorations"),
+            decorations: source.used_metadata_kind("spirv.Decorations"),
             parameter_decorations: source.metadata_kind("spirv.ParameterDecorations"),
             loop_hints: source.metadata_kind("llvm.loop"),
-            nontemporal: source.metadata_kind("nontemporal"),
+            nontemporal: source.used_metadata_kind("nontemporal"),
         }
     }
 }

@@ -33,6 +33,18 @@ RSPV Value *rspv_module_symbol(Module *M, Bytes Name) { return M->getNamedValue(
 RSPV Metadata *rspv_module_flag(Module *M, Bytes Name) { return M->getModuleFlag(text(Name)); }
 RSPV unsigned rspv_metadata_kind(Module *M, Bytes Name) { return M->getMDKindID(text(Name)); }
 
+RSPV bool rspv_may_use_metadata_kind(Module *M, Bytes Name) {
+  // This kind is built in, but always has the same node, which exists only if something made it.
+  if (text(Name) == "nontemporal") {
+    auto *One = ConstantAsMetadata::getIfExists(
+        ConstantInt::get(Type::getInt32Ty(M->getContext()), 1));
+    return One && MDTuple::getIfExists(M->getContext(), {One});
+  }
+  SmallVector<StringRef, 64> Names;
+  M->getMDKindNames(Names);
+  return is_contained(Names, text(Name));
+}
+
 RSPV Bytes rspv_metadata_kind_name(Module *M, unsigned Kind) {
   SmallVector<StringRef, 64> Names;
   M->getMDKindNames(Names);

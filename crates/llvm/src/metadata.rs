@@ -27,6 +27,7 @@ unsafe extern "C" {
     safe fn LLVMGetNextNamedMetadata(list: NamedMetadata<'_>) -> Option<NamedMetadata<'_>>;
     safe fn rspv_module_flag<'a>(module: Module<'a>, name: Bytes<'_>) -> Option<Metadata<'a>>;
     safe fn rspv_metadata_kind(module: Module<'_>, name: Bytes<'_>) -> MetadataKind;
+    safe fn rspv_may_use_metadata_kind(module: Module<'_>, name: Bytes<'_>) -> bool;
     safe fn rspv_metadata_kind_name(module: Module<'_>, kind: MetadataKind) -> Bytes<'_>;
     safe fn rspv_named_metadata<'a>(
         module: Module<'a>,
@@ -57,6 +58,12 @@ impl<'a> Module<'a> {
     /// The kind called `name`, such as `llvm.loop`. Look it up once.
     pub fn metadata_kind(self, name: &str) -> MetadataKind {
         rspv_metadata_kind(self, name.into())
+    }
+
+    /// The kind called `name`, unless nothing can have it. Asking an instruction for a kind is a
+    /// slow look-up, which this saves in most modules.
+    pub fn used_metadata_kind(self, name: &str) -> Option<MetadataKind> {
+        rspv_may_use_metadata_kind(self, name.into()).then(|| self.metadata_kind(name))
     }
 
     /// The name of a kind.

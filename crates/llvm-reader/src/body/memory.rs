@@ -138,7 +138,12 @@ impl<'a> Body<'_, 'a> {
         if source.is_volatile() {
             mask |= MemoryAccess::Volatile;
         }
-        if source.has_metadata() && source.metadata(self.reader.kinds.nontemporal).is_some() {
+        if self
+            .reader
+            .kinds
+            .nontemporal
+            .is_some_and(|kind| source.metadata(kind).is_some())
+        {
             mask |= MemoryAccess::Nontemporal;
         }
         operands.push(mask.0.into());

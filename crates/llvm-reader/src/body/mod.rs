@@ -46,6 +46,7 @@ pub(crate) fn read<'a>(
     scratch: &mut Scratch<'a>,
 ) -> Result<()> {
     let mut func = std::mem::take(&mut reader.module.functions[&header]);
+    func.reserve(source.instruction_count() as usize);
     let params = func.params.iter().map(|&param| Value::from(param));
     scratch.locals.extend(source.parameters().zip(params));
     for source_block in source.blocks() {
@@ -141,7 +142,12 @@ impl<'a> Body<'_, 'a> {
     fn read_metadata(&mut self, source: llvm::Value<'a>, inst: Inst) -> Result<()> {
         self.reader
             .read_alias_scopes(source, &mut self.func.insts, inst);
-        if let Some(list) = source.metadata(self.reader.kinds.decorations) {
+        if let Some(list) = self
+            .reader
+            .kinds
+            .decorations
+            .and_then(|kind| source.metadata(kind))
+        {
             let listed = self.reader.decorations(Some(list))?;
             decorations::apply(&mut self.func.insts, inst, listed);
         }
