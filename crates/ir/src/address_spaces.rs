@@ -20,14 +20,30 @@ const CLASSES: [StorageClass; 14] = [
     StorageClass::PushConstant,
 ];
 
+/// LLVM has no address spaces for these, so each one's own number serves.
+pub const VULKAN_CLASSES: [StorageClass; 8] = [
+    StorageClass::PhysicalStorageBuffer,
+    StorageClass::CallableDataKHR,
+    StorageClass::IncomingCallableDataKHR,
+    StorageClass::RayPayloadKHR,
+    StorageClass::HitAttributeKHR,
+    StorageClass::IncomingRayPayloadKHR,
+    StorageClass::ShaderRecordBufferKHR,
+    StorageClass::TaskPayloadWorkgroupEXT,
+];
+
+fn pairs() -> impl Iterator<Item = (u32, StorageClass)> {
+    (0..)
+        .zip(CLASSES)
+        .chain(VULKAN_CLASSES.map(|class| (class.0, class)))
+}
+
 /// The storage class that an address space stands for.
 pub fn storage_class_of(address_space: u32) -> Option<StorageClass> {
-    CLASSES.get(address_space as usize).copied()
+    pairs().find_map(|(space, class)| (space == address_space).then_some(class))
 }
 
 /// The address space that stands for a storage class.
 pub fn address_space_of(class: StorageClass) -> Option<u32> {
-    (0..)
-        .zip(CLASSES)
-        .find_map(|(space, known)| (known == class).then_some(space))
+    pairs().find_map(|(space, known)| (known == class).then_some(space))
 }

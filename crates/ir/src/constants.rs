@@ -3,7 +3,7 @@
 //! An `Op::Constant` holds its bits as words, lowest first, as many as its width needs, with the
 //! unused bits of the last word clear (SPIR-V's sign extension of narrow signed types aside).
 
-use crate::{Module, Op, Operand, OperandList, Type, TypeKind, Value};
+use crate::{Decoration, Module, Op, Operand, OperandList, Type, TypeKind, Value};
 
 impl Module {
     /// The constant of the boolean, integer or float type `ty` with these bits, lowest first, cut or
@@ -89,6 +89,24 @@ impl Module {
         };
         let lanes = OperandList::from_elem(lane.into(), len as usize);
         self.intern(Op::ConstantComposite, Some(ty), &lanes).into()
+    }
+
+    /// A new specialisation constant of a scalar type, with these bits as its default.
+    pub fn add_spec_constant(&mut self, id: u32, ty: Type, bits: u64) -> Value {
+        let plain = self
+            .const_int(ty, bits)
+            .global()
+            .map(|plain| self.globals.get(plain));
+        let (op, words) = match plain {
+            Some(plain) if plain.op == Op::Constant => (Op::SpecConstant, plain.operands),
+            _ if bits == 0 => (Op::SpecConstantFalse, OperandList::new()),
+            _ => (Op::SpecConstantTrue, OperandList::new()),
+        };
+        let constant = self.globals.push(op, Some(ty), &words);
+        self.globals
+            .decorate(constant, Decoration::SpecId, &[Operand::Word(id)]);
+        self.roots.push(constant);
+        constant.into()
     }
 
     /// An undefined value.

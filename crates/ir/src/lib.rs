@@ -42,7 +42,7 @@ mod shader_ops;
 mod types;
 mod verify;
 
-pub use address_spaces::{address_space_of, storage_class_of};
+pub use address_spaces::{VULKAN_CLASSES, address_space_of, storage_class_of};
 pub use arena::{Arena, Instruction};
 pub use builder::Builder;
 pub use cfg::Cfg;
@@ -62,6 +62,6 @@ pub use options::*;
 pub use rewrite::Rewrite;
 pub use rspv_grammar as grammar;
 pub use rspv_grammar::*;
-pub use shader_ops::{ImageType, Shader};
+pub use shader_ops::{ImageType, STAGES, Shader, stage_name};
 pub use types::TypeKind;
 pub use verify::verify;

@@ -63,3 +63,6 @@ pub const EXPANSION: Limit = Limit {
     what: "the number of instructions in an expansion",
     most: 1 << 22,
 };
+
+/// How many members a shader's buffer may have, counting a nested struct's each time.
+pub const TYPE_SPELLING: Limit = Limit { what: "the number of members in a buffer", most: 1 << 18 };

@@ -2,8 +2,8 @@
 //! about images.
 
 use crate::{
-    Builder, Dim, Error, ImageFormat, InstSet, Llvm, Module, Op, Operand, Result, Type, TypeKind,
-    Value,
+    Builder, Dim, Error, ExecutionModel, ImageFormat, InstSet, Llvm, Module, Op, Operand, Result,
+    Type, TypeKind, Value,
 };
 
 /// Operations on handles. None has a side effect, and logical addressing removes them all.
@@ -28,11 +28,39 @@ impl Shader {
     /// A root that says which variables stand for the members of a constant buffer. Operands: the
     /// variable that holds its handle, then for each member its variable, or a word if it has none.
     pub const Members: Op = Op::new(Shader::SET, 4);
+    /// An index into an array of descriptors that may differ between lanes. Operand: the index.
+    pub const NonUniformIndex: Op = Op::new(Shader::SET, 5);
 
     /// A flag: the shader cannot write to the buffer.
     pub const READ_ONLY: u32 = 1;
     /// A flag: the binding is only a rank among those that are still to be assigned.
     pub const IMPLICIT: u32 = 2;
+}
+
+/// The names that clang's `"hlsl.shader"` attribute and LLVM's triples give to stages.
+pub const STAGES: [(&str, ExecutionModel); 14] = [
+    ("compute", ExecutionModel::GLCompute),
+    ("vertex", ExecutionModel::Vertex),
+    ("pixel", ExecutionModel::Fragment),
+    ("geometry", ExecutionModel::Geometry),
+    ("hull", ExecutionModel::TessellationControl),
+    ("domain", ExecutionModel::TessellationEvaluation),
+    ("mesh", ExecutionModel::MeshEXT),
+    ("amplification", ExecutionModel::TaskEXT),
+    ("raygeneration", ExecutionModel::RayGenerationKHR),
+    ("intersection", ExecutionModel::IntersectionKHR),
+    ("anyhit", ExecutionModel::AnyHitKHR),
+    ("closesthit", ExecutionModel::ClosestHitKHR),
+    ("miss", ExecutionModel::MissKHR),
+    ("callable", ExecutionModel::CallableKHR),
+];
+
+/// The name of a stage in [`STAGES`].
+pub fn stage_name(model: ExecutionModel) -> Option<&'static str> {
+    STAGES
+        .iter()
+        .find(|stage| stage.1 == model)
+        .map(|stage| stage.0)
 }
 
 /// The operands of an `OpTypeImage`.

@@ -1,9 +1,11 @@
 //! What only shaders have: their triples, entry points, constant buffers and constructors.
 
+use crate::header::number;
 use crate::{Reader, inside};
 use rspv_ir::{
-    AddressingModel, Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, MemoryModel,
-    Mode, Module, Operand, OperandList, Origin, Result, Shader, Version, operands,
+    AddressingModel, Decor, Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, Global,
+    MemoryModel, Mode, Module, Operand, OperandList, Origin, Result, STAGES, Shader, Version,
+    operands,
 };
 use rspv_llvm::{self as llvm, AttributePlace, Linkage, Metadata};
 
@@ -22,7 +24,18 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
         _ if architecture.starts_with("dxil") => (AddressingModel::Physical32, Version::V1_6),
         _ => return Ok(None),
     };
-    let mut module = Module::new(Origin::Llvm, addressing, MemoryModel::GLSL450);
+    let stated = source
+        .named_metadata("spirv.MemoryModel")
+        .next()
+        .and_then(|node| number(node, 1));
+    let model = stated
+        .map(MemoryModel)
+        .filter(|&model| model == MemoryModel::Vulkan);
+    let mut module = Module::new(
+        Origin::Llvm,
+        addressing,
+        model.unwrap_or(MemoryModel::GLSL450),
+    );
     module.version = Some(version);
     // This is how a layout that LLVM 22 reads says `ve`, and what its own DXIL layout says.
     let layout = source.data_layout();
@@ -50,26 +63,11 @@ fn version(architecture: &str, vulkan: &str) -> Result<Version> {
 }
 
 fn execution_model(stage: &str) -> Result<ExecutionModel> {
-    Ok(match stage {
-        "compute" => ExecutionModel::GLCompute,
-        "vertex" => ExecutionModel::Vertex,
-        "pixel" => ExecutionModel::Fragment,
-        "geometry" => ExecutionModel::Geometry,
-        "hull" => ExecutionModel::TessellationControl,
-        "domain" => ExecutionModel::TessellationEvaluation,
-        "mesh" => ExecutionModel::MeshEXT,
-        "amplification" => ExecutionModel::TaskEXT,
-        "raygeneration" => ExecutionModel::RayGenerationKHR,
-        "intersection" => ExecutionModel::IntersectionKHR,
-        "anyhit" => ExecutionModel::AnyHitKHR,
-        "closesthit" => ExecutionModel::ClosestHitKHR,
-        "miss" => ExecutionModel::MissKHR,
-        "callable" => ExecutionModel::CallableKHR,
-        _ => {
-            return Err(Error::unsupported(format!(
-                "\"hlsl.shader\" names the unknown stage \"{stage}\"."
-            )));
-        }
+    let known = STAGES.iter().find(|known| known.0 == stage);
+    known.map(|known| known.1).ok_or_else(|| {
+        Error::unsupported(format!(
+            "\"hlsl.shader\" names the unknown stage \"{stage}\"."
+        ))
     })
 }
 
@@ -178,6 +176,33 @@ impl<'a> Reader<'a> {
                 kind,
                 operands,
             }));
+        Ok(())
+    }
+
+    /// Reads what a variable says of the members of its struct, as `{member, decoration, …}`.
+    pub(crate) fn read_member_decorations(
+        &mut self,
+        source: llvm::Value<'a>,
+        variable: Global,
+    ) -> Result<()> {
+        let list = source.metadata(self.llvm.metadata_kind("spirv.MemberDecorations"));
+        for &node in list.into_iter().flat_map(Metadata::operands).flatten() {
+            let (Some(member), Some(kind)) = (number(node, 0), number(node, 1).map(Decoration))
+            else {
+                return Err(Error::invalid(
+                    "a node of !spirv.MemberDecorations must start with a member and a decoration",
+                ));
+            };
+            let operands = &self.parameters(kind.info(), &node.operands()[2..])?;
+            self.module.globals.add_decoration(
+                variable,
+                Decor {
+                    kind,
+                    member: Some(member),
+                    operands,
+                },
+            );
+        }
         Ok(())
     }
 

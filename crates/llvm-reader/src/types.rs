@@ -2,8 +2,8 @@
 
 use crate::Reader;
 use rspv_ir::{
-    Decoration, Error, Extension, FPEncoding, ForwardOptions, Llvm, Module, Op, Result,
-    StorageClass, Type, limits, operands, storage_class_of,
+    AddressingModel, Decoration, Error, Extension, FPEncoding, ForwardOptions, Llvm, Module, Op,
+    Result, StorageClass, Type, VULKAN_CLASSES, limits, operands, storage_class_of,
 };
 use rspv_llvm::{self as llvm, TypeKind};
 use smallvec::SmallVec;
@@ -57,6 +57,11 @@ impl<'a> Reader<'a> {
             }
             (TypeKind::Pointer, _) => {
                 let class = self.storage_class(source.address_space())?;
+                if class == StorageClass::PhysicalStorageBuffer {
+                    // The shader pipeline makes a pointer of this number for each access.
+                    self.module.addressing = AddressingModel::PhysicalStorageBuffer64;
+                    return Ok(self.module.int_type(64));
+                }
                 self.opaque_pointer(class)
             }
             (TypeKind::Struct, _) => self.struct_type(source)?,
@@ -115,8 +120,8 @@ impl<'a> Reader<'a> {
             {
                 Ok(StorageClass::Function)
             }
-            Some(class) => Ok(class),
-            None => Err(Error::unsupported(format!(
+            Some(class) if self.module.is_shader() || !VULKAN_CLASSES.contains(&class) => Ok(class),
+            _ => Err(Error::unsupported(format!(
                 "SPIR-V has no storage class for address space {address_space}"
             ))),
         }

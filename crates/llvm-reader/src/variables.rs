@@ -86,7 +86,11 @@ impl<'a> Reader<'a> {
                     .decorate(variable, Decoration::Alignment, &operands![bytes]);
             }
         }
-        self.read_global_decorations(source, variable)
+        self.read_global_decorations(source, variable)?;
+        if self.module.is_shader() {
+            self.read_member_decorations(source, variable)?;
+        }
+        Ok(())
     }
 
     /// Gives the variables declared so far their initialisers. These wait their turn because they

@@ -61,6 +61,8 @@ pub(crate) struct Body<'a> {
     keeps_lifetimes: bool,
     /// Which values have a use other than being stored or taken apart, once that is asked.
     used_whole: Option<SecondaryMap<Inst, bool>>,
+    /// The convergence token of the next call.
+    token: Option<Value<'a>>,
 }
 
 impl<'a> Body<'a> {
@@ -76,6 +78,7 @@ impl<'a> Body<'a> {
             loops: SecondaryMap::new(),
             keeps_lifetimes: false,
             used_whole: None,
+            token: None,
         }
     }
 }
@@ -121,6 +124,10 @@ impl<'a> Writer<'a> {
         let value = match it.op {
             Op::Nop | Op::Line | Op::NoLine | Op::SelectionMerge => return Ok(()),
             Op::LoopMerge => return self.start_loop(block, it),
+            Llvm::ConvergenceUse => {
+                self.body.token = Some(self.operand(it, 0)?);
+                return Ok(());
+            }
             op if lifetimes::is_marker(op) => return self.mark_lifetime(it),
             op if op.is_debug_record() => return Ok(()),
             Op::Variable | Op::UntypedVariableKHR => self.local_variable(inst)?,
@@ -240,6 +247,7 @@ impl<'a> Writer<'a> {
             | Op::UntypedVariableLengthArrayINTEL
             | Llvm::DynamicAlloca => self.variable_length_array(it),
             Op::Phi => self.phi(it),
+            Llvm::ConvergenceLoop => self.loop_token(it),
             op if op.is_terminator() => self.terminator(it),
             _ => self.call_intrinsic_for(it),
         }

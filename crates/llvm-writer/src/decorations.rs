@@ -96,8 +96,11 @@ impl<'a> Writer<'a> {
         decorations: impl Iterator<Item = Decor<'a>>,
         all: bool,
     ) -> Result<Vec<Metadata<'a>>> {
-        let wanted =
-            |decor: &Decor<'_>| !is_ir_only(decor.kind) && (all || !has_own_form(decor.kind));
+        let is_shader = self.ir.is_shader();
+        let wanted = |decor: &Decor<'_>| match decor.kind {
+            Decoration::BuiltIn | Decoration::FuncParamAttr if is_shader => true,
+            kind => !is_ir_only(kind) && (all && !is_shader || !has_own_form(kind)),
+        };
         let mut decorations: Vec<_> = decorations.filter(wanted).collect();
         decorations.sort_by_key(|decor| decor.kind.0);
         let node = |decor: Decor<'_>| {

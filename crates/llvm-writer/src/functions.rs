@@ -49,6 +49,14 @@ impl<'a> Writer<'a> {
         }
         // Declarations that differ only in what their pointers point to are one function in LLVM.
         let function = match self.llvm.module().symbol(name) {
+            // The names of a shader's builtins do not spell every type, so LLVM numbers them.
+            Some(earlier)
+                if self.ir.is_shader()
+                    && body.is_declaration()
+                    && earlier.inner_type() != Some(ty) =>
+            {
+                self.llvm.function(ty, name, convention, space)?
+            }
             Some(earlier) if body.is_declaration() => return Ok(earlier),
             Some(earlier) if earlier.inner_type() == Some(ty) => earlier,
             Some(_) => return Err(clash(name).into()),

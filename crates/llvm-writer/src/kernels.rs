@@ -26,6 +26,9 @@ pub(crate) struct Kernels<'a> {
 impl<'a> Kernels<'a> {
     pub(crate) fn plan(module: &'a ir::Module) -> Self {
         let mut plan = Kernels::default();
+        if module.is_shader() {
+            return plan;
+        }
         let uses = count_uses(module);
         for entry in &module.entry_points {
             let name = module.text(entry.name);
@@ -96,6 +99,9 @@ fn wrapped_function(module: &ir::Module, entry: &EntryPoint) -> Option<Func> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn write_kernels(&mut self) -> Result<()> {
+        if self.ir.is_shader() {
+            return self.write_shader_modes();
+        }
         let mut modes = FxHashMap::<Func, Vec<&'a Mode>>::default();
         for mode in &self.ir.modes {
             modes.entry(mode.func).or_default().push(mode);
@@ -163,18 +169,21 @@ impl<'a> Writer<'a> {
             ExecutionMode::VecTypeHint => {
                 return self.write_type_hint(kernel, mode.operands.word(0)?);
             }
-            _ => {
-                let head = [
-                    self.llvm.metadata_value(kernel)?,
-                    self.metadata_word(mode.kind.0)?,
-                ];
-                let node = self.operands_node(&head, &mode.operands)?;
-                self.llvm.add_named_metadata("spirv.ExecutionMode", &[node]);
-                return Ok(());
-            }
+            _ => return self.list_mode(kernel, mode),
         };
         let node = self.operands_node(&[], &mode.operands)?;
         self.attach(kernel, name, node);
+        Ok(())
+    }
+
+    /// Adds a mode to `!spirv.ExecutionMode`.
+    pub(crate) fn list_mode(&mut self, kernel: Value<'a>, mode: &Mode) -> Result<()> {
+        let head = [
+            self.llvm.metadata_value(kernel)?,
+            self.metadata_word(mode.kind.0)?,
+        ];
+        let node = self.operands_node(&head, &mode.operands)?;
+        self.llvm.add_named_metadata("spirv.ExecutionMode", &[node]);
         Ok(())
     }
 

@@ -14,6 +14,7 @@ mod functions;
 mod kernel_arguments;
 mod kernels;
 mod module_metadata;
+mod shader;
 mod types;
 mod variables;
 
@@ -44,7 +45,7 @@ pub fn write<'ctx>(
     let output = context.create_module("");
     let (triple, layout) = target(module);
     let no_function = ir::Function::default();
-    let written = Builder::new(&output, triple, &layout)
+    let written = Builder::new(&output, &triple, &layout)
         .map_err(Fault::from)
         .and_then(|llvm| Writer::new(module, options, llvm, &no_function).write_module());
     written.map_err(|fault| fault.about("the module"))?;
@@ -52,14 +53,20 @@ pub fn write<'ctx>(
 }
 
 /// The triple and the data layout.
-fn target(module: &ir::Module) -> (&'static str, String) {
+fn target(module: &ir::Module) -> (String, String) {
+    if module.is_shader() {
+        return shader::target(module);
+    }
     let bits = module.pointer_bits();
     let triple = if bits == 32 {
         "spir-unknown-unknown"
     } else {
         "spir64-unknown-unknown"
     };
-    (triple, format!("e-p:{bits}:{bits}:{bits}-{SPIR_LAYOUT}"))
+    (
+        triple.to_owned(),
+        format!("e-p:{bits}:{bits}:{bits}-{SPIR_LAYOUT}"),
+    )
 }
 
 /// The state of one translation. Each file of this crate adds the methods for its part.

@@ -30,6 +30,9 @@ impl Writer<'_> {
             "spirv.MemoryModel",
             &[self.ir.addressing.0, self.ir.memory_model.0],
         )?;
+        if self.ir.is_shader() {
+            return Ok(());
+        }
         if self
             .ir
             .modes

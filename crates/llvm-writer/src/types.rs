@@ -133,9 +133,15 @@ impl<'a> Writer<'a> {
             .decoration(ty.0, Decoration::CPacked)
             .is_some();
         let members = self.type_list(members)?;
+        // Clang leaves the structs that only arrange a layout without a name.
+        let unnamed = if self.ir.is_shader() && packed {
+            ""
+        } else {
+            "structtype"
+        };
         Ok(self
             .llvm
-            .struct_type(name.unwrap_or("structtype"), &members, packed)?)
+            .struct_type(name.unwrap_or(unnamed), &members, packed)?)
     }
 
     fn opaque_type(&mut self, op: Op, operands: &'a [Operand]) -> Result<Type<'a>> {
@@ -148,6 +154,9 @@ impl<'a> Writer<'a> {
             Llvm::TypeTarget => {
                 self.target_type(self.ir.text(operands.text(0)?), &operands[1..], 0)
             }
+            Op::TypeImage | Op::TypeSampledImage if self.ir.is_shader() => {
+                self.image_handle(op, operands)
+            }
             Op::TypeImage => self.target_type("spirv.Image", operands, IMAGE_PARAMETERS),
             Op::TypeSampledImage | Op::TypeVmeImageINTEL => {
                 let image = self.ir.globals.operands(operands.ty(0)?.0);
@@ -158,7 +167,12 @@ impl<'a> Writer<'a> {
     }
 
     /// A type whose parameters are `operands`, with zeros to make at least `fewest` integers.
-    fn target_type(&mut self, name: &str, operands: &[Operand], fewest: usize) -> Result<Type<'a>> {
+    pub(crate) fn target_type(
+        &mut self,
+        name: &str,
+        operands: &[Operand],
+        fewest: usize,
+    ) -> Result<Type<'a>> {
         let (mut types, mut ints) = (Vec::new(), Vec::new());
         for &operand in operands {
             match operand {

@@ -3,7 +3,7 @@
 //! Integers, booleans and composites are folded here, because lengths of arrays, scopes and the
 //! like must be known before builtins are named. Floats and addresses are left to LLVM.
 
-mod integers;
+pub(crate) mod integers;
 
 use rspv_ir::{
     Decoration, Global, Module, Op, Operand, Result, ReverseOptions, Type, Value, limits,

@@ -15,7 +15,7 @@ mod exchange;
 mod format;
 mod job;
 pub mod options;
-mod pending;
+
 mod pipeline;
 mod report;
 pub mod round_trip;

@@ -4,21 +4,7 @@ use rspv_ir::{Error, ErrorKind, ForwardOptions, Module, Position, Result, Revers
 use rspv_llvm::inkwell::context::Context;
 use rspv_llvm::inkwell::module::Module as LlvmModule;
 
-use crate::pending::shader_raise;
 use crate::{SpirvForm, format};
-
-/// A crate's function if it has it yet, and otherwise one that says so.
-macro_rules! stage {
-    ($krate:ident::$name:ident) => {{
-        #[allow(unused_imports)]
-        use crate::pending::$krate::*;
-        {
-            #[allow(unused_imports)]
-            use ::$krate::*;
-            $name
-        }
-    }};
-}
 
 /// A part of a translation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,7 +149,7 @@ impl<H: Host> Pipeline<'_, H> {
     pub fn read_spirv(&mut self, words: &[u32], options: &ReverseOptions) -> Result<Module> {
         self.0.begin(Stage::ReadSpirv);
         let module = rspv_spirv_reader::read(words, options)?;
-        stage!(rspv_ir::verify)(&module)?;
+        rspv_ir::verify(&module)?;
         Ok(module)
     }
 
@@ -176,7 +162,7 @@ impl<H: Host> Pipeline<'_, H> {
         self.0.begin(Stage::Specialise);
         rspv_passes::specialise(&mut module, options)?;
         if module.is_shader() {
-            shader_raise(&mut module)?;
+            rspv_passes::shader::raise(&mut module)?;
         } else {
             rspv_passes::restore_intrinsics(&mut module);
         }

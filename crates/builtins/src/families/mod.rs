@@ -42,6 +42,7 @@ pub struct Family {
 
 /// Every family, in the order they are asked. The last one knows every `__spirv_*` name.
 pub const FAMILIES: &[Family] = &[
+    crate::shader::reverse::FAMILY,
     maths::FAMILY,
     vector_data::FAMILY,
     small_floats::FAMILY,

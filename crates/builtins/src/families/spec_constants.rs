@@ -1,6 +1,6 @@
 //! `__spirv_SpecConstant` and `__spirv_SpecConstantComposite`, whose calls become constants.
 
-use rspv_ir::{Decoration, Global, Op, Operand, OperandList, Result, Type, Value, operands};
+use rspv_ir::{Op, Operand, OperandList, Result, Type, Value};
 use rustc_hash::FxHashMap;
 
 use super::{Family, never_raises};
@@ -13,7 +13,7 @@ pub const FAMILY: Family = Family {
 };
 
 /// The constant for each id, type and default so far.
-pub type Known = FxHashMap<(u32, Type, Value), Global>;
+pub type Known = FxHashMap<(u32, Type, Value), Value>;
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.name.strip_prefix("__spirv_")?;
@@ -39,30 +39,8 @@ fn lower_scalar(call: &mut Call<'_, '_>) -> Result<Value> {
         .shared
         .spec_constants
         .entry((id, ty, default))
-        .or_insert_with(|| {
-            let plain = module
-                .const_int(ty, bits)
-                .global()
-                .map(|plain| module.globals.get(plain));
-            let (op, words) = match plain {
-                Some(plain) if plain.op == Op::Constant => (Op::SpecConstant, plain.operands),
-                _ => (
-                    if bits == 0 {
-                        Op::SpecConstantFalse
-                    } else {
-                        Op::SpecConstantTrue
-                    },
-                    OperandList::new(),
-                ),
-            };
-            let constant = module.globals.push(op, Some(ty), &words);
-            module
-                .globals
-                .decorate(constant, Decoration::SpecId, &operands![id]);
-            module.roots.push(constant);
-            constant
-        });
-    Ok((*constant).into())
+        .or_insert_with(|| module.add_spec_constant(id, ty, bits));
+    Ok(*constant)
 }
 
 fn lower_composite(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {

@@ -14,6 +14,7 @@ pub use declarations::Declarations;
 pub use raising::Raising;
 
 use crate::families::{self, small_floats, variables};
+use crate::shader::reverse;
 use native::Natives;
 
 /// Replaces each operation that LLVM has no instruction for by a call of a mangled declaration,
@@ -65,6 +66,10 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     if natives.has_foreign_types {
         small_floats::erase_types(module);
     }
+    if module.is_shader() {
+        reverse::remove_replaced_builtins(module);
+        reverse::mark_convergence(module)?;
+    }
     Ok(())
 }
 
@@ -100,8 +105,8 @@ impl Pass<'_> {
         if self.natives.has_foreign_types {
             families::matrices::raise_constants(b, inst, self.declarations)?;
         }
-        let pairs_image =
-            matches!(op, Op::SampledImage | Op::VmeImageINTEL) && self.env != TargetEnv::SpvIr;
+        let pairs_image = matches!(op, Op::SampledImage | Op::VmeImageINTEL)
+            && (self.env != TargetEnv::SpvIr || b.module.is_shader());
         if pairs_image || op == Op::Bitcast && self.natives.has_foreign_types {
             self.deferred.push(inst);
             return Ok(Rewrite::Keep);

@@ -29,6 +29,9 @@ impl Natives {
     #[inline]
     pub fn covers(&self, module: &Module, body: &Function, inst: Inst) -> bool {
         let op = body.insts.op(inst);
+        if module.is_shader() && crate::shader::reverse::needs_call(module, body, inst) {
+            return false;
+        }
         let Some(class) = facts::class(op) else {
             return op.is_ir_only();
         };

@@ -137,7 +137,7 @@ impl<'a, 'b> Raising<'a, 'b> {
                 .or_else(|| self.untyped_pointee(args));
         }
         let ty = callee.result.unwrap_or(self.ty);
-        let in_memory = self.b.module.type_op(ty) == Op::TypeStruct;
+        let in_memory = self.b.module.type_op(ty) == Op::TypeStruct && !self.b.module.is_shader();
         let destination = self.destination.take_if(|_| in_memory);
         let sret = in_memory.then(|| destination.unwrap_or_else(|| self.b.variable(ty)));
         let call = self

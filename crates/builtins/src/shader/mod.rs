@@ -6,6 +6,7 @@
 mod image;
 mod maths;
 mod resource;
+pub(crate) mod reverse;
 mod table;
 mod types;
 mod wave;

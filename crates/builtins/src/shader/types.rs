@@ -58,6 +58,13 @@ pub fn descriptor(module: &mut Module, handle: Type) -> Result<Descriptor> {
         )),
         "spirv.Image" => image(module, parameters, false),
         "spirv.SignedImage" => image(module, parameters, true),
+        "spirv.SignedSampledImage" => {
+            image(module, parameters, true).map(|image| combined(module, image))
+        }
+        "spirv.AccelerationStructureKHR" | "spirv.AccelerationStructureNV" => {
+            let structure = module.intern_type(Op::TypeAccelerationStructureKHR, &[]);
+            Ok(opaque(structure, structure))
+        }
         "spirv.SampledImage" => {
             image(module, parameters, false).map(|image| combined(module, image))
         }

@@ -35,7 +35,7 @@ impl<'a> Writer<'a> {
         )?;
         Ok(self
             .llvm
-            .call_as(ty, callee, &arguments, callee.calling_convention(), None)?)
+            .call_as(ty, callee, &arguments, callee.calling_convention(), self.body.token.take())?)
     }
 
     pub(super) fn call_intrinsic_for(&mut self, it: Operation<'_>) -> Result<Value<'a>> {

@@ -1,12 +1,17 @@
-//! Makes a shader that was read from LLVM IR into one that Vulkan accepts.
+//! Makes a shader that was read from LLVM IR into one that Vulkan accepts, and the reverse.
 
 mod addressing;
+mod formulas;
 mod parameters;
 mod prepare;
+mod raise;
+mod restore;
 mod rules;
 mod stages;
 
 use rspv_ir::{AddressingModel, ForwardOptions, Module, Result};
+
+pub use raise::raise;
 
 /// Inlines and promotes until pointers can be traced, resolves them, legalises what is left, and
 /// structures the control flow.
@@ -18,6 +23,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
         .version
         .map(|version| version.min(options.max_version));
     prepare::flatten(module)?;
+    restore::restore(module)?;
     parameters::give_types(module)?;
     addressing::resolve(module)?;
     if module.addressing == AddressingModel::Physical32 {

@@ -6,6 +6,8 @@ use rspv_ir::{
 };
 use smallvec::SmallVec;
 
+use crate::specialise::integers;
+
 /// How far back the search for an inserted part goes, which keeps the time linear.
 const MAX_INSERTS: usize = 256;
 
@@ -121,9 +123,9 @@ fn fold(builder: &mut Builder<'_>, instruction: &Instruction) -> Option<Value> {
                 &picks.iter().map(pick).collect::<Option<Lanes>>()?,
             )
         }
-        (op, &[V(left @ Value::Global(_))]) => compute(module, op, ty, left, left),
+        (op, &[V(left @ Value::Global(_))]) => compute(module, op, ty, &[left]),
         (op, &[V(left @ Value::Global(_)), V(right @ Value::Global(_))]) => {
-            compute(module, op, ty, left, right)
+            compute(module, op, ty, &[left, right])
         }
         _ => None,
     }
@@ -174,49 +176,20 @@ fn constant_vector(module: &mut Module, ty: Type, lanes: &[Value]) -> Option<Val
         .then(|| module.const_composite(ty, lanes))
 }
 
-/// Applies an integer or boolean operation to constants; one with a single operand gets it twice.
-fn compute(module: &mut Module, op: Op, ty: Type, left: Value, right: Value) -> Option<Value> {
-    let scalar = module.scalar_of(ty);
-    if scalar != ty {
-        let pairs = lanes(module, left)?.into_iter().zip(lanes(module, right)?);
-        let results: Lanes = pairs
-            .map(|(left, right)| compute(module, op, scalar, left, right))
-            .collect::<Option<_>>()?;
+/// Applies an integer or boolean operation to constants, lane by lane.
+fn compute(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
+    if let Some(len) = module.vector_len(ty) {
+        let (scalar, mut results) = (module.scalar_of(ty), Lanes::new());
+        let of = |value: &Value| lanes(module, *value).filter(|lanes| lanes.len() == len as usize);
+        let operands = values
+            .iter()
+            .map(of)
+            .collect::<Option<SmallVec<[Lanes; 2]>>>()?;
+        for lane in 0..len as usize {
+            let values: Lanes = operands.iter().map(|lanes| lanes[lane]).collect();
+            results.push(integers::fold(module, op, scalar, &values)?);
+        }
         return Some(module.const_composite(ty, &results));
     }
-    let width = module.scalar_width(ty).filter(|&width| width <= 64)?;
-    let (a, b) = (module.int_value(left)?, module.int_value(right)?);
-    let (signed_a, signed_b) = (module.signed_value(left)?, module.signed_value(right)?);
-    let shift = (b < width.into()).then_some(b);
-    let bits = match op {
-        Op::IAdd => a.wrapping_add(b),
-        Op::ISub => a.wrapping_sub(b),
-        Op::IMul => a.wrapping_mul(b),
-        Op::UDiv => a.checked_div(b)?,
-        Op::UMod => a.checked_rem(b)?,
-        Op::SDiv => signed_a.checked_div(signed_b)? as u64,
-        Op::SRem => signed_a.checked_rem(signed_b)? as u64,
-        Op::SNegate => a.wrapping_neg(),
-        Op::ShiftLeftLogical => a << shift?,
-        Op::ShiftRightLogical => a >> shift?,
-        Op::ShiftRightArithmetic => (signed_a >> shift?) as u64,
-        Op::BitwiseAnd | Op::LogicalAnd => a & b,
-        Op::BitwiseOr | Op::LogicalOr => a | b,
-        Op::BitwiseXor => a ^ b,
-        Op::Not | Op::LogicalNot => !a,
-        Op::UConvert => a,
-        Op::SConvert => signed_a as u64,
-        Op::IEqual | Op::LogicalEqual => (a == b).into(),
-        Op::INotEqual | Op::LogicalNotEqual => (a != b).into(),
-        Op::ULessThan => (a < b).into(),
-        Op::ULessThanEqual => (a <= b).into(),
-        Op::UGreaterThan => (a > b).into(),
-        Op::UGreaterThanEqual => (a >= b).into(),
-        Op::SLessThan => (signed_a < signed_b).into(),
-        Op::SLessThanEqual => (signed_a <= signed_b).into(),
-        Op::SGreaterThan => (signed_a > signed_b).into(),
-        Op::SGreaterThanEqual => (signed_a >= signed_b).into(),
-        _ => return None,
-    };
-    Some(module.const_int(ty, bits))
+    integers::fold(module, op, ty, values)
 }

@@ -10,7 +10,7 @@ struct Number {
 }
 
 /// The result, unless it is undefined or the operation is not one on integers.
-pub(super) fn fold(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
+pub(crate) fn fold(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
     let width = module.scalar_width(ty).filter(|&width| width <= 64)?;
     let number = |&value: &Value| {
         Some(Number {

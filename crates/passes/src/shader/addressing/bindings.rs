@@ -41,6 +41,11 @@ pub fn assign(module: &mut Module, objects: &Objects, used: &EntitySet<Global>) 
                 .globals
                 .decorate(variable, Decoration::Binding, &operands![number]);
             name(module, variable, &binding);
+            // A handle has no decorations, so the string that names it stands in.
+            binding
+                .name
+                .into_iter()
+                .for_each(|name| module.globals.copy_decorations(name, variable));
             if root.indexed && binding.count != 1 {
                 require_indexing(module, &binding);
             }

@@ -78,6 +78,7 @@ impl Access<'_, '_> {
         };
         match instruction.op {
             Op::FunctionCall | Op::ArrayLength => None,
+            _ if let Some(&Operand::Type(stated)) = instruction.operands.last() => Some(stated),
             Op::AtomicStore => operand(3),
             Llvm::CmpXchg => operand(4),
             _ => instruction.ty,
@@ -187,7 +188,9 @@ impl Access<'_, '_> {
         }
         let mut operands = OperandList::new();
         let mut non_uniform = false;
-        for &operand in &instruction.operands {
+        // A type at the end has only said what the pointer points to.
+        let stated = instruction.operands.last().and_then(|last| last.ty());
+        for &operand in &instruction.operands[..instruction.operands.len() - stated.iter().len()] {
             let value = match traced_value(self.b, operand) {
                 Some(value @ Value::Inst(inst)) if is_remade(self.b, value) => {
                     self.emit_with(&self.b.func.insts.get(inst), substitutes, depth + 1)?

@@ -94,7 +94,13 @@ impl Shapes {
         if let Some(&known) = self.known.get(&(ty, rules)) {
             return Ok(known);
         }
+        let elastic = elastic_array(module, ty);
         let shape = match module.kind(ty) {
+            _ if let Some((array, len)) = elastic => self.elastic(module, array, len, rules)?,
+            TypeKind::Matrix { column, columns } => {
+                let array = self.array(module, None, column, columns.into(), rules)?;
+                Shape { ty, ..array }
+            }
             TypeKind::Struct { .. } => match peeled_array(module, ty) {
                 Some((padded, len)) => self.array(module, None, padded, len, rules)?,
                 None => self.structure(module, ty, rules)?,
@@ -270,6 +276,37 @@ impl Shapes {
         })
     }
 
+    /// An array that is declared with the length `len`, which specialisation decides.
+    fn elastic(
+        &mut self,
+        module: &mut Module,
+        array: Type,
+        len: Value,
+        rules: Rules,
+    ) -> Result<Shape> {
+        let fixed = self.of(module, array, rules)?;
+        let mut made = Shape {
+            twin: None,
+            ..self[fixed].clone()
+        };
+        if let Parts::Elements {
+            shape,
+            stride,
+            len: count,
+        } = &mut made.parts
+        {
+            let ty = module
+                .globals
+                .push(Op::TypeArray, None, &operands![self[*shape].ty, len]);
+            module.globals.copy_decorations(made.ty.0, ty);
+            made.ty = Type(ty);
+            if *count == 0 {
+                (*count, made.size) = (UNBOUNDED / *stride, UNBOUNDED);
+            }
+        }
+        Ok(made)
+    }
+
     fn structure(&mut self, module: &mut Module, source: Type, rules: Rules) -> Result<Shape> {
         let declared: Vec<_> = module
             .globals
@@ -409,6 +446,15 @@ fn pair(module: &Module, ty: Type) -> Option<(Type, Type)> {
         } => first.ty().zip(second.ty()),
         _ => None,
     }
+}
+
+/// The array and its true length, if `ty` is `{array, [0 x formula]}`.
+fn elastic_array(module: &mut Module, ty: Type) -> Option<(Type, Value)> {
+    let (array, note) = pair(module, ty)?;
+    Some((
+        array,
+        crate::shader::formulas::decode(module, module.member_type(note, 0)?)?,
+    ))
 }
 
 /// `T`, if `ty` is `{T, padding}`.

@@ -1,0 +1,147 @@
+//! Says with convergence tokens which loop each convergent call belongs to.
+//!
+//! In SPIR-V a block is part of a loop until the loop's merge, even if it never leads back to the
+//! header. LLVM knows that only from the tokens.
+
+use rspv_ir::entity::SecondaryMap;
+use rspv_ir::{
+    Block, Builder, Cfg, Dominators, Func, Function, Global, Inst, Llvm, Module, Op, Result,
+    Rewrite, Symbol, operands,
+};
+
+/// Marks the functions that reach a convergent operation, and gives each such call its token.
+pub fn mark_convergence(module: &mut Module) -> Result<()> {
+    let attribute = module.symbol("convergent");
+    let is_convergent = convergent_functions(module, attribute);
+    for func in module
+        .definitions()
+        .into_iter()
+        .filter(|func| is_convergent[func.0])
+    {
+        module
+            .globals
+            .decorate(func.0, Llvm::ATTRIBUTE, &operands![attribute]);
+        module.edit(func, |b| add_tokens(b, &is_convergent, attribute))?;
+    }
+    Ok(())
+}
+
+fn callee(body: &Function, inst: Inst) -> Option<Global> {
+    body.insts
+        .operands(inst)
+        .first()?
+        .global()
+        .filter(|_| body.insts.op(inst) == Op::FunctionCall)
+}
+
+fn convergent_functions(module: &Module, attribute: Symbol) -> SecondaryMap<Global, bool> {
+    let mut callers: SecondaryMap<Global, Vec<Func>> = SecondaryMap::new();
+    for (&func, body) in &module.functions {
+        body.body()
+            .filter_map(|inst| callee(body, inst))
+            .for_each(|callee| callers[callee].push(func));
+    }
+    let is_marked = |func: &Func| {
+        module
+            .globals
+            .decorations(func.0)
+            .any(|decor| decor.kind == Llvm::ATTRIBUTE && decor.operands == operands![attribute])
+    };
+    let mut pending: Vec<Func> = module.functions.keys().copied().filter(is_marked).collect();
+    let mut is_convergent = SecondaryMap::new();
+    while let Some(func) = pending.pop() {
+        is_convergent[func.0] = true;
+        pending.append(&mut callers[func.0]);
+    }
+    is_convergent
+}
+
+/// The loops of a structured function, each named by its header.
+#[derive(Default)]
+struct Nest {
+    /// The innermost loop around each block; for a header, its own.
+    innermost: SecondaryMap<Block, Option<Block>>,
+    outer: SecondaryMap<Block, Option<Block>>,
+}
+
+impl Nest {
+    fn of(func: &Function) -> Nest {
+        let cfg = Cfg::new(func);
+        let (dominators, mut nest) = (Dominators::new(&cfg), Nest::default());
+        let mut merge_of: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
+        for &block in cfg.order() {
+            nest.innermost[block] = match merge_of[block] {
+                Some(header) => nest.outer[header],
+                None => dominators
+                    .parent(block)
+                    .and_then(|parent| nest.innermost[parent]),
+            };
+            if let [.., merge, _] = func.blocks[block].insts[..]
+                && func.insts.op(merge) == Op::LoopMerge
+                && let Some(merge) = func
+                    .insts
+                    .operands(merge)
+                    .first()
+                    .and_then(|merge| merge.block())
+            {
+                merge_of[merge] = Some(block);
+                nest.outer[block] = nest.innermost[block].replace(block);
+            }
+        }
+        nest
+    }
+}
+
+fn add_tokens(
+    b: &mut Builder<'_>,
+    is_convergent: &SecondaryMap<Global, bool>,
+    attribute: Symbol,
+) -> Result<()> {
+    let needs_token =
+        |func: &Function, inst| callee(func, inst).is_some_and(|callee| is_convergent[callee]);
+    let (nest, token_type) = (Nest::of(b.func), b.module.intern_type(Llvm::TypeToken, &[]));
+    // A loop without a convergent call gets no token, which would only hinder the optimiser.
+    let mut hearts: SecondaryMap<Block, Option<Inst>> = SecondaryMap::new();
+    for block in b.func.layout.clone() {
+        let mut around = nest.innermost[block].filter(|_| {
+            b.func.blocks[block]
+                .insts
+                .iter()
+                .any(|&inst| needs_token(b.func, inst))
+        });
+        while let Some(header) = around.filter(|&header| hearts[header].is_none()) {
+            hearts[header] = Some(b.create(Llvm::ConvergenceLoop, Some(token_type), &[]));
+            around = nest.outer[header];
+        }
+    }
+    let entry = b.create(Llvm::ConvergenceEntry, Some(token_type), &[]);
+    let token = |header: Option<Block>| header.and_then(|header| hearts[header]).unwrap_or(entry);
+    for (header, heart) in hearts
+        .iter()
+        .filter_map(|(header, &heart)| Some((header, heart?)))
+    {
+        b.func
+            .insts
+            .set_operands(heart, &operands![token(nest.outer[header])]);
+        let start = b.func.phis(header).len();
+        b.func.blocks[header].insts.insert(start, heart);
+    }
+    b.func
+        .entry()
+        .into_iter()
+        .for_each(|first| b.func.blocks[first].insts.insert(0, entry));
+    b.rewrite(|b, inst| {
+        if needs_token(b.func, inst) {
+            let block = b.block();
+            b.effect(
+                Llvm::ConvergenceUse,
+                &operands![token(nest.innermost[block])],
+            );
+            // LLVM's own description of an intrinsic may lack the attribute.
+            b.func
+                .insts
+                .decorate(inst, Llvm::ATTRIBUTE, &operands![attribute]);
+        }
+        Ok(Rewrite::Keep)
+    })
+}

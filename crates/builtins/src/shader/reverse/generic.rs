@@ -1,0 +1,157 @@
+//! What the `__spirv_*` calls of a shader need beyond those of a kernel.
+
+use rspv_ir::{Class, InstSet, Op, Operand, OperandList, Result, Shader, Type, Value, operands};
+
+use super::ends_invocation;
+use crate::facts;
+use crate::families::spirv;
+use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::raise::Raising;
+use crate::shader::types::descriptor;
+
+/// The stride of a cooperative matrix counts in what its pointer points to, so the name says that.
+pub fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+    let last = raising
+        .b
+        .func
+        .insts
+        .operands(raising.inst)
+        .last()
+        .and_then(|last| last.ty());
+    let Some(pointee) = last.filter(|_| moves_matrix(raising.op)) else {
+        return Ok(None);
+    };
+    spirv::callee(raising)
+        .map(|callee| raising.forward(callee.pointing_to(pointee)))
+        .transpose()
+}
+
+fn moves_matrix(op: Op) -> bool {
+    matches!(
+        op,
+        Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR
+    )
+}
+
+pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
+    let name = declaration
+        .name
+        .strip_prefix("__spirv_")
+        .filter(|_| declaration.module.is_shader())?;
+    let op = match name.strip_prefix("glsl_") {
+        Some(name) => InstSet::Glsl.op_named(name.split(['_', '.']).next()?)?,
+        None => Op::from_name(name.split(['_', '.']).next()?)?,
+    };
+    match op {
+        Op::ImageTexelPointer => lowering(texel_pointer),
+        Op::DemoteToHelperInvocation => lowering(move |call| call.forward(op)),
+        _ if op.set() == InstSet::Glsl => lowering(move |call| call.forward(op)),
+        _ if facts::class(op) == Some(Class::Image) => {
+            lowering(move |call| image_operation(call, op))
+        }
+        _ if moves_matrix(op) => lowering(move |call| move_matrix(call, op)),
+        _ if ends_invocation(op) => lowering(move |call| {
+            let (end, rest) = (call.forward(op)?, call.b.new_block());
+            call.b.start_block(rest);
+            Ok(end)
+        }),
+        _ => None,
+    }
+}
+
+/// Logical addressing takes the pointee from the end of the operands.
+fn move_matrix(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let pointee = call
+        .spelled_pointee(0)
+        .ok_or_else(|| call.error("The name does not say what the pointer points to"))?;
+    let result = call.forward(op)?;
+    if let Value::Inst(inst) = result {
+        let mut operands = OperandList::from_slice(call.b.func.insts.operands(inst));
+        operands.push(Operand::Type(pointee));
+        call.b.func.insts.set_operands(inst, &operands);
+    }
+    Ok(result)
+}
+
+/// The sample of a multisampled image becomes the last lane of the coordinate.
+fn texel_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (image, mut coordinate) = (call.arg(0)?, call.arg(1)?);
+    let handle = call.arg_type(0)?;
+    let described = descriptor(call.b.module, handle)?.ty;
+    if call
+        .b
+        .module
+        .image_type(described)
+        .is_some_and(|image| image.multisampled)
+    {
+        let (lanes, sample) = (
+            call.b.module.vector_len(call.arg_type(1)?).unwrap_or(1),
+            call.arg(2)?,
+        );
+        let ty = call.b.module.vector_type(call.arg_type(2)?, lanes + 1);
+        coordinate = call.b.construct(ty, &[coordinate, sample]);
+    }
+    Ok(call.emit(
+        Shader::Pointer,
+        Some(call.ty),
+        &operands![image, coordinate],
+    ))
+}
+
+/// The texels of an image may be signed, which the integers of LLVM are not.
+fn image_operation(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let is_query = (Op::ImageQueryFormat..=Op::ImageQuerySamples).contains(&op);
+    if is_query
+        || matches!(
+            op,
+            Op::SampledImage | Op::Image | Op::ImageSparseTexelsResident
+        )
+    {
+        return call.forward(op);
+    }
+    let (lane, mut args) = (lane_of(call)?, call.args.clone());
+    if op == Op::ImageWrite {
+        args[2] = call.b.convert_texel(call.arg(2)?, lane)?;
+        return call.operation(op, &args);
+    }
+    let Some((status, texel)) = sparse_parts(call) else {
+        let ty = call.b.module.shaped_like(call.ty, lane);
+        let texel = call.typed_operation(op, ty, &args)?;
+        return call
+            .b
+            .convert_texel(texel, call.b.module.scalar_of(call.ty));
+    };
+    let signed = call.b.module.shaped_like(texel, lane);
+    let pair = call.b.module.tuple_type(&[status, signed]);
+    let both = call.typed_operation(op, pair, &args)?;
+    let (code, signed) = (call.b.extract(both, 0)?, call.b.extract(both, 1)?);
+    let texel = call
+        .b
+        .convert_texel(signed, call.b.module.scalar_of(texel))?;
+    Ok(call.b.construct(call.ty, &[code, texel]))
+}
+
+fn sparse_parts(call: &Call<'_, '_>) -> Option<(Type, Type)> {
+    let module = &call.b.module;
+    module
+        .member_type(call.ty, 0)
+        .zip(module.member_type(call.ty, 1))
+        .filter(|_| module.type_op(call.ty) == Op::TypeStruct)
+}
+
+fn lane_of(call: &mut Call<'_, '_>) -> Result<Type> {
+    let handle = call.arg_type(0)?;
+    let described = descriptor(call.b.module, handle)?.ty;
+    let module = &call.b.module;
+    let within = module
+        .globals
+        .operands(described.0)
+        .first()
+        .and_then(|image| image.ty());
+    let image = module
+        .image_type(described)
+        .or_else(|| module.image_type(within?));
+    Ok(image
+        .ok_or_else(|| call.error("The first argument is no image"))?
+        .lane)
+}

@@ -1,0 +1,81 @@
+//! The operations of a shader as calls: of `llvm.spv.*` where the table has a row that says the
+//! same, and else of `__spirv_*`. This file also reads the latter back where shaders differ from
+//! kernels.
+
+mod convergence;
+mod effects;
+mod generic;
+mod intrinsics;
+
+use rspv_ir::{Function, Inst, MemoryAccess, Module, Op, OpExt, Result, Shader, Value, operands};
+
+pub use convergence::mark_convergence;
+pub use effects::describe_effects;
+
+use crate::families::Family;
+use crate::raise::{Form, Raising, callee};
+
+pub const FAMILY: Family = Family {
+    lower: generic::lower,
+    raise,
+    is_opencl: false,
+};
+
+/// Whether an instruction that a kernel leaves to the LLVM writer is a call in a shader.
+pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {
+    const ORDERED: u32 = MemoryAccess::MakePointerAvailable.0
+        | MemoryAccess::MakePointerVisible.0
+        | MemoryAccess::NonPrivatePointer.0;
+    match body.insts.op(inst) {
+        Op::Load if intrinsics::builtin_read(module, body.insts.operands(inst)).is_some() => true,
+        // LLVM's own accesses cannot take part in Vulkan's memory model.
+        Op::Load | Op::Store => body
+            .insts
+            .operands(inst)
+            .iter()
+            .find_map(|operand| operand.word())
+            .is_some_and(|mask| mask & ORDERED != 0),
+        op => op.set() == Shader::SET || op == Op::DemoteToHelperInvocation || ends_invocation(op),
+    }
+}
+
+/// Whether `op` is a terminator that LLVM lacks.
+fn ends_invocation(op: Op) -> bool {
+    op.is_terminator()
+        && !matches!(
+            op,
+            Op::Branch
+                | Op::BranchConditional
+                | Op::Switch
+                | Op::Return
+                | Op::ReturnValue
+                | Op::Unreachable
+        )
+}
+
+fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+    if !raising.b.module.is_shader() {
+        return Ok(None);
+    }
+    if let Some(result) = intrinsics::raise(raising)? {
+        return Ok(Some(result));
+    }
+    if !ends_invocation(raising.op) {
+        return generic::raise(raising);
+    }
+    let call = raising.forward(callee!["__spirv_", raising.op.describe()].form(Form::Spirv))?;
+    raising.b.effect(Op::Unreachable, &[]);
+    Ok(Some(call))
+}
+
+/// Removes the builtin variables that only intrinsics read now.
+pub fn remove_replaced_builtins(module: &mut Module) {
+    let bodies = module.functions.values();
+    let operands = bodies.flat_map(|body| body.body().flat_map(|inst| body.insts.operands(inst)));
+    let used: rustc_hash::FxHashSet<_> = operands.filter_map(|operand| operand.global()).collect();
+    let mut roots = std::mem::take(&mut module.roots);
+    roots.retain(|root| {
+        used.contains(root) || intrinsics::builtin_read(module, &operands![*root]).is_none()
+    });
+    module.roots = roots;
+}

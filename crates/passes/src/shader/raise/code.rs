@@ -1,0 +1,399 @@
+//! Raises the instructions of one function.
+//!
+//! An instruction that makes a pointer is removed, and only its [`Place`] is remembered.
+
+use rspv_ir::{
+    Builder, Decoration, Error, FPFastMathMode, Glsl, Inst, Instruction, MemoryAccess, Op, OpExt,
+    Operand, Operands, Result, Rewrite, Shader, StorageClass, Type, Value, operands,
+};
+
+use super::places::{At, Place, stride_over};
+use super::transfer::Access;
+use super::types::{is_elastic, needs_specialising};
+use super::variables::{add_variable, contents};
+use super::{Body, Raiser, matrices};
+
+impl Raiser {
+    pub fn function(&mut self, b: &mut Builder<'_>, is_entry: bool) -> Result<()> {
+        self.body = Body::default();
+        for param in b.func.params.clone() {
+            self.retype(b, param)?;
+        }
+        let mut initialisers = if is_entry {
+            self.variables.late_initialisers.clone()
+        } else {
+            Vec::new()
+        };
+        b.rewrite(|b, inst| {
+            if !matches!(b.func.insts.op(inst), Op::Variable | Op::UntypedVariableKHR) {
+                initialisers.drain(..).try_for_each(|(place, value)| {
+                    self.assign(b, place, value, &Access::default())
+                })?;
+            }
+            self.visit(b, inst)
+        })?;
+        self.finish_phis(b)?;
+        if let Some(entry) = b.func.entry() {
+            b.func.blocks[entry]
+                .insts
+                .splice(0..0, self.body.prologue.drain(..));
+        }
+        Ok(())
+    }
+
+    /// Gives a value its new type and, if it is a pointer, its place.
+    fn retype(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<()> {
+        let Some(old) = b.func.insts.ty(inst) else {
+            return Ok(());
+        };
+        if b.module.storage_class(old).is_some() {
+            self.body.places[inst] = Some(Place::behind(b.module, inst.into(), old));
+        }
+        b.func
+            .insts
+            .set_type(inst, self.types.value(b.module, old)?);
+        Ok(())
+    }
+
+    fn known_place(&self, value: Value) -> Option<Place> {
+        match value {
+            Value::Inst(inst) => self.body.places[inst],
+            Value::Global(global) => self.variables.places.get(&global).copied(),
+        }
+    }
+
+    pub fn place(&mut self, b: &mut Builder<'_>, pointer: Value) -> Result<Place> {
+        if let Some(place) = self.known_place(pointer) {
+            return Ok(place);
+        }
+        let (ty, pointer) = (b.type_of(pointer)?, self.data(b, pointer)?);
+        Ok(Place::behind(b.module, pointer, ty))
+    }
+
+    /// Gives `operands` their new values and types.
+    fn convert(&mut self, b: &mut Builder<'_>, operands: &mut [Operand]) -> Result<()> {
+        for operand in operands {
+            *operand = match *operand {
+                Operand::Type(ty) => self.types.value(b.module, ty)?.into(),
+                Operand::Value(value) => match self.known_place(value) {
+                    Some(place) => self.address(b, place)?.into(),
+                    None => self.data(b, value)?.into(),
+                },
+                other => other,
+            };
+        }
+        Ok(())
+    }
+
+    /// A phi may name what comes later, so its operands wait until all places are known.
+    fn finish_phis(&mut self, b: &mut Builder<'_>) -> Result<()> {
+        let phis: Vec<_> = b
+            .func
+            .layout
+            .iter()
+            .flat_map(|&block| b.func.phis(block))
+            .copied()
+            .collect();
+        for phi in phis {
+            b.site = b.func.sites[phi];
+            let mut operands = b.func.insts.get(phi).operands;
+            for pair in operands.chunks_mut(2) {
+                // Anything that this takes belongs at the end of the parent.
+                let parent = pair.block(1)?;
+                let terminator = b.func.blocks[parent].insts.pop();
+                b.move_to(parent);
+                self.convert(b, pair)?;
+                b.func.blocks[parent].insts.extend(terminator);
+            }
+            b.func.insts.set_operands(phi, &operands);
+        }
+        Ok(())
+    }
+
+    fn visit(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
+        let old = b.func.insts.get(inst);
+        let operands = &old.operands[..];
+        let place = match old.op {
+            Op::Variable | Op::UntypedVariableKHR => self.local_variable(b, inst, &old)?,
+            Op::AccessChain
+            | Op::InBoundsAccessChain
+            | Op::UntypedAccessChainKHR
+            | Op::UntypedInBoundsAccessChainKHR => self.chain(b, operands, false)?,
+            Op::PtrAccessChain
+            | Op::InBoundsPtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+            | Op::UntypedInBoundsPtrAccessChainKHR => self.chain(b, operands, true)?,
+            Op::CopyObject if self.known_place(operands.value(0)?).is_some() => {
+                self.place(b, operands.value(0)?)?
+            }
+            Op::Load => return self.load_instruction(b, inst, &old),
+            Op::Store => {
+                let (place, access) = (
+                    self.place(b, operands.value(0)?)?,
+                    self.access(
+                        b,
+                        &mut operands.get(2..).unwrap_or_default(),
+                        MemoryAccess::MakePointerVisible,
+                    )?,
+                );
+                return self
+                    .assign(b, place, operands.value(1)?, &access)
+                    .map(|()| Rewrite::Remove);
+            }
+            Op::CopyMemory => return self.copy(b, operands).map(|()| Rewrite::Remove),
+            _ => return self.operation(b, inst, old),
+        };
+        let ty = old
+            .ty
+            .and_then(|ty| b.module.pointee(ty))
+            .unwrap_or(place.ty);
+        let stride = old.ty.and_then(|ty| {
+            b.module
+                .globals
+                .decoration_word(ty.0, Decoration::ArrayStride)
+        });
+        self.body.places[inst] = Some(Place {
+            ty,
+            stride,
+            ..place
+        });
+        Ok(Rewrite::Remove)
+    }
+
+    fn local_variable(
+        &mut self,
+        b: &mut Builder<'_>,
+        inst: Inst,
+        old: &Instruction,
+    ) -> Result<Place> {
+        let (ty, initialiser) = contents(b.module, old.ty, &old.operands)?;
+        let stored = self.types.private(b.module, ty)?;
+        let variable = if is_elastic(b.module, ty) {
+            // No function is entered twice at once, so one variable serves all of its calls.
+            let variable = add_variable(b.module, StorageClass::Private, stored, None);
+            b.module.globals.set_name(variable, b.func.insts.name(inst));
+            self.variables.expose(b.module, variable);
+            variable.into()
+        } else {
+            let pointer = b.module.untyped_pointer_type(StorageClass::Function);
+            b.func.insts.replace(
+                inst,
+                Op::UntypedVariableKHR,
+                Some(pointer),
+                &operands![StorageClass::Function.0, stored],
+            );
+            b.func
+                .insts
+                .retain_decorations(inst, |decor| decor.kind == Decoration::Volatile);
+            b.place(inst);
+            inst.into()
+        };
+        let place = Place {
+            ty,
+            at: At::Address(variable),
+            packing: Default::default(),
+            stride: None,
+            volatile: false,
+        };
+        initialiser.map_or(Ok(()), |value| {
+            self.assign(b, place, value, &Access::default())
+        })?;
+        Ok(place)
+    }
+
+    fn chain(
+        &mut self,
+        b: &mut Builder<'_>,
+        mut operands: &[Operand],
+        steps_first: bool,
+    ) -> Result<Place> {
+        let base_type = operands.ty(0).ok().inspect(|_| operands = &operands[1..]);
+        let base = operands.value(0)?;
+        let mut place = self.place(b, base)?;
+        place.ty = base_type.unwrap_or(place.ty);
+        for position in 1..operands.len() {
+            let index = self.data(b, operands.value(position)?)?;
+            if position > 1 || !steps_first {
+                place = self.step(b, place, index)?;
+            } else if b.module.int_value(index) != Some(0) {
+                let stride = place.stride.ok_or_else(|| {
+                    Error::invalid("a pointer that is indexed has no ArrayStride")
+                })?;
+                let start = self.address(b, place)?;
+                place.at = At::Address(stride_over(b, start, index, stride)?);
+            }
+        }
+        Ok(place)
+    }
+
+    fn load_instruction(
+        &mut self,
+        b: &mut Builder<'_>,
+        inst: Inst,
+        old: &Instruction,
+    ) -> Result<Rewrite> {
+        let ty = b.type_of(inst.into())?;
+        let place = Place {
+            ty,
+            ..self.place(b, old.operands.value(0)?)?
+        };
+        if is_elastic(b.module, ty) {
+            self.body.pending_copy = Some((inst, place));
+            return Ok(Rewrite::Remove);
+        }
+        let access = self.access(
+            b,
+            &mut &old.operands[1..],
+            MemoryAccess::MakePointerAvailable,
+        )?;
+        let value = self.load(b, place, &access)?;
+        if b.module.storage_class(ty).is_none() {
+            return Ok(Rewrite::Replace(value));
+        }
+        self.body.places[inst] = Some(Place::behind(b.module, value, ty));
+        Ok(Rewrite::Remove)
+    }
+
+    /// Stores an old value.
+    fn assign(
+        &mut self,
+        b: &mut Builder<'_>,
+        mut place: Place,
+        value: Value,
+        access: &Access,
+    ) -> Result<()> {
+        let pending = self
+            .body
+            .pending_copy
+            .take()
+            .filter(|&(load, _)| value == load.into());
+        if is_elastic(b.module, place.ty) {
+            if pending.is_none() && b.definition(value).0 != Op::ConstantNull {
+                return Err(needs_specialising(
+                    "a value whose size a specialisation constant decides",
+                ));
+            }
+            return self.fill_elastic(b, place, pending.map(|(_, source)| source));
+        }
+        let mut new = operands![value];
+        self.convert(b, &mut new)?;
+        if b.module.type_op(place.ty) == Op::TypeVoid {
+            place.ty = b.type_of(new.value(0)?)?;
+        }
+        self.store(b, place, new.value(0)?, access)
+    }
+
+    fn operation(&mut self, b: &mut Builder<'_>, inst: Inst, old: Instruction) -> Result<Rewrite> {
+        let Instruction {
+            op, mut operands, ..
+        } = old;
+        if op.is_debug_record()
+            && operands
+                .iter()
+                .filter_map(|operand| self.known_place(operand.value()?))
+                .any(|place| !matches!(place.at, At::Address(_)))
+        {
+            return Ok(Rewrite::Remove);
+        }
+        if op == Op::FunctionCall || op.is_terminator() {
+            self.body.pending_copy = None;
+        }
+        if op == Op::ImageTexelPointer {
+            // This is the address space that clang gives to texels.
+            let texel = b
+                .func
+                .insts
+                .ty(inst)
+                .and_then(|ty| b.module.pointee(ty))
+                .ok_or_else(|| Error::invalid("a texel has no type"))?;
+            b.func.insts.set_type(
+                inst,
+                b.module.pointer_type(StorageClass::StorageBuffer, texel),
+            );
+        }
+        let target = matches!(op, Glsl::Modf | Glsl::Frexp)
+            .then(|| self.place(b, operands.value(1)?))
+            .transpose()?;
+        self.retype(b, inst)?;
+        if op != Op::Phi {
+            if matches!(
+                op,
+                Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR
+            ) {
+                // Its stride counts in what its pointer points to.
+                operands.push(self.place(b, operands.value(0)?)?.ty.into());
+            }
+            self.convert(b, &mut operands)?;
+            b.func.insts.set_operands(inst, &operands);
+        }
+        let Some(ty) = b.func.insts.ty(inst) else {
+            return Ok(Rewrite::Keep);
+        };
+        restate_decorations(b, inst, ty);
+        let is_copy = matches!(op, Op::CopyObject | Op::CopyLogical | Op::Bitcast)
+            && b.type_of(operands.value(0)?)? == ty;
+        Ok(Rewrite::Replace(match (op, target) {
+            _ if is_copy && self.body.places[inst].is_none() => operands.value(0)?,
+            (_, Some(target)) => self.through_pointer(b, op, ty, operands.value(0)?, target)?,
+            (Op::ArrayLength, _) => b.emit(Shader::Length, ty, &operands[..1]),
+            (Glsl::Determinant, _) => matrices::determinant(b, operands.value(0)?)?,
+            (Glsl::MatrixInverse, _) => matrices::inverse(b, operands.value(0)?)?,
+            _ => return Ok(Rewrite::Keep),
+        }))
+    }
+
+    /// `Modf` and `Frexp` store one of their two results.
+    fn through_pointer(
+        &mut self,
+        b: &mut Builder<'_>,
+        op: Op,
+        ty: Type,
+        argument: Value,
+        target: Place,
+    ) -> Result<Value> {
+        let second = self.types.value(b.module, target.ty)?;
+        let (op, pair) = (
+            if op == Glsl::Modf {
+                Glsl::ModfStruct
+            } else {
+                Glsl::FrexpStruct
+            },
+            b.module.tuple_type(&[ty, second]),
+        );
+        let both = b.emit(op, pair, &operands![argument]);
+        let second = b.extract(both, 1)?;
+        self.store(b, target, second, &Access::default())?;
+        b.extract(both, 0)
+    }
+}
+
+/// Vulkan may fuse arithmetic unless told not to; LLVM may only if told to.
+fn restate_decorations(b: &mut Builder<'_>, inst: Inst, ty: Type) {
+    let insts = &mut b.func.insts;
+    let is_loose = insts
+        .decoration(inst, Decoration::NoContraction)
+        .or(insts.decoration(inst, Decoration::FPFastMathMode))
+        .is_none();
+    insts.retain_decorations(inst, |decor| {
+        !matches!(
+            decor.kind,
+            Decoration::NoContraction
+                | Decoration::NonUniform
+                | Decoration::Uniform
+                | Decoration::UniformId
+        )
+    });
+    if is_loose
+        && b.module.is_float(ty)
+        && matches!(
+            insts.op(inst),
+            Op::FAdd | Op::FSub | Op::FMul | Op::VectorTimesScalar
+        )
+    {
+        insts.decorate(
+            inst,
+            Decoration::FPFastMathMode,
+            &operands![FPFastMathMode::AllowContract.0],
+        );
+    }
+}

@@ -1,0 +1,117 @@
+//! Constants get their new types. Those that specialisation decides become instructions.
+
+use rspv_ir::{
+    Builder, Decoration, Error, Global, Module, Op, Operand, OperandList, Result, Value, limits,
+    operands,
+};
+
+use super::Raiser;
+use crate::shader::formulas::plain_default;
+
+impl Raiser {
+    /// What `constant` becomes, unless specialisation decides it.
+    pub fn constant(&mut self, module: &mut Module, constant: Global) -> Result<Option<Value>> {
+        if let Some(&known) = self.constants.get(&constant) {
+            return Ok(known);
+        }
+        let made = self.convert_constant(module, constant)?;
+        self.constants.insert(constant, made);
+        Ok(made)
+    }
+
+    /// Recursion follows the nesting of the constant's type.
+    fn convert_constant(&mut self, module: &mut Module, constant: Global) -> Result<Option<Value>> {
+        let old = module.globals.get(constant);
+        let Some(ty) = old.ty.filter(|_| old.op != Op::Function) else {
+            return Ok(Some(constant.into()));
+        };
+        let ty = self.types.value(module, ty)?;
+        if old.op == Op::SpecConstantOp
+            || module
+                .globals
+                .decoration(constant, Decoration::SpecId)
+                .is_some()
+        {
+            return Ok(None);
+        }
+        if let Some(plain) = plain_default(module, constant) {
+            return Ok(Some(match module.int_value(plain) {
+                Some(bits) => module.const_int(ty, bits),
+                None => module.const_zero(ty),
+            }));
+        }
+        let op = match old.op {
+            Op::ConstantComposite | Op::SpecConstantComposite => Op::ConstantComposite,
+            Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
+                Op::ConstantCompositeReplicateEXT
+            }
+            Op::Undef => return Ok(Some(module.undef(ty))),
+            _ => return Ok(Some(constant.into())),
+        };
+        let mut parts = OperandList::new();
+        for part in old.operands.iter().filter_map(|part| part.global()) {
+            let Some(part) = self.constant(module, part)? else {
+                return Ok(None);
+            };
+            parts.push(part.into());
+        }
+        Ok(Some(module.intern(op, Some(ty), &parts).into()))
+    }
+
+    /// What a value other than a pointer becomes.
+    pub fn data(&mut self, b: &mut Builder<'_>, value: Value) -> Result<Value> {
+        value
+            .global()
+            .map_or(Ok(value), |global| self.compute(b, global, 0))
+    }
+
+    fn compute(&mut self, b: &mut Builder<'_>, constant: Global, depth: u32) -> Result<Value> {
+        if let Some(known) =
+            self.constant(b.module, constant)?
+                .or(self.body.computed.get(&constant).copied())
+        {
+            return Ok(known);
+        }
+        limits::NESTING.check(depth)?;
+        let old = b.module.globals.get(constant);
+        let (op, mut operands) = match (old.op, &old.operands[..]) {
+            (Op::SpecConstantOp, [Operand::Word(op), operands @ ..]) => {
+                (Op(*op), OperandList::from_slice(operands))
+            }
+            (Op::ConstantComposite | Op::SpecConstantComposite, _) => {
+                (Op::CompositeConstruct, old.operands)
+            }
+            (Op::SpecConstantCompositeReplicateEXT, _) => {
+                (Op::CompositeConstructReplicateEXT, old.operands)
+            }
+            _ => {
+                let id = b
+                    .module
+                    .globals
+                    .decoration_word(constant, Decoration::SpecId)
+                    .zip(plain_default(b.module, constant));
+                let (id, default) = id.ok_or_else(|| {
+                    Error::invalid("SpecId decorates what is no specialisation constant")
+                })?;
+                (
+                    Op::SpecConstant,
+                    OperandList::from_slice(&operands![b.module.const_u32(id), default]),
+                )
+            }
+        };
+        for operand in &mut operands {
+            if let Some(global) = operand.global() {
+                *operand = self.compute(b, global, depth + 1)?.into();
+            }
+        }
+        let ty = old
+            .ty
+            .map(|ty| self.types.value(b.module, ty))
+            .transpose()?;
+        let inst = b.create(op, ty, &operands);
+        b.func.insts.set_name(inst, b.module.globals.name(constant));
+        self.body.prologue.push(inst);
+        self.body.computed.insert(constant, inst.into());
+        Ok(inst.into())
+    }
+}

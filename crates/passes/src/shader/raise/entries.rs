@@ -1,0 +1,106 @@
+//! Entry points become exported functions with clang's attributes for stage and workgroup size.
+
+use rspv_ir::{
+    BuiltIn, Decoration, Error, ExecutionMode, Func, LinkageType, Llvm, Mode, Module, Operand,
+    OperandList, Result, operands,
+};
+use rustc_hash::FxHashSet;
+
+use super::types::Types;
+use crate::shader::formulas;
+
+pub fn describe(module: &mut Module, types: &mut Types) -> Result<()> {
+    let (mut names, mut functions) = (FxHashSet::default(), FxHashSet::default());
+    for entry in module.entry_points.clone() {
+        let name = module.text(entry.name).to_owned();
+        if !names.insert(entry.name) || !functions.insert(entry.func) {
+            return Err(Error::unsupported(format!(
+                "Two entry points share the name or the function of `{name}`, which LLVM IR cannot express."
+            )));
+        }
+        let stage = rspv_ir::stage_name(entry.model).ok_or_else(|| {
+            Error::unsupported(format!("LLVM has no name for the stage {:?}.", entry.model))
+        })?;
+        module.globals.retain_decorations(entry.func.0, |decor| {
+            decor.kind != Decoration::LinkageAttributes
+        });
+        module.globals.set_name(entry.func.0, entry.name);
+        module.set_linkage(entry.func, &name, LinkageType::Export);
+        module
+            .globals
+            .decorate(entry.func.0, Llvm::C_CONVENTION, &[]);
+        add_attribute(module, entry.func, "hlsl.shader", stage);
+        workgroup_size(module, entry.func)?;
+    }
+    // A driver has no `memset` for the optimiser to turn a loop into.
+    module
+        .definitions()
+        .into_iter()
+        .for_each(|func| add_attribute(module, func, "no-builtins", ""));
+    for index in 0..module.modes.len() {
+        let mut operands = module.modes[index].operands.clone();
+        for operand in &mut operands {
+            *operand = match *operand {
+                Operand::Value(constant) => formulas::encode(module, constant)?.into(),
+                Operand::Type(ty) => types.value(module, ty)?.into(),
+                other => other,
+            };
+        }
+        module.modes[index].operands = operands;
+    }
+    Ok(())
+}
+
+fn add_attribute(module: &mut Module, func: Func, name: &str, text: &str) {
+    let operands = operands![module.symbol(name), module.symbol(text)];
+    module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands);
+}
+
+/// `hlsl.numthreads` holds the size. If specialisation decides it, that is the default, and a
+/// `LocalSizeId` mode says more.
+fn workgroup_size(module: &mut Module, func: Func) -> Result<()> {
+    let is_size = |mode: &mut Mode| {
+        mode.func == func
+            && matches!(
+                mode.kind,
+                ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
+            )
+    };
+    let stated = module
+        .modes
+        .extract_if(.., is_size)
+        .last()
+        .map(|mode| mode.operands);
+    let globals = &module.globals;
+    let builtin = globals.keys().find(|&global| {
+        globals.decoration_word(global, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
+    });
+    let has_groups = stated.is_some() || module.entry_points.len() == 1;
+    let overriding = builtin
+        .filter(|_| has_groups)
+        .map(|constant| OperandList::from_slice(globals.operands(constant)));
+    let Some(mut sides) = overriding.or(stated) else {
+        return Ok(());
+    };
+    let mut numbers = Vec::new();
+    for side in &mut sides {
+        let constant = side
+            .value()
+            .unwrap_or_else(|| module.const_u32(side.word().unwrap_or(1)));
+        numbers.push(formulas::default_value(module, constant)?.to_string());
+        *side = constant.into();
+    }
+    add_attribute(module, func, "hlsl.numthreads", &numbers.join(","));
+    if sides
+        .iter()
+        .filter_map(|side| side.value())
+        .any(|side| module.int_value(side).is_none())
+    {
+        module.modes.push(Mode {
+            func,
+            kind: ExecutionMode::LocalSizeId,
+            operands: sides,
+        });
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+//! Gives a shader that was read from SPIR-V the shape of clang's IR for HLSL.
+//!
+//! Integers lose their signs and matrices become arrays. Layouts move from decorations into packed
+//! types, pointers become untyped, and descriptors become handles. Specialisation constants are
+//! computed at the start of each function that uses them. [`super::restore`] is the way back.
+
+mod code;
+mod constants;
+mod entries;
+mod layout;
+mod matrices;
+mod places;
+mod transfer;
+mod types;
+mod variables;
+
+use rspv_ir::entity::SecondaryMap;
+use rspv_ir::{
+    Builder, Func, Global, Inst, Module, Op, Operand, OperandList, Result, StorageClass, Type,
+    Value,
+};
+use rustc_hash::FxHashMap;
+
+use crate::inline::inline;
+use crate::simplify::{remove_unreachable, remove_unused_functions};
+use places::Place;
+use types::Types;
+
+/// The state of one module's raising. Each file adds the methods for its part.
+#[derive(Default)]
+struct Raiser {
+    types: Types,
+    /// What each constant has become; none for one that specialisation decides.
+    constants: FxHashMap<Global, Option<Value>>,
+    variables: variables::Variables,
+    body: Body,
+}
+
+/// What is known of the function being raised.
+#[derive(Default)]
+struct Body {
+    /// Where each of the old pointers points.
+    places: SecondaryMap<Inst, Option<Place>>,
+    /// The specialisation constants that `prologue` computes.
+    computed: FxHashMap<Global, Value>,
+    prologue: Vec<Inst>,
+    /// The latest load of an array whose length specialisation decides, with its source.
+    pending_copy: Option<(Inst, Place)>,
+}
+
+/// Leaves only operations that `builtins::raise` and the LLVM writer have forms for.
+///
+/// # Errors
+/// If the shader does what LLVM IR cannot say.
+pub fn raise(module: &mut Module) -> Result<()> {
+    module.layout.triples_aligned_as_elements = true;
+    module
+        .functions
+        .values_mut()
+        .for_each(|body| _ = remove_unreachable(body));
+    inline(module, must_inline)?;
+    remove_unused_functions(module, |module, func| {
+        module.linkage(func).is_some() || !must_inline(module, func)
+    });
+    let mut raiser = Raiser::default();
+    entries::describe(module, &mut raiser.types)?;
+    raiser.declare_variables(module)?;
+    for func in module.functions.keys().copied().collect::<Vec<_>>() {
+        let is_entry = module.entry_points.iter().any(|entry| entry.func == func);
+        module.edit(func, |b| raiser.function(b, is_entry))?;
+        let result = module
+            .globals
+            .ty(func.0)
+            .map(|ty| raiser.types.value(module, ty))
+            .transpose()?;
+        result
+            .into_iter()
+            .for_each(|result| module.globals.set_type(func.0, result));
+        super::parameters::update_signature(module, func);
+    }
+    Ok(())
+}
+
+/// A pointer to a descriptor or into a buffer has no LLVM value that would say all about it.
+fn must_inline(module: &Module, func: Func) -> bool {
+    let is_elusive = |ty: Type| {
+        let is_bound = matches!(
+            module.storage_class(ty),
+            Some(
+                StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer
+            )
+        );
+        is_bound
+            || module
+                .pointee(ty)
+                .is_some_and(|pointee| types::is_elastic(module, pointee))
+    };
+    let signature = module
+        .signature(func)
+        .map_or(&[][..], |signature| module.globals.operands(signature.0));
+    signature
+        .iter()
+        .copied()
+        .filter_map(Operand::ty)
+        .any(is_elusive)
+}
+
+/// `base` advanced by LLVM's `getelementptr` over `ty`.
+fn advance(b: &mut Builder<'_>, ty: Type, base: Value, indices: &[Value]) -> Result<Value> {
+    if indices
+        .iter()
+        .all(|&index| b.module.int_value(index) == Some(0))
+    {
+        return Ok(base);
+    }
+    let mut operands = OperandList::from_slice(&[ty.into(), base.into()]);
+    operands.extend(indices.iter().copied().map(Operand::Value));
+    Ok(b.emit(Op::UntypedPtrAccessChainKHR, b.type_of(base)?, &operands))
+}

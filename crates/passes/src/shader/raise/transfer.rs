@@ -1,0 +1,216 @@
+//! Loads and stores. A composite whose memory has another form than its value moves part by part.
+
+use rspv_ir::{
+    Builder, Error, Layouts, Llvm, MemoryAccess, Op, Operand, OperandList, Operands, Result,
+    TypeKind, Value, limits, operands,
+};
+
+use super::Raiser;
+use super::layout::element_count;
+use super::places::{At, Place};
+use super::types::{innermost, needs_specialising};
+
+/// The memory operands of a load or a store.
+#[derive(Clone, Default)]
+pub struct Access {
+    mask: u32,
+    /// The scopes of `MakePointerAvailable` and `MakePointerVisible`.
+    scopes: OperandList,
+}
+
+impl Raiser {
+    /// Takes one set of memory operands from the front of `operands`. `unwanted` is the one of
+    /// the two scoped operands that does not concern this side of a copy.
+    pub fn access(
+        &mut self,
+        b: &mut Builder<'_>,
+        operands: &mut &[Operand],
+        unwanted: MemoryAccess,
+    ) -> Result<Access> {
+        let mask = MemoryAccess(
+            operands
+                .split_off_first()
+                .and_then(|mask| mask.word())
+                .unwrap_or(0),
+        );
+        let mut access = Access {
+            mask: mask.0 & !MemoryAccess::Aligned.0 & !unwanted.0,
+            scopes: OperandList::new(),
+        };
+        for bit in [
+            MemoryAccess::Aligned,
+            MemoryAccess::MakePointerAvailable,
+            MemoryAccess::MakePointerVisible,
+        ] {
+            if mask.contains(bit)
+                && let Some(Operand::Value(scope)) = operands.split_off_first()
+                && bit != unwanted
+            {
+                access.scopes.push(self.data(b, *scope)?.into());
+            }
+        }
+        Ok(access)
+    }
+
+    /// The pointer and the memory operands, if one instruction can move all of `place`.
+    fn whole(
+        &mut self,
+        b: &mut Builder<'_>,
+        place: Place,
+        access: &Access,
+    ) -> Result<Option<(Value, OperandList)>> {
+        let At::Address(pointer) = place.at else {
+            return Ok(None);
+        };
+        let is_whole = match b.module.kind(place.ty) {
+            _ if !place.packing.explicit => {
+                self.types.private(b.module, place.ty)? == self.types.value(b.module, place.ty)?
+            }
+            TypeKind::Vector { .. } => !place.packing.row_major,
+            TypeKind::Struct { .. } | TypeKind::Array { .. } | TypeKind::Matrix { .. } => false,
+            _ => true,
+        };
+        // A buffer's layout promises no more than that each scalar is aligned.
+        let align = place
+            .packing
+            .explicit
+            .then(|| b.module.scalar_width(place.ty).unwrap_or(64) / 8);
+        let mask = access.mask
+            | align.map_or(0, |_| MemoryAccess::Aligned.0)
+            | if place.volatile {
+                MemoryAccess::Volatile.0
+            } else {
+                0
+            };
+        let words = (mask != 0)
+            .then_some(mask)
+            .into_iter()
+            .chain(align)
+            .map(Operand::Word);
+        Ok(is_whole.then(|| {
+            (
+                pointer,
+                words.chain(access.scopes.iter().copied()).collect(),
+            )
+        }))
+    }
+
+    fn part_count(&self, b: &Builder<'_>, place: Place) -> Result<u32> {
+        let count = b
+            .module
+            .member_count(place.ty)
+            .ok_or_else(|| Error::invalid("what has no size is loaded or stored"))?;
+        limits::EXPANSION.check(count.saturating_add(b.func.insts.len() as u64))?;
+        Ok(count as u32)
+    }
+
+    /// Recursion follows the nesting of the type, as in `store`.
+    pub fn load(&mut self, b: &mut Builder<'_>, place: Place, access: &Access) -> Result<Value> {
+        let ty = self.types.value(b.module, place.ty)?;
+        match place.at {
+            At::Descriptor(..) if b.module.is_handle(place.ty) => return self.address(b, place),
+            At::Ids {
+                variable,
+                vector,
+                lane,
+            } => {
+                let ids = b.emit(Op::Load, vector, &operands![variable]);
+                return Ok(lane.map_or(ids, |lane| {
+                    b.emit(Op::VectorExtractDynamic, ty, &operands![ids, lane])
+                }));
+            }
+            _ => {}
+        }
+        if let Some((pointer, mut operands)) = self.whole(b, place, access)? {
+            operands.insert(0, pointer.into());
+            return Ok(b.emit(Op::Load, ty, &operands));
+        }
+        let mut parts = Vec::new();
+        for index in 0..self.part_count(b, place)? {
+            let index = b.module.const_u32(index);
+            let part = self.step(b, place, index)?;
+            parts.push(self.load(b, part, access)?);
+        }
+        Ok(b.construct(ty, &parts))
+    }
+
+    pub fn store(
+        &mut self,
+        b: &mut Builder<'_>,
+        place: Place,
+        value: Value,
+        access: &Access,
+    ) -> Result<()> {
+        if let Some((pointer, mut operands)) = self.whole(b, place, access)? {
+            operands.insert_from_slice(0, &operands![pointer, value]);
+            b.effect(Op::Store, &operands);
+            return Ok(());
+        }
+        for index in 0..self.part_count(b, place)? {
+            let (content, index) = (b.extract(value, index)?, b.module.const_u32(index));
+            let part = self.step(b, place, index)?;
+            self.store(b, part, content, access)?;
+        }
+        Ok(())
+    }
+
+    /// Fills an array whose length specialisation decides, from another or else with zeros.
+    pub fn fill_elastic(
+        &mut self,
+        b: &mut Builder<'_>,
+        to: Place,
+        from: Option<Place>,
+    ) -> Result<()> {
+        if [Some(to), from]
+            .iter()
+            .flatten()
+            .any(|place| place.packing.explicit)
+        {
+            return Err(needs_specialising(
+                "a copy of a buffer's array whose length a specialisation constant decides",
+            ));
+        }
+        let element = self.types.private(b.module, innermost(b.module, to.ty))?;
+        let size = Layouts::default()
+            .size(b.module, element)
+            .ok_or_else(|| Error::invalid("an array's elements have no size"))?;
+        let (count, size) = (
+            element_count(b.module, to.ty),
+            b.module.const_u32(size as u32),
+        );
+        let count = self.data(b, count)?;
+        let (bytes, target, byte) = (
+            b.binary(Op::IMul, count, size)?,
+            self.address(b, to)?,
+            b.module.int_type(8),
+        );
+        let (op, source) = match from {
+            Some(from) => (Llvm::Memcpy, self.address(b, from)?),
+            None => (Llvm::Memset, b.module.const_zero(byte)),
+        };
+        let volatile = b.module.const_bool(to.volatile);
+        b.effect(op, &operands![target, source, bytes, volatile]);
+        Ok(())
+    }
+
+    pub fn copy(&mut self, b: &mut Builder<'_>, operands: &[Operand]) -> Result<()> {
+        let (to, from) = (
+            self.place(b, operands.value(0)?)?,
+            self.place(b, operands.value(1)?)?,
+        );
+        if super::types::is_elastic(b.module, to.ty) {
+            return self.fill_elastic(b, to, Some(from));
+        }
+        let mut rest = &operands[2..];
+        let write = self.access(b, &mut rest, MemoryAccess::MakePointerVisible)?;
+        // One set of memory operands is for both sides.
+        let mut rest = if rest.is_empty() {
+            &operands[2..]
+        } else {
+            rest
+        };
+        let read = self.access(b, &mut rest, MemoryAccess::MakePointerAvailable)?;
+        let value = self.load(b, from, &read)?;
+        self.store(b, to, value, &write)
+    }
+}

@@ -1,0 +1,516 @@
+//! Module-level variables: those that stay variables, descriptors, and blocks of builtins.
+
+use rspv_ir::{
+    Builder, BuiltIn, Capability, Decor, Decoration, Error, FunctionParameterAttribute, Global,
+    LinkageType, Llvm, Module, Op, Operand, OperandList, Position, Result, Shader, StorageClass,
+    Type, TypeKind, Value, operands,
+};
+use rustc_hash::FxHashMap;
+
+use super::Raiser;
+use super::layout::{Fit, Packing, element_count};
+use super::places::{At, Place};
+use super::types::{elastic_length, innermost, is_elastic, members, nested_elements};
+use crate::shader::formulas;
+
+#[derive(Default)]
+pub struct Variables {
+    pub places: FxHashMap<Global, Place>,
+    /// Initialisers that are no LLVM constants, which each entry point stores when it starts.
+    pub late_initialisers: Vec<(Place, Value)>,
+    descriptors: FxHashMap<Global, Descriptor>,
+    builtins: FxHashMap<(Global, u32), Place>,
+/// How many symbols have asked for each name.
+names: FxHashMap<String, u32>,
+}
+
+#[derive(Clone)]
+struct Descriptor {
+    handle: Type,
+    /// The operands of [`Shader::Bind`], with an index of 0.
+    binding: OperandList,
+    /// For a buffer: the type of pointers into it, and unless it is just an array, where each
+    /// member of its block has gone.
+    buffer: Option<(Type, Option<std::rc::Rc<[u32]>>)>,
+}
+
+const BINDING_INDEX: usize = 7;
+
+/// The type and initialiser of a typed or untyped variable.
+pub fn contents(
+    module: &Module,
+    ty: Option<Type>,
+    operands: &[Operand],
+) -> Result<(Type, Option<Value>)> {
+    let declared = ty
+        .and_then(|ty| module.pointee(ty))
+        .or(operands.get(1).and_then(|ty| ty.ty()));
+    Ok((
+        declared.ok_or_else(|| Error::invalid("a variable has no type"))?,
+        operands.last().and_then(|last| last.value()),
+    ))
+}
+
+/// A variable of the LLVM type `ty`. Without an initialiser it is defined outside the module,
+/// unless it is private.
+pub fn add_variable(
+    module: &mut Module,
+    class: StorageClass,
+    ty: Type,
+    initialiser: Option<Value>,
+) -> Global {
+    let mut operands = OperandList::from_slice(&operands![class.0, ty]);
+    operands.extend(initialiser.map(Operand::Value));
+    let pointer = module.untyped_pointer_type(class);
+    let variable = module
+        .globals
+        .push(Op::UntypedVariableKHR, Some(pointer), &operands);
+    module.roots.push(variable);
+    variable
+}
+
+impl Variables {
+    /// Keeps the name of an exported or imported function from going to a variable.
+    pub fn reserve(&mut self, name: &str) {
+        self.names.insert(name.to_owned(), 1);
+    }
+
+/// Gives a variable that has its name and decorations its linkage, and says how it is reached.
+fn settle(&mut self, module: &mut Module, variable: Global, class: StorageClass, place: Place) -> At {
+    let is_builtin = has(module, variable, Decoration::BuiltIn);
+    if matches!(class, StorageClass::Input | StorageClass::Output) && !is_builtin {
+        note_interface_type(module, variable, innermost(module, place.ty));
+    }
+    if matches!(class, StorageClass::Input | StorageClass::PushConstant) && !place.volatile {
+        module.globals.decorate(variable, Decoration::Constant, &[]);
+    }
+    if module.linkage(variable).is_none()
+        && (class != StorageClass::Private || is_elastic(module, place.ty))
+    {
+        self.expose(module, variable);
+    }
+    let stored = module
+        .globals
+        .operands(variable)
+        .get(1)
+        .and_then(|ty| ty.ty());
+    match stored.filter(|&ty| {
+        is_builtin
+            && class == StorageClass::Input
+            && module.is_int(ty)
+            && module.vector_len(ty).is_some()
+    }) {
+        Some(vector) if !place.volatile => At::Ids {
+            variable: variable.into(),
+            vector,
+            lane: None,
+        },
+        _ => At::Address(variable.into()),
+    }
+}
+
+    /// Tells LLVM that others reach `variable`, and for a declaration that its size is not known.
+    pub fn expose(&mut self, module: &mut Module, variable: Global) {
+        let is_usable = |name: &&str| !name.is_empty() && !name.starts_with("llvm.");
+        let mut name = module.name_of(variable).filter(is_usable).unwrap_or("variable").to_owned();
+        while let earlier @ 1.. = *self.names.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) - 1 {
+            name = format!("{name}.{earlier}");
+        }
+        let is_defined = module.globals.operands(variable).len() > 2;
+        module.set_linkage(variable, &name, if is_defined { LinkageType::Export } else { LinkageType::Import });
+    }
+}
+
+fn has(module: &Module, global: impl Into<Global>, kind: Decoration) -> bool {
+    module
+        .globals
+        .decorations(global.into())
+        .any(|decor| decor.kind == kind)
+}
+
+impl Raiser {
+    pub fn declare_variables(&mut self, module: &mut Module) -> Result<()> {
+        for (name, _) in module.functions.keys().filter_map(|&func| module.linkage(func)) {
+ self.variables.reserve(module.text(name));
+}
+for old in std::mem::take(&mut module.roots) {
+            if matches!(
+                module.globals.op(old),
+                Op::Variable | Op::UntypedVariableKHR
+            ) {
+                let declared = self.declare(module, old);
+                let position =
+                    || Position::Global(module.name_of(old).unwrap_or("<unnamed>").to_owned());
+                self.variables
+                    .places
+                    .insert(old, declared.map_err(|error| error.at(position))?);
+            }
+        }
+        module
+            .entry_points
+            .iter_mut()
+            .for_each(|entry| entry.interface.clear());
+        Ok(())
+    }
+
+    fn declare(&mut self, module: &mut Module, old: Global) -> Result<Place> {
+        let definition = module.globals.get(old);
+        let (ty, initialiser) = contents(module, definition.ty, &definition.operands)?;
+        let pointer = definition
+            .ty
+            .ok_or_else(|| Error::invalid("a variable has no type"))?;
+        let (class, inner) = (
+            module
+                .storage_class(pointer)
+                .unwrap_or(StorageClass::Private),
+            innermost(module, ty),
+        );
+        let mut place = Place {
+            ty,
+            volatile: has(module, old, Decoration::Volatile),
+            ..Place::behind(module, old.into(), pointer)
+        };
+        place.at = match class {
+            StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer => {
+                let descriptor = self.describe(module, old, class, ty)?;
+                self.variables.descriptors.insert(old, descriptor);
+                At::Descriptor(old, None)
+            }
+            StorageClass::Workgroup if has(module, inner, Decoration::Block) => {
+                return Err(Error::unsupported(
+                    "Blocks of shared memory overlap each other, which LLVM's variables cannot.",
+                ));
+            }
+            _ if has(module, inner, Decoration::BuiltIn) => At::Builtins(old, None),
+            _ => {
+                let variable = self.plain_variable(module, class, place, initialiser)?;
+                module.globals.set_name(variable, module.globals.name(old));
+                module.globals.copy_decorations(old, variable);
+                self.variables.settle(module, variable, class, place)
+}
+        };
+        if let Some(initialiser) = initialiser.filter(|_| !matches!(place.at, At::Address(Value::Global(new)) if module.globals.operands(new).len() > 2)) {
+            self.variables.late_initialisers.push((place, initialiser));
+        }
+        Ok(place)
+    }
+
+    fn plain_variable(
+        &mut self,
+        module: &mut Module,
+        class: StorageClass,
+        place: Place,
+        initialiser: Option<Value>,
+    ) -> Result<Global> {
+        let stored = self
+            .types
+            .memory(module, place.ty, place.packing, Fit::Open)?
+            .ty;
+        let constant = match initialiser.and_then(Value::global) {
+            // Shared memory can only start as zeros, which no one invocation may write.
+            Some(_) if class == StorageClass::Workgroup && is_elastic(module, place.ty) => {
+                return Err(super::types::needs_specialising(
+                    "zeroed shared memory whose size a specialisation constant decides",
+                ));
+            }
+            Some(_) if class == StorageClass::Workgroup => Some(module.const_zero(stored)),
+            Some(value)
+                if class == StorageClass::Private
+                    && !is_elastic(module, place.ty)
+                    && stored == self.types.value(module, place.ty)? =>
+            {
+                self.constant(module, value)?
+            }
+            _ => None,
+        };
+        let is_defined = class == StorageClass::Private && !is_elastic(module, place.ty);
+        let initialiser = constant
+            .or_else(|| (is_defined && initialiser.is_none()).then(|| module.undef(stored)));
+        Ok(add_variable(module, class, stored, initialiser))
+    }
+
+    /// The variable of its own that a member of a block of builtins gets, on first use.
+    pub fn builtin_member(
+        &mut self,
+        module: &mut Module,
+        old: Global,
+        member: u32,
+    ) -> Result<Place> {
+        if let Some(&known) = self.variables.builtins.get(&(old, member)) {
+            return Ok(known);
+        }
+        let mut place = self.variables.places[&old];
+        let (outer, block) = (place.ty, innermost(module, place.ty));
+        place.ty = module.member_type(block, member.into()).unwrap_or(block);
+        if let TypeKind::Array { len, .. } = module.kind(outer) {
+            place.ty = module.intern_type(Op::TypeArray, &operands![place.ty, len]);
+        }
+        let class = module
+            .globals
+            .ty(old)
+            .and_then(|ty| module.storage_class(ty))
+            .unwrap_or(StorageClass::Output);
+        let variable = self.plain_variable(module, class, place, None)?;
+        module.globals.copy_decorations(old, variable);
+        inherit(module, block, variable, |decor| {
+            (decor.member == Some(member)).then_some(None)
+        });
+        if let Some(name) = module
+            .globals
+            .decoration_word(variable, Decoration::BuiltIn)
+            .and_then(|builtin| BuiltIn(builtin).name())
+        {
+            module.set_name(variable, name);
+        }
+        place.at = self.variables.settle(module, variable, class, place);
+        self.variables.builtins.insert((old, member), place);
+        Ok(place)
+    }
+
+    fn describe(
+        &mut self,
+        module: &mut Module,
+        old: Global,
+        mut class: StorageClass,
+        ty: Type,
+    ) -> Result<Descriptor> {
+        let inner = innermost(module, ty);
+        let name = name_string(module, old, inner);
+        let (mut handle, mut buffer) = (inner, None);
+        if class != StorageClass::UniformConstant {
+            if has(module, inner, Decoration::BufferBlock) {
+                class = StorageClass::StorageBuffer;
+            }
+            let writable =
+                class == StorageClass::StorageBuffer && !has(module, name, Decoration::NonWritable);
+            module
+                .globals
+                .retain_decorations(name, |decor| decor.kind != Decoration::NonWritable);
+            let block = self
+                .types
+                .memory(module, inner, Packing::EXPLICIT, Fit::Open)?;
+            let elements = only_array(module, inner, block.ty);
+            let parameters = operands![
+                module.symbol("spirv.VulkanBuffer"),
+                elements.unwrap_or(block.ty),
+                class.0,
+                u32::from(writable)
+            ];
+            handle = module.intern_type(Llvm::TypeTarget, &parameters);
+            buffer = Some((
+                module.untyped_pointer_type(class),
+                elements.is_none().then_some(block.positions),
+            ));
+        }
+        let is_unbounded =
+            nested_elements(module, ty).any(|ty| module.type_op(ty) == Op::TypeRuntimeArray);
+        let count = element_count(module, ty);
+        let mut range = if is_unbounded {
+            0
+        } else {
+            formulas::default_value(module, count)? as u32
+        };
+        if nested_elements(module, ty).any(|ty| elastic_length(module, ty).is_some()) {
+            // The pipeline's layout says how many there are, whatever the specialisation.
+            range = 0;
+        }
+        let find = |kind| {
+            module
+                .globals
+                .decoration_word(old, kind)
+                .ok_or_else(|| Error::invalid("a descriptor has no set or no binding"))
+        };
+        let numbers = [
+            find(Decoration::DescriptorSet)?,
+            find(Decoration::Binding)?,
+            range,
+            0,
+        ];
+        let mut binding = OperandList::from_slice(&operands![inner, inner, class.0, 0]);
+        binding.extend(numbers.map(|number| module.const_u32(number).into()));
+        binding.push(name.into());
+        Ok(Descriptor {
+            handle,
+            binding,
+            buffer,
+        })
+    }
+
+    /// The handle of a descriptor, or of one `element` of an array of them.
+    pub fn handle(
+        &mut self,
+        b: &mut Builder<'_>,
+        variable: Global,
+        element: Option<Value>,
+    ) -> Result<Value> {
+        let Descriptor {
+            handle,
+            mut binding,
+            ..
+        } = self.variables.descriptors[&variable].clone();
+        if let Some(mut index) = element {
+            // SPIR-V may put the mark on anything between the index and the access.
+            if index.inst().is_some()
+                && b.module
+                    .capabilities
+                    .contains(&Capability::ShaderNonUniform)
+            {
+                index = b.emit(
+                    Shader::NonUniformIndex,
+                    b.type_of(index)?,
+                    &operands![index],
+                );
+            }
+            binding[BINDING_INDEX] = index.into();
+        }
+        Ok(b.emit(Shader::Bind, handle, &binding))
+    }
+
+    pub fn buffer_member(
+        &mut self,
+        b: &mut Builder<'_>,
+        variable: Global,
+        element: Option<Value>,
+        member: u32,
+    ) -> Result<At> {
+        let handle = self.handle(b, variable, element)?;
+        let buffer = self.variables.descriptors[&variable].buffer.as_ref();
+        let (pointer, positions) = buffer
+            .ok_or_else(|| Error::invalid("a struct of descriptors is not allowed in Vulkan"))?;
+        let Some(&position) = positions
+            .as_ref()
+            .and_then(|positions| positions.get(member as usize))
+        else {
+            return Ok(At::Elements {
+                handle,
+                pointer: *pointer,
+            });
+        };
+        let position = b.module.const_u32(position);
+        Ok(At::Address(b.emit(
+            Shader::Pointer,
+            *pointer,
+            &operands![handle, position],
+        )))
+    }
+}
+
+/// The unsized array that is all of a block. Clang describes a structured buffer by that alone.
+fn only_array(module: &Module, block: Type, stored: Type) -> Option<Type> {
+    let (&[array], &[stored]) = (&members(module, block)[..], &members(module, stored)[..]) else {
+        return None;
+    };
+    let stride = module
+        .globals
+        .decoration_word(array.0, Decoration::ArrayStride)?;
+    (module.type_op(array) == Op::TypeRuntimeArray && stride > 1).then_some(stored)
+}
+
+/// Gives `variable` the decorations of the type `ty` for which `target` names a member, or none.
+fn inherit(
+    module: &mut Module,
+    ty: Type,
+    variable: Global,
+    target: impl Fn(&Decor<'_>) -> Option<Option<u32>>,
+) {
+    let chosen = module.globals.decorations(ty.0).filter_map(|decor| {
+        Some((
+            decor.kind,
+            target(&decor)?,
+            OperandList::from_slice(decor.operands),
+        ))
+    });
+    for (kind, member, operands) in chosen.collect::<Vec<_>>() {
+        module.globals.add_decoration(
+            variable,
+            Decor {
+                kind,
+                member,
+                operands: &operands,
+            },
+        );
+    }
+}
+
+/// The neighbouring stage sees more of a type than LLVM keeps, so the variable says the rest.
+fn note_interface_type(module: &mut Module, variable: Global, ty: Type) {
+    let parts = if module.type_op(ty) == Op::TypeStruct {
+        members(module, ty)
+    } else {
+        Vec::new()
+    };
+    for (member, ty) in (0..).map(Some).zip(parts).chain([(None, ty)]) {
+        let (kind, operands) = match module.kind(module.scalar_of(innermost(module, ty))) {
+            TypeKind::Matrix { .. } => (Decoration::ColMajor, &[][..]),
+            TypeKind::Int { signed: true, .. } => (
+                Decoration::FuncParamAttr,
+                &[Operand::Word(FunctionParameterAttribute::Sext.0)][..],
+            ),
+            _ => continue,
+        };
+        module.globals.add_decoration(
+            variable,
+            Decor {
+                kind,
+                member,
+                operands,
+            },
+        );
+    }
+    let is_layout = |kind| {
+        matches!(
+            kind,
+            Decoration::ColMajor | Decoration::RowMajor | Decoration::MatrixStride
+        )
+    };
+    inherit(module, ty, variable, |decor| {
+        (!is_layout(decor.kind)).then_some(decor.member)
+    });
+}
+
+/// The string that names a descriptor. It also carries the decorations, which a handle cannot.
+fn name_string(module: &mut Module, variable: Global, block: Type) -> Global {
+    let name = [variable, block.0]
+        .iter()
+        .find_map(|&global| module.name_of(global).filter(|name| !name.is_empty()));
+    let (name, byte) = (name.unwrap_or_default().to_owned(), module.int_type(8));
+    let bytes: Vec<_> = name
+        .bytes()
+        .chain([0])
+        .map(|letter| module.const_int(byte, letter.into()))
+        .collect();
+    let ty = module.array_type(byte, bytes.len() as u64);
+    let text = module.const_composite(ty, &bytes);
+    let string = add_variable(module, StorageClass::Function, ty, Some(text));
+    module.set_name(string, ".str");
+    module.globals.copy_decorations(variable, string);
+    module.globals.retain_decorations(string, |decor| {
+        !matches!(
+            decor.kind,
+            Decoration::DescriptorSet | Decoration::Binding | Decoration::LinkageAttributes
+        )
+    });
+    module.globals.decorate(string, Decoration::Constant, &[]);
+    module.globals.decorate(string, Llvm::PRIVATE, &[]);
+    // A promise holds for the buffer if each member makes it, and a demand if any does.
+    let count = module.member_count(block).unwrap_or(0).max(1) as usize;
+    for (kind, needed) in [
+        (Decoration::NonWritable, count),
+        (Decoration::NonReadable, count),
+        (Decoration::Restrict, count),
+        (Decoration::Coherent, 1),
+        (Decoration::Volatile, 1),
+    ] {
+        if module
+            .globals
+            .decorations(block.0)
+            .filter(|decor| decor.kind == kind)
+            .count()
+            >= needed
+            && !has(module, string, kind)
+        {
+            module.globals.decorate(string, kind, &[]);
+        }
+    }
+    string
+}

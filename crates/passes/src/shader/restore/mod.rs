@@ -1,0 +1,54 @@
+//! Reads what [`super::raise`] writes beyond clang's IR, so that a shader that went through LLVM
+//! gets its interface back.
+
+mod device_addresses;
+mod interface;
+
+use rspv_ir::{BuiltIn, Decoration, ExecutionMode, Module, Op, Operand, Result, Version, operands};
+
+use super::formulas;
+
+/// Runs before logical addressing.
+pub fn restore(module: &mut Module) -> Result<()> {
+    restore_modes(module)?;
+    for variable in module.roots.clone() {
+        interface::restore_type(module, variable);
+    }
+    device_addresses::restore(module)
+}
+
+fn restore_modes(module: &mut Module) -> Result<()> {
+    for index in 0..module.modes.len() {
+        let mut mode = module.modes[index].clone();
+        for operand in &mut mode.operands {
+            if let Some(constant) = operand.ty().and_then(|ty| formulas::decode(module, ty)) {
+                *operand = constant.into();
+            }
+        }
+        // Before Vulkan 1.3 only the builtin lets specialisation decide the size of a workgroup.
+        if mode.kind == ExecutionMode::LocalSizeId
+            && module.version < Some(Version::V1_6)
+            && module.entry_points.len() == 1
+        {
+            let word = module.int_type(32);
+            let triple = module.vector_type(word, 3);
+            let size = module
+                .globals
+                .push(Op::SpecConstantComposite, Some(triple), &mode.operands);
+            module.globals.decorate(
+                size,
+                Decoration::BuiltIn,
+                &operands![BuiltIn::WorkgroupSize.0],
+            );
+            module.roots.push(size);
+            mode.kind = ExecutionMode::LocalSize;
+            for side in &mut mode.operands {
+                if let Operand::Value(constant) = *side {
+                    *side = Operand::Word(formulas::default_value(module, constant)? as u32);
+                }
+            }
+        }
+        module.modes[index] = mode;
+    }
+    Ok(())
+}
