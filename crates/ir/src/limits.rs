@@ -65,4 +65,7 @@ pub const EXPANSION: Limit = Limit {
 };
 
 /// How many members a shader's buffer may have, counting a nested struct's each time.
-pub const TYPE_SPELLING: Limit = Limit { what: "the number of members in a buffer", most: 1 << 18 };
+pub const TYPE_SPELLING: Limit = Limit {
+    what: "the number of members in a buffer",
+    most: 1 << 18,
+};

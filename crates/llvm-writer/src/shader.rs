@@ -69,9 +69,13 @@ impl<'a> Writer<'a> {
         global: Global,
         symbol: Value<'a>,
     ) -> Result<()> {
-        let own = self.ir.globals.decorations(global).filter(|decor| decor.member.is_none());
-self.attach_decorations(symbol, own, false)?;
-let mut nodes = Vec::new();
+        let own = self
+            .ir
+            .globals
+            .decorations(global)
+            .filter(|decor| decor.member.is_none());
+        self.attach_decorations(symbol, own, false)?;
+        let mut nodes = Vec::new();
         for decor in self.ir.globals.decorations(global) {
             if let (Some(member), Decoration(kind)) = (decor.member, decor.kind) {
                 let head = [self.metadata_word(member)?, self.metadata_word(kind)?];

@@ -188,9 +188,9 @@ impl<'a> Writer<'a> {
                 _ => self.add_string_attribute(symbol, AttributePlace::Function, decor),
             }
         }
-if self.ir.is_shader() {
- return self.attach_interface_decorations(global, symbol);
-}
+        if self.ir.is_shader() {
+            return self.attach_interface_decorations(global, symbol);
+        }
         if self.options.target_env == ir::TargetEnv::SpvIr {
             self.attach_decorations(symbol, self.ir.globals.decorations(global), true)?;
         }

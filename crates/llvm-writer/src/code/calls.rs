@@ -33,9 +33,13 @@ impl<'a> Writer<'a> {
             func,
             result.kind() == TypeKind::Struct && callee.name().starts_with("llvm."),
         )?;
-        Ok(self
-            .llvm
-            .call_as(ty, callee, &arguments, callee.calling_convention(), self.body.token.take())?)
+        Ok(self.llvm.call_as(
+            ty,
+            callee,
+            &arguments,
+            callee.calling_convention(),
+            self.body.token.take(),
+        )?)
     }
 
     pub(super) fn call_intrinsic_for(&mut self, it: Operation<'_>) -> Result<Value<'a>> {

@@ -1,7 +1,9 @@
 //! The LLVM types of memory. In a buffer every byte lies where the decorations put it, so that an
 //! optimiser may compute with offsets.
 
-use rspv_ir::{Decoration, Error, Llvm, Module, Op, Result, Type, TypeKind, Value, limits, operands};
+use rspv_ir::{
+    Decoration, Error, Llvm, Module, Op, Result, Type, TypeKind, Value, limits, operands,
+};
 use std::rc::Rc;
 
 use super::types::{
@@ -331,7 +333,10 @@ impl Types {
     /// A packed struct without a name. With one, `opt -passes=strip` would break the module, since
     /// the names of intrinsics spell the types of handles.
     fn packed(&mut self, module: &mut Module, fields: Vec<Type>) -> Result<Type> {
-        let weight = fields.iter().map(|&field| self.weights[innermost(module, field)] + 1).sum();
+        let weight = fields
+            .iter()
+            .map(|&field| self.weights[innermost(module, field)] + 1)
+            .sum();
         limits::TYPE_SPELLING.check(weight)?;
         let made = *self.packed.entry(fields).or_insert_with_key(|fields| {
             let made = module.new_struct_type(fields);

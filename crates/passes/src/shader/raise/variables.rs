@@ -20,8 +20,8 @@ pub struct Variables {
     pub late_initialisers: Vec<(Place, Value)>,
     descriptors: FxHashMap<Global, Descriptor>,
     builtins: FxHashMap<(Global, u32), Place>,
-/// How many symbols have asked for each name.
-names: FxHashMap<String, u32>,
+    /// How many symbols have asked for each name.
+    names: FxHashMap<String, u32>,
 }
 
 #[derive(Clone)]
@@ -75,49 +75,73 @@ impl Variables {
         self.names.insert(name.to_owned(), 1);
     }
 
-/// Gives a variable that has its name and decorations its linkage, and says how it is reached.
-fn settle(&mut self, module: &mut Module, variable: Global, class: StorageClass, place: Place) -> At {
-    let is_builtin = has(module, variable, Decoration::BuiltIn);
-    if matches!(class, StorageClass::Input | StorageClass::Output) && !is_builtin {
-        note_interface_type(module, variable, innermost(module, place.ty));
+    /// Gives a variable that has its name and decorations its linkage, and says how it is reached.
+    fn settle(
+        &mut self,
+        module: &mut Module,
+        variable: Global,
+        class: StorageClass,
+        place: Place,
+    ) -> At {
+        let is_builtin = has(module, variable, Decoration::BuiltIn);
+        if matches!(class, StorageClass::Input | StorageClass::Output) && !is_builtin {
+            note_interface_type(module, variable, innermost(module, place.ty));
+        }
+        if matches!(class, StorageClass::Input | StorageClass::PushConstant) && !place.volatile {
+            module.globals.decorate(variable, Decoration::Constant, &[]);
+        }
+        if module.linkage(variable).is_none()
+            && (class != StorageClass::Private || is_elastic(module, place.ty))
+        {
+            self.expose(module, variable);
+        }
+        let stored = module
+            .globals
+            .operands(variable)
+            .get(1)
+            .and_then(|ty| ty.ty());
+        match stored.filter(|&ty| {
+            is_builtin
+                && class == StorageClass::Input
+                && module.is_int(ty)
+                && module.vector_len(ty).is_some()
+        }) {
+            Some(vector) if !place.volatile => At::Ids {
+                variable: variable.into(),
+                vector,
+                lane: None,
+            },
+            _ => At::Address(variable.into()),
+        }
     }
-    if matches!(class, StorageClass::Input | StorageClass::PushConstant) && !place.volatile {
-        module.globals.decorate(variable, Decoration::Constant, &[]);
-    }
-    if module.linkage(variable).is_none()
-        && (class != StorageClass::Private || is_elastic(module, place.ty))
-    {
-        self.expose(module, variable);
-    }
-    let stored = module
-        .globals
-        .operands(variable)
-        .get(1)
-        .and_then(|ty| ty.ty());
-    match stored.filter(|&ty| {
-        is_builtin
-            && class == StorageClass::Input
-            && module.is_int(ty)
-            && module.vector_len(ty).is_some()
-    }) {
-        Some(vector) if !place.volatile => At::Ids {
-            variable: variable.into(),
-            vector,
-            lane: None,
-        },
-        _ => At::Address(variable.into()),
-    }
-}
 
     /// Tells LLVM that others reach `variable`, and for a declaration that its size is not known.
     pub fn expose(&mut self, module: &mut Module, variable: Global) {
         let is_usable = |name: &&str| !name.is_empty() && !name.starts_with("llvm.");
-        let mut name = module.name_of(variable).filter(is_usable).unwrap_or("variable").to_owned();
-        while let earlier @ 1.. = *self.names.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) - 1 {
+        let mut name = module
+            .name_of(variable)
+            .filter(is_usable)
+            .unwrap_or("variable")
+            .to_owned();
+        while let earlier @ 1.. = *self
+            .names
+            .entry(name.clone())
+            .and_modify(|count| *count += 1)
+            .or_insert(1)
+            - 1
+        {
             name = format!("{name}.{earlier}");
         }
         let is_defined = module.globals.operands(variable).len() > 2;
-        module.set_linkage(variable, &name, if is_defined { LinkageType::Export } else { LinkageType::Import });
+        module.set_linkage(
+            variable,
+            &name,
+            if is_defined {
+                LinkageType::Export
+            } else {
+                LinkageType::Import
+            },
+        );
     }
 }
 
@@ -130,10 +154,14 @@ fn has(module: &Module, global: impl Into<Global>, kind: Decoration) -> bool {
 
 impl Raiser {
     pub fn declare_variables(&mut self, module: &mut Module) -> Result<()> {
-        for (name, _) in module.functions.keys().filter_map(|&func| module.linkage(func)) {
- self.variables.reserve(module.text(name));
-}
-for old in std::mem::take(&mut module.roots) {
+        for (name, _) in module
+            .functions
+            .keys()
+            .filter_map(|&func| module.linkage(func))
+        {
+            self.variables.reserve(module.text(name));
+        }
+        for old in std::mem::take(&mut module.roots) {
             if matches!(
                 module.globals.op(old),
                 Op::Variable | Op::UntypedVariableKHR
@@ -187,7 +215,7 @@ for old in std::mem::take(&mut module.roots) {
                 module.globals.set_name(variable, module.globals.name(old));
                 module.globals.copy_decorations(old, variable);
                 self.variables.settle(module, variable, class, place)
-}
+            }
         };
         if let Some(initialiser) = initialiser.filter(|_| !matches!(place.at, At::Address(Value::Global(new)) if module.globals.operands(new).len() > 2)) {
             self.variables.late_initialisers.push((place, initialiser));
