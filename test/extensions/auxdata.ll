@@ -1,5 +1,6 @@
 ; Attributes, flat metadata and linkage come back only if both directions ask for them.
 ; RUN: rspv %s --spirv-preserve-auxdata -o %t.spv
+; RUN: spirv-val %t.spv
 ; RUN: rspv -r -S --spirv-preserve-auxdata %t.spv -o - | FileCheck %s
 ; RUN: rspv -r -S %t.spv -o - | not grep -E 'colour|note|available_externally'
 

@@ -17,6 +17,7 @@
 //! This crate depends only on the grammar, which it re-exports.
 
 mod address_spaces;
+mod amd;
 mod arena;
 mod builder;
 mod cfg;

@@ -1,5 +1,6 @@
 //! Extensions that need logic of their own, one to a file.
 
+mod amd;
 mod auxdata;
 mod memory_access_aliasing;
 mod variable_length_array;
@@ -16,6 +17,9 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_extensions(&mut self) -> Result<()> {
         for source in self.llvm.functions().chain(self.llvm.variables()) {
             if let Some(global) = self.translated(source) {
+                if source.kind() == llvm::ValueKind::Variable {
+                    self.read_amd_variable(source, global);
+                }
                 self.read_string_attributes(source, global)
                     .map_err(inside(source))?;
                 self.read_auxdata(source, global).map_err(inside(source))?;

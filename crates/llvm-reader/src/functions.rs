@@ -136,7 +136,13 @@ impl<'a> Reader<'a> {
             self.module.functions[&func].insts.set_name(param, name);
             let attributes = source.attributes(AttributePlace::Parameter(index)).iter();
             let mut attributes: SmallVec<[_; 8]> = attributes
-                .map(|attribute| (parameter_attribute(attribute), attribute))
+                .map(|attribute| {
+                    (
+                        parameter_attribute(attribute)
+                            .or_else(|| self.amd_parameter_attribute(attribute)),
+                        attribute,
+                    )
+                })
                 .collect();
             attributes.sort_by_key(|&(kind, _)| (kind.is_none(), kind));
             for (kind, attribute) in attributes {

@@ -21,6 +21,9 @@ pub(crate) fn new_module(source: llvm::Module<'_>, options: &ForwardOptions) -> 
         },
     };
     let mut module = Module::new(Origin::Llvm, addressing, MemoryModel::OpenCL);
+    if triple.split('-').nth(1) == Some("amd") {
+        module.generator = Module::AMD_GENERATOR_VERSION;
+    }
     module.version = requested_version(version, options)?;
     Ok(module)
 }

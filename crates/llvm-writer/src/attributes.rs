@@ -87,7 +87,11 @@ impl<'a> Writer<'a> {
                     Fault::unsupported("a ByVal or Sret parameter must be a typed pointer")
                 })?;
                 NewAttribute::Typed(
-                    if kind == Kind::ByVal { "byval" } else { "sret" },
+                    match kind {
+                        Kind::Sret => "sret",
+                        _ if self.ir.is_for_amd() => "byref",
+                        _ => "byval",
+                    },
                     self.ty(pointee)?,
                 )
             }

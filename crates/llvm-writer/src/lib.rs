@@ -58,7 +58,9 @@ fn target(module: &ir::Module) -> (String, String) {
         return shader::target(module);
     }
     let bits = module.pointer_bits();
-    let triple = if bits == 32 {
+    let triple = if module.is_for_amd() {
+        "spirv64-amd-amdhsa"
+    } else if bits == 32 {
         "spir-unknown-unknown"
     } else {
         "spir64-unknown-unknown"

@@ -84,7 +84,8 @@ impl<'a> Writer<'a> {
             Kind::Matrix { column, columns } => self.array_type(column, columns.into())?,
             Kind::Array { element, len } => {
                 let length = self.constant_number(len)?;
-                self.array_type(element, length)?
+                let is_unsized = self.ir.is_for_amd() && length == ir::Module::AMD_UNSIZED_LENGTH;
+                self.array_type(element, if is_unsized { 0 } else { length })?
             }
             Kind::RuntimeArray { element } => self.array_type(element, 0)?,
             Kind::Struct { members } => self.struct_type(ty, members)?,

@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
         let functions = self.ir.functions.keys().map(|func| func.0);
         for global in functions.chain(self.variables().map(|(global, _)| global)) {
             if let (Some(symbol), Some(name)) = (self.written(global), self.ir.name_of(global))
-                && (!name.starts_with("llvm.") || APPENDING.contains(&name))
+                && (!name.starts_with("llvm.") || self.ir.globals.op(global) != Op::Function)
             {
                 self.llvm.set_name(symbol, name);
             }
@@ -183,6 +183,9 @@ impl<'a> Writer<'a> {
                 Decoration::UserSemantic => self.annotate_global(symbol, decor)?,
                 Llvm::ATTRIBUTE => {
                     self.add_named_attribute(symbol, AttributePlace::Function, decor.operands)?
+                }
+                Decoration::HostAccessINTEL if self.ir.is_for_amd() => {
+                    self.llvm.set_externally_initialised(symbol)
                 }
                 Decoration::Volatile => self.mark_volatile_variable(global, symbol),
                 _ => self.add_string_attribute(symbol, AttributePlace::Function, decor),

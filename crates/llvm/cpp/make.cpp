@@ -159,8 +159,10 @@ RSPV bool rspv_set_initialiser(Value *V, Value *Initialiser) {
 }
 
 RSPV void rspv_set_linkage(Value *V, GlobalValue::LinkageTypes Linkage) {
-  if (auto *Global = dyn_cast<GlobalValue>(V))
+  if (auto *Global = dyn_cast<GlobalValue>(V)) {
+    Global->setDSOLocal(false);
     Global->setLinkage(Linkage);
+  }
 }
 
 RSPV void rspv_set_unnamed_addr(Value *V) {

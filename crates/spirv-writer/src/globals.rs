@@ -249,6 +249,12 @@ fn home(module: &Module, op: Op, ty: Option<Type>) -> Section {
         {
             Section::IntConstants
         }
+        (
+            rspv_ir::AuxData::FunctionAttribute
+            | rspv_ir::AuxData::FunctionMetadata
+            | rspv_ir::AuxData::Linkage,
+            _,
+        ) => Section::AfterFunctions,
         (_, Some(Class::Extended)) => Section::Extended,
         (Op::AsmTargetINTEL, _) => Section::Values,
         _ if ty.is_none() => Section::Types,

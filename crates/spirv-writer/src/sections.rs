@@ -29,13 +29,15 @@ pub enum Section {
     Values,
     /// Extended instructions outside functions.
     Extended,
+    /// Those that name a function, and so must follow it.
+    AfterFunctions,
 }
 
 /// The most bytes of text that fit an instruction with a few other operands.
 pub const MAX_TEXT_BYTES: usize = (MAX_WORDS - 5) * 4;
 
 #[derive(Default)]
-pub struct Sections([Vec<u32>; Section::Extended as usize + 1]);
+pub struct Sections([Vec<u32>; Section::AfterFunctions as usize + 1]);
 
 impl Sections {
     /// Appends an instruction whose operands are `words`, then `text` if there is any.
@@ -53,8 +55,10 @@ impl Sections {
         finish(out, start, op)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u32]> + Clone {
-        self.0.iter().map(Vec::as_slice)
+    /// The sections before the functions, and the one after them.
+    pub fn around_functions(&self) -> (impl Iterator<Item = &[u32]> + Clone, &[u32]) {
+        let [before @ .., after] = &self.0;
+        (before.iter().map(Vec::as_slice), after)
     }
 }
 

@@ -203,10 +203,17 @@ impl<'m> Writer<'m> {
             .written
             .iter()
             .map(|function| &self.code[function.words.clone()]);
-        let parts = self.sections.iter().chain(functions);
+        let (before, after) = self.sections.around_functions();
+        let parts = before.chain(functions).chain([after]);
+        let generator = GENERATOR
+            | if self.module.is_for_amd() {
+                Module::AMD_GENERATOR_VERSION
+            } else {
+                0
+            };
         let mut words =
             Vec::with_capacity(HEADER_WORDS + parts.clone().map(<[u32]>::len).sum::<usize>());
-        words.extend(Header::new(self.needs.version(), GENERATOR, self.next_id).words());
+        words.extend(Header::new(self.needs.version(), generator, self.next_id).words());
         parts.for_each(|part| words.extend_from_slice(part));
         words
     }
