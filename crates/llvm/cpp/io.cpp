@@ -7,6 +7,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/CommandLine.h"
@@ -70,6 +71,16 @@ void renameChangedIntrinsics(Module &M) {
   }
 }
 
+// Before version 21, clang let one kernel call another with the convention of a kernel, which the
+// verifier now refuses.
+void upgradeKernelCalls(Module &M) {
+  for (Function &F : M)
+    if (F.getCallingConv() == CallingConv::SPIR_KERNEL)
+      for (User *U : F.users())
+        if (auto *Call = dyn_cast<CallBase>(U); Call && Call->getCalledOperand() == &F)
+          Call->setCallingConv(CallingConv::SPIR_FUNC);
+}
+
 } // namespace
 
 RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, ParseFacts *Facts,
@@ -109,6 +120,7 @@ RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, Pars
   if (M->getNamedMetadata("llvm.dbg.cu") &&
       getDebugMetadataVersionFromModule(*M) != DEBUG_METADATA_VERSION)
     StripDebugInfo(*M);
+  upgradeKernelCalls(*M);
   return M.release();
 }
 
