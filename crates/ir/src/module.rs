@@ -175,6 +175,20 @@ impl Module {
         }
     }
 
+    /// What [`intern`](Self::intern) would give, if that is there already.
+    pub fn interned(&self, op: Op, ty: Option<Type>, operands: &[Operand]) -> Option<Global> {
+        let hash = FxBuildHasher.hash_one((op, ty, operands));
+        let same = |&known: &Global| {
+            self.globals.get(known)
+                == crate::Instruction {
+                    op,
+                    ty,
+                    operands: operands.into(),
+                }
+        };
+        Some(*self.interned.raw_entry_v1().from_hash(hash, same)?.0)
+    }
+
     /// Names a global.
     pub fn set_name(&mut self, global: impl Into<Global>, name: &str) {
         let name = self.symbol(name);

@@ -9,6 +9,7 @@
 mod body;
 mod constants;
 mod contraction;
+mod debug;
 mod decorations;
 mod extensions;
 mod functions;
@@ -43,12 +44,15 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
         uninitialised: VecDeque::new(),
         contraction: contraction::Contraction::default(),
         aliasing: extensions::Aliasing::new(source, options),
+        debug: debug::Seen::default(),
         depth: 0,
     };
     reader.read_header()?;
     reader.read_variables()?;
+    reader.start_debug_info();
     reader.read_functions()?;
     reader.initialise_variables()?;
+    reader.finish_debug_info();
     if reader.module.is_shader() {
         reader.read_shader()?;
         return Ok(reader.module);
@@ -73,6 +77,7 @@ struct Reader<'a> {
     uninitialised: VecDeque<(llvm::Value<'a>, Global)>,
     contraction: contraction::Contraction,
     aliasing: Option<extensions::Aliasing<'a>>,
+    debug: debug::Seen<'a>,
     /// How many types and constants are being read inside one another.
     depth: u32,
 }

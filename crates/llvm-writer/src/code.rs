@@ -114,6 +114,7 @@ impl<'a> Writer<'a> {
             let name = ir.blocks[block].name.map_or("", |name| self.ir.text(name));
             self.body.blocks[block] = Some(self.llvm.block(function, name)?);
         }
+        self.attach_subprogram(function);
         self.body.keeps_lifetimes = self.can_keep_lifetimes();
         self.llvm.move_to(function.blocks().next());
         self.compute_phi_operands()
@@ -121,6 +122,7 @@ impl<'a> Writer<'a> {
 
     fn write_instruction(&mut self, block: ir::Block, inst: Inst) -> Result<()> {
         let it = Operation::of(&self.body.ir.insts, inst);
+        self.locate(inst);
         let value = match it.op {
             Op::Nop | Op::Line | Op::NoLine | Op::SelectionMerge => return Ok(()),
             Op::LoopMerge => return self.start_loop(block, it),
@@ -129,7 +131,7 @@ impl<'a> Writer<'a> {
                 return Ok(());
             }
             op if lifetimes::is_marker(op) => return self.mark_lifetime(it),
-            op if op.is_debug_record() => return Ok(()),
+            op if op.is_debug_record() => return self.write_record(inst),
             Op::Variable | Op::UntypedVariableKHR => self.local_variable(inst)?,
             _ => {
                 let mut value = self.compute(it)?;

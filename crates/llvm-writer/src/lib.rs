@@ -7,6 +7,7 @@ mod annotations;
 mod attributes;
 mod code;
 mod constants;
+mod debug;
 mod decorations;
 mod extensions;
 mod fault;
@@ -84,6 +85,7 @@ struct Writer<'a> {
     annotations: Annotations<'a>,
     alias_scopes: FxHashMap<Global, Metadata<'a>>,
     layouts: ir::Layouts,
+    debug: debug::Made<'a>,
     body: Body<'a>,
 }
 
@@ -105,6 +107,7 @@ impl<'a> Writer<'a> {
             annotations: Annotations::default(),
             alias_scopes: FxHashMap::default(),
             layouts: ir::Layouts::default(),
+            debug: debug::Made::default(),
             body: Body::new(no_function),
         }
     }
@@ -115,6 +118,7 @@ impl<'a> Writer<'a> {
         self.declare_variables()?;
         self.name_internal_symbols();
         self.define_variables()?;
+        self.write_debug_info()?;
         for (&func, body) in &self.ir.functions {
             if !body.is_declaration() && !self.kernels.is_dropped(func) {
                 self.write_body(func, body)?;

@@ -15,6 +15,8 @@ using namespace llvm;
 
 #if LLVM_VERSION_MAJOR >= 22
 
+#define SINCE_22(...) __VA_ARGS__
+
 constexpr bool LifetimesHaveSizes = false;
 constexpr unsigned MissingRmwOperations = 0;
 
@@ -38,6 +40,8 @@ inline Type *targetType(LLVMContext &C, StringRef Name, ArrayRef<Type *> Types,
 }
 
 #else
+
+#define SINCE_22(...)
 
 constexpr bool LifetimesHaveSizes = true;
 // `fmaximum` and `fminimum`, which now follow `fmin`.

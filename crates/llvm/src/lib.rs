@@ -16,6 +16,7 @@
 mod attribute;
 mod build;
 mod constant;
+pub mod debug;
 mod enums;
 mod ffi;
 mod global;

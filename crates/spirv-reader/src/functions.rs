@@ -45,6 +45,7 @@ impl Reader<'_> {
                 .map_err(|error| error.at(|| Position::Word(offset)))?;
             offset = inst.end();
         }
+        self.finish_debug_function(func);
         let mut body = std::mem::take(&mut self.body);
         if cursor.uses_later_value {
             put_dominators_first(&mut body);
@@ -56,12 +57,15 @@ impl Reader<'_> {
 
     #[inline]
     fn step(&mut self, inst: &RawInst<'_>, cursor: &mut Cursor) -> Result<()> {
-        let Role::Op(op) = self.role(inst)? else {
-            return Ok(());
+        let op = match self.role(inst)? {
+            Role::Op(op) => op,
+            Role::Debug => return self.debug_step(inst, cursor.block),
+            Role::Ignored => return Ok(()),
         };
         match (op, cursor.block) {
             (Op::Label, _) => cursor.block = Some(self.label(inst.result.unwrap_or(0))?),
-            (Op::Line | Op::NoLine | Op::Nop | Op::CompositeConstructContinuedINTEL, _) => {}
+            (Op::Line | Op::NoLine, _) => self.line(inst.operands),
+            (Op::Nop | Op::CompositeConstructContinuedINTEL, _) => {}
             _ if is_hoisted(inst) => self.global(inst)?,
             (Op::FunctionParameter, None) => {
                 let param = self.instruction(op, inst, cursor)?;
@@ -79,6 +83,7 @@ impl Reader<'_> {
     fn label(&mut self, id: u32) -> Result<Block> {
         let block = self.id(id)?.block().ok_or_else(|| misplaced(id))?;
         self.body.layout.push(block);
+        self.debug.leave_block();
         self.body.blocks[block].name = self.name(id)?;
         Ok(block)
     }
@@ -98,7 +103,7 @@ impl Reader<'_> {
             }
             _ => self.body.insts.push(op, ty, &cursor.operands),
         };
-        self.body.sites[made].origin = inst.offset;
+        self.body.sites[made] = self.site(inst.offset);
         if let Some(id) = inst.result {
             self.ids.set_meaning(id, Meaning::Inst(made))?;
             self.annotate(id, made, |reader| &mut reader.body.insts)?;

@@ -5,6 +5,7 @@
 //! the IR in a second. It checks what it needs to build sound handles; `rspv_ir::verify` checks types.
 
 mod annotations;
+mod debug;
 mod functions;
 mod globals;
 mod ids;

@@ -15,6 +15,7 @@ pub struct Reader<'w> {
     pub module: Module,
     pub ids: Ids,
     pub annotations: Annotations,
+    pub debug: crate::debug::State,
     /// How deeply each type or constant nests; zero while it is only a stand-in.
     pub depths: SecondaryMap<Global, u16>,
     /// How many definitions are being read ahead of their turn.
@@ -46,6 +47,7 @@ impl<'w> Reader<'w> {
             module,
             ids: Ids::new(header.bound)?,
             annotations: Annotations::default(),
+            debug: crate::debug::State::default(),
             depths: SecondaryMap::new(),
             lookahead: 0,
             has_memory_model: false,
@@ -71,9 +73,11 @@ impl<'w> Reader<'w> {
         self.each(&outline.globals, Self::annotate_global)?;
         self.each(&headers, Self::annotate_global)?;
         self.each(&outline.descriptions, Self::description)?;
+        self.each(&outline.globals, Self::debug_node)?;
         for (words, count) in outline.functions {
             self.function(words, count)?;
         }
+        self.finish_debug_info();
         Ok(self.module)
     }
 

@@ -47,7 +47,10 @@ impl Writer<'_> {
         self.globals.uses.clear();
         for &block in &body.layout {
             put(&mut out, Op::Label, &[self.label(block)?])?;
-            for &inst in &body.blocks[block].insts {
+            for (index, &inst) in body.blocks[block].insts.iter().enumerate() {
+                if self.debug.is_present() {
+                    self.debug_instruction(&mut out, func, body, block, index)?;
+                }
                 let written = self.body_instruction(&mut out, body, inst);
                 written
                     .map_err(|error| error.at(|| self.module.position(func, body.sites[inst])))?;

@@ -5,6 +5,7 @@
 //! extensions the module needs, and the lowest version that serves.
 
 mod annotations;
+mod debug;
 mod encode;
 mod entry_points;
 mod functions;

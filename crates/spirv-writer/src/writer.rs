@@ -28,6 +28,7 @@ pub struct Writer<'m> {
     pub sections: Sections,
     pub globals: Globals,
     pub locals: Locals,
+    pub debug: crate::debug::State<'m>,
     /// The words of all functions, in the order they were written.
     pub code: Vec<u32>,
     pub written: Vec<Written>,
@@ -44,6 +45,7 @@ impl<'m> Writer<'m> {
             sections: Sections::default(),
             globals: Globals::new(module),
             locals: Locals::default(),
+            debug: crate::debug::State::new(module, options),
             code: Vec::with_capacity(instructions * 5),
             written: Vec::with_capacity(module.functions.len()),
             imports: Vec::new(),
@@ -57,6 +59,7 @@ impl<'m> Writer<'m> {
         // Extended instructions describe the other roots and the functions, so they come last.
         let describes = |root: Global| module.globals.op(root).set() != InstSet::Core;
         self.roots(|root| !describes(root))?;
+        self.start_debug_info()?;
         for definitions in [false, true] {
             for (&func, body) in module
                 .functions
@@ -66,6 +69,7 @@ impl<'m> Writer<'m> {
                 self.function(func, body)?;
             }
         }
+        self.finish_debug_info()?;
         self.roots(describes)?;
         self.source()?;
         self.modes()?;

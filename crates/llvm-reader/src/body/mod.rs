@@ -2,6 +2,7 @@
 
 mod atomics;
 mod calls;
+mod debug;
 mod flags;
 mod indirect_calls;
 mod instructions;
@@ -71,6 +72,7 @@ pub(crate) fn read<'a>(
         has_forward: false,
         latches: Vec::new(),
     };
+    body.func.subprogram = body.reader.subprogram(source);
     body.read_blocks()?;
     body.finish()
 }
@@ -88,6 +90,7 @@ impl<'a> Body<'_, 'a> {
             self.block = self.func.layout[index];
             for instruction in block.instructions() {
                 self.site.origin += 1;
+                self.read_debug_site(instruction);
                 self.read_instruction(instruction)
                     .map_err(|error| error.at(|| self.position(instruction)))?;
             }

@@ -1,0 +1,227 @@
+//! Debug metadata. A node gets its handle when it is first named and its fields at the end, so no
+//! chain or cycle of nodes takes any stack.
+
+use crate::Reader;
+use rspv_ir::debug::{Datum, Field, Kind, Location, Node, Operation, Place, operations};
+use rspv_llvm::debug::Item;
+use rspv_llvm::{self as llvm, Metadata};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+/// What each piece of debug metadata has become.
+#[derive(Default)]
+pub(crate) struct Seen<'a> {
+    nodes: FxHashMap<Metadata<'a>, Node>,
+    unread: Vec<(Metadata<'a>, Node)>,
+    locations: FxHashMap<Metadata<'a>, Location>,
+    /// The latest location, which the next instruction is likely to share.
+    latest: Option<(Metadata<'a>, Location)>,
+}
+
+impl<'a> Seen<'a> {
+    fn node(&mut self, debug: &mut rspv_ir::debug::DebugInfo, source: Metadata<'a>) -> Node {
+        *self.nodes.entry(source).or_insert_with(|| {
+            let node = debug.graph.reserve();
+            self.unread.push((source, node));
+            node
+        })
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub(crate) fn start_debug_info(&mut self) {
+        for unit in self.llvm.named_metadata("llvm.dbg.cu") {
+            let unit = self.debug_node(unit);
+            self.module.debug.units.push(unit);
+        }
+        let version = self.llvm.flag("Dwarf Version").and_then(Metadata::as_u64);
+        self.module.debug.dwarf_version = version.unwrap_or(0) as u32;
+    }
+
+    pub(crate) fn debug_node(&mut self, source: Metadata<'a>) -> Node {
+        self.debug.node(&mut self.module.debug, source)
+    }
+
+    pub(crate) fn subprogram(&mut self, function: llvm::Value<'a>) -> Option<Node> {
+        self.module.debug.units.first()?;
+        Some(self.debug_node(function.metadata(self.llvm.metadata_kind("dbg"))?))
+    }
+
+    #[inline]
+    pub(crate) fn location(&mut self, source: Metadata<'a>) -> Location {
+        match self.debug.latest {
+            Some((latest, location)) if latest == source => location,
+            _ => {
+                let location = self.location_with_calls(source);
+                self.debug.latest = Some((source, location));
+                location
+            }
+        }
+    }
+
+    /// Only calls are looked up: for other locations a copy is cheaper than a search.
+    fn location_with_calls(&mut self, source: Metadata<'a>) -> Location {
+        let first = self.module.debug.places.next_key();
+        let mut next = Some(source);
+        while let Some(place) = next.take().map(Metadata::place) {
+            let scope = place.scope.map(|scope| self.debug_node(scope)).into();
+            let places = &mut self.module.debug.places;
+            let made = places.push(Place {
+                line: place.line,
+                column: place.column,
+                scope,
+                inlined_at: None.into(),
+            });
+            if let Some(call) = place.inlined_at {
+                let known = self.debug.locations.entry(call).or_insert_with(|| {
+                    next = Some(call);
+                    places.next_key()
+                });
+                places[made].inlined_at = (*known).into();
+            }
+        }
+        first
+    }
+
+    pub(crate) fn finish_debug_info(&mut self) {
+        if self.module.debug.units.is_empty() {
+            return;
+        }
+        let variables = self.placed_variables();
+        while let Some((source, node)) = self.debug.unread.pop() {
+            self.read_node(source, node);
+        }
+        self.fold_placements(&variables);
+        self.read_language_literals();
+        self.module.debug.graph.cut_cycles(Field::Scope);
+        self.module.debug.graph.cut_cycles(Field::Type);
+    }
+
+    fn read_node(&mut self, source: Metadata<'a>, node: Node) {
+        let (kind, items) = source.describe();
+        let mut fields = SmallVec::<[(Field, Datum); 12]>::new();
+        fields.extend(items.map(|(field, item)| (field, self.datum(item))));
+        let graph = &mut self.module.debug.graph;
+        graph.fill(node, kind, &fields);
+        match kind {
+            Kind::File => {
+                let path = joined(
+                    graph.text(node, Field::Directory),
+                    graph.text(node, Field::Name),
+                );
+                let path = graph.add_text(&path);
+                graph.set(node, Field::Name, path);
+            }
+            Kind::Unit => {
+                let lists = [
+                    Field::Enums,
+                    Field::Elements,
+                    Field::Globals,
+                    Field::Imports,
+                ];
+                let all: Vec<_> = lists
+                    .iter()
+                    .flat_map(|&list| graph.children(node, list))
+                    .collect();
+                let all = graph.add_list(all);
+                graph.set(node, Field::Elements, all);
+            }
+            _ => {}
+        }
+    }
+
+    fn datum(&mut self, item: Item<'a, 'a>) -> Datum {
+        let debug = &mut self.module.debug;
+        match item {
+            Item::Number(number) => number.into(),
+            Item::Text(text) => debug.graph.add_text(&text),
+            Item::Node(node) => self.debug.node(debug, node).into(),
+            Item::Words(words) => debug.graph.add_list(words.iter().copied()),
+            Item::Global(global) => self.debug_global(global),
+            Item::List(items) => {
+                let nodes = items
+                    .iter()
+                    .map(|&item| Some(self.debug.node(debug, item?)));
+                let nodes: SmallVec<[_; 8]> = nodes.collect();
+                debug.graph.add_list(nodes)
+            }
+        }
+    }
+
+    /// A variable that the code has brought into the module. Debug info brings none.
+    fn debug_global(&self, source: llvm::Value<'a>) -> Datum {
+        let known = self.constants.get(&source).and_then(|value| value.global());
+        known.map_or(Datum::None, Datum::Global)
+    }
+
+    /// The placements that variables carry, each with its variable.
+    fn placed_variables(&mut self) -> FxHashMap<Node, Datum> {
+        let kind = self.llvm.metadata_kind("dbg");
+        let mut placed = FxHashMap::default();
+        for variable in self.llvm.variables() {
+            for (_, placement) in variable.attachments().into_iter().filter(|it| it.0 == kind) {
+                placed.insert(self.debug_node(placement), self.debug_global(variable));
+            }
+        }
+        placed
+    }
+
+    /// Gives each global variable its address or its expression, and drops the placements.
+    fn fold_placements(&mut self, variables: &FxHashMap<Node, Datum>) {
+        let graph = &mut self.module.debug.graph;
+        for placement in graph.nodes() {
+            let is_placement = graph.kind(placement) == Kind::Placement;
+            let Some(global) = graph
+                .node(placement, Field::Entity)
+                .filter(|_| is_placement)
+            else {
+                continue;
+            };
+            let expression = graph.node(placement, Field::Expression);
+            let steps = expression
+                .map(|expression| operations(graph, expression))
+                .unwrap_or_default();
+            match (
+                variables.get(&placement),
+                Operation::without_address_space(&steps),
+            ) {
+                (Some(&variable), []) => graph.set(global, Field::Value, variable),
+                (None, [_, ..]) => graph.set(global, Field::Expression, expression),
+                _ => {}
+            }
+        }
+        let folded = graph.nearest(Field::Entity, |node| graph.kind(node) != Kind::Placement);
+        graph.substitute(|node| folded[node].expand().into());
+    }
+
+    /// The numbers of unknown languages, which a translation from SPIR-V leaves in a module flag.
+    fn read_language_literals(&mut self) {
+        let entries = self
+            .llvm
+            .flag("Source Lang Literal")
+            .map_or(&[][..], Metadata::operands);
+        for entry in entries.iter().flatten() {
+            if let Some(&unit) = entry
+                .operand(0)
+                .and_then(|unit| self.debug.nodes.get(&unit))
+            {
+                let literal = entry.operand(1).and_then(Metadata::as_u64);
+                self.module
+                    .debug
+                    .graph
+                    .set(unit, Field::LanguageLiteral, literal);
+            }
+        }
+    }
+}
+
+/// The path of `name` in `folder`. Both may come from any host.
+fn joined(folder: &str, name: &str) -> String {
+    const SEPARATORS: [char; 2] = ['/', '\\'];
+    let is_absolute = name.starts_with(SEPARATORS) || name.get(1..2) == Some(":");
+    if is_absolute || folder.is_empty() || name.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{}/{name}", folder.trim_end_matches(SEPARATORS))
+    }
+}
