@@ -128,10 +128,7 @@ fn run() -> Result<(), Failure> {
     let job = arguments.job.job()?;
     match &arguments.inputs[..] {
         paths if arguments.gate.round_trip => {
-            let names_target_env = arguments.job.names_target_env();
-            arguments
-                .gate
-                .run(job, names_target_env, paths, arguments.workers(words))
+            arguments.gate.run(&job, paths, arguments.workers(words))
         }
         [] => single::run(&job, "-".as_ref(), &arguments),
         [input] => single::run(&job, input, &arguments),

@@ -113,7 +113,11 @@ impl Job {
         }
     }
 
-    fn decode(&self, pipeline: &mut Pipeline<'_, impl Host>, input: &[u8]) -> Result<Vec<u32>> {
+    pub(crate) fn decode(
+        &self,
+        pipeline: &mut Pipeline<'_, impl Host>,
+        input: &[u8],
+    ) -> Result<Vec<u32>> {
         let words = pipeline.decode(input)?;
         let Some(device) = &self.device else {
             return Ok(words);

@@ -131,9 +131,9 @@ struct ForwardFlags {
 #[derive(Args, Debug)]
 #[command(next_help_heading = "SPIR-V to LLVM IR")]
 struct ReverseFlags {
-    /// Name builtins as OpenCL C 1.2 or 2.0 does, or as __spirv_* calls [default: CL1.2]
-    #[arg(long, value_name = "ENV", value_parser = choice(TARGET_ENVS))]
-    spirv_target_env: Option<TargetEnv>,
+    /// Name builtins as OpenCL C 1.2 or 2.0 does, or as __spirv_* calls
+    #[arg(long, value_name = "ENV", default_value = "CL1.2", value_parser = choice(TARGET_ENVS))]
+    spirv_target_env: TargetEnv,
     /// With SPV-IR, read builtin variables through calls or from globals
     #[arg(long, value_name = "FORM", default_value = "function", value_parser = choice(FORMATS))]
     spirv_builtin_format: BuiltinFormat,
@@ -269,11 +269,6 @@ impl JobOptions {
         })
     }
 
-    /// Whether `--spirv-target-env` was given.
-    pub fn names_target_env(&self) -> bool {
-        self.reverse.spirv_target_env.is_some()
-    }
-
     fn forward_options(&self, choices: &extensions::Choices) -> Result<ForwardOptions, UsageError> {
         let (both, flags) = (&self.both, &self.forward);
         let (new, old) = (
@@ -310,7 +305,7 @@ impl JobOptions {
         ReverseOptions {
             max_version: both.spirv_max_version,
             refused_extensions: choices.forbidden,
-            target_env: flags.spirv_target_env.unwrap_or_default(),
+            target_env: flags.spirv_target_env,
             builtin_format: flags.spirv_builtin_format,
             spec_constants: Vec::new(),
             kernel_arg_names: flags.spirv_gen_kernel_arg_name_md,

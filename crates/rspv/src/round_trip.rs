@@ -16,7 +16,7 @@ mod spirv_facts;
 
 use std::fmt::Display;
 
-use rspv_ir::{Module, Result, ReverseOptions};
+use rspv_ir::{BuiltinFormat, Module, Result, ReverseOptions, TargetEnv};
 use rspv_llvm::inkwell::context::Context;
 
 use crate::pipeline::Pipeline;
@@ -49,9 +49,15 @@ impl Translator for () {}
 
 /// Takes `input`, in any form, there and back with the options of `job`.
 ///
-/// Code stays the same from trip to trip only if builtins come back as the instructions they were,
-/// so `job` should ask for [`TargetEnv::SpvIr`](crate::TargetEnv::SpvIr).
+/// Builtins come back as `__spirv_*` calls and variables, which map one to one, and specialisation
+/// constants keep their defaults, whatever `job` says.
 pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Result<(), Fault> {
+    let reverse = ReverseOptions {
+        target_env: TargetEnv::SpvIr,
+        builtin_format: BuiltinFormat::Global,
+        spec_constants: Vec::new(),
+        ..job.reverse.clone()
+    };
     let mut trip = Trip {
         forward: Job {
             action: Action::Forward(SpirvForm::Binary),
@@ -59,6 +65,8 @@ pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Resul
         },
         reverse: Job {
             action: Action::Reverse(LlvmForm::Bitcode),
+            reverse,
+            spec_values: Vec::new(),
             ..job.clone()
         },
         translator,
@@ -68,7 +76,7 @@ pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Resul
     };
     let llvm = trip.reverse("reading the input", input)?;
     let after = trip.check_llvm(&llvm)?;
-    let before = read(input).map_err(fault("reading the input"))?;
+    let before = read(input, job).map_err(fault("reading the input"))?;
     let lost = difference::missing(
         &spirv_facts::required(before),
         &spirv_facts::offered(&after),
@@ -105,7 +113,7 @@ impl<T: Translator> Trip<'_, T> {
             .translator
             .translate(&self.forward, llvm)
             .map_err(fault(step))?;
-        let module = read(&spirv).map_err(fault(step))?;
+        let module = read(&spirv, &self.forward).map_err(fault(step))?;
         self.translator
             .validate(&spirv, module.is_shader())
             .map_err(fault(step))?;
@@ -113,13 +121,9 @@ impl<T: Translator> Trip<'_, T> {
     }
 
     fn reverse(&mut self, step: &'static str, spirv: &[u8]) -> Result<Vec<u8>, Fault> {
-        let llvm = self
-            .translator
+        self.translator
             .translate(&self.reverse, spirv)
-            .map_err(fault(step))?;
-        // The constants have their values now, and are gone from what follows.
-        self.reverse.spec_values.clear();
-        Ok(llvm)
+            .map_err(fault(step))
     }
 
     fn lost_facts(&self, before: &[u8], after: &[u8], is_shader: bool) -> Result<Option<String>> {
@@ -132,9 +136,9 @@ impl<T: Translator> Trip<'_, T> {
     }
 }
 
-fn read(spirv: &[u8]) -> Result<Module> {
+fn read(spirv: &[u8], job: &Job) -> Result<Module> {
     let mut pipeline = Pipeline(&mut ());
-    let words = pipeline.decode(spirv)?;
+    let words = job.decode(&mut pipeline, spirv)?;
     let mut module = pipeline.read_spirv(&words, &ReverseOptions::default())?;
     normal_form::normalise(&mut module)?;
     Ok(module)

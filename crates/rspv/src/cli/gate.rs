@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rspv::{Job, TargetEnv};
+use rspv::Job;
 use walkdir::WalkDir;
 
 use super::workers::{Outcome, Workers};
@@ -21,6 +21,7 @@ const EXTENSIONS: [&str; 5] = ["bc", "ll", "spv", "spt", "spvasm"];
 pub struct GateOptions {
     /// Translate each INPUT, a file or a folder, there and back, and fail if anything is lost
     #[arg(long, conflicts_with_all = ["output", "ActionOptions"])]
+    #[arg(conflicts_with_all = ["spirv_target_env", "spirv_builtin_format", "spec_const"])]
     pub round_trip: bool,
     /// Inputs that must fail: one on each line, relative to FILE; # starts a comment
     #[arg(long, value_name = "FILE", requires = "round_trip")]
@@ -69,18 +70,9 @@ struct Case {
 }
 
 impl GateOptions {
-    pub fn run(
-        &self,
-        mut job: Job,
-        names_target_env: bool,
-        paths: &[PathBuf],
-        mut workers: Workers,
-    ) -> Result<(), Failure> {
+    pub fn run(&self, job: &Job, paths: &[PathBuf], mut workers: Workers) -> Result<(), Failure> {
         if let (true, [input]) = (self.in_process, paths) {
-            if !names_target_env {
-                job.reverse.target_env = TargetEnv::SpvIr;
-            }
-            return worker::check(&job, input);
+            return worker::check(job, input);
         }
         let inputs = find_inputs(paths)?;
         let expected = self

@@ -99,7 +99,10 @@ impl<'a> Lister<'a> {
             )
         };
         is_access_chain(op)
-            || op == Op::Variable
+            || matches!(
+                op,
+                Op::Variable | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff
+            )
             || op == Op::Load && is_constant_input()
             || op.info().is_some_and(|info| is_arithmetic(info.class))
     }

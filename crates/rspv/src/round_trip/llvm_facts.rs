@@ -20,6 +20,9 @@ const KERNEL_METADATA: &[&str] = &[
     "intel_reqd_sub_group_size",
 ];
 
+/// What older producers write for an image, sampler or other handle. A handle counts as each.
+const OLD_HANDLE_TYPES: &[&str] = &["ptr", "ptr addrspace(1)", "ptr addrspace(2)", "i32", "i64"];
+
 /// The nodes of debug info that a debugger finds by name.
 const DEBUG_NODES: &[&str] = &[
     "DISubprogram",
@@ -85,7 +88,11 @@ fn kernel_function(module: Module<'_>, function: Value<'_>) -> Vec<String> {
         function.name()
     );
     let mut facts = vec![format!("{subject}: is defined")];
-    facts.extend(signature(module, function).map(|signature| format!("{subject}: {signature}")));
+    facts.extend(
+        signature(module, function)
+            .iter()
+            .map(|fact| format!("{subject}: {fact}")),
+    );
     for name in KERNEL_METADATA.iter().filter(|_| is_kernel) {
         let node = function.metadata(module.metadata_kind(name));
         facts.extend(node.map(|node| format!("{subject}: {name} {}", metadata(node))));
@@ -93,18 +100,26 @@ fn kernel_function(module: Module<'_>, function: Value<'_>) -> Vec<String> {
     facts
 }
 
-/// Nothing if it has a type that SPIR-V lacks, and that therefore comes back as another.
-fn signature(module: Module<'_>, function: Value<'_>) -> Option<String> {
-    let (result, parameters) = function.inner_type()?.signature()?;
-    let parameters: Option<Vec<_>> = parameters
-        .iter()
-        .map(|&ty| portable_type(module, ty))
-        .collect();
-    Some(format!(
-        "({}) -> {}",
-        parameters?.join(", "),
-        portable_type(module, result)?
-    ))
+/// A type that SPIR-V lacks comes back as another, so it gives no fact.
+fn signature(module: Module<'_>, function: Value<'_>) -> Vec<String> {
+    let Some((result, parameters)) = function.inner_type().and_then(Type::signature) else {
+        return Vec::new();
+    };
+    let mut facts = vec![format!("has {} parameters", parameters.len())];
+    let roles = (0..).map(|index| format!("parameter {index}"));
+    for (role, &ty) in roles
+        .zip(parameters)
+        .chain([("the result".into(), &result)])
+    {
+        let former = OLD_HANDLE_TYPES
+            .iter()
+            .filter(|_| ty.kind() == TypeKind::TargetExt);
+        let spellings = portable_type(module, ty)
+            .into_iter()
+            .chain(former.map(|&name| name.into()));
+        facts.extend(spellings.map(|spelling| format!("{role} is {spelling}")));
+    }
+    facts
 }
 
 fn portable_type(module: Module<'_>, ty: Type<'_>) -> Option<String> {

@@ -11,6 +11,10 @@ const ROUNDS: usize = 8;
 
 /// Also promotes local variables, folds constants, and removes dead code and structure.
 pub fn normalise(module: &mut Module) -> Result<()> {
+    // A kernel's LLVM IR has no form for specialisation constants.
+    if !module.is_shader() {
+        rspv_passes::specialise(module, &Default::default())?;
+    }
     let mut layouts = Layouts::default();
     for func in module.definitions() {
         for _ in 0..ROUNDS {
@@ -42,6 +46,12 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
                 builder.effect(Op::Store, &operands![inst, value]);
             }
             return Ok(Rewrite::Remove);
+        }
+        (Op::SConvert, Some(ty), &[Operand::Value(wide)]) => {
+            if builder.module.scalar_width(ty) < builder.module.scalar_width(builder.type_of(wide)?)
+            {
+                builder.func.insts.set_op(inst, Op::UConvert);
+            }
         }
         (Op::Load, Some(ty), _) => drop_natural_alignment(builder, layouts, inst, ty, 1),
         (Op::Store, _, &[_, Operand::Value(value), ..]) => {

@@ -57,22 +57,53 @@ fn damage(module: &[u8], form: SpirvForm, seed: u64) -> Vec<u8> {
     if form == SpirvForm::Binary {
         let words = mutate(module.as_chunks().0, seed, |&word, random| {
             let word = u32::from_le_bytes(word);
-            let choices = [word ^ 1 << random.below(32), word.wrapping_add(1), word.wrapping_sub(1), random.below(64) as u32, u32::MAX];
+            let choices = [
+                word ^ 1 << random.below(32),
+                word.wrapping_add(1),
+                word.wrapping_sub(1),
+                random.below(64) as u32,
+                u32::MAX,
+            ];
             choices[random.below(choices.len())].to_le_bytes()
         });
         return words.concat();
     }
-    let oddities = ["0 ", "-1 ", "4294967296 ", "1e999 ", "0x ", "\" ", "% ", "= ", "\n", "é ", "| "];
-    let tokens: Vec<_> = str::from_utf8(module).unwrap().split_inclusive([' ', '\n']).collect();
-    mutate(&tokens, seed, |_, random| oddities[random.below(oddities.len())]).concat().into_bytes()
+    let oddities = [
+        "0 ",
+        "-1 ",
+        "4294967296 ",
+        "1e999 ",
+        "0x ",
+        "\" ",
+        "% ",
+        "= ",
+        "\n",
+        "é ",
+        "| ",
+    ];
+    let tokens: Vec<_> = str::from_utf8(module)
+        .unwrap()
+        .split_inclusive([' ', '\n'])
+        .collect();
+    mutate(&tokens, seed, |_, random| {
+        oddities[random.below(oddities.len())]
+    })
+    .concat()
+    .into_bytes()
 }
 
 /// Tries damaged copies of `a.spv` in each form. One that causes a panic is kept in the sandbox.
 fn survives_damage(sandbox: &Sandbox) {
-    let actions = [Action::Reverse(LlvmForm::Bitcode), Action::Convert(SpirvForm::Text), Action::Convert(SpirvForm::Assembly)];
+    let actions = [
+        Action::Reverse(LlvmForm::Bitcode),
+        Action::Convert(SpirvForm::Text),
+        Action::Convert(SpirvForm::Assembly),
+    ];
     let (mut refused, mut panicked) = (0, Vec::new());
     for form in [SpirvForm::Binary, SpirvForm::Text, SpirvForm::Assembly] {
-        let module = Job::new(Action::Convert(form)).run(&sandbox.read("a.spv")).unwrap();
+        let module = Job::new(Action::Convert(form))
+            .run(&sandbox.read("a.spv"))
+            .unwrap();
         Job::new(actions[0]).run(&module).unwrap();
         for seed in seeds() {
             let input = damage(&module, form, seed);
@@ -86,13 +117,18 @@ fn survives_damage(sandbox: &Sandbox) {
         }
     }
     assert!(panicked.is_empty(), "{panicked:#?}");
-    assert!(refused > seeds().end, "only {refused} were refused, so the damage is too mild");
+    assert!(
+        refused > seeds().end,
+        "only {refused} were refused, so the damage is too mild"
+    );
 }
 
 fn compiled_kernel(name: &str, flags: &str) -> Sandbox {
     let sandbox = sandbox!(name);
     sandbox.write("a.cl", KERNEL);
-    sandbox.run(&format!("clang --target=spir64 -cl-std=CL2.0 {flags} -c -emit-llvm a.cl -o a.bc && rspv a.bc"));
+    sandbox.run(&format!(
+        "clang --target=spir64 -cl-std=CL2.0 {flags} -c -emit-llvm a.cl -o a.bc && rspv a.bc"
+    ));
     sandbox
 }
 
@@ -126,7 +162,11 @@ fn bitcode_with_a_flipped_bit_gives_a_result_or_a_plain_error() {
         let output = sandbox.try_run("exec rspv flipped.bc -o out.spv");
         let message = String::from_utf8_lossy(&output.stderr);
         if !output.status.success() {
-            assert!(matches!(output.status.code(), Some(1..=25)), "seed {seed}: {}: {message}", output.status);
+            assert!(
+                matches!(output.status.code(), Some(1..=25)),
+                "seed {seed}: {}: {message}",
+                output.status
+            );
             assert!(message.contains("flipped.bc"), "seed {seed}: {message}");
             assert_eq!(sandbox.read("out.spv"), b"old");
         }

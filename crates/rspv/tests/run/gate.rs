@@ -44,16 +44,40 @@ impl Translator for Damage {
         if std::mem::discriminant(&job.action) != std::mem::discriminant(&self.in_text_of) {
             return job.run(input);
         }
-        let text = Job { action: self.in_text_of, ..job.clone() }.run(input)?;
-        Ok(String::from_utf8(text).unwrap().replace(self.from, self.to).into_bytes())
+        let text = Job {
+            action: self.in_text_of,
+            ..job.clone()
+        }
+        .run(input)?;
+        Ok(String::from_utf8(text)
+            .unwrap()
+            .replace(self.from, self.to)
+            .into_bytes())
     }
 }
 
 /// The fault that the gate finds in `input` when `from` becomes `to`. Undamaged, it must find none.
 fn fault(input: &[u8], in_text_of: Action, from: &'static str, to: &'static str) -> String {
-    let job = Job::from_options(["--spirv-target-env=SPV-IR"]).unwrap();
-    round_trip::check(input, &job, &mut Damage { in_text_of, from, to: from }).unwrap();
-    let damaged = round_trip::check(input, &job, &mut Damage { in_text_of, from, to });
+    let job = Job::new(in_text_of);
+    round_trip::check(
+        input,
+        &job,
+        &mut Damage {
+            in_text_of,
+            from,
+            to: from,
+        },
+    )
+    .unwrap();
+    let damaged = round_trip::check(
+        input,
+        &job,
+        &mut Damage {
+            in_text_of,
+            from,
+            to,
+        },
+    );
     damaged.expect_err(from).to_string()
 }
 
@@ -80,21 +104,41 @@ fn damage_to_the_code_is_caught() {
 fn damage_to_what_a_kernel_module_shows_is_caught() {
     let cases = [
         ("OpEntryPoint Kernel", "; ", "- kernel @k"),
-        ("LocalSize 64 2", "LocalSize 64 4", "reqd_work_group_size 64 4"),
+        (
+            "LocalSize 64 2",
+            "LocalSize 64 4",
+            "reqd_work_group_size 64 4",
+        ),
         (" 22\n", " 23\n", "- variable @table"),
         ("\"gap\"", "\"gone\"", "- DILocalVariable gap"),
     ];
     for (from, to, shown) in cases {
-        let fault = fault(KERNEL.as_bytes(), Action::Forward(SpirvForm::Assembly), from, to);
-        assert!(fault.contains(shown) || from.starts_with("OpEntry") && fault.contains("entry"), "{fault}");
+        let fault = fault(
+            KERNEL.as_bytes(),
+            Action::Forward(SpirvForm::Assembly),
+            from,
+            to,
+        );
+        assert!(
+            fault.contains(shown) || from.starts_with("OpEntry") && fault.contains("entry"),
+            "{fault}"
+        );
     }
 }
 
 #[test]
 fn a_changed_signature_and_invalid_output_are_caught() {
     let reverse = |from, to| fault(KERNEL.as_bytes(), Action::Reverse(LlvmForm::Text), from, to);
-    assert_shows(&reverse("i32 %b)", "i32 %b, i8 %c)"), "comparing the LLVM IR", "i32, i8) -> void");
-    assert_shows(&reverse("i32 %a, %b", "i32 %difference, %b"), "second forward", "InvalidLlvmModule");
+    assert_shows(
+        &reverse("i32 %b)", "i32 %b, i8 %c)"),
+        "comparing the LLVM IR",
+        "has 4 parameters",
+    );
+    assert_shows(
+        &reverse("i32 %a, %b", "i32 %difference, %b"),
+        "second forward",
+        "InvalidLlvmModule",
+    );
 }
 
 #[test]
@@ -108,7 +152,12 @@ fn damage_to_the_interface_of_a_shader_is_caught() {
         ("OpEntryPoint GLCompute", "OpEntryPoint TaskEXT", "main"),
     ];
     for (from, to, shown) in cases {
-        let fault = fault(&sandbox.read("a.spv"), Action::Forward(SpirvForm::Assembly), from, to);
+        let fault = fault(
+            &sandbox.read("a.spv"),
+            Action::Forward(SpirvForm::Assembly),
+            from,
+            to,
+        );
         assert_shows(&fault, "comparing", shown);
     }
 }

@@ -2,6 +2,11 @@
 //!
 //! `rspv_testkit::sandbox!("name")` gives a test a scratch folder and a shell with every tool.
 
+mod damaged;
+mod gate;
 mod legalise;
+mod library;
 mod opencl;
+#[cfg(feature = "llvm-19")]
+mod pocl;
 mod vulkan;

@@ -17,7 +17,10 @@ kernel void k(read_only image2d_t image, global float *out) {
 fn pocl_runs_a_kernel_with_an_image_and_specialisation_constants() {
     let sandbox = sandbox!("pocl");
     sandbox.write("k.cl", KERNEL);
-    sandbox.write("logged", "#!/bin/sh\necho \"$@\" >> \"$0.calls\"\nexec rspv \"$@\"\n");
+    sandbox.write(
+        "logged",
+        "#!/bin/sh\necho \"$@\" >> \"$0.calls\"\nexec rspv \"$@\"\n",
+    );
     let printed = sandbox.run(
         "clang-19 --target=spir64 -O2 -c -emit-llvm k.cl -o k.bc && rspv k.bc && chmod +x logged
          export POCL_PATH_LLVM_SPIRV=$PWD/logged POCL_CACHE_DIR=$PWD/cache
@@ -27,5 +30,8 @@ fn pocl_runs_a_kernel_with_an_image_and_specialisation_constants() {
     );
     assert_eq!(printed, "102 106\n41 43\n");
     let calls = String::from_utf8(sandbox.read("logged.calls")).unwrap();
-    assert!(calls.contains("--spec-const-info") && calls.contains(" -r "), "{calls}");
+    assert!(
+        calls.contains("--spec-const-info") && calls.contains(" -r "),
+        "{calls}"
+    );
 }
