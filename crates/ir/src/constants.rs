@@ -3,7 +3,7 @@
 //! An `Op::Constant` holds its bits as words, lowest first, as many as its width needs, with the
 //! unused bits of the last word clear (SPIR-V's sign extension of narrow signed types aside).
 
-use crate::{Decoration, Module, Op, Operand, OperandList, Type, TypeKind, Value};
+use crate::{Decoration, Global, Module, Op, Operand, OperandList, Type, TypeKind, Value};
 
 impl Module {
     /// The constant of the boolean, integer or float type `ty` with these bits, lowest first, cut or
@@ -107,6 +107,21 @@ impl Module {
             .decorate(constant, Decoration::SpecId, &[Operand::Word(id)]);
         self.roots.push(constant);
         constant.into()
+    }
+
+    /// The text, up to its first zero, that a variable is initialised with.
+    pub fn string_in(&self, variable: Global) -> Option<String> {
+        let text = self.globals.operands(variable).last()?.value()?.global()?;
+        let bytes = self
+            .globals
+            .operands(text)
+            .iter()
+            .map_while(|byte| self.int_value(byte.value()?));
+        let bytes: Vec<_> = bytes
+            .map(|byte| byte as u8)
+            .take_while(|&byte| byte != 0)
+            .collect();
+        Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
     /// An undefined value.

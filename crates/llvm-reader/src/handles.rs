@@ -15,7 +15,13 @@ impl<'a> Reader<'a> {
         let (types, numbers) = (self.types(source.subtypes())?, source.int_parameters());
         let known = name
             .strip_prefix("spirv.")
-            .filter(|_| !self.module.is_shader());
+            // The handles of a shader's descriptors wait for logical addressing.
+            .filter(|name| {
+                !self.module.is_shader()
+                    || ["CooperativeMatrix", "RayQuery", "VectorId"]
+                        .iter()
+                        .any(|data| name.starts_with(data))
+            });
         if let Some(ty) = known.and_then(|name| spirv_type(&mut self.module, name, &types, numbers))
         {
             return Ok(ty);

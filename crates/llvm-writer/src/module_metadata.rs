@@ -31,7 +31,10 @@ impl Writer<'_> {
             &[self.ir.addressing.0, self.ir.memory_model.0],
         )?;
         if self.ir.is_shader() {
-            return Ok(());
+            // Where several capabilities would do, the device may have only the one declared.
+            let mut declared = self.ir.capabilities.iter();
+            return declared
+                .try_for_each(|capability| self.add_words("spirv.Capability", &[capability.0]));
         }
         if self
             .ir

@@ -39,7 +39,14 @@ const INT4: Format = (
 /// Intel numbered this encoding before Khronos did. Only `Convert…INTEL` still means that one.
 const INTEL_E2M1: Format = ("E2M1", float(4, FPEncoding::Float4E2M1INTEL));
 
-const FORMATS: [Format; 7] = [
+const FORMATS: [Format; 8] = [
+    (
+        "FP32",
+        TypeKind::Float {
+            width: 32,
+            encoding: None,
+        },
+    ),
     (
         "FP16",
         TypeKind::Float {
@@ -127,7 +134,7 @@ fn convert(
     [from, to]: [Format; 2],
     saturates: bool,
 ) -> Result<Value> {
-    if [from, to].iter().any(|&format| width(format) == 8) {
+    if [from, to].iter().any(|&format| width(format) == 8) && !call.b.module.is_shader() {
         call.options.require(
             Extension::SPV_EXT_float8,
             "a conversion builtin has an 8-bit float",
@@ -190,7 +197,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let [Some(from), Some(to)] = formats else {
         return Ok(None);
     };
-    if width(from) == 16 && width(to) == 16 {
+    if width(from) >= 16 && width(to) >= 16 {
         return Ok(None);
     }
     let clamps = raising.take_decoration(SATURATES).is_some() || clamps;

@@ -30,6 +30,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
         // DXIL's pointer width has mattered only for the sizes of handles.
         module.addressing = AddressingModel::Logical;
     }
+    restore::address_elements(module)?;
     stages::complete(module)?;
     crate::legalise(module, options)?;
     prepare::export_constructors(module);

@@ -1,6 +1,6 @@
 //! Gives any control flow the structured form that shaders need.
 //!
-//! [`loops`] makes the graph reducible, [`plan`] arranges it as nested constructs, [`emit`] moves
+//! [`loops`] makes the graph reducible, [`sweep`] arranges it as nested constructs, [`emit`] moves
 //! the instructions there, and [`repair`] reconnects the values whose definitions no longer dominate
 //! their uses. No instruction with an effect is copied, and invocations reconverge as early as they
 //! can, so wave operations and barriers see the lanes that the source meant.
@@ -10,6 +10,7 @@ mod graph;
 mod loops;
 mod plan;
 mod repair;
+mod sweep;
 mod tokens;
 
 use rspv_ir::entity::SecondaryMap;
@@ -21,10 +22,9 @@ use rspv_ir::{
 use crate::promote::promote_variables;
 use graph::{Graph, Node, NodeData};
 use loops::Loops;
-use plan::Plan;
 
 /// SPIR-V lets constructs nest 1023 deep, and a loop may need a guard around it.
-const MAX_LOOP_DEPTH: u32 = (1023 - plan::MAX_SELECTION_DEPTH as u32) / 2 - 1;
+const MAX_LOOP_DEPTH: u32 = (1023 - sweep::MAX_SELECTION_DEPTH as u32) / 2 - 1;
 
 /// Structures the control flow of `func`, and removes its convergence tokens.
 ///
@@ -43,7 +43,7 @@ pub fn structurise(module: &mut Module, func: Func) -> Result<()> {
             ))
         };
         let nest = Loops::find(&mut source.graph, MAX_LOOP_DEPTH).ok_or_else(too_deep)?;
-        let plan = Plan::new(&source.graph, &nest);
+        let plan = sweep::arrange(&source.graph, &nest);
         let mut variables = emit::emit(builder, &source, &nest, &plan)?;
         repair::repair(builder, &mut variables)?;
         if let Some(entry) = builder.func.entry().filter(|_| !variables.is_empty()) {

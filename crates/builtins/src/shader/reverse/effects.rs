@@ -14,6 +14,7 @@ fn needs_neighbours(op: Op) -> bool {
     );
     is_implicit
         || by_name
+        || op.set() == InstSet::AmdBallot
         || matches!(
             facts::class(op),
             Some(Class::Derivative | Class::NonUniform)

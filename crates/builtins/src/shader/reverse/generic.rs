@@ -1,16 +1,35 @@
 //! What the `__spirv_*` calls of a shader need beyond those of a kernel.
 
-use rspv_ir::{Class, InstSet, Op, Operand, OperandList, Result, Shader, Type, Value, operands};
+use rspv_ir::{
+    Class, DebugPrintf, InstSet, Op, OpExt, Operand, OperandList, Result, Shader, Type, Value,
+    operands,
+};
 
 use super::ends_invocation;
 use crate::facts;
 use crate::families::spirv;
 use crate::lower::{Call, Declaration, Lowering, lowering};
-use crate::raise::Raising;
+use crate::raise::{Form, Raising, callee};
 use crate::shader::types::descriptor;
 
-/// The stride of a cooperative matrix counts in what its pointer points to, so the name says that.
+/// The extended instruction sets of shaders, and what the names of their functions start with.
+const SETS: [(InstSet, &str); 7] = [
+    (InstSet::Glsl, "__spirv_glsl_"),
+    (InstSet::DebugPrintf, "__spirv_debug_"),
+    (InstSet::DebugBreak, "__spirv_debug_"),
+    (InstSet::AmdGcn, "__spirv_amd_"),
+    (InstSet::AmdBallot, "__spirv_amd_"),
+    (InstSet::AmdVertexParameter, "__spirv_amd_"),
+    (InstSet::AmdMinMax, "__spirv_amd_"),
+];
+
 pub fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+    if let Some(&(_, prefix)) = SETS.iter().find(|set| set.0 == raising.op.set()) {
+        return raising
+            .forward(callee![prefix, raising.op.describe()].form(Form::Spirv))
+            .map(Some);
+    }
+    // The stride of a cooperative matrix counts in what its pointer points to, so the name says that.
     let last = raising
         .b
         .func
@@ -34,18 +53,24 @@ fn moves_matrix(op: Op) -> bool {
 }
 
 pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let name = declaration
-        .name
-        .strip_prefix("__spirv_")
-        .filter(|_| declaration.module.is_shader())?;
-    let op = match name.strip_prefix("glsl_") {
-        Some(name) => InstSet::Glsl.op_named(name.split(['_', '.']).next()?)?,
-        None => Op::from_name(name.split(['_', '.']).next()?)?,
+    let stem = |prefix| {
+        declaration
+            .name
+            .strip_prefix(prefix)?
+            .split(['_', '.'])
+            .next()
     };
+    let mut sets = SETS
+        .into_iter()
+        .chain([(InstSet::Core, "__spirv_")])
+        .filter(|_| declaration.module.is_shader());
+    let op = sets.find_map(|(set, prefix)| set.op_named(stem(prefix)?))?;
     match op {
         Op::ImageTexelPointer => lowering(texel_pointer),
         Op::DemoteToHelperInvocation => lowering(move |call| call.forward(op)),
-        _ if op.set() == InstSet::Glsl => lowering(move |call| call.forward(op)),
+        DebugPrintf::DebugPrintf => lowering(print),
+        _ if op.set() != InstSet::Core => lowering(move |call| call.forward(op)),
+        _ if op.describe().starts_with("RayQuery") => lowering(move |call| query_ray(call, op)),
         _ if facts::class(op) == Some(Class::Image) => {
             lowering(move |call| image_operation(call, op))
         }
@@ -59,18 +84,64 @@ pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     }
 }
 
-/// Logical addressing takes the pointee from the end of the operands.
+/// Logical addressing takes the type that the pointer of `operation` points to from its last operand.
+fn state_pointee(call: &mut Call<'_, '_>, operation: Value, pointee: Type) {
+    if let Value::Inst(inst) = operation {
+        let mut operands = OperandList::from_slice(call.b.func.insts.operands(inst));
+        operands.push(Operand::Type(pointee));
+        call.b.func.insts.set_operands(inst, &operands);
+    }
+}
+
 fn move_matrix(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     let pointee = call
         .spelled_pointee(0)
         .ok_or_else(|| call.error("The name does not say what the pointer points to"))?;
     let result = call.forward(op)?;
-    if let Value::Inst(inst) = result {
-        let mut operands = OperandList::from_slice(call.b.func.insts.operands(inst));
-        operands.push(Operand::Type(pointee));
-        call.b.func.insts.set_operands(inst, &operands);
-    }
+    state_pointee(call, result, pointee);
     Ok(result)
+}
+
+/// Some results are matrices, which LLVM has as arrays of vectors.
+fn query_ray(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let module = &mut *call.b.module;
+    let is_matrix = matches!(
+        op,
+        Op::RayQueryGetIntersectionObjectToWorldKHR | Op::RayQueryGetIntersectionWorldToObjectKHR
+    );
+    let matrix = module
+        .member_type(call.ty, 0)
+        .filter(|_| is_matrix)
+        .map(|column| module.intern_type(Op::TypeMatrix, &operands![column, 4]));
+    let (query, args) = (
+        module.intern_type(Op::TypeRayQueryKHR, &[]),
+        call.args.clone(),
+    );
+    let result = call.typed_operation(op, matrix.unwrap_or(call.ty), &args)?;
+    state_pointee(call, result, query);
+    if matrix.is_none() {
+        return Ok(result);
+    }
+    let columns = (0..4)
+        .map(|index| call.b.extract(result, index))
+        .collect::<Result<Vec<_>>>()?;
+    Ok(call.b.construct(call.ty, &columns))
+}
+
+fn print(call: &mut Call<'_, '_>) -> Result<Value> {
+    let format = call
+        .arg(0)?
+        .global()
+        .and_then(|format| call.b.module.string_in(format));
+    let format = format.ok_or_else(|| call.error("The format is not a constant string"))?;
+    let format = call.b.module.symbol(&format);
+    let mut operands: OperandList = call.args.iter().copied().map(Operand::Value).collect();
+    operands[0] = call
+        .b
+        .module
+        .intern(Op::String, None, &operands![format])
+        .into();
+    Ok(call.emit(DebugPrintf::DebugPrintf, Some(call.ty), &operands))
 }
 
 /// The sample of a multisampled image becomes the last lane of the coordinate.

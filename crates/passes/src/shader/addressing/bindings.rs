@@ -2,7 +2,7 @@
 
 use super::objects::{Binding, Objects};
 use rspv_ir::entity::EntitySet;
-use rspv_ir::{Capability, Decoration, Dim, Global, Module, Op, Shader, StorageClass, operands};
+use rspv_ir::{Capability, Decoration, Dim, Global, Module, Shader, StorageClass, operands};
 use rustc_hash::FxHashMap;
 
 /// Resources without a binding take, in the order of their declarations, the lowest numbers in
@@ -54,30 +54,16 @@ pub fn assign(module: &mut Module, objects: &Objects, used: &EntitySet<Global>) 
 }
 
 fn name(module: &mut Module, variable: Global, binding: &Binding) {
-    let text = binding
-        .name
-        .and_then(|name| module.globals.operands(name).last()?.global());
-    let Some(text) = text.filter(|&text| module.globals.op(text) == Op::ConstantComposite) else {
+    let text = binding.name.and_then(|name| module.string_in(name));
+    let Some(text) = text.filter(|text| !text.is_empty()) else {
         return;
     };
-    let bytes = module
-        .globals
-        .operands(text)
-        .iter()
-        .map_while(|byte| module.int_value(byte.value()?));
-    let bytes: Vec<_> = bytes
-        .map(|byte| byte as u8)
-        .take_while(|&byte| byte != 0)
-        .collect();
     let suffix = if binding.counter_of.is_some() {
         ".counter"
     } else {
         ""
     };
-    module.set_name(
-        variable,
-        &format!("{}{suffix}", String::from_utf8_lossy(&bytes)),
-    );
+    module.set_name(variable, &format!("{text}{suffix}"));
 }
 
 fn require_indexing(module: &mut Module, binding: &Binding) {

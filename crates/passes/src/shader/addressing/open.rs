@@ -8,8 +8,8 @@ use super::place::{Access, Outcome, Place};
 use super::resources;
 use super::shape::Rules;
 use rspv_ir::{
-    Dim, Error, ImageFormat, ImageOperands, ImageType, Op, Result, StorageClass, Type, Value,
-    operands,
+    Builder, Dim, Error, ImageFormat, ImageOperands, ImageType, Op, Result, StorageClass, Type,
+    Value, operands,
 };
 use smallvec::SmallVec;
 
@@ -19,6 +19,30 @@ pub enum Intent {
     Read,
     /// With the number of bytes, if that is known.
     Write(Option<i64>),
+}
+
+fn no_sample() -> Error {
+    Error::unsupported("A texel of a multisampled storage image is addressed without a sample.")
+}
+
+/// The sample of a multisampled image is one more lane of the coordinate.
+fn split_sample(
+    b: &mut Builder<'_>,
+    image: ImageType,
+    coordinate: Value,
+) -> Result<(Value, Value)> {
+    if !image.multisampled {
+        return Ok((coordinate, b.module.const_u32(0)));
+    }
+    let (ty, len) = (b.type_of(coordinate)?, 2 + u32::from(image.arrayed));
+    if b.module.vector_len(ty) != Some(len + 1) {
+        return Err(no_sample());
+    }
+    let lanes = (0..len)
+        .map(|lane| b.extract(coordinate, lane))
+        .collect::<Result<Vec<_>>>()?;
+    let ty = b.module.vector_type(b.module.scalar_of(ty), len);
+    Ok((b.construct(ty, &lanes), b.extract(coordinate, len)?))
 }
 
 /// How many channels the format has. One that is unknown may have all four.
@@ -168,6 +192,9 @@ impl Access<'_, '_> {
         then: &mut dyn FnMut(&mut Self, Place) -> Outcome,
     ) -> Outcome {
         let (image, coordinate, lane) = self.texel(target, ty)?;
+        if image.multisampled && image.storage {
+            return Err(no_sample());
+        }
         let copy_type = self.b.module.vector_type(lane, 4);
         let (copy, shape) = (
             self.b.variable(copy_type),
@@ -217,9 +244,6 @@ impl Access<'_, '_> {
             .binding
             .map(|binding| binding.lane);
         match (self.b.module.image_type(ty), target.indices.last(), lane) {
-            (Some(image), ..) if image.multisampled && image.storage => Err(Error::unsupported(
-                "A texel of a multisampled storage image is addressed without a sample.",
-            )),
             (Some(image), Some(&coordinate), Some(lane)) => Ok((image, coordinate, lane)),
             _ => Err(Error::invalid("a texel has no image")),
         }
@@ -258,7 +282,8 @@ impl Access<'_, '_> {
                 "An atomic operation on a texel needs an image format with one channel.",
             ));
         }
-        let (variable, sample) = (self.object_pointer(target, ty)?, self.b.module.const_u32(0));
+        let variable = self.object_pointer(target, ty)?;
+        let (coordinate, sample) = split_sample(self.b, image, coordinate)?;
         let pointer = self.b.module.pointer_type(StorageClass::Image, image.lane);
         let texel = self.b.emit(
             Op::ImageTexelPointer,

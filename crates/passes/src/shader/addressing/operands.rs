@@ -17,7 +17,10 @@ type Substitute = (Value, Value);
 
 /// Such a value must be made in the block that uses it, so it is made anew for each use.
 fn is_remade(b: &Builder<'_>, value: Value) -> bool {
-    matches!(b.definition(value).0, Op::SampledImage | Op::Image)
+    matches!(
+        b.definition(value).0,
+        Op::SampledImage | Op::Image | Op::ConvertUToAccelerationStructureKHR
+    )
 }
 
 /// The traced pointers and handles that `operands` are, or are made from.
@@ -214,6 +217,11 @@ impl Access<'_, '_> {
             .first()
             .and_then(|first| self.b.type_of(first.value()?).ok());
         let ty = match (instruction.op, first) {
+            (Op::ConvertUToAccelerationStructureKHR, _) => Some(
+                self.b
+                    .module
+                    .intern_type(Op::TypeAccelerationStructureKHR, &[]),
+            ),
             (Op::SampledImage, Some(image)) => Some(
                 self.b
                     .module

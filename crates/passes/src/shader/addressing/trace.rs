@@ -133,9 +133,11 @@ impl Tracer {
             Op::Variable | Op::UntypedVariableKHR | Op::FunctionParameter => {
                 Ok(Target::new(self.objects.local(b, func, inst)?).into())
             }
-            Op::Undef | Llvm::Hint | Op::SampledImage | Op::Image | Op::ImageTexelPointer => {
-                Ok(Address::default())
-            }
+            Op::Undef
+            | Llvm::Hint
+            | Op::SampledImage
+            | Op::Image
+            | Op::ConvertUToAccelerationStructureKHR => Ok(Address::default()),
             Op::Phi | Op::Select => {
                 let mut address = traced.addresses[inst].clone();
                 let sides = operands

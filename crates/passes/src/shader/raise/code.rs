@@ -336,6 +336,12 @@ impl Raiser {
             _ if is_copy && self.body.places[inst].is_none() => operands.value(0)?,
             (_, Some(target)) => self.through_pointer(b, op, ty, operands.value(0)?, target)?,
             (Op::ArrayLength, _) => b.emit(Shader::Length, ty, &operands[..1]),
+            (Op::MatrixTimesScalar, _) if b.module.type_op(ty) == Op::TypeCooperativeMatrixKHR => {
+                return Ok(Rewrite::Keep);
+            }
+            _ if (Op::MatrixTimesScalar..=Op::OuterProduct).contains(&op) => {
+                matrices::product(b, inst, ty)?
+            }
             (Glsl::Determinant, _) => matrices::determinant(b, operands.value(0)?)?,
             (Glsl::MatrixInverse, _) => matrices::inverse(b, operands.value(0)?)?,
             _ => return Ok(Rewrite::Keep),
@@ -383,13 +389,10 @@ fn restate_decorations(b: &mut Builder<'_>, inst: Inst, ty: Type) {
                 | Decoration::UniformId
         )
     });
-    if is_loose
-        && b.module.is_float(ty)
-        && matches!(
-            insts.op(inst),
-            Op::FAdd | Op::FSub | Op::FMul | Op::VectorTimesScalar
-        )
-    {
+    let op = insts.op(inst);
+    let is_arithmetic = matches!(op, Op::FAdd | Op::FSub | Op::FMul) && b.module.is_float(ty)
+        || (Op::VectorTimesScalar..=Op::Dot).contains(&op);
+    if is_loose && is_arithmetic {
         insts.decorate(
             inst,
             Decoration::FPFastMathMode,

@@ -6,6 +6,7 @@ use rspv_ir::{
 };
 
 use super::Raiser;
+use super::variables::add_string;
 use crate::shader::formulas::plain_default;
 
 impl Raiser {
@@ -22,6 +23,10 @@ impl Raiser {
     /// Recursion follows the nesting of the constant's type.
     fn convert_constant(&mut self, module: &mut Module, constant: Global) -> Result<Option<Value>> {
         let old = module.globals.get(constant);
+        if let (Op::String, &[Operand::Text(text)]) = (old.op, &old.operands[..]) {
+            let text = module.text(text).to_owned();
+            return Ok(Some(add_string(module, &text).into()));
+        }
         let Some(ty) = old.ty.filter(|_| old.op != Op::Function) else {
             return Ok(Some(constant.into()));
         };

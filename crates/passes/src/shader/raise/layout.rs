@@ -99,7 +99,7 @@ fn padding(module: &mut Module, bytes: u64) -> Result<Type> {
 }
 
 /// An array of plain bytes would stand for untyped memory, so each byte is wrapped.
-fn as_element(module: &mut Module, ty: Type) -> Type {
+pub fn as_element(module: &mut Module, ty: Type) -> Type {
     if ty == module.int_type(8) {
         module.vector_type(ty, 1)
     } else {

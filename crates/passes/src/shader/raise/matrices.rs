@@ -1,7 +1,6 @@
-//! Determinants and inverses as plain arithmetic, since LLVM has no type that `GLSL.std.450` would
-//! take for a matrix.
+//! The algebra of matrices as plain arithmetic, since to LLVM a matrix is an array of columns.
 
-use rspv_ir::{Builder, Error, Op, Result, Value};
+use rspv_ir::{Builder, Error, Inst, Op, Operands, Result, Type, Value, operands};
 
 /// Column by column.
 type Entries = Vec<Vec<Value>>;
@@ -73,4 +72,74 @@ pub fn inverse(b: &mut Builder<'_>, matrix: Value) -> Result<Value> {
         columns.push(b.binary(Op::FDiv, lanes, divisor)?);
     }
     Ok(b.construct(ty, &columns))
+}
+
+/// A product whose result has the type `ty`. Each step may be fused if the whole may.
+pub fn product(b: &mut Builder<'_>, inst: Inst, ty: Type) -> Result<Value> {
+    let old = b.func.insts.get(inst);
+    let (left, right) = (old.operands.value(0)?, old.operands.value(1)?);
+    let mut steps = Steps { b, inst };
+    if old.op == Op::MatrixTimesVector {
+        return steps.combine(left, right);
+    }
+    let mut parts = Vec::new();
+    for index in 0..steps.b.module.member_count(ty).unwrap_or(0) as u32 {
+        let part = steps.b.extract(
+            if old.op == Op::MatrixTimesScalar {
+                left
+            } else {
+                right
+            },
+            index,
+        )?;
+        parts.push(match old.op {
+            Op::MatrixTimesScalar => steps.scale(part, right)?,
+            Op::OuterProduct => steps.scale(left, part)?,
+            Op::MatrixTimesMatrix => steps.combine(left, part)?,
+            _ => steps.emit(Op::Dot, steps.b.module.scalar_of(ty), left, part),
+        });
+    }
+    Ok(steps.b.construct(ty, &parts))
+}
+
+/// Emits the steps of `inst`, each with its decorations.
+struct Steps<'a, 'b> {
+    b: &'a mut Builder<'b>,
+    inst: Inst,
+}
+
+impl Steps<'_, '_> {
+    fn emit(&mut self, op: Op, ty: Type, left: Value, right: Value) -> Value {
+        let step = self.b.append(op, Some(ty), &operands![left, right]);
+        self.b.func.insts.copy_decorations(self.inst, step);
+        step.into()
+    }
+
+    fn scale(&mut self, vector: Value, factor: Value) -> Result<Value> {
+        Ok(self.emit(
+            Op::VectorTimesScalar,
+            self.b.type_of(vector)?,
+            vector,
+            factor,
+        ))
+    }
+
+    /// The sum of the columns of `matrix`, each scaled by its lane of `weights`.
+    fn combine(&mut self, matrix: Value, weights: Value) -> Result<Value> {
+        let mut sum = None;
+        for index in 0..self
+            .b
+            .module
+            .vector_len(self.b.type_of(weights)?)
+            .unwrap_or(0)
+        {
+            let (column, weight) = (
+                self.b.extract(matrix, index)?,
+                self.b.extract(weights, index)?,
+            );
+            let (ty, term) = (self.b.type_of(column)?, self.scale(column, weight)?);
+            sum = Some(sum.map_or(term, |sum| self.emit(Op::FAdd, ty, sum, term)));
+        }
+        sum.ok_or_else(|| Error::invalid("a matrix is multiplied by what is no vector"))
+    }
 }

@@ -10,6 +10,7 @@ mod entries;
 mod layout;
 mod matrices;
 mod places;
+mod shared_blocks;
 mod transfer;
 mod types;
 mod variables;

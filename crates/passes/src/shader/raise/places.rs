@@ -30,10 +30,10 @@ pub enum At {
     Elements { handle: Value, pointer: Type },
     /// A block of builtins or an array of them: its variable, and the element that is picked.
     Builtins(Global, Option<Value>),
-    /// A builtin input vector, which is always read whole, and one of its lanes if that is picked.
-    Ids {
-        variable: Value,
-        vector: Type,
+    /// A builtin vector or a cooperative matrix, which only moves whole, and the lane that is picked.
+    Whole {
+        pointer: Value,
+        ty: Type,
         lane: Option<Value>,
     },
 }
@@ -116,6 +116,13 @@ impl Raiser {
                 member_decoration(b.module, place.ty, member, Decoration::Volatile).is_some();
         }
         part.at = match place.at {
+            At::Address(pointer) if b.module.type_op(place.ty) == Op::TypeCooperativeMatrixKHR => {
+                At::Whole {
+                    pointer,
+                    ty: self.types.value(b.module, place.ty)?,
+                    lane: Some(index),
+                }
+            }
             At::Address(pointer) if is_struct => {
                 let stored = self
                     .types
@@ -144,11 +151,9 @@ impl Raiser {
                 return element.map_or(Ok(builtin), |element| self.step(b, builtin, element));
             }
             At::Builtins(variable, _) => At::Builtins(variable, Some(index)),
-            At::Ids {
-                variable, vector, ..
-            } => At::Ids {
-                variable,
-                vector,
+            At::Whole { pointer, ty, .. } => At::Whole {
+                pointer,
+                ty,
                 lane: Some(index),
             },
         };
@@ -166,14 +171,6 @@ impl Raiser {
     ) -> Result<Value> {
         let Place { ty, packing, .. } = place;
         let slot = match b.module.kind(ty) {
-            TypeKind::Other(_) => {
-                let matrix = self.types.value(b.module, ty)?;
-                return Ok(b.emit(
-                    Op::UntypedAccessChainKHR,
-                    b.type_of(pointer)?,
-                    &operands![matrix, pointer, index],
-                ));
-            }
             // The lanes of a column lie a whole row apart.
             TypeKind::Vector { .. } if packing.row_major => {
                 return stride_over(b, pointer, index, packing.matrix_stride);
@@ -236,8 +233,8 @@ impl Raiser {
     pub fn address(&mut self, b: &mut Builder<'_>, place: Place) -> Result<Value> {
         match place.at {
             At::Address(pointer)
-            | At::Ids {
-                variable: pointer,
+            | At::Whole {
+                pointer,
                 lane: None,
                 ..
             } => Ok(pointer),

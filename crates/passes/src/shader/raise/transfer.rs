@@ -109,14 +109,14 @@ impl Raiser {
         let ty = self.types.value(b.module, place.ty)?;
         match place.at {
             At::Descriptor(..) if b.module.is_handle(place.ty) => return self.address(b, place),
-            At::Ids {
-                variable,
-                vector,
+            At::Whole {
+                pointer,
+                ty: whole,
                 lane,
             } => {
-                let ids = b.emit(Op::Load, vector, &operands![variable]);
-                return Ok(lane.map_or(ids, |lane| {
-                    b.emit(Op::VectorExtractDynamic, ty, &operands![ids, lane])
+                let all = b.emit(Op::Load, whole, &operands![pointer]);
+                return Ok(lane.map_or(all, |lane| {
+                    b.emit(Op::VectorExtractDynamic, ty, &operands![all, lane])
                 }));
             }
             _ => {}
@@ -141,6 +141,17 @@ impl Raiser {
         value: Value,
         access: &Access,
     ) -> Result<()> {
+        if let At::Whole {
+            pointer,
+            ty,
+            lane: Some(lane),
+        } = place.at
+        {
+            let all = b.emit(Op::Load, ty, &operands![pointer]);
+            let all = b.emit(Op::VectorInsertDynamic, ty, &operands![all, value, lane]);
+            b.effect(Op::Store, &operands![pointer, all]);
+            return Ok(());
+        }
         if let Some((pointer, mut operands)) = self.whole(b, place, access)? {
             operands.insert_from_slice(0, &operands![pointer, value]);
             b.effect(Op::Store, &operands);

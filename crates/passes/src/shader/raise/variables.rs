@@ -20,6 +20,8 @@ pub struct Variables {
     pub late_initialisers: Vec<(Place, Value)>,
     descriptors: FxHashMap<Global, Descriptor>,
     builtins: FxHashMap<(Global, u32), Place>,
+    /// The one variable that all blocks of shared memory overlap in.
+    pub shared_blocks: Option<Global>,
     /// How many symbols have asked for each name.
     names: FxHashMap<String, u32>,
 }
@@ -84,7 +86,9 @@ impl Variables {
         place: Place,
     ) -> At {
         let is_builtin = has(module, variable, Decoration::BuiltIn);
-        if matches!(class, StorageClass::Input | StorageClass::Output) && !is_builtin {
+        if matches!(class, StorageClass::Input | StorageClass::Output)
+            && (!is_builtin || module.type_op(place.ty) == Op::TypeMatrix)
+        {
             note_interface_type(module, variable, innermost(module, place.ty));
         }
         if matches!(class, StorageClass::Input | StorageClass::PushConstant) && !place.volatile {
@@ -106,9 +110,9 @@ impl Variables {
                 && module.is_int(ty)
                 && module.vector_len(ty).is_some()
         }) {
-            Some(vector) if !place.volatile => At::Ids {
-                variable: variable.into(),
-                vector,
+            Some(vector) if !place.volatile => At::Whole {
+                pointer: variable.into(),
+                ty: vector,
                 lane: None,
             },
             _ => At::Address(variable.into()),
@@ -145,6 +149,23 @@ impl Variables {
     }
 }
 
+/// A C string.
+pub fn add_string(module: &mut Module, text: &str) -> Global {
+    let byte = module.int_type(8);
+    let bytes: Vec<_> = text
+        .bytes()
+        .chain([0])
+        .map(|letter| module.const_int(byte, letter.into()))
+        .collect();
+    let ty = module.array_type(byte, bytes.len() as u64);
+    let text = module.const_composite(ty, &bytes);
+    let string = add_variable(module, StorageClass::Function, ty, Some(text));
+    module.set_name(string, ".str");
+    module.globals.decorate(string, Decoration::Constant, &[]);
+    module.globals.decorate(string, Llvm::PRIVATE, &[]);
+    string
+}
+
 fn has(module: &Module, global: impl Into<Global>, kind: Decoration) -> bool {
     module
         .globals
@@ -161,7 +182,9 @@ impl Raiser {
         {
             self.variables.reserve(module.text(name));
         }
-        for old in std::mem::take(&mut module.roots) {
+        let roots = std::mem::take(&mut module.roots);
+        self.declare_shared_blocks(module, &roots)?;
+        for old in roots {
             if matches!(
                 module.globals.op(old),
                 Op::Variable | Op::UntypedVariableKHR
@@ -205,9 +228,13 @@ impl Raiser {
                 At::Descriptor(old, None)
             }
             StorageClass::Workgroup if has(module, inner, Decoration::Block) => {
-                return Err(Error::unsupported(
-                    "Blocks of shared memory overlap each other, which LLVM's variables cannot.",
-                ));
+                place.packing = Packing::EXPLICIT;
+                At::Address(
+                    self.variables
+                        .shared_blocks
+                        .ok_or_else(|| Error::invalid("a block of shared memory has no size"))?
+                        .into(),
+                )
             }
             _ if has(module, inner, Decoration::BuiltIn) => At::Builtins(old, None),
             _ => {
@@ -217,7 +244,7 @@ impl Raiser {
                 self.variables.settle(module, variable, class, place)
             }
         };
-        if let Some(initialiser) = initialiser.filter(|_| !matches!(place.at, At::Address(Value::Global(new)) if module.globals.operands(new).len() > 2)) {
+        if let Some(initialiser) = initialiser.filter(|_| class != StorageClass::Workgroup).filter(|_| !matches!(place.at, At::Address(Value::Global(new)) if module.globals.operands(new).len() > 2)) {
             self.variables.late_initialisers.push((place, initialiser));
         }
         Ok(place)
@@ -501,16 +528,8 @@ fn name_string(module: &mut Module, variable: Global, block: Type) -> Global {
     let name = [variable, block.0]
         .iter()
         .find_map(|&global| module.name_of(global).filter(|name| !name.is_empty()));
-    let (name, byte) = (name.unwrap_or_default().to_owned(), module.int_type(8));
-    let bytes: Vec<_> = name
-        .bytes()
-        .chain([0])
-        .map(|letter| module.const_int(byte, letter.into()))
-        .collect();
-    let ty = module.array_type(byte, bytes.len() as u64);
-    let text = module.const_composite(ty, &bytes);
-    let string = add_variable(module, StorageClass::Function, ty, Some(text));
-    module.set_name(string, ".str");
+    let name = name.unwrap_or_default().to_owned();
+    let string = add_string(module, &name);
     module.globals.copy_decorations(variable, string);
     module.globals.retain_decorations(string, |decor| {
         !matches!(
@@ -518,8 +537,6 @@ fn name_string(module: &mut Module, variable: Global, block: Type) -> Global {
             Decoration::DescriptorSet | Decoration::Binding | Decoration::LinkageAttributes
         )
     });
-    module.globals.decorate(string, Decoration::Constant, &[]);
-    module.globals.decorate(string, Llvm::PRIVATE, &[]);
     // A promise holds for the buffer if each member makes it, and a demand if any does.
     let count = module.member_count(block).unwrap_or(0).max(1) as usize;
     for (kind, needed) in [

@@ -1,6 +1,8 @@
 //! Reads what [`super::raise`] writes beyond clang's IR, so that a shader that went through LLVM
 //! gets its interface back.
 
+mod constants;
+mod cooperative_matrices;
 mod device_addresses;
 mod interface;
 
@@ -8,12 +10,15 @@ use rspv_ir::{BuiltIn, Decoration, ExecutionMode, Module, Op, Operand, Result, V
 
 use super::formulas;
 
+pub use cooperative_matrices::address_elements;
+
 /// Runs before logical addressing.
 pub fn restore(module: &mut Module) -> Result<()> {
     restore_modes(module)?;
     for variable in module.roots.clone() {
         interface::restore_type(module, variable);
     }
+    constants::restore(module)?;
     device_addresses::restore(module)
 }
 

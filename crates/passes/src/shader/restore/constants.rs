@@ -1,0 +1,89 @@
+//! In LLVM IR, instructions compute with specialisation constants. Where SPIR-V wants a constant,
+//! such as a texel offset or a cluster's size, they become `OpSpecConstantOp` again.
+
+use rspv_ir::entity::SecondaryMap;
+use rspv_ir::{
+    Builder, Class, Decoration, Inst, Module, Op, Operand, OperandList, Result, Rewrite, Type,
+    Value,
+};
+
+pub fn restore(module: &mut Module) -> Result<()> {
+    if !module.roots.iter().any(|&root| {
+        module
+            .globals
+            .decoration(root, Decoration::SpecId)
+            .is_some()
+    }) {
+        return Ok(());
+    }
+    for func in module.definitions() {
+        let mut constants: SecondaryMap<Inst, Option<Value>> = SecondaryMap::new();
+        module.rewrite(func, |b, inst| {
+            let class = b.func.insts.op(inst).info().map(|info| info.class);
+            if matches!(
+                class,
+                Some(Class::Image | Class::NonUniform | Class::Barrier | Class::Atomic)
+            ) {
+                for operand in b.func.insts.operands_mut(inst) {
+                    *operand = operand
+                        .inst()
+                        .and_then(|used| constants[used])
+                        .map_or(*operand, Operand::Value);
+                }
+            }
+            constants[inst] = as_constant(b, inst, &constants);
+            Ok(Rewrite::Keep)
+        })?;
+    }
+    Ok(())
+}
+
+/// Whether no later pass would have to change a value of type `ty`.
+fn is_plain(module: &Module, ty: Type) -> bool {
+    (module.is_bool(ty) || module.is_int(ty) && module.scalar_width(ty) == Some(32))
+        && module
+            .vector_len(ty)
+            .is_none_or(|len| (2..=4).contains(&len))
+}
+
+/// The constant that `inst` computes, if a shader's `OpSpecConstantOp` can. One that stays unused
+/// is not written.
+fn as_constant(
+    b: &mut Builder<'_>,
+    inst: Inst,
+    constants: &SecondaryMap<Inst, Option<Value>>,
+) -> Option<Value> {
+    let (op, ty) = (
+        b.func.insts.op(inst),
+        b.func.insts.ty(inst).filter(|&ty| is_plain(b.module, ty))?,
+    );
+    let is_integer = matches!(
+        op,
+        Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv | Op::UMod
+    ) || (Op::IEqual..=Op::SLessThanEqual).contains(&op)
+        || (Op::ShiftRightLogical..=Op::Not).contains(&op);
+    let is_general = matches!(
+        op,
+        Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle
+    ) || (Op::LogicalEqual..=Op::Select).contains(&op);
+    let mut operands = OperandList::from_slice(&[op.0.into()]);
+    for &operand in b.func.insts.operands(inst) {
+        operands.push(match operand {
+            Operand::Value(value) => {
+                b.type_of(value).ok().filter(|&ty| {
+                    is_plain(b.module, ty) && (is_general || is_integer && b.module.is_int(ty))
+                })?;
+                value
+                    .inst()
+                    .map_or(Some(value), |used| constants[used])?
+                    .into()
+            }
+            other => other,
+        });
+    }
+    (is_integer || is_general).then(|| {
+        b.module
+            .intern(Op::SpecConstantOp, Some(ty), &operands)
+            .into()
+    })
+}

@@ -1,0 +1,45 @@
+//! An element of a cooperative matrix is picked at run time only through a pointer, which logical
+//! addressing cannot make, since such a matrix has no layout.
+
+use rspv_ir::{Module, Op, Operands, Result, Rewrite, StorageClass, operands};
+
+/// Runs after logical addressing. Each such matrix passes through a variable.
+pub fn address_elements(module: &mut Module) -> Result<()> {
+    if !module
+        .globals
+        .keys()
+        .any(|global| module.globals.op(global) == Op::TypeCooperativeMatrixKHR)
+    {
+        return Ok(());
+    }
+    for func in module.definitions() {
+        module.rewrite(func, |b, inst| {
+            let old = b.func.insts.get(inst);
+            if !matches!(old.op, Op::VectorExtractDynamic | Op::VectorInsertDynamic) {
+                return Ok(Rewrite::Keep);
+            }
+            let (matrix, index) = (
+                old.operands.value(0)?,
+                old.operands.value(old.operands.len() - 1)?,
+            );
+            let ty = b.type_of(matrix)?;
+            if b.module.type_op(ty) != Op::TypeCooperativeMatrixKHR {
+                return Ok(Rewrite::Keep);
+            }
+            let (variable, element) = (b.variable(ty), b.module.globals.operands(ty.0).ty(0)?);
+            b.effect(Op::Store, &operands![variable, matrix]);
+            let pointer = b.module.pointer_type(StorageClass::Function, element);
+            let address = b.emit(Op::AccessChain, pointer, &operands![variable, index]);
+            if old.op == Op::VectorExtractDynamic {
+                return Ok(Rewrite::Replace(b.emit(
+                    Op::Load,
+                    element,
+                    &operands![address],
+                )));
+            }
+            b.effect(Op::Store, &operands![address, old.operands.value(1)?]);
+            Ok(Rewrite::Replace(b.emit(Op::Load, ty, &operands![variable])))
+        })?;
+    }
+    Ok(())
+}
