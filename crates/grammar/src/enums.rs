@@ -10,6 +10,7 @@ use std::fmt;
 pub struct EnumKind(pub(crate) u8);
 
 impl EnumKind {
+    #[inline]
     fn row(self) -> &'static EnumRow {
         &ENUMS[self.0 as usize]
     }
@@ -20,18 +21,33 @@ impl EnumKind {
     }
 
     /// Whether its values are sets of bits.
+    #[inline]
     pub fn is_mask(self) -> bool {
         self.row().is_mask
     }
 
     /// Every known enumerant, by value.
+    #[inline]
     pub fn enumerants(self) -> &'static [Enumerant] {
         self.row().enumerants.of(&ENUMERANTS)
     }
 
     /// The enumerant with this value; in a mask, one bit or zero.
+    #[inline]
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
         let all = self.enumerants();
+        // The common values are numbered without gaps.
+        let guess = if self.is_mask() {
+            u32::BITS - value.leading_zeros()
+        } else {
+            value
+        };
+        if let Some(found) = all
+            .get(guess as usize)
+            .filter(|enumerant| enumerant.value == value)
+        {
+            return Some(found);
+        }
         all.get(
             all.binary_search_by_key(&value, |enumerant| enumerant.value)
                 .ok()?,
@@ -100,6 +116,7 @@ impl Enumerant {
     }
 
     /// The operands that follow it.
+    #[inline]
     pub fn parameters(&self) -> &'static [OperandInfo] {
         self.parameters.of(&OPERANDS)
     }

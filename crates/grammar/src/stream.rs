@@ -185,7 +185,7 @@ pub struct OperandDecoder<'a> {
 
 impl<'a> OperandDecoder<'a> {
     /// The kind and the words of the next operand, of which there is at least one.
-    #[inline]
+    #[inline(always)]
     pub fn next_operand(&mut self) -> Result<Option<(OperandKind, &'a [u32])>, Malformed> {
         let (op, offset) = (self.op, self.offset);
         let too_few = Malformed(Fault::TooFewOperands(op), offset);

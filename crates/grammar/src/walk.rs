@@ -1,6 +1,7 @@
 //! Says what each operand of an instruction is, given the ones before it.
 
-use crate::{EnumKind, Op, OperandInfo, OperandKind, Quantifier};
+use crate::OperandKind::{self, *};
+use crate::{EnumKind, Enumerant, Op, OperandInfo, Quantifier};
 
 /// A walk over the operands of one instruction, for decoders and encoders alike.
 ///
@@ -10,11 +11,12 @@ use crate::{EnumKind, Op, OperandInfo, OperandKind, Quantifier};
 #[derive(Clone, Debug)]
 pub struct OperandWalk {
     operands: &'static [OperandInfo],
+    /// The parameters of the latest enumerant, which come before `operands`.
     parameters: &'static [OperandInfo],
-    /// The bits of a mask whose parameters are still to come.
-    mask: Option<(EnumKind, u32)>,
-    second_half: Option<OperandKind>,
-    counted_pairs: u32,
+    /// The latest mask, and those of its bits whose parameters are still to come.
+    mask: (EnumKind, u32),
+    /// The kinds of the halves of a pair, and how many halves are still to come.
+    halves: ([OperandKind; 2], u64),
 }
 
 impl OperandWalk {
@@ -24,9 +26,8 @@ impl OperandWalk {
         OperandWalk {
             operands,
             parameters: &[],
-            mask: None,
-            second_half: None,
-            counted_pairs: 0,
+            mask: (EnumKind(0), 0),
+            halves: ([IdRef; 2], 0),
         }
     }
 
@@ -34,15 +35,16 @@ impl OperandWalk {
     #[inline]
     pub fn saw(&mut self, kind: OperandKind, word: u32) {
         match kind {
-            OperandKind::Enum(kind) if kind.is_mask() => self.mask = Some((kind, word)),
-            OperandKind::Enum(kind) => self.expect_parameters(kind, word),
-            OperandKind::LiteralPairCount => self.counted_pairs = word,
-            OperandKind::LiteralSpecConstantOpInteger => self.continue_as(Op(word)),
+            Enum(kind) if kind.is_mask() => self.mask = (kind, word),
+            Enum(kind) => self.expect_parameters(kind, word),
+            LiteralPairCount => self.halves = ([IdRef, LiteralInteger], 2 * u64::from(word)),
+            LiteralSpecConstantOpInteger => self.continue_as(Op(word)),
             _ => {}
         }
     }
 
     /// Goes on with the operands of `op`, as `OpExtInst` does. An unknown one changes nothing.
+    #[inline]
     pub fn continue_as(&mut self, op: Op) {
         if let Some(info) = op.info() {
             self.operands = info.operands();
@@ -50,82 +52,74 @@ impl OperandWalk {
     }
 
     /// Whether the instruction may end here.
-    #[inline]
+    #[inline(always)]
     pub fn is_complete(&mut self) -> bool {
         self.load_mask_parameters();
         let required = |list: &[OperandInfo]| {
             list.first()
                 .is_some_and(|next| next.quantifier == Quantifier::One)
         };
-        self.second_half.is_none()
-            && self.counted_pairs == 0
-            && !required(self.parameters)
-            && !required(self.operands)
+        self.halves.1 == 0 && !required(self.parameters) && !required(self.operands)
     }
 
+    #[inline(always)]
     fn expect_parameters(&mut self, kind: EnumKind, value: u32) {
-        let parameters = kind
-            .enumerant(value)
-            .map(|enumerant| enumerant.parameters());
-        if let Some(parameters) = parameters.filter(|parameters| !parameters.is_empty()) {
+        if let Some(parameters @ [_, ..]) = kind.enumerant(value).map(Enumerant::parameters) {
             self.parameters = parameters;
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn load_mask_parameters(&mut self) {
-        while let (Some((kind, bits @ 1..)), []) = (self.mask, self.parameters) {
+        while let ((kind, bits @ 1..), []) = (self.mask, self.parameters) {
             let lowest = 1 << bits.trailing_zeros();
-            self.mask = Some((kind, bits ^ lowest));
+            self.mask.1 ^= lowest;
             self.expect_parameters(kind, lowest);
         }
-    }
-
-    #[inline]
-    fn next_whole(&mut self) -> Option<OperandKind> {
-        if self.counted_pairs > 0 {
-            self.counted_pairs -= 1;
-            return Some(OperandKind::PairIdRefLiteralInteger);
-        }
-        self.load_mask_parameters();
-        let list = if self.parameters.is_empty() {
-            &mut self.operands
-        } else {
-            &mut self.parameters
-        };
-        let (first, rest) = list.split_first()?;
-        if first.quantifier != Quantifier::Many {
-            *list = rest;
-        }
-        Some(first.kind)
     }
 }
 
 impl Iterator for OperandWalk {
     type Item = OperandKind;
 
-    #[inline]
+    // Inlined, the whole walk lives in registers.
+    #[inline(always)]
     fn next(&mut self) -> Option<OperandKind> {
-        use OperandKind::*;
-        if let Some(kind) = self.second_half.take() {
-            return Some(kind);
+        if let ([first, second], left @ 1..) = self.halves {
+            self.halves.1 -= 1;
+            return Some(if left % 2 == 0 { first } else { second });
         }
-        let (first, second) = match self.next_whole()? {
-            PairLiteralIntegerIdRef => (LiteralContextDependentNumber, IdRef),
-            PairIdRefLiteralInteger => (IdRef, LiteralInteger),
-            PairIdRefIdRef => (IdRef, IdRef),
-            single => return Some(single),
+        self.load_mask_parameters();
+        let kind = if self.parameters.is_empty() {
+            take(&mut self.operands)?
+        } else {
+            take(&mut self.parameters)?
         };
-        self.second_half = Some(second);
-        Some(first)
+        let halves = match kind {
+            PairLiteralIntegerIdRef => [LiteralContextDependentNumber, IdRef],
+            PairIdRefLiteralInteger => [IdRef, LiteralInteger],
+            PairIdRefIdRef => [IdRef, IdRef],
+            _ => return Some(kind),
+        };
+        self.halves = (halves, 1);
+        Some(halves[0])
     }
+}
+
+/// The first kind of `list`, which stays there if it repeats.
+#[inline(always)]
+fn take(list: &mut &'static [OperandInfo]) -> Option<OperandKind> {
+    let (first, rest) = list.split_first()?;
+    if first.quantifier != Quantifier::Many {
+        *list = rest;
+    }
+    Some(first.kind)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::{LoopControl, MemoryAccess};
-    use OperandKind::*;
 
     fn walk(op: Op, words: &[u32]) -> (Vec<OperandKind>, bool) {
         let mut walk = OperandWalk::new(op.info().unwrap().operands());

@@ -18,6 +18,7 @@
 
 mod address_spaces;
 mod amd;
+mod annotations;
 mod arena;
 mod builder;
 mod cfg;
@@ -26,6 +27,7 @@ pub mod debug;
 mod decorations;
 mod dominators;
 mod error;
+pub mod fpga;
 mod function;
 mod handles;
 mod layout;
@@ -44,6 +46,7 @@ mod types;
 mod verify;
 
 pub use address_spaces::{VULKAN_CLASSES, address_space_of, storage_class_of};
+pub use annotations::{MAX_ERROR, REGISTER_ANNOTATION};
 pub use arena::{Arena, Instruction};
 pub use builder::Builder;
 pub use cfg::Cfg;
@@ -57,7 +60,7 @@ pub use layout::{Layout, Layouts, SizeAlign};
 pub use llvm_attributes::{DECORATING_ATTRIBUTES, FloatControl, MODE_ATTRIBUTES};
 pub use llvm_ops::{Llvm, Variant};
 pub use module::{EntryPoint, Mode, Module, Origin, Source};
-pub use operands::{Operand, OperandList, Operands};
+pub use operands::{Operand, OperandList, Operands, mask_parts};
 pub use ops::OpExt;
 pub use options::*;
 pub use rewrite::Rewrite;

@@ -1,7 +1,10 @@
 //! Operands, and checked access to lists of them.
 
 use crate::debug::Node;
-use crate::{Block, Error, ErrorKind, Func, Global, Inst, Result, Symbol, Type, Value};
+use crate::{
+    Block, EnumKind, Enumerant, Error, ErrorKind, Func, Global, Inst, OperandKind, Result, Symbol,
+    Type, Value,
+};
 use smallvec::SmallVec;
 
 /// One operand. Its variant says what it is, so a pass finds uses without asking the grammar.
@@ -109,6 +112,30 @@ impl Operand {
     pub fn inst(self) -> Option<Inst> {
         self.value()?.inst()
     }
+}
+
+/// Each bit of a mask of `kind`, with its share of `parameters`, which follow the mask.
+pub fn mask_parts(
+    kind: EnumKind,
+    mask: u32,
+    mut parameters: &[Operand],
+) -> impl Iterator<Item = (u32, &[Operand])> {
+    kind.parts(mask).map(move |bit| {
+        let count = match (
+            kind.enumerant(bit).map_or(&[][..], Enumerant::parameters),
+            parameters,
+        ) {
+            ([first], &[Operand::Word(pairs), ..])
+                if first.kind == OperandKind::LiteralPairCount =>
+            {
+                1 + 2 * pairs as usize
+            }
+            (grammar, _) => grammar.len(),
+        };
+        let own;
+        (own, parameters) = parameters.split_at(count.min(parameters.len()));
+        (bit, own)
+    })
 }
 
 #[cold]

@@ -4,7 +4,8 @@ use crate::Reader;
 use crate::header::number;
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
-    Arena, Decoration, Enumerant, Error, Global, Operand, OperandKind, OperandList, Result,
+    Arena, Decoration, Enumerant, Error, Global, Operand, OperandKind, OperandList, OperandWalk,
+    Result,
 };
 use rspv_llvm::{self as llvm, Metadata, ValueKind};
 
@@ -59,24 +60,39 @@ impl<'a> Reader<'a> {
         enumerant: Option<&Enumerant>,
         nodes: &[Option<Metadata<'a>>],
     ) -> Result<OperandList> {
-        let mut wanted = enumerant.into_iter().flat_map(Enumerant::parameters);
-        let read = |node: &Option<Metadata<'a>>| {
-            let kind = wanted.next().map(|wanted| wanted.kind);
-            let is_id = matches!(kind, Some(OperandKind::IdRef | OperandKind::IdScope));
-            self.parameter(node.ok_or_else(malformed)?, is_id)
+        let mut walk = OperandWalk::new(enumerant.ok_or_else(malformed)?.parameters());
+        // SYCL gives a 1 to decorations that take nothing.
+        let read = |(node, kind): (&Option<Metadata<'a>>, _)| {
+            self.parameter(node.ok_or_else(malformed)?, kind)
         };
-        nodes.iter().map(read).collect()
+        let parameters = nodes
+            .iter()
+            .zip(&mut walk)
+            .map(read)
+            .collect::<Result<_>>()?;
+        walk.is_complete()
+            .then_some(parameters)
+            .ok_or_else(malformed)
     }
 
-    fn parameter(&mut self, node: Metadata<'a>, is_id: bool) -> Result<Operand> {
-        if let Some(text) = node.as_text() {
-            return Ok(self.module.symbol(&text).into());
+    fn parameter(&mut self, node: Metadata<'a>, kind: OperandKind) -> Result<Operand> {
+        match (node.as_text(), kind) {
+            (Some(text), OperandKind::LiteralString) => {
+                return Ok(self.module.symbol(&text).into());
+            }
+            (Some(name), OperandKind::Enum(kind)) => {
+                return Ok(kind.value_named(&name).ok_or_else(malformed)?.into());
+            }
+            (Some(_), _) | (None, OperandKind::LiteralString) => return Err(malformed()),
+            (None, _) => {}
         }
+        // A constant may have a node of its own.
+        let node = node.operand(0).unwrap_or(node);
         let value = node.as_value().ok_or_else(malformed)?;
         Ok(match value.kind() {
             // Metadata cannot hold a type, so an undefined value of it stands in.
             ValueKind::Undef | ValueKind::Poison => self.ty(value.ty())?.into(),
-            _ if is_id => self.constant(value)?.into(),
+            _ if kind.is_id() => self.constant(value)?.into(),
             ValueKind::Float => Operand::Word(value.float_bits() as u32),
             _ => Operand::Word(value.as_u64().ok_or_else(malformed)? as u32),
         })

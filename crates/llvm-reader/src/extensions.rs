@@ -1,7 +1,9 @@
 //! Extensions that need logic of their own, one to a file.
 
 mod amd;
+pub(crate) mod annotations;
 mod auxdata;
+mod fpga_attributes;
 mod memory_access_aliasing;
 mod variable_length_array;
 mod vector_compute;
@@ -22,9 +24,11 @@ impl<'a> Reader<'a> {
                 }
                 self.read_string_attributes(source, global)
                     .map_err(inside(source))?;
+                self.read_fpga_metadata(source, global);
                 self.read_auxdata(source, global).map_err(inside(source))?;
             }
         }
+        self.read_global_annotations();
         self.read_mode_attributes()
     }
 

@@ -13,7 +13,17 @@ use smallvec::SmallVec;
 pub(crate) enum Callee {
     Function(Func),
     Intrinsic(Op),
+    /// `llvm.annotation` and its kin.
+    Annotation,
+    /// `llvm.fpbuiltin.*`: an operation with a limit on its error.
+    Accurate(Op),
 }
+
+const ANNOTATIONS: [&str; 3] = [
+    "llvm.annotation",
+    "llvm.ptr.annotation",
+    "llvm.var.annotation",
+];
 
 /// The function behind any aliases.
 pub(crate) fn resolve_alias(mut value: llvm::Value<'_>) -> llvm::Value<'_> {
@@ -52,7 +62,9 @@ impl<'a> Reader<'a> {
             .intrinsic_name()
             .and_then(|name| Llvm::from_intrinsic(&name))
         {
+            _ if ANNOTATIONS.iter().any(|prefix| name.starts_with(prefix)) => Callee::Annotation,
             Some(op) => Callee::Intrinsic(op),
+            None if let Some(op) = body::max_error::operation(&name) => Callee::Accurate(op),
             None if name.starts_with("llvm.") && !self.may_import(&name) => {
                 return Err(ErrorKind::UnknownIntrinsic(name.into_owned()).into());
             }
@@ -65,7 +77,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         match self.callee(source)? {
             Callee::Function(func) => Ok(func),
-            Callee::Intrinsic(_) => Err(ErrorKind::UnknownIntrinsic(source.name().into()).into()),
+            _ => Err(ErrorKind::UnknownIntrinsic(source.name().into()).into()),
         }
     }
 

@@ -119,6 +119,8 @@ impl<'a> Reader<'a> {
             ));
         }
         let mut modes = self.attribute_modes(source);
+        self.name_subgroup_size(&mut modes);
+        modes.extend(self.vendor_modes(source)?);
         modes.extend(structor.map(|kind| (kind, OperandList::new())));
         for &node in listed {
             let mode = self.listed_mode(node)?;

@@ -37,7 +37,7 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
         llvm: source,
         options,
         module: target::new_module(source, options)?,
-        kinds: Kinds::new(source),
+        kinds: Kinds::new(source, options),
         types: FxHashMap::default(),
         constants: FxHashMap::default(),
         callees: FxHashMap::default(),
@@ -88,15 +88,24 @@ struct Kinds {
     parameter_decorations: MetadataKind,
     loop_hints: MetadataKind,
     nontemporal: Option<MetadataKind>,
+    cache_controls: Option<MetadataKind>,
+    index_group: Option<MetadataKind>,
+    /// The kinds that limit an operation's error, if the extension for that is allowed.
+    max_error: Option<[MetadataKind; 2]>,
 }
 
 impl Kinds {
-    fn new(source: llvm::Module<'_>) -> Kinds {
+    fn new(source: llvm::Module<'_>, options: &ForwardOptions) -> Kinds {
+        let limits_errors = options.allows(rspv_ir::Extension::SPV_INTEL_fp_max_error);
         Kinds {
             decorations: source.used_metadata_kind("spirv.Decorations"),
             parameter_decorations: source.metadata_kind("spirv.ParameterDecorations"),
             loop_hints: source.metadata_kind("llvm.loop"),
             nontemporal: source.used_metadata_kind("nontemporal"),
+            cache_controls: source.used_metadata_kind("spirv.DecorationCacheControlINTEL"),
+            index_group: source.used_metadata_kind(rspv_ir::fpga::INDEX_GROUP),
+            max_error: limits_errors
+                .then(|| ["fpmath", rspv_ir::MAX_ERROR].map(|name| source.metadata_kind(name))),
         }
     }
 }

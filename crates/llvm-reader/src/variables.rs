@@ -15,7 +15,10 @@ fn is_bookkeeping(variable: llvm::Value<'_>) -> bool {
     variable
         .section()
         .is_some_and(|section| section == "llvm.metadata")
-        || matches!(&*variable.name(), "llvm.used" | "llvm.compiler.used")
+        || matches!(
+            &*variable.name(),
+            "llvm.used" | "llvm.compiler.used" | crate::extensions::annotations::GLOBAL_LIST
+        )
 }
 
 impl<'a> Reader<'a> {

@@ -1,7 +1,7 @@
-//! `UserSemantic` decorations as LLVM's annotations.
+//! `UserSemantic`, and what Intel's FPGA extensions say of memory, as LLVM's annotations.
 
-use rspv_ir::{Decor, Operands};
-use rspv_llvm::{Linkage, Opcode, Value};
+use rspv_ir::{Decor, Global, REGISTER_ANNOTATION};
+use rspv_llvm::{Linkage, Opcode, TypeKind, Value};
 use rustc_hash::FxHashMap;
 
 use crate::{Result, Writer};
@@ -9,6 +9,7 @@ use crate::{Result, Writer};
 /// What the annotations of a module share.
 #[derive(Default)]
 pub(crate) struct Annotations<'a> {
+    /// The texts of the annotations in functions.
     texts: FxHashMap<String, Value<'a>>,
     /// The entries of `llvm.global.annotations`.
     globals: Vec<Value<'a>>,
@@ -16,8 +17,7 @@ pub(crate) struct Annotations<'a> {
 
 impl<'a> Writer<'a> {
     /// What every annotation consists of: its subject, its text, and no file, line or arguments.
-    fn annotation(&mut self, subject: Value<'a>, text: &str) -> Result<[Value<'a>; 5]> {
-        let text = self.annotation_text(text)?;
+    fn annotation(&self, subject: Value<'a>, text: Value<'a>) -> Result<[Value<'a>; 5]> {
         let nothing = self.llvm.poison(text.ty())?;
         Ok([
             subject,
@@ -28,31 +28,42 @@ impl<'a> Writer<'a> {
         ])
     }
 
-    fn annotation_text(&mut self, text: &str) -> Result<Value<'a>> {
-        if let Some(&known) = self.annotations.texts.get(text) {
-            return Ok(known);
-        }
+    fn text_variable(&self, text: &str) -> Result<Value<'a>> {
         let bytes = self.llvm.string(text);
         let variable = self.llvm.variable(bytes.ty(), 0, "", true)?;
         self.llvm.set_initialiser(variable, bytes)?;
         self.llvm.set_linkage(variable, Linkage::Private);
         self.llvm.set_unnamed_addr(variable);
-        self.llvm.set_section(variable, "llvm.metadata");
-        self.annotations.texts.insert(text.to_owned(), variable);
         Ok(variable)
     }
 
-    pub(crate) fn annotate_global(&mut self, symbol: Value<'a>, decor: Decor<'_>) -> Result<()> {
-        // All entries of the list have one type.
-        let plain = self.llvm.pointer_type(0)?;
-        let subject = if symbol.ty() == plain {
-            symbol
-        } else {
-            self.llvm.cast(Opcode::AddrSpaceCast, symbol, plain)?
-        };
-        let members = self.annotation(subject, self.ir.text(decor.operands.text(0)?))?;
-        let entry = self.tuple(&members)?;
-        self.annotations.globals.push(entry);
+    fn shared_text(&mut self, text: String) -> Result<Value<'a>> {
+        if let Some(&known) = self.annotations.texts.get(&text) {
+            return Ok(known);
+        }
+        let variable = self.text_variable(&text)?;
+        self.llvm.set_alignment(variable, 1)?;
+        self.annotations.texts.insert(text, variable);
+        Ok(variable)
+    }
+
+    pub(crate) fn annotate_global(&mut self, symbol: Value<'a>, global: Global) -> Result<()> {
+        for text in self
+            .ir
+            .annotation_texts(self.ir.globals.decorations(global))
+        {
+            // All entries of the list have one type.
+            let plain = self.llvm.pointer_type(0)?;
+            let subject = if symbol.ty() == plain {
+                symbol
+            } else {
+                self.llvm.cast(Opcode::AddrSpaceCast, symbol, plain)?
+            };
+            let text = self.text_variable(&text)?;
+            self.llvm.set_section(text, "llvm.metadata");
+            let entry = self.tuple(&self.annotation(subject, text)?)?;
+            self.annotations.globals.push(entry);
+        }
         Ok(())
     }
 
@@ -66,25 +77,49 @@ impl<'a> Writer<'a> {
     }
 
     /// Annotates a variable or a pointer, and returns what to use in its place.
-    pub(crate) fn annotate(&mut self, value: Value<'a>, text: &str) -> Result<Value<'a>> {
-        if value.ty().kind() != rspv_llvm::TypeKind::Pointer || value.opcode() == Some(Opcode::Phi)
-        {
+    pub(crate) fn annotate(
+        &mut self,
+        mut value: Value<'a>,
+        decorations: impl Iterator<Item = Decor<'a>>,
+    ) -> Result<Value<'a>> {
+        if value.ty().kind() != TypeKind::Pointer || value.opcode() == Some(Opcode::Phi) {
             return Ok(value);
         }
-        let arguments = self.annotation(value, text)?;
-        let mut base = value;
-        while let (Some(Opcode::BitCast | Opcode::AddrSpaceCast), Some(source)) =
-            (base.opcode(), base.operand(0))
-        {
-            base = source;
+        for text in self.ir.annotation_texts(decorations) {
+            let text = self.shared_text(text)?;
+            let arguments = self.annotation(value, text)?;
+            if is_variable(value) {
+                self.llvm
+                    .call_intrinsic("llvm.var.annotation", self.void()?, &arguments)?;
+            } else {
+                value = self
+                    .llvm
+                    .call_intrinsic("llvm.ptr.annotation", value.ty(), &arguments)?;
+            }
         }
-        if base.opcode() == Some(Opcode::Alloca) {
-            self.llvm
-                .call_intrinsic("llvm.var.annotation", self.void()?, &arguments)?;
-            return Ok(value);
-        }
+        Ok(value)
+    }
+
+    /// `OpFPGARegINTEL`. LLVM annotates only integers and pointers, and a register changes no value.
+    pub(crate) fn register(&self, value: Value<'a>) -> Result<Value<'a>> {
+        let (intrinsic, arguments) = match value.ty().kind() {
+            TypeKind::Int => ("llvm.annotation", 4),
+            TypeKind::Pointer => ("llvm.ptr.annotation", 5),
+            _ => return Ok(value),
+        };
+        let annotation = self.annotation(value, self.text_variable(REGISTER_ANNOTATION)?)?;
         Ok(self
             .llvm
-            .call_intrinsic("llvm.ptr.annotation", value.ty(), &arguments)?)
+            .call_intrinsic(intrinsic, value.ty(), &annotation[..arguments])?)
     }
+}
+
+/// Whether `pointer` is an alloca, or a cast of one.
+fn is_variable(mut pointer: Value<'_>) -> bool {
+    while let (Some(Opcode::BitCast | Opcode::AddrSpaceCast), Some(source)) =
+        (pointer.opcode(), pointer.operand(0))
+    {
+        pointer = source;
+    }
+    pointer.opcode() == Some(Opcode::Alloca)
 }

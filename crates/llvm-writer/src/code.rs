@@ -5,6 +5,7 @@ mod calls;
 mod composites;
 mod control;
 mod conversions;
+mod fpga_loops;
 mod lifetimes;
 mod loops;
 mod matrices;
@@ -57,6 +58,7 @@ pub(crate) struct Body<'a> {
     computed_at_entry: FxHashMap<Global, Value<'a>>,
     /// The `llvm.loop` node of each loop header seen so far.
     loops: SecondaryMap<ir::Block, Option<Metadata<'a>>>,
+    index_groups: fpga_loops::IndexGroups<'a>,
     /// Whether LLVM can say every lifetime marker of the function.
     keeps_lifetimes: bool,
     /// Which values have a use other than being stored or taken apart, once that is asked.
@@ -76,6 +78,7 @@ impl<'a> Body<'a> {
             computed: FxHashMap::default(),
             computed_at_entry: FxHashMap::default(),
             loops: SecondaryMap::new(),
+            index_groups: Default::default(),
             keeps_lifetimes: false,
             used_whole: None,
             token: None,
@@ -101,6 +104,7 @@ impl<'a> Writer<'a> {
             }
         }
         self.llvm.move_to(None);
+        self.attach_index_groups();
         self.fill_phis()
             .map_err(|(inst, fault)| locate(inst, fault).into())
     }
@@ -125,7 +129,8 @@ impl<'a> Writer<'a> {
         self.locate(inst);
         let value = match it.op {
             Op::Nop | Op::Line | Op::NoLine | Op::SelectionMerge => return Ok(()),
-            Op::LoopMerge => return self.start_loop(block, it),
+            Op::LoopMerge => return self.start_loop(block, it.rest(2)),
+            Op::LoopControlINTEL => return self.start_loop(block, it.operands),
             Llvm::ConvergenceUse => {
                 self.body.token = Some(self.operand(it, 0)?);
                 return Ok(());
@@ -173,7 +178,6 @@ impl<'a> Writer<'a> {
 
     fn decorate(&mut self, inst: Inst, value: Value<'a>) -> Result<Value<'a>> {
         let insts = &self.body.ir.insts;
-        let mut result = value;
         for decor in insts.decorations(inst) {
             match decor.kind {
                 Decoration::NoSignedWrap => self.llvm.add_wrap_flags(value, true, false),
@@ -188,9 +192,7 @@ impl<'a> Writer<'a> {
                     let bytes = self.decoration_number(decor)?;
                     self.llvm.set_alignment(value, bytes)?;
                 }
-                Decoration::UserSemantic => {
-                    result = self.annotate(result, self.ir.text(decor.operands.text(0)?))?;
-                }
+                Decoration::FPMaxErrorDecorationINTEL => self.limit_error(value, decor)?,
                 Decoration::AliasScopeINTEL | Decoration::NoAliasINTEL => {
                     self.attach_alias_scopes(value, decor.kind, decor.operands.value(0)?)?;
                 }
@@ -204,7 +206,7 @@ impl<'a> Writer<'a> {
             }
         }
         self.attach_decorations(value, insts.decorations(inst), false)?;
-        Ok(result)
+        self.annotate(value, insts.decorations(inst))
     }
 
     /// Writes an operation, as a constant expression if there is no current block.
@@ -248,6 +250,7 @@ impl<'a> Writer<'a> {
             Op::VariableLengthArrayINTEL
             | Op::UntypedVariableLengthArrayINTEL
             | Llvm::DynamicAlloca => self.variable_length_array(it),
+            Op::FPGARegINTEL => self.operand(it, 0).and_then(|value| self.register(value)),
             Op::Phi => self.phi(it),
             Llvm::ConvergenceLoop => self.loop_token(it),
             op if op.is_terminator() => self.terminator(it),

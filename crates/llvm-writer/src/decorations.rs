@@ -22,6 +22,7 @@ fn has_own_form(kind: Decoration) -> bool {
                 | Decoration::BuiltIn
                 | Decoration::Constant
                 | Decoration::FPFastMathMode
+                | Decoration::FPMaxErrorDecorationINTEL
                 | Decoration::FuncParamAttr
                 | Decoration::LinkageAttributes
                 | Decoration::MaxByteOffset

@@ -1,8 +1,10 @@
 //! Extensions that need logic of their own, one to a file.
 
 mod auxdata;
+mod fpga_attributes;
 mod function_pointers;
 mod inline_assembly;
+mod max_error;
 mod memory_access_aliasing;
 mod variable_length_array;
 pub(crate) mod vector_compute;

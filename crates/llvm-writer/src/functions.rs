@@ -1,6 +1,6 @@
 //! Function headers.
 
-use rspv_ir::{self as ir, Decoration, Func, FunctionControl, Llvm, Operands};
+use rspv_ir::{self as ir, Func, FunctionControl, Llvm, Operands};
 use rspv_llvm::{
     AttributePlace, CallingConvention, IllTyped, NewAttribute, Type, Value, ValueKind,
 };
@@ -134,7 +134,6 @@ impl<'a> Writer<'a> {
                 Llvm::ATTRIBUTE => {
                     self.add_named_attribute(function, AttributePlace::Function, decor.operands)?
                 }
-                Decoration::UserSemantic => self.annotate_global(function, decor)?,
                 _ => self.add_value_attribute(function, AttributePlace::Return, None, decor)?,
             }
         }
@@ -150,6 +149,8 @@ impl<'a> Writer<'a> {
             }
         }
         self.add_function_float_controls(func, function);
+        self.annotate_global(function, func.0)?;
+        self.attach_fpga_metadata(func, body, function)?;
         self.attach_parameter_decorations(function, body)
     }
 

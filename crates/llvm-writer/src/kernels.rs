@@ -169,6 +169,7 @@ impl<'a> Writer<'a> {
             ExecutionMode::VecTypeHint => {
                 return self.write_type_hint(kernel, mode.operands.word(0)?);
             }
+            _ if self.attach_vendor_mode(kernel, mode)? => return Ok(()),
             _ => return self.list_mode(kernel, mode),
         };
         let node = self.operands_node(&[], &mode.operands)?;
@@ -182,7 +183,10 @@ impl<'a> Writer<'a> {
             self.llvm.metadata_value(kernel)?,
             self.metadata_word(mode.kind.0)?,
         ];
-        let node = self.operands_node(&head, &mode.operands)?;
+        let node = match self.register_limit(mode)? {
+            Some(limit) => self.llvm.node(&[head[0], head[1], limit]),
+            None => self.operands_node(&head, &mode.operands)?,
+        };
         self.llvm.add_named_metadata("spirv.ExecutionMode", &[node]);
         Ok(())
     }

@@ -180,7 +180,9 @@ impl<'a> Writer<'a> {
                     let bytes = self.decoration_number(decor)?;
                     self.llvm.set_alignment(symbol, bytes)?;
                 }
-                Decoration::UserSemantic => self.annotate_global(symbol, decor)?,
+                Decoration::IOPipeStorageINTEL => {
+                    self.attach_operands(symbol, "io_pipe_id", decor.operands)?
+                }
                 Llvm::ATTRIBUTE => {
                     self.add_named_attribute(symbol, AttributePlace::Function, decor.operands)?
                 }
@@ -194,6 +196,7 @@ impl<'a> Writer<'a> {
         if self.ir.is_shader() {
             return self.attach_interface_decorations(global, symbol);
         }
+        self.annotate_global(symbol, global)?;
         if self.options.target_env == ir::TargetEnv::SpvIr {
             self.attach_decorations(symbol, self.ir.globals.decorations(global), true)?;
         }

@@ -3,7 +3,7 @@
 use crate::ids::Meaning;
 use crate::reader::Reader;
 use rspv_ir::stream::{RawInst, decode_string};
-use rspv_ir::{Error, InstSet, Op, Operand, OperandKind, OperandList, Result, Type, Value};
+use rspv_ir::{Class, Error, InstSet, Op, Operand, OperandKind, OperandList, Result, Type, Value};
 
 /// What an instruction is to the IR.
 pub enum Role {
@@ -85,6 +85,10 @@ impl Reader<'_> {
                     out.push(self.module.symbol(&decode_string(words)).into())
                 }
                 _ => words.iter().for_each(|&word| out.push(Operand::Word(word))),
+            }
+            // llvm-spirv copies surplus parameters from metadata.
+            if inst.info.class == Class::Annotation && decoder.walk.clone().next().is_none() {
+                break;
             }
         }
         Ok(())

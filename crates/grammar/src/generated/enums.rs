@@ -795,6 +795,8 @@ impl Decoration {
     pub const ArgumentAttributeINTEL: Self = Self(6409);
     pub const CacheControlLoadINTEL: Self = Self(6442);
     pub const CacheControlStoreINTEL: Self = Self(6443);
+    pub const FuncParamKindINTEL: Self = Self(9624);
+    pub const FuncParamDescINTEL: Self = Self(9625);
 }
 
 crate::enums::enumeration!(BuiltIn, 33);

@@ -3,23 +3,26 @@
 use super::Body;
 use crate::functions::{Callee, resolve_alias};
 use crate::untranslatable;
-use rspv_ir::{Func, Inst, Llvm, Op, Operand, OperandList, Result};
+use rspv_ir::{Func, Inst, Llvm, Op, Operand, OperandList, Result, Value};
 use rspv_llvm::{self as llvm, AttributePlace, FastMath, TypeKind, ValueKind};
 
 impl<'a> Body<'_, 'a> {
-    pub(super) fn call(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
+    pub(super) fn call(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         let target = source
             .callee()
             .ok_or_else(|| untranslatable("a call has no callee"))?;
         self.read_convergence_token(source)?;
         let function = resolve_alias(target);
         if function.kind() != ValueKind::Function || function.inner_type() != source.inner_type() {
-            return self.indirect_call(source, target);
+            return self.indirect_call(source, target).map(Value::Inst);
         }
         match self.reader.callee(function)? {
             Callee::Function(callee) => self.direct_call(source, function, callee),
             Callee::Intrinsic(op) => self.intrinsic(source, op),
+            Callee::Accurate(op) => self.accurate_operation(source, op),
+            Callee::Annotation => return self.annotation(source),
         }
+        .map(Value::Inst)
     }
 
     fn direct_call(
@@ -33,6 +36,9 @@ impl<'a> Body<'_, 'a> {
         self.push_values(&mut operands, source.arguments())?;
         let inst = self.emit(source, Op::FunctionCall, &operands)?;
         self.read_builtin_flags(source, function, inst);
+        if self.reader.kinds.max_error.is_some() {
+            self.read_error_attribute(source, inst)?;
+        }
         Ok(inst)
     }
 

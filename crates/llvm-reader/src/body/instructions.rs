@@ -17,7 +17,7 @@ impl<'a> Body<'_, 'a> {
             Opcode::Load => self.load(source),
             Opcode::Store => self.store(source),
             Opcode::Alloca => self.alloca(source),
-            Opcode::Call => self.call(source),
+            Opcode::Call => return self.call(source),
             Opcode::Fence => self.fence(source),
             Opcode::AtomicRmw => self.atomic_update(source),
             Opcode::AtomicCmpXchg => self.compare_exchange(source),

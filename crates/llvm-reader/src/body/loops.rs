@@ -1,18 +1,19 @@
 //! `llvm.loop` metadata as loop controls.
 //!
 //! A kernel's control flow needs no structure, so `OpLoopMerge` is there only to carry the hints. A
-//! loop whose shape gives it no valid operands goes without.
+//! loop whose shape gives it no valid operands gets `OpLoopControlINTEL`, or goes without.
 
 use super::Body;
 use crate::header::number;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Block, Cfg, Dominators, LoopControl, Op, Operand, OperandList, Result, Version, operands,
+    Block, Cfg, Dominators, Extension, LoopControl, Op, OpExt, Operand, OperandList, Result,
+    Version, operands,
 };
 use rspv_llvm::Metadata;
 
 /// A loop's controls, each with its parameters.
-type Controls = Vec<(LoopControl, OperandList)>;
+pub(super) type Controls = Vec<(LoopControl, OperandList)>;
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn read_loop_hints(&mut self) -> Result<()> {
@@ -35,18 +36,34 @@ impl<'a> Body<'_, 'a> {
                 continue;
             };
             let exit = loop_exit(&cfg, &dominators, header, latch).filter(|&exit| !is_merge[exit]);
-            if let Some(exit) = exit {
+            let tests_at_an_end = [header, latch]
+                .iter()
+                .any(|&block| cfg.successors(block).len() > 1);
+            let unstructured = self
+                .reader
+                .options
+                .allows(Extension::SPV_INTEL_unstructured_loop_controls)
+                && !self.reader.module.is_shader();
+            if let Some(exit) = exit.filter(|_| tests_at_an_end || !unstructured) {
                 is_merge[exit] = true;
-                self.add_loop_merge(header, &operands![exit, latch], controls);
+                self.add_loop_control(header, Op::LoopMerge, &operands![exit, latch], controls);
+            } else if unstructured {
+                self.add_loop_control(header, Op::LoopControlINTEL, &[], controls);
             }
         }
         Ok(())
     }
 
-    fn add_loop_merge(&mut self, header: Block, labels: &[Operand], mut controls: Controls) {
+    fn add_loop_control(
+        &mut self,
+        header: Block,
+        op: Op,
+        labels: &[Operand],
+        mut controls: Controls,
+    ) {
         let insts = &self.func.blocks[header].insts;
         let mut last_ops = insts.iter().rev().map(|&inst| self.func.insts.op(inst));
-        if last_ops.next() == Some(Op::Switch) || last_ops.next() == Some(Op::LoopMerge) {
+        if last_ops.next() == Some(Op::Switch) || last_ops.next().is_some_and(Op::controls_loop) {
             return;
         }
         // Parameters follow the mask in the order of their bits.
@@ -60,13 +77,13 @@ impl<'a> Body<'_, 'a> {
                 .into(),
         );
         operands.extend(controls.into_iter().flat_map(|(_, parameters)| parameters));
-        let merge = self.func.insts.push(Op::LoopMerge, None, &operands);
+        let merge = self.func.insts.push(op, None, &operands);
         let insts = &mut self.func.blocks[header].insts;
         insts.insert(insts.len() - 1, merge);
     }
 
     fn loop_controls(&self, hints: Metadata<'a>) -> Controls {
-        let mut controls = Controls::new();
+        let mut controls = self.fpga_loop_controls(hints);
         for &hint in hints.operands().iter().flatten() {
             let Some(name) = hint.operand(0).and_then(Metadata::as_text) else {
                 continue;

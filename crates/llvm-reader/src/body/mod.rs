@@ -1,12 +1,16 @@
 //! Function bodies: the walk over blocks, and what each LLVM value has become.
 
+mod annotations;
 mod atomics;
+mod cache_controls;
 mod calls;
 mod debug;
 mod flags;
+mod fpga_loops;
 mod indirect_calls;
 mod instructions;
 mod loops;
+pub(crate) mod max_error;
 mod memory;
 
 use crate::{Reader, decorations, untranslatable};
@@ -38,6 +42,8 @@ struct Body<'r, 'a> {
     has_forward: bool,
     /// The blocks whose branch has `llvm.loop` metadata.
     latches: Vec<(Block, llvm::Metadata<'a>)>,
+    /// The access chains in each `llvm.index.group`.
+    index_groups: FxHashMap<llvm::Metadata<'a>, Vec<Inst>>,
 }
 
 pub(crate) fn read<'a>(
@@ -71,6 +77,7 @@ pub(crate) fn read<'a>(
         forward: SecondaryMap::new(),
         has_forward: false,
         latches: Vec::new(),
+        index_groups: FxHashMap::default(),
     };
     body.func.subprogram = body.reader.subprogram(source);
     body.read_blocks()?;
@@ -122,8 +129,13 @@ impl<'a> Body<'_, 'a> {
 
     #[inline]
     fn read_instruction(&mut self, source: llvm::Value<'a>) -> Result<()> {
+        let first_new = self.func.insts.len();
         let value = self.translate(source)?;
-        if let Value::Inst(inst) = value {
+        // An annotation gives back its subject, which keeps its own name.
+        if let Some(inst) = value
+            .inst()
+            .filter(|inst| inst.as_u32() as usize >= first_new)
+        {
             let name = source.name();
             if !name.is_empty() {
                 self.func
@@ -154,6 +166,19 @@ impl<'a> Body<'_, 'a> {
             let listed = self.reader.decorations(Some(list))?;
             decorations::apply(&mut self.func.insts, inst, listed);
         }
+        let kinds = &self.reader.kinds;
+        let attached = |kind: Option<_>| source.metadata(kind?);
+        let (controls, group) = (attached(kinds.cache_controls), attached(kinds.index_group));
+        let error = kinds
+            .max_error
+            .into_iter()
+            .flatten()
+            .find_map(|kind| source.metadata(kind));
+        group
+            .into_iter()
+            .for_each(|group| self.note_index_groups(inst, group));
+        error.map_or(Ok(()), |node| self.read_error_metadata(inst, node))?;
+        controls.map_or(Ok(()), |list| self.read_cache_controls(source, inst, list))?;
         Ok(())
     }
 

@@ -1,24 +1,23 @@
 //! Loop controls as `llvm.loop` metadata.
 
-use rspv_ir::{self as ir, LoopControl, Operand, Operands};
-use rspv_llvm::{Metadata, Value};
+use rspv_ir::{self as ir, LoopControl, Operand, Operands, mask_parts};
+use rspv_llvm::Value;
 
 use super::Operation;
 use crate::{Result, Writer};
 
-/// The core controls that have a literal, in the order of their literals.
-const WITH_LITERAL: [LoopControl; 6] = [
-    LoopControl::DependencyLength,
-    LoopControl::MinIterations,
-    LoopControl::MaxIterations,
-    LoopControl::IterationMultiple,
-    LoopControl::PeelCount,
-    LoopControl::PartialCount,
-];
-
 impl<'a> Writer<'a> {
-    pub(super) fn start_loop(&mut self, header: ir::Block, merge: Operation<'_>) -> Result<()> {
-        let hints = self.loop_hints(LoopControl(merge.operands.word(2)?), merge.rest(3))?;
+    /// Takes a loop's mask of controls and their parameters.
+    pub(super) fn start_loop(&mut self, header: ir::Block, controls: &[Operand]) -> Result<()> {
+        let (mask, mut hints) = (LoopControl(controls.word(0)?), Vec::new());
+        for (bit, parameters) in mask_parts(LoopControl::KIND, mask.0, &controls[1..]) {
+            match core_hint(LoopControl(bit), mask, parameters) {
+                Some((name, parameters)) => {
+                    hints.push(self.operands_node(&[self.llvm.metadata_text(name)], parameters)?)
+                }
+                None => hints.extend(self.fpga_loop_hints(header, LoopControl(bit), parameters)?),
+            }
+        }
         self.body.loops[header] = Some(self.llvm.distinct_node(&hints, true));
         Ok(())
     }
@@ -33,40 +32,31 @@ impl<'a> Writer<'a> {
             self.attach(terminator, "llvm.loop", node);
         }
     }
+}
 
-    fn loop_hints(
-        &mut self,
-        control: LoopControl,
-        literals: &[Operand],
-    ) -> Result<Vec<Metadata<'a>>> {
-        let literal = |wanted| {
-            let present = WITH_LITERAL
-                .into_iter()
-                .filter(|&bit| control.contains(bit));
-            present
-                .zip(literals)
-                .find_map(|(bit, &literal)| (bit == wanted).then_some(literal))
-        };
-        let unroll = control.contains(LoopControl::Unroll);
-        let unrolling = match literal(LoopControl::PartialCount) {
-            _ if control.contains(LoopControl::DontUnroll) => {
-                Some(("llvm.loop.unroll.disable", None))
-            }
-            // This is how llvm-spirv writes a request to unroll fully.
-            Some(Operand::Word(1)) if unroll => Some(("llvm.loop.unroll.full", None)),
-            Some(count) => Some(("llvm.loop.unroll.count", Some(count))),
-            None => unroll.then_some(("llvm.loop.unroll.enable", None)),
-        };
-        let hints = [
-            unrolling,
-            control
-                .contains(LoopControl::DependencyInfinite)
-                .then_some(("llvm.loop.ivdep.enable", None)),
-            literal(LoopControl::DependencyLength).map(|it| ("llvm.loop.ivdep.safelen", Some(it))),
-        ];
-        let node = |(name, number): (&str, Option<Operand>)| {
-            self.operands_node(&[self.llvm.metadata_text(name)], number.as_slice())
-        };
-        hints.into_iter().flatten().map(node).collect()
-    }
+/// The name and the operands of the hint for one `control` of `mask`.
+fn core_hint(
+    control: LoopControl,
+    mask: LoopControl,
+    parameters: &[Operand],
+) -> Option<(&'static str, &[Operand])> {
+    Some(match (control, parameters) {
+        (LoopControl::DontUnroll, _) => ("llvm.loop.unroll.disable", &[]),
+        (LoopControl::Unroll | LoopControl::PartialCount, _)
+            if mask.contains(LoopControl::DontUnroll) =>
+        {
+            return None;
+        }
+        (LoopControl::Unroll, _) if !mask.contains(LoopControl::PartialCount) => {
+            ("llvm.loop.unroll.enable", &[])
+        }
+        // This is how llvm-spirv writes a request to unroll fully.
+        (LoopControl::PartialCount, [Operand::Word(1)]) if mask.contains(LoopControl::Unroll) => {
+            ("llvm.loop.unroll.full", &[])
+        }
+        (LoopControl::PartialCount, _) => ("llvm.loop.unroll.count", parameters),
+        (LoopControl::DependencyInfinite, _) => ("llvm.loop.ivdep.enable", &[]),
+        (LoopControl::DependencyLength, _) => ("llvm.loop.ivdep.safelen", parameters),
+        _ => return None,
+    })
 }

@@ -204,8 +204,11 @@ impl<'a> Writer<'a> {
         let source = self.element_type(source)?;
         let pointer = self.llvm.gep(source, base, &path, in_bounds)?;
         match member {
-            Some((structure, index)) => self.annotate_member(pointer, structure, index),
-            None => Ok(pointer),
+            Some((structure, index)) if self.llvm.current_block().is_some() => {
+                let all = self.ir.globals.decorations(structure.0);
+                self.annotate(pointer, all.filter(|decor| decor.member == Some(index)))
+            }
+            _ => Ok(pointer),
         }
     }
 
@@ -243,23 +246,6 @@ impl<'a> Writer<'a> {
                 .ok_or(IllTyped)?;
         }
         Ok(member)
-    }
-
-    fn annotate_member(
-        &mut self,
-        mut pointer: Value<'a>,
-        structure: ir::Type,
-        index: u32,
-    ) -> Result<Value<'a>> {
-        for decor in self.ir.globals.decorations(structure.0) {
-            if decor.member == Some(index)
-                && decor.kind == Decoration::UserSemantic
-                && self.llvm.current_block().is_some()
-            {
-                pointer = self.annotate(pointer, self.ir.text(decor.operands.text(0)?))?;
-            }
-        }
-        Ok(pointer)
     }
 
     fn addresses(&mut self, it: Operation<'_>) -> Result<(Value<'a>, Value<'a>)> {

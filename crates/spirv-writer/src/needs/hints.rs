@@ -14,6 +14,7 @@ const EXTENSIONS: &[Extension] = &[
     Extension::SPV_INTEL_fpga_dsp_control,
     Extension::SPV_INTEL_fpga_invocation_pipelining_attributes,
     Extension::SPV_INTEL_fpga_latency_control,
+    Extension::SPV_INTEL_fpga_loop_controls,
     Extension::SPV_INTEL_fpga_memory_accesses,
     Extension::SPV_INTEL_fpga_memory_attributes,
     Extension::SPV_INTEL_kernel_attributes,
@@ -21,6 +22,7 @@ const EXTENSIONS: &[Extension] = &[
     Extension::SPV_INTEL_maximum_registers,
     Extension::SPV_INTEL_memory_access_aliasing,
     Extension::SPV_INTEL_runtime_aligned,
+    Extension::SPV_INTEL_unstructured_loop_controls,
 ];
 
 pub fn is_hint_extension(extension: Extension) -> bool {

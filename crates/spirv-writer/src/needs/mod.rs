@@ -5,6 +5,8 @@
 
 mod hints;
 mod instructions;
+#[cfg(test)]
+mod manual;
 mod operands;
 mod shaders;
 mod types;

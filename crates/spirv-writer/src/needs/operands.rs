@@ -4,7 +4,8 @@
 use super::{Means, Needs, hints};
 use rspv_ir::{
     Capability, Decor, Decoration, EnumKind, Error, ExecutionMode, LinkageType, MemoryModel, Mode,
-    Op, Operand, OperandInfo, OperandKind, OperandWalk, Result, Scope, Version,
+    Op, Operand, OperandInfo, OperandKind, OperandList, OperandWalk, Result, Scope, Version,
+    mask_parts,
 };
 use std::borrow::Cow;
 
@@ -68,28 +69,29 @@ impl Needs<'_> {
         operands: &mut Admitted<'_>,
         at: usize,
     ) -> u32 {
-        let (mut kept, mut next) = (word, at + 1);
-        if kind == LinkageType::KIND
-            && word == LinkageType::LinkOnceODR.0
+        if (kind, word) == (LinkageType::KIND, LinkageType::LinkOnceODR.0)
             && self.lack(kind, word).is_some()
         {
-            kept = LinkageType::Export.0;
+            operands.to_mut()[at] = Operand::Word(LinkageType::Export.0);
+            return LinkageType::Export.0;
         }
-        for bit in kind.parts(word).filter(|_| kind.is_mask()) {
-            let end = operands
-                .len()
-                .min(next + parameter_count(kind, bit, &operands[next..]));
-            if self.is_refused_hint(kind, bit) {
-                kept &= !bit;
-                operands.to_mut().drain(next..end);
-            } else {
-                next = end;
+        if !kind.is_mask() {
+            return word;
+        }
+        let (mut mask, mut kept, mut end) = (0, OperandList::new(), at + 1);
+        for (bit, parameters) in mask_parts(kind, word, &operands[at + 1..]) {
+            end += parameters.len();
+            if !self.is_refused_hint(kind, bit) {
+                mask |= bit;
+                kept.extend_from_slice(parameters);
             }
         }
-        if kept != word {
-            operands.to_mut()[at] = Operand::Word(kept);
+        if mask != word {
+            operands
+                .to_mut()
+                .splice(at..end, [Operand::Word(mask)].into_iter().chain(kept));
         }
-        kept
+        mask
     }
 
     /// What the options lack for an enumerant.
@@ -159,18 +161,5 @@ impl Needs<'_> {
             return Ok(Some(Cow::Borrowed(parameters)));
         }
         self.operands(grammar, parameters).map(Some)
-    }
-}
-
-/// How many of the operands `rest` belong to one bit of a mask.
-fn parameter_count(kind: EnumKind, bit: u32, rest: &[Operand]) -> usize {
-    let parameters = kind
-        .enumerant(bit)
-        .map_or(&[][..], |enumerant| enumerant.parameters());
-    match (parameters, rest) {
-        ([first], &[Operand::Word(pairs), ..]) if first.kind == OperandKind::LiteralPairCount => {
-            1 + 2 * pairs as usize
-        }
-        _ => parameters.len(),
     }
 }
