@@ -10,6 +10,7 @@
 //!
 //! A stage leaves alone the functions that do not need it.
 
+mod allocas;
 mod atomics;
 mod bitcast;
 mod blocks;

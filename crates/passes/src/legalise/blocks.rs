@@ -1,6 +1,7 @@
 //! SPIR-V's rules on blocks: each is reachable and follows its dominators, a phi names each parent
 //! once, and variables come first.
 
+use super::allocas;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{
     Block, Builder, Cfg, Dominators, Func, Function, Inst, Module, Op, OperandList, Result, Value,
@@ -16,8 +17,7 @@ pub fn tidy(module: &mut Module, func: Func) -> Result<()> {
         if !edges.in_order || edges.repeated {
             prune_edges(builder.func);
         }
-        hoist_variables(builder.func);
-        Ok(())
+        hoist_variables(builder)
     })
 }
 
@@ -114,29 +114,53 @@ fn prune_edges(func: &mut Function) {
     }
 }
 
-fn hoist_variables(func: &mut Function) {
+pub fn is_variable(op: Op) -> bool {
+    matches!(op, Op::Variable | Op::UntypedVariableKHR)
+}
+
+fn leading_variables(func: &Function, block: Block) -> usize {
+    func.blocks[block]
+        .insts
+        .iter()
+        .take_while(|&&inst| is_variable(func.insts.op(inst)))
+        .count()
+}
+
+/// Puts `code` at the start of a function, but for the variables.
+pub fn insert_after_variables(func: &mut Function, code: Vec<Inst>) {
+    if let Some(entry) = func.entry() {
+        let at = leading_variables(func, entry);
+        func.blocks[entry].insts.splice(at..at, code);
+    }
+}
+
+fn hoist_variables(builder: &mut Builder<'_>) -> Result<()> {
+    let func = &*builder.func;
+    let all = func
+        .body()
+        .filter(|&inst| is_variable(func.insts.op(inst)))
+        .count();
+    if func
+        .entry()
+        .is_none_or(|entry| leading_variables(func, entry) == all)
+    {
+        return Ok(());
+    }
+    allocas::keep_distinct(builder)?;
     let Function {
         layout,
         blocks,
         insts,
         ..
-    } = func;
-    let is_variable =
-        |inst: &Inst| matches!(insts.op(*inst), Op::Variable | Op::UntypedVariableKHR);
-    let Some(&entry) = layout.first() else { return };
-    let leading = blocks[entry]
-        .insts
-        .iter()
-        .take_while(|inst| is_variable(inst))
-        .count();
-    let mut late = Vec::new();
+    } = &mut *builder.func;
+    let mut variables = Vec::new();
     for &block in layout.iter() {
-        let from = if block == entry { leading } else { 0 };
-        late.extend(
+        variables.extend(
             blocks[block]
                 .insts
-                .extract_if(from.., |inst| is_variable(inst)),
+                .extract_if(.., |inst| is_variable(insts.op(*inst))),
         );
     }
-    blocks[entry].insts.splice(leading..leading, late);
+    insert_after_variables(builder.func, variables);
+    Ok(())
 }

@@ -5,8 +5,8 @@
 
 use super::Target;
 use rspv_ir::{
-    Builder, Decoration, Func, Inst, Module, Op, Operand, OperandList, Result, Rewrite, Type,
-    Value, limits, operands,
+    Block, Builder, Decoration, Func, Inst, Module, Op, OpExt, Operand, OperandList, Result,
+    Rewrite, Type, Value, limits, operands,
 };
 use smallvec::SmallVec;
 use std::ops::{Deref, DerefMut};
@@ -44,7 +44,17 @@ pub fn rewrite(
     mut visit: impl FnMut(&mut Code<'_, '_>, Inst) -> Result<Rewrite>,
 ) -> Result<()> {
     let before = module.functions[&func].insts.len();
+    let mut head = None;
     module.rewrite(func, |builder, inst| {
+        let (op, start) = (
+            builder.func.insts.op(inst),
+            *head.get_or_insert(builder.block()),
+        );
+        if op.is_terminator() {
+            head = None;
+        } else if op == Op::LoopMerge && start != builder.block() {
+            return Ok(return_to_header(builder, inst, start));
+        }
         let mut code = Code {
             builder,
             target,
@@ -54,6 +64,23 @@ pub fn rewrite(
         code.reserve(0)?;
         Ok(outcome)
     })
+}
+
+/// Moves the merge instruction of a block that was split to the first part, which the loop returns to.
+fn return_to_header(builder: &mut Builder<'_>, merge: Inst, header: Block) -> Rewrite {
+    let tail = builder.block();
+    for operand in builder
+        .func
+        .insts
+        .operands_mut(merge)
+        .iter_mut()
+        .filter(|operand| operand.block() == Some(header))
+    {
+        *operand = tail.into();
+    }
+    let insts = &mut builder.func.blocks[header].insts;
+    insts.insert(insts.len().saturating_sub(1), merge);
+    Rewrite::Remove
 }
 
 /// A right operand: a value, or a number that takes the type of the left one.

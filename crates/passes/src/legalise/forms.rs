@@ -1,7 +1,7 @@
 //! Core instructions with operands that SPIR-V, or this target, does not give them.
 
 use super::code::{self, Code, Values};
-use super::{Target, atomics, bools};
+use super::{Target, atomics, blocks, bools};
 use rspv_ir::{
     Class, Func, Function, Inst, Instruction, Llvm, Module, Op, Operand, Operands, Result, Rewrite,
     StorageClass, Type, Value, Version,
@@ -136,11 +136,8 @@ fn is_shared_memory(module: &Module, func: &Function, pointer: Value) -> bool {
     let class = func
         .type_of(module, pointer)
         .and_then(|ty| module.storage_class(ty));
-    let is_variable = matches!(
-        func.definition(module, pointer).0,
-        Op::Variable | Op::UntypedVariableKHR
-    );
-    !is_variable && class.is_some_and(|class| class != StorageClass::Function)
+    !blocks::is_variable(func.definition(module, pointer).0)
+        && class.is_some_and(|class| class != StorageClass::Function)
 }
 
 fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {

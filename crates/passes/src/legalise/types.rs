@@ -3,6 +3,7 @@
 //! Each of three stages first rewrites the instructions that look inside such a type, keeping the
 //! old types, and then swaps the types everywhere at once.
 
+mod arguments;
 mod floats;
 mod integers;
 mod limbs;
@@ -41,14 +42,14 @@ pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
         if scheme.forms.is_empty() {
             continue;
         }
+        if stage == Stage::Storage {
+            arguments::receive(module, &scheme)?;
+        }
         for func in scheme.functions(module) {
             match stage {
                 Stage::Storage => storage::split_accesses(module, func, &scheme)?,
                 Stage::Vectors => parts::split(module, func, &scheme, vectors::visit)?,
-                Stage::Integers => {
-                    integers::clear_arguments(module, func, &scheme)?;
-                    parts::split(module, func, &scheme, integers::visit)?;
-                }
+                Stage::Integers => parts::split(module, func, &scheme, integers::visit)?,
             }
         }
         // Rewriting makes types too.

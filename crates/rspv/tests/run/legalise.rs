@@ -5,6 +5,7 @@ mod effects;
 mod host;
 mod intrinsics;
 mod kernel;
+mod shader;
 mod types;
 
 use rspv_testkit::sandbox;
@@ -33,7 +34,7 @@ fn random_kernels_compute_the_same_after_translation() {
         let [code, reference] = [false, true].map(|for_host| {
             seeds
                 .clone()
-                .map(|seed| kernel::generate(seed, for_host))
+                .map(|seed| kernel::generate(seed, false, for_host))
                 .collect::<String>()
         });
         host::compare(
@@ -43,5 +44,17 @@ fn random_kernels_compute_the_same_after_translation() {
             &names,
             flags[(start / BATCH) as usize % flags.len()],
         );
+    }
+}
+
+/// `RSPV_SHADER_SEEDS` says how many to try.
+#[test]
+fn random_shaders_compute_the_same_on_lavapipe() {
+    const BATCH: u64 = 10;
+    let sandbox = sandbox!("legalise-random-shaders");
+    let first = setting("RSPV_FIRST_SEED", 0);
+    let end = first + setting("RSPV_SHADER_SEEDS", 2 * BATCH);
+    for start in (first..end).step_by(BATCH as usize) {
+        shader::compare(&sandbox, start..end.min(start + BATCH));
     }
 }

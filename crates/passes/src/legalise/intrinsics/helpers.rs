@@ -38,7 +38,8 @@ impl Helpers {
             .collect();
         match call.op {
             _ if c.target.shader => return Ok(None),
-            Llvm::Bswap | Llvm::Fshl | Llvm::Fshr if is_plain(c, call.ty) => {}
+            Llvm::Bswap | Llvm::Fshl | Llvm::Fshr | Llvm::SAddWithOverflow
+                if is_plain(c, c.type_of(call.arg(0)?)?) => {}
             Llvm::BitReverse
                 if is_plain(c, call.ty)
                     && !c.target.allows(Extension::SPV_KHR_bit_instructions) => {}
@@ -92,7 +93,7 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
     let overloaded = if call.op == Llvm::Memset {
         &[params[0], params[2]][..]
     } else {
-        &[call.ty]
+        &params[..1]
     };
     let suffixes: String = overloaded
         .iter()

@@ -218,7 +218,7 @@ fn stack(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
         _ if !has_stack => {
             return Err(rspv_ir::Error::requires(
                 extension,
-                "an alloca has a run-time size",
+                "an alloca has a run-time size, or outlives an iteration of its loop",
             ));
         }
         _ if c.module.pointee(call.ty).is_some() => {

@@ -102,13 +102,10 @@ fn permute(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
         vectors.len().max(1) as u32,
     );
     let known = |at: usize| Some(c.module.int_value(*numbers.get(at)?)? as u32);
-    let (first, second) = (known(0), known(1).unwrap_or(1).max(1));
+    let (number, second) = (known(0).unwrap_or(0), known(1).unwrap_or(1).max(1));
     let element = c.module.scalar_of(call.ty);
     let filler = c.module.undef(element);
-    if let (None, Some(&offset)) = (first, numbers.first()) {
-        return splice_by(c, call, &lanes, offset);
-    }
-    let number = first.unwrap_or(0);
+
     c.tabulate(call.ty, |_, index| {
         let from = match call.op {
             Llvm::VectorExtract | Llvm::VectorSpliceLeft => index.saturating_add(number),
@@ -124,23 +121,6 @@ fn permute(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
             _ => index,
         };
         Ok(lanes.get(from as usize).copied().unwrap_or(filler))
-    })
-}
-
-/// A splice whose offset is known only at run time.
-fn splice_by(c: &mut Code<'_, '_>, call: &Call, lanes: &[Value], offset: Value) -> Result<Value> {
-    let len = c.len(call.ty);
-    c.reserve(4 * u64::from(len).pow(2))?;
-    let whole = c.number(offset, len);
-    let start = if call.op == Llvm::VectorSpliceRight {
-        c.sub(whole, offset)
-    } else {
-        offset
-    };
-    c.tabulate(call.ty, |c, index| {
-        let rest = lanes.get(index as usize..).filter(|rest| !rest.is_empty());
-        let rest = rest.ok_or_else(|| call.refuse("with these operands"))?;
-        Ok(c.pick(rest, start, rest[0]))
     })
 }
 

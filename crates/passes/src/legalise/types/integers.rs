@@ -6,48 +6,9 @@ use super::super::forms::{is_chain, is_integer_operation};
 use super::retype::{bits_of, words};
 use super::{Form, Scheme, floats, limbs};
 use rspv_ir::{
-    Decoration, Func, Inst, Instruction, Module, Op, Operand, OperandList, Operands, Result,
-    Rewrite, Type, Value, operands,
+    Decoration, Inst, Instruction, Op, Operand, OperandList, Operands, Result, Rewrite, Type,
+    Value, operands,
 };
-
-/// The host may leave anything in the unused bits of a kernel's arguments.
-pub(super) fn clear_arguments(module: &mut Module, func: Func, scheme: &Scheme<'_>) -> Result<()> {
-    if module.entry_points.iter().all(|entry| entry.func != func) {
-        return Ok(());
-    }
-    module.edit(func, |builder| {
-        let entry = builder.func.layout[0];
-        for param in builder.func.params.clone() {
-            let ty = builder.type_of(param.into())?;
-            if scheme.replaces(ty) {
-                let (ones, cleared) = (
-                    builder.module.const_signed(ty, -1),
-                    builder.create(Op::Nop, None, &[]),
-                );
-                let body = &mut *builder.func;
-                body.substitute(|value| {
-                    if value == param.into() {
-                        cleared.into()
-                    } else {
-                        value
-                    }
-                });
-                body.insts
-                    .replace(cleared, Op::BitwiseAnd, Some(ty), &operands![param, ones]);
-                let is_variable = |&&inst: &&Inst| {
-                    matches!(body.insts.op(inst), Op::Variable | Op::UntypedVariableKHR)
-                };
-                let at = body.blocks[entry]
-                    .insts
-                    .iter()
-                    .take_while(is_variable)
-                    .count();
-                body.blocks[entry].insts.insert(at, cleared);
-            }
-        }
-        Ok(())
-    })
-}
 
 pub(super) fn visit(
     c: &mut Code<'_, '_>,

@@ -1,5 +1,6 @@
 //! Swaps the types of a [`Scheme`] throughout a module, with their constants.
 
+use super::super::blocks::is_variable;
 use super::super::code::Values;
 use super::super::forms::is_chain;
 use super::{Form, Scheme, Stage};
@@ -72,10 +73,6 @@ pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
     }
     module.functions = functions;
     Ok(())
-}
-
-fn is_variable(op: Op) -> bool {
-    matches!(op, Op::Variable | Op::UntypedVariableKHR)
 }
 
 impl Retyper<'_> {

@@ -224,7 +224,7 @@ impl Kernel {
     }
 
     pub fn vector(&mut self) -> Value {
-        let ty = match self.random.one_in(4) {
+        let ty = match self.random.one_in(4) && !self.random.shader {
             true => self
                 .random
                 .float_type()

@@ -9,6 +9,9 @@ pub const INPUT_SIZE: u32 = 512;
 /// The bytes that a function may write.
 pub const OUTPUT_SIZE: u32 = 4096;
 
+/// How many inputs each function is run on.
+pub const ROUNDS: usize = 24;
+
 const HEADER: &str = "\
 target datalayout = \"e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024\"
 target triple = \"spir64-unknown-unknown\"
@@ -50,14 +53,19 @@ fn run(sandbox: &Sandbox, file: &str, code: &str, names: &[String]) -> String {
             .filter(|line| line.contains("__spirv_"));
         writeln!(program, "{}", builtin.map_or(line.clone(), define_builtin)).unwrap();
     }
-    sandbox.write(file, program + &driver(names));
+    execute(sandbox, file, &(program + &driver(names)))
+}
+
+/// What a program prints.
+pub fn execute(sandbox: &Sandbox, file: &str, program: &str) -> String {
+    sandbox.write(file, program);
     sandbox.run(&format!(
         "opt -passes=lower-matrix-intrinsics,scalarizer {file} | lli -O0 --jit-kind=mcjit"
     ))
 }
 
 /// Inputs of every mixture, from all bits clear to all set.
-fn inputs() -> Vec<u8> {
+pub fn inputs() -> Vec<u8> {
     let mut random = Random::new(1);
     let mut byte = |round: usize| match (round, random.below(4)) {
         (0, _) | (2..6, 1..) => 0,
@@ -65,7 +73,7 @@ fn inputs() -> Vec<u8> {
         (10..14, kind) => [0, 0x7f, 0x80, 0xff][kind],
         _ => random.below(256) as u8,
     };
-    (0..24 * INPUT_SIZE as usize)
+    (0..ROUNDS * INPUT_SIZE as usize)
         .map(|at| byte(at / INPUT_SIZE as usize))
         .collect()
 }

@@ -11,11 +11,15 @@ pub const POINTER: &str = "ptr addrspace(1)";
 const NAN: &str = "0x7FF8000000000000";
 const STEPS: u32 = 5;
 
-/// The text of the kernel for `seed`, with the globals and functions that it uses.
-pub fn generate(seed: u64, for_host: bool) -> String {
+/// The text of the kernel for `seed`, with the globals and functions that it uses. For a
+/// shader it is `i32 kSEED(i32 round)`: it reads with `@word`, and returns a hash of its results.
+pub fn generate(seed: u64, shader: bool, for_host: bool) -> String {
     let mut kernel = Kernel {
         for_host,
-        random: Random(rspv_testkit::Random::new(seed)),
+        random: Random {
+            numbers: rspv_testkit::Random::new(seed),
+            shader,
+        },
         seed,
         globals: String::new(),
         body: String::new(),
@@ -29,6 +33,12 @@ pub fn generate(seed: u64, for_host: bool) -> String {
         kernel.step();
     }
     let Kernel { globals, body, .. } = kernel;
+    if shader {
+        return format!(
+            "{globals}define internal spir_func i32 @k{seed}(i32 %round) {{\nentry:\n  %hash = alloca i32\n  \
+            store i32 0, ptr %hash\n{body}  %all = load i32, ptr %hash\n  ret i32 %all\n}}\n"
+        );
+    }
     format!(
         "{globals}define spir_func void @k{seed}({POINTER} %out, {POINTER} %in) {{\n\
          entry:\n{body}  ret void\n}}\n"
@@ -57,6 +67,8 @@ impl Kernel {
     /// Computes one more value and makes it observable.
     pub fn step(&mut self) {
         let value = match self.random.below(16) {
+            // Vulkan leaves floats inexact, and has no addresses.
+            6..=8 | 12 | 13 if self.random.shader => self.integer(),
             0..=5 => self.integer(),
             6..=8 => self.float(),
             9..=11 => self.vector(),
@@ -246,6 +258,9 @@ impl Kernel {
     }
 
     pub fn input(&mut self, ty: Type) -> Value {
+        if self.random.shader {
+            return self.input_words(ty);
+        }
         let (stored, source) = (in_whole_bytes(ty), self.source());
         let loaded = self.emit(
             stored,
@@ -258,6 +273,9 @@ impl Kernel {
     pub fn observe(&mut self, value: &Value) {
         let op = self.random.pick(&["zext", "sext"]);
         let stored = self.cast(op, value, in_whole_bytes(value.ty));
+        if self.random.shader {
+            return self.hash_words(&stored);
+        }
         let target = self.target(stored.ty.size() / 8);
         self.line(format!("store {stored}, {POINTER} {target}, align 8"));
     }

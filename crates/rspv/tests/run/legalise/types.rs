@@ -3,11 +3,14 @@
 use std::fmt;
 
 /// Draws the parts of a kernel.
-pub struct Random(pub rspv_testkit::Random);
+pub struct Random {
+    pub numbers: rspv_testkit::Random,
+    pub shader: bool,
+}
 
 impl Random {
     pub fn below(&mut self, bound: u32) -> u32 {
-        self.0.below(bound as usize) as u32
+        self.numbers.below(bound as usize) as u32
     }
 
     pub fn one_in(&mut self, odds: u32) -> bool {
@@ -74,7 +77,7 @@ impl Random {
     }
 
     pub fn any_type(&mut self) -> Type {
-        if self.one_in(5) {
+        if self.one_in(5) && !self.shader {
             self.float_type()
         } else {
             self.int_type()
