@@ -38,6 +38,11 @@ impl<'a> Reader<'a> {
         self.module.debug.dwarf_version = version.unwrap_or(0) as u32;
     }
 
+    #[inline]
+    pub(crate) fn has_debug_info(&self) -> bool {
+        !self.module.debug.units.is_empty()
+    }
+
     pub(crate) fn debug_node(&mut self, source: Metadata<'a>) -> Node {
         self.debug.node(&mut self.module.debug, source)
     }
@@ -84,7 +89,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn finish_debug_info(&mut self) {
-        if self.module.debug.units.is_empty() {
+        if !self.has_debug_info() {
             return;
         }
         let variables = self.placed_variables();

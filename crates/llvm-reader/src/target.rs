@@ -14,6 +14,9 @@ pub(crate) fn new_module(source: llvm::Module<'_>, options: &ForwardOptions) -> 
     let (addressing, version) = match architecture {
         "spir" => (AddressingModel::Physical32, ""),
         "spir64" => (AddressingModel::Physical64, ""),
+        // These say no width, so the data layout does.
+        "" | "spirv" if source.pointer_bits(0) == 32 => (AddressingModel::Physical32, ""),
+        "" | "spirv" => (AddressingModel::Physical64, ""),
         _ => match architecture.split_at_checked(7) {
             Some(("spirv32", version)) => (AddressingModel::Physical32, version),
             Some(("spirv64", version)) => (AddressingModel::Physical64, version),

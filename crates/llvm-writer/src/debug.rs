@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
     /// Gives the instructions that follow the location of `inst`.
     #[inline]
     pub(crate) fn locate(&mut self, inst: Inst) {
-        if self.body.ir.subprogram.is_some() {
+        if !self.ir.debug.units.is_empty() {
             let location = self
                 .location_of(inst)
                 .or_else(|| self.location_for_call(inst));
@@ -117,7 +117,8 @@ impl<'a> Writer<'a> {
         {
             self.write_calls_around(location);
             let made = self.make_location(location, false);
-            let own = made.filter(|&(_, function)| Some(function) == self.body.ir.subprogram);
+            let own = made
+                .filter(|&(_, function)| self.body.ir.subprogram.is_none_or(|own| own == function));
             self.debug.latest = Some((location, own.map(|(made, _)| made)));
         }
         self.debug.latest?.1

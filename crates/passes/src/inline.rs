@@ -1,5 +1,6 @@
 //! Replaces calls by the bodies of their callees.
 
+use rspv_ir::debug::CallSite;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
     Block, Builder, Decoration, Error, Func, Function, FunctionParameterAttribute, Inst, Llvm,
@@ -94,7 +95,14 @@ fn inline_into(builder: &mut Builder<'_>, picked: &SecondaryMap<Func, bool>) -> 
         };
         let callee = std::mem::take(&mut builder.module.functions[&func]);
         let (values, blocks) = Default::default();
+        let call = builder
+            .site
+            .location
+            .expand()
+            .filter(|_| callee.subprogram.is_some());
+        let call_site = call.map(|call| CallSite::new(&mut builder.module.debug, call));
         let result = Expansion {
+            call_site,
             builder,
             callee: &callee,
             values,
@@ -123,6 +131,8 @@ struct Expansion<'a, 'b> {
     variables: &'a mut Vec<Inst>,
     /// The convergence token of the call.
     token: Option<Value>,
+    /// Where the call is, if it and the callee have debug info.
+    call_site: Option<CallSite>,
 }
 
 impl Expansion<'_, '_> {
@@ -202,7 +212,7 @@ impl Expansion<'_, '_> {
         for inst in self.callee.body() {
             self.values[inst] = match self.callee.insts.op(inst) {
                 Llvm::ConvergenceEntry if self.token.is_some() => self.token,
-                op if op.is_debug_record() => None,
+                op if op.is_debug_record() && self.call_site.is_none() => None,
                 op => Some(
                     self.builder
                         .create(op, self.callee.insts.ty(inst), &[])
@@ -231,6 +241,15 @@ impl Expansion<'_, '_> {
             .filter(|&value| Some(value) != self.token)
             .and_then(Value::inst);
         let Some(copy) = copy else { return };
+        if let Some((call, location)) = self
+            .call_site
+            .as_mut()
+            .zip(self.callee.sites[inst].location.expand())
+        {
+            self.builder.func.sites[copy].location = call
+                .inlined(&mut self.builder.module.debug, location)
+                .into();
+        }
         let initialiser_at = match self.callee.insts.op(inst) {
             Op::Variable => Some(1),
             Op::UntypedVariableKHR => Some(2),

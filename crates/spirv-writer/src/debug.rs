@@ -99,6 +99,7 @@ impl<'m> Writer<'m> {
             .iter()
             .try_for_each(|&unit| self.unit(unit))?;
         self.none()?;
+        self.text("")?;
         for &unit in &module.debug.units {
             self.debug.unit = Some(unit);
             graph
@@ -132,7 +133,7 @@ impl<'m> Writer<'m> {
                 .into_iter()
                 .for_each(|node| self.debug.described[node] = Some(func));
         }
-        self.debug.has_intel_modules = !self.debug.dialect.is_non_semantic()
+        self.debug.has_intel_modules = !self.debug.is_200()
             && graph.nodes().any(|node| graph.kind(node) == Kind::Module)
             && self
                 .needs

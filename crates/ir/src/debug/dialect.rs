@@ -15,6 +15,9 @@ pub const PRODUCER_PREFIX: &str = "Debug info producer: ";
 pub const CHECKSUM_PREFIXES: [&str; 3] = ["//__CSK_MD5:", "//__CSK_SHA1:", "//__CSK_SHA256:"];
 /// What the names of the template parameters in a pack end in.
 pub const PACK_SUFFIX: &str = "...";
+/// What follows the name of a template parameter whose value is no constant. If it is an address,
+/// the name of the variable or function comes next.
+pub const ADDRESS_INFIX: &str = " = &";
 /// What starts the name of the type that stands for a template given as an argument.
 pub const TEMPLATE_PREFIX: &str = "template ";
 

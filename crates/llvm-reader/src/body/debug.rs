@@ -9,7 +9,7 @@ use rspv_llvm::{self as llvm, ValueKind};
 impl<'a> Body<'_, 'a> {
     #[inline]
     pub(super) fn read_debug_site(&mut self, instruction: llvm::Value<'a>) {
-        if self.func.subprogram.is_some() {
+        if self.reader.has_debug_info() {
             let site = instruction.debug_site();
             let location = site.location;
             for record in site {

@@ -130,6 +130,12 @@ impl<'a> Writer<'a> {
             };
             fields.extend(item.map(|item| (field, item)));
         }
+        if graph.tag(node) == tag::VALUE_PARAMETER && graph.get(node, Field::Value) == Datum::None {
+            fields.extend(
+                self.unknown_argument()
+                    .map(|null| (Field::Value, Item::Node(null))),
+            );
+        }
         fields
     }
 
@@ -171,18 +177,14 @@ impl<'a> Writer<'a> {
         Some(placement)
     }
 
+    /// A null pointer, as llvm-spirv has it. LLVM gives such a template argument no value.
+    fn unknown_argument(&self) -> Option<Metadata<'a>> {
+        let null = self.llvm.null(self.llvm.pointer_type(0).ok()?).ok()?;
+        self.llvm.metadata_value(null).ok()
+    }
+
     /// The constant with these bits that has the type of `node`.
     fn constant_of(&self, node: Node, bits: u64) -> Option<Metadata<'a>> {
-        let ty = self
-            .graph()
-            .node(node, Field::Type)
-            .and_then(|ty| self.debug.underlying[ty].expand());
-        if bits == 0 && ty.is_some_and(|ty| self.graph().tag(ty) == tag::POINTER) {
-            return self
-                .llvm
-                .metadata_value(self.llvm.null(self.llvm.pointer_type(0).ok()?).ok()?)
-                .ok();
-        }
         let width = Some(self.type_size(node)).filter(|size| (1..64).contains(size));
         self.llvm
             .metadata_int(width.unwrap_or(64) as u32, bits)

@@ -1,10 +1,11 @@
 //! Splits a variable into one for each scalar, vector, pointer or handle in it, where every access
 //! is at a constant offset and moves whole ones.
 
+use rspv_ir::debug::Debug;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Builder, Error, Function, Inst, Layouts, Llvm, Module, Op, Operand, Operands, Result, Rewrite,
-    Type, TypeKind, Value, operands,
+    Builder, Error, Function, Inst, Layouts, Llvm, Module, Op, OpExt, Operand, Operands, Result,
+    Rewrite, Type, TypeKind, Value, operands,
 };
 use std::ops::Range;
 
@@ -161,7 +162,7 @@ impl Splitter {
 
     fn check_uses(&mut self, module: &Module, func: &Function, inst: Inst) {
         let op = func.insts.op(inst);
-        if self.addresses[inst].is_some() || is_lifetime_marker(op) {
+        if self.addresses[inst].is_some() || is_lifetime_marker(op) || op.is_debug_record() {
             return;
         }
         for (index, operand) in func.insts.operands(inst).iter().enumerate() {
@@ -284,9 +285,29 @@ impl Splitter {
                 store(builder, operands.value(1)?, &mut parts)?;
             }
             (Llvm::Memcpy, _) => self.copy(builder, inst, index)?,
+            (Debug::Declare, _) => self.declare_parts(builder, operands),
+            (Debug::Value, _) => _ = builder.effect(Debug::Value, &operands[..index]),
             _ => {}
         }
         Ok(Rewrite::Remove)
+    }
+
+    /// Replaces the debug record that declares a whole variable by one for each of its parts.
+    fn declare_parts(&self, builder: &mut Builder<'_>, record: &[Operand]) {
+        let whole = self
+            .address(record.get(2))
+            .filter(|address| address.offset == 0);
+        let (&[source, Operand::Node(declared), _], Some(whole)) = (record, whole) else {
+            return;
+        };
+        let Candidate { leaves, parts, .. } = &self.candidates[whole.candidate];
+        for (leaf, &part) in leaves.iter().zip(parts) {
+            let bits = (leaves.len() > 1)
+                .then_some((leaf.offset.saturating_mul(8), leaf.size.saturating_mul(8)));
+            if let Some(expression) = builder.module.debug.graph.contents_of(declared, bits) {
+                builder.effect(Debug::Declare, &operands![source, expression, part]);
+            }
+        }
     }
 
     /// The leaves that `inst` moves through operand `index`, with offsets from there, and their variables.

@@ -4,7 +4,8 @@
 use rspv_ir::debug::Debug;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Block, Builder, Cfg, Dominators, Inst, Op, OpExt, Operand, OperandList, Type, Value, operands,
+    Block, Builder, Cfg, Dominators, Inst, Op, OpExt, Operand, OperandList, Site, Type, Value,
+    operands,
 };
 use smallvec::SmallVec;
 
@@ -19,8 +20,8 @@ struct Slot {
     stored_in: SmallVec<[Block; 2]>,
     /// Whether some block loads it before storing it. If none does, it needs no phi.
     crosses_blocks: bool,
-    /// The source variable and expression of each debug record that declares it.
-    declared: SmallVec<[[Operand; 2]; 1]>,
+    /// For each debug record that declares it: the variable and expression of its value, and where.
+    declared: SmallVec<[([Operand; 2], Site); 1]>,
 }
 
 type Slots = SecondaryMap<Inst, Option<Box<Slot>>>;
@@ -91,8 +92,10 @@ fn find_slots(builder: &mut Builder<'_>) -> Slots {
                     (Op::Store, _) if is_access => {
                         slot.stored_in.extend((!stored_here).then_some(block))
                     }
-                    (Debug::Declare, &[source, expression, _]) => {
-                        slot.declared.push([source, expression])
+                    (Debug::Declare, &[source, Operand::Node(address), _]) => {
+                        let contents = module.debug.graph.contents_of(address, None);
+                        slot.declared
+                            .extend(contents.map(|it| ([source, it.into()], func.sites[inst])));
                     }
                     _ if op.is_debug_record() || is_lifetime_marker(op) => {}
                     _ => slots[used] = None,
@@ -230,9 +233,11 @@ impl Renamer<'_, '_> {
         };
         self.undo
             .push((variable, std::mem::replace(&mut slot.current, value)));
-        for &[source, expression] in &slot.declared {
-            self.builder
+        for &([source, expression], site) in &slot.declared {
+            let record = self
+                .builder
                 .effect(Debug::Value, &[source, expression, value.into()]);
+            self.builder.func.sites[record] = site;
         }
     }
 

@@ -5,10 +5,14 @@ use super::operands::Spelt;
 use crate::ids::Meaning;
 use crate::reader::Reader;
 use rspv_ir::debug::dialect::Instruction;
-use rspv_ir::debug::dwarf::language;
-use rspv_ir::debug::{Datum, Debug, Field, Kind, Location, Node, Place, flags};
+use rspv_ir::debug::dwarf::{language, op};
+use rspv_ir::debug::{
+    Datum, Debug, Field, Kind, Location, Node, Operation, Place, flags, operations,
+};
 use rspv_ir::stream::RawInst;
-use rspv_ir::{Block, Func, Op, OpExt, OperandList, Result, Site, operands};
+use rspv_ir::{Block, Func, Op, OpExt, Operand, OperandList, Result, Site, operands};
+
+use rustc_hash::FxHashMap;
 
 /// What is in force in the block that is being read.
 #[derive(Default)]
@@ -151,6 +155,7 @@ impl Reader<'_> {
         if !cursor.has_records {
             return;
         }
+        self.restore_declarations();
         // SPIR-V lets records stand among the phis and variables that lead a block, and the IR does not.
         let insts = &self.body.insts;
         let leads = |&inst: &_| {
@@ -166,6 +171,52 @@ impl Reader<'_> {
                 .take_while(|inst| leads(inst) || insts.op(**inst).is_debug_record())
                 .count();
             block.insts[..head].sort_by_key(|inst| !leads(inst));
+        }
+    }
+
+    /// Memory that spirv-val lets no one declare has one record instead, which loads from it.
+    fn restore_declarations(&mut self) {
+        let (body, graph) = (&mut self.body, &mut self.module.debug.graph);
+        let is_memory = |inst| {
+            matches!(
+                body.insts.op(inst),
+                Op::UntypedVariableKHR | Op::VariableLengthArrayINTEL
+            )
+        };
+        if !body.body().any(is_memory) {
+            return;
+        }
+        let mut sole_records = FxHashMap::default();
+        for inst in body
+            .body()
+            .filter(|&inst| body.insts.op(inst) == Debug::Value)
+        {
+            let operands = body.insts.operands(inst);
+            let record = operands
+                .get(2)
+                .and_then(|value| value.inst())
+                .is_some_and(is_memory)
+                .then_some(inst);
+            sole_records
+                .entry(operands[0])
+                .and_modify(|sole| *sole = None)
+                .or_insert(record);
+        }
+        for record in sole_records.into_values().flatten() {
+            let Operand::Node(expression) = body.insts.operands(record)[1] else {
+                continue;
+            };
+            let steps = operations(graph, expression);
+            let (load, fragment) = Operation::split_fragment(&steps);
+            let address = match load {
+                [address @ .., last] if last.code == op::DEREF => address,
+                _ if Operation::without_address_space(load) != load => load,
+                _ => continue,
+            };
+            body.insts.operands_mut(record)[1] = graph
+                .add_expression(address.iter().copied().chain(fragment))
+                .into();
+            body.insts.set_op(record, Debug::Declare);
         }
     }
 

@@ -171,6 +171,11 @@ impl Completion<'_> {
         graph.set(node, Field::Scope, record);
         let is_class = base
             .is_some_and(|base| graph.is_record(base) && !graph.text(base, Field::Name).is_empty());
+        let is_scalar =
+            |&base: &Node| graph.kind(base) == Kind::Basic || graph.tag(base) == tag::ENUMERATION;
+        let is_narrow = base.filter(is_scalar).is_some_and(|base| {
+            (1..graph.number(base, Field::Size)).contains(&graph.number(node, Field::Size))
+        });
         if graph.has(node, flags::STATIC_MEMBER) {
             graph.set(
                 node,
@@ -186,6 +191,9 @@ impl Completion<'_> {
             && graph.number(node, Field::Size) == 0
         {
             graph.set(node, Field::Tag, tag::INHERITANCE);
+        } else if is_narrow && !graph.has(node, flags::BIT_FIELD) {
+            // A debugger would read a whole value of the type, and show its neighbours' bits.
+            graph.set(node, Field::Type, self.unknown_type);
         }
     }
 

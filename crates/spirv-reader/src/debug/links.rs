@@ -1,18 +1,22 @@
 //! Resolves the nodes that stand for others, and applies those that add to others.
 
 use crate::reader::Reader;
-use rspv_ir::debug::dialect::{Instruction, PACK_SUFFIX, PRODUCER_PREFIX, TEMPLATE_PREFIX};
+use rspv_ir::debug::dialect::{
+    ADDRESS_INFIX, Instruction, PACK_SUFFIX, PRODUCER_PREFIX, TEMPLATE_PREFIX,
+};
 use rspv_ir::debug::dwarf::tag;
 use rspv_ir::debug::{Datum, Field, Graph, Kind, Node, flags};
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{Func, OpExt, Operand};
 use rustc_hash::FxHashMap;
+use std::cell::LazyCell;
 
 impl Reader<'_> {
     pub(super) fn resolve_links(&mut self) {
         join_declarations(&mut self.module.debug.graph);
         self.substitute_links();
         self.name_producer();
+        self.restore_addresses();
         let mut described = EntitySet::new();
         for node in self.module.debug.graph.nodes() {
             self.describe(
@@ -82,6 +86,35 @@ impl Reader<'_> {
                 module.debug.graph.set(unit, Field::Producer, producer);
             }
         }
+    }
+
+    /// Gives template parameters the addresses that their names end in.
+    fn restore_addresses(&mut self) {
+        let mut graph = std::mem::take(&mut self.module.debug.graph);
+        let module = &self.module;
+        let symbols = LazyCell::new(|| {
+            let globals = module
+                .roots
+                .iter()
+                .copied()
+                .chain(module.functions.keys().map(|func| func.0));
+            globals
+                .filter_map(|global| Some((module.name_of(global)?, global)))
+                .collect::<FxHashMap<_, _>>()
+        });
+        for node in graph.nodes() {
+            if graph.kind(node) == Kind::Parameter
+                && let Some((name, symbol)) =
+                    graph.text(node, Field::Name).split_once(ADDRESS_INFIX)
+            {
+                let (name, global) = (name.to_owned(), symbols.get(symbol).copied());
+                let name = graph.add_text(&name);
+                graph.set(node, Field::Name, name);
+                graph.set(node, Field::Tag, tag::VALUE_PARAMETER);
+                graph.set(node, Field::Value, global.map(Datum::Global));
+            }
+        }
+        self.module.debug.graph = graph;
     }
 
     /// Makes `node` the debug info of `function`, if it is a definition and both are still free.

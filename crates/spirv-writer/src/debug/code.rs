@@ -44,9 +44,6 @@ impl Writer<'_> {
         block: Block,
         index: usize,
     ) -> Result<()> {
-        let Some(subprogram) = body.subprogram else {
-            return Ok(());
-        };
         let insts = &body.blocks[block].insts;
         let (inst, op) = (insts[index], body.insts.op(insts[index]));
         if index == 0 {
@@ -59,7 +56,9 @@ impl Writer<'_> {
         if leads_block && self.debug.dialect.is_non_semantic() || follows_merge {
             return Ok(());
         }
-        if std::mem::take(&mut self.debug.code.is_unannounced) {
+        if std::mem::take(&mut self.debug.code.is_unannounced)
+            && let Some(subprogram) = body.subprogram
+        {
             let words = [self.node(subprogram)?, self.global(func.0)?];
             self.append(out, Instruction::FunctionDefinition, 0, &words)?;
         }
@@ -183,7 +182,8 @@ impl Writer<'_> {
         }
     }
 
-    /// A record whose value or expression has no form says that the variable is optimised out.
+    /// Where the value or the expression has no form, the variable is optimised out: it is not
+    /// declared, or its earlier value ends here.
     fn debug_record(
         &mut self,
         out: &mut Vec<u32>,
@@ -230,7 +230,9 @@ impl Writer<'_> {
                 Value::Global(global) => self.global(global)?,
             };
             self.append(out, instruction, 0, &[variable, value, expression])?;
-        } else if let Some(fragment) = self.expression(expression, Use::Fragment)? {
+        } else if body.insts.op(inst) == Debug::Value
+            && let Some(fragment) = self.expression(expression, Use::Fragment)?
+        {
             let words = [variable, self.undefined()?, fragment];
             self.append(out, Instruction::Value, 0, &words)?;
         }

@@ -4,7 +4,7 @@ use super::operands::Argument::{self, Absent, Id, Ids, Number, Text};
 use super::operands::Words;
 use crate::sections::Section;
 use crate::writer::Writer;
-use rspv_ir::debug::dialect::{Instruction, PACK_SUFFIX, Remark, TEMPLATE_PREFIX};
+use rspv_ir::debug::dialect::{ADDRESS_INFIX, Instruction, PACK_SUFFIX, Remark, TEMPLATE_PREFIX};
 use rspv_ir::debug::dwarf::{op, tag};
 use rspv_ir::debug::{Datum, Field, Kind, Node, flags, operations};
 use rspv_ir::{DebugDialect, Op, Result};
@@ -179,25 +179,24 @@ impl<'m> Writer<'m> {
     }
 
     /// The specification and llvm-spirv give packs and template arguments each other's numbers,
-    /// and spirv-val refuses packs. So both are written as plain parameters with telling names.
+    /// and spirv-val refuses packs and addresses. So all are plain parameters with telling names.
     pub(super) fn template(&mut self, node: Node) -> Result<()> {
         let graph = self.graph();
         let mut parameters = Words::new();
         for parameter in graph.children(node, Field::Templates) {
             let name = graph.text(parameter, Field::Name);
             if graph.tag(parameter) != tag::PARAMETER_PACK {
-                let name = self.text(name)?;
                 parameters.push(self.template_parameter(name, Some(parameter))?);
                 continue;
             }
-            let name = self.text(format!("{name}{PACK_SUFFIX}"))?;
+            let name = format!("{name}{PACK_SUFFIX}");
             let is_empty = graph.list(parameter, Field::Elements).is_empty();
             for element in graph
                 .children(parameter, Field::Elements)
                 .map(Some)
                 .chain(is_empty.then_some(None))
             {
-                parameters.push(self.template_parameter(name, element)?);
+                parameters.push(self.template_parameter(&name, element)?);
             }
         }
         let parts = [
@@ -207,25 +206,35 @@ impl<'m> Writer<'m> {
         self.put(Instruction::TypeTemplate, None, &parts).map(drop)
     }
 
-    fn template_parameter(&mut self, name: u32, node: Option<Node>) -> Result<u32> {
-        let mut parts = [(Field::Name, Id(name)), (Field::Value, Absent)];
-        match node.map(|node| (node, self.graph().get(node, Field::Value))) {
-            Some((node, Datum::Number(bits))) => {
-                parts[1].1 = Id(self.any(self.bits_of(node, bits))?)
+    fn template_parameter(&mut self, name: &str, node: Option<Node>) -> Result<u32> {
+        let graph = self.graph();
+        let mut name = name.to_owned();
+        let mut parts = [
+            (Field::Name, Absent),
+            (Field::Value, Absent),
+            (Field::Tag, Absent),
+        ];
+        let value = node.map_or(Datum::None, |node| graph.get(node, Field::Value));
+        let constant = node
+            .zip(value.number())
+            .and_then(|(node, bits)| self.bits_of(node, bits).number());
+        match (node.map(|node| graph.tag(node)), constant) {
+            (_, Some(bits)) => parts[1].1 = Number(bits),
+            (Some(tag::VALUE_PARAMETER), None) => {
+                let symbol = if let Datum::Global(global) = value {
+                    self.module.name_of(global)
+                } else {
+                    None
+                };
+                name.extend([ADDRESS_INFIX, symbol.unwrap_or_default()]);
             }
-            Some((_, variable @ Datum::Global(_))) if !self.debug.dialect.is_validated() => {
-                parts[1].1 = Id(self.any(variable)?)
-            }
-            Some((_, template @ Datum::Text(_))) => {
-                let name = self.text(format!(
-                    "{TEMPLATE_PREFIX}{}",
-                    self.graph().string(template)
-                ))?;
-                parts[1] = (Field::Type, Id(self.unspecified(name)?));
-                return self.put(Instruction::TypeTemplateParameter, None, &parts);
+            (Some(tag::TEMPLATE_PARAMETER), _) => {
+                let template = self.text(format!("{TEMPLATE_PREFIX}{}", graph.string(value)))?;
+                parts[2] = (Field::Type, Id(self.unspecified(template)?));
             }
             _ => {}
         }
+        parts[0].1 = Id(self.text(name)?);
         self.put(Instruction::TypeTemplateParameter, node, &parts)
     }
 
@@ -233,13 +242,25 @@ impl<'m> Writer<'m> {
     /// spirv-val allow, and crashes without it. There an import is a remark.
     fn import_entity(&mut self, node: Node) -> Result<u32> {
         let graph = self.graph();
-        let layout = if self.debug.has_intel_modules {
+        let is_for_intel = self.debug.has_intel_modules && !self.debug.dialect.is_non_semantic();
+        let layout = if is_for_intel {
             DebugDialect::Legacy
         } else {
             self.debug.dialect
         };
         if layout != DebugDialect::OpenCl100 {
-            let words = self.spell(layout, Instruction::ImportedEntity, Some(node), &[])?;
+            let typedef = graph
+                .node(node, Field::Entity)
+                .map(|entity| self.debug.progress[entity].remark);
+            let entity = typedef
+                .filter(|&id| id != 0)
+                .map(|id| (Field::Entity, Id(id)));
+            let words = self.spell(
+                layout,
+                Instruction::ImportedEntity,
+                Some(node),
+                entity.as_slice(),
+            )?;
             return self.put_words(Instruction::ImportedEntity, 0, &words);
         }
         let Some(entity) = graph.node(node, Field::Entity) else {
@@ -275,7 +296,7 @@ impl<'m> Writer<'m> {
         )?;
         let id = subject(self)?;
         if id != 0 {
-            self.put_words(Instruction::Typedef, 0, &words)?;
+            self.debug.progress[node].remark = self.put_words(Instruction::Typedef, 0, &words)?;
         }
         Ok(id)
     }

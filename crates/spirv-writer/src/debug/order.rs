@@ -17,6 +17,8 @@ pub struct Progress {
     pub declaration: u32,
     /// The id of the record that lists this member.
     pub owner: u32,
+    /// The id of the remark that says this typedef.
+    pub remark: u32,
     is_written: bool,
     is_declaring: bool,
     /// While its parts are being written, one more than the number of records that were open.
