@@ -146,7 +146,8 @@ impl<'a> Body<'_, 'a> {
                 self.read_metadata(source, inst)?;
             }
         }
-        if source.users().next().is_some()
+        // A debug record is no user.
+        if (source.users().next().is_some() || self.reader.has_debug_info())
             && let Some(Value::Inst(stand_in)) = self.scratch.locals.insert(source, value)
         {
             self.forward[stand_in] = Some(value);

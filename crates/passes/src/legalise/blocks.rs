@@ -43,29 +43,22 @@ fn survey_edges(func: &Function) -> Edges {
     edges
 }
 
-/// Drops dead blocks, and delays each other one until its dominator is placed.
+/// Drops dead blocks, and moves up each dominator that comes after a block that it dominates.
 fn reorder(builder: &mut Builder<'_>) {
     let cfg = Cfg::new(builder.func);
     let dominators = Dominators::new(&cfg);
-    let mut waiting = SecondaryMap::<Block, Vec<Block>>::new();
     let (mut placed, mut dead) = (EntitySet::new(), EntitySet::new());
     let Builder { module, func, .. } = builder;
     for block in std::mem::take(&mut func.layout) {
         if !cfg.is_reachable(block) {
             dead.extend(func.blocks[block].insts.iter().copied());
-        } else if let Some(parent) = dominators
-            .parent(block)
-            .filter(|&parent| !placed.contains(parent))
-        {
-            waiting[parent].push(block);
-        } else {
-            let mut ready = vec![block];
-            while let Some(block) = ready.pop() {
-                placed.insert(block);
-                func.layout.push(block);
-                ready.extend(waiting[block].drain(..).rev());
-            }
+            continue;
         }
+        let start = func.layout.len();
+        let above = std::iter::successors(Some(block), |&block| dominators.parent(block));
+        func.layout
+            .extend(above.take_while(|&block| placed.insert(block)));
+        func.layout[start..].reverse();
     }
     // A debug record may name a value that does not dominate it.
     let types = |inst| Some((inst, func.insts.ty(inst)?));
