@@ -5,7 +5,7 @@ inputs=$(dirname "${BASH_SOURCE[0]}")
 # compile TRIPLE SOURCE OUTPUT.bc
 compile() {
   clang-23 -cc1 -triple "$1" -x hlsl -w -include "$inputs/types.h" -hlsl-entry main \
-    -emit-llvm-bc "$2" -o "$3" "${@:4}"
+    "$2" -o "$3" $([[ " $* " == *" -emit-llvm"* ]] || echo -emit-llvm-bc) "${@:4}"
 }
 
 # translate INPUT OUTPUT.spv: the result must be valid for Vulkan.

@@ -12,7 +12,8 @@ mod types;
 mod wave;
 
 use rspv_ir::{
-    Builder, Error, Func, Module, Op, OperandList, Operands, Result, Rewrite, Type, Value,
+    Builder, Error, ErrorKind, Func, Module, Op, OperandList, Operands, Result, Rewrite, Type,
+    Value,
 };
 use rustc_hash::FxHashMap;
 use table::Form;
@@ -34,9 +35,12 @@ pub fn lower(module: &mut Module) -> Result<()> {
         .functions
         .iter()
         .filter(|(_, body)| body.is_declaration());
-    let forms: FxHashMap<Func, Form> = declarations
-        .filter_map(|(&func, _)| Some((func, table::find(module.name_of(func)?)?)))
-        .collect();
+    let known = |(&func, _)| {
+        let name = module.name_of(func)?;
+        let form = table::find(name);
+        (form.is_some() || table::is_intrinsic(name)).then_some((func, form))
+    };
+    let forms: FxHashMap<Func, Option<Form>> = declarations.filter_map(known).collect();
     if forms.is_empty() {
         return Ok(());
     }
@@ -49,9 +53,14 @@ pub fn lower(module: &mut Module) -> Result<()> {
             ) else {
                 return Ok(Rewrite::Keep);
             };
-            let Some(&form) = callee.global().and_then(|callee| forms.get(&Func(callee))) else {
+            let Some((&callee, form)) = callee
+                .global()
+                .and_then(|callee| forms.get_key_value(&Func(callee)))
+            else {
                 return Ok(Rewrite::Keep);
             };
+            let name = || b.module.name_of(callee).unwrap_or_default().to_owned();
+            let form = form.ok_or_else(|| ErrorKind::UnknownIntrinsic(name()))?;
             let call = Call {
                 ty,
                 args: args.into(),

@@ -201,14 +201,22 @@ pub const DIRECTX: &[(&str, Form)] = &[
     ("store.output", Custom(resource::refuse_signature)),
 ];
 
+fn without_prefix(name: &str) -> Option<&str> {
+    name.strip_prefix("llvm.spv.")
+        .or(name.strip_prefix("llvm.dx."))
+}
+
+/// Whether `name` belongs to one of the two families, known or not.
+pub fn is_intrinsic(name: &str) -> bool {
+    without_prefix(name).is_some()
+}
+
 /// The meaning of the declaration called `name`, if it is one of the shader intrinsics.
 pub fn find(name: &str) -> Option<Form> {
     if name == "__hlsl_wave_get_lane_index" {
         return Some(Variable(BuiltIn::SubgroupLocalInvocationId));
     }
-    let rest = name
-        .strip_prefix("llvm.spv.")
-        .or(name.strip_prefix("llvm.dx."))?;
+    let rest = without_prefix(name)?;
     // The parser marks those whose signatures are newer than LLVM 22.
     let rest = rest.strip_prefix("newer.").unwrap_or(rest);
     let directx = if name.starts_with("llvm.dx.") {

@@ -1,6 +1,7 @@
 //! Makes a shader that was read from LLVM IR into one that Vulkan accepts, and the reverse.
 
 mod addressing;
+mod aggregates;
 mod formulas;
 mod parameters;
 mod prepare;
@@ -24,6 +25,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
         .map(|version| version.min(options.max_version));
     prepare::flatten(module)?;
     restore::restore(module)?;
+    aggregates::split(module)?;
     parameters::give_types(module)?;
     addressing::resolve(module)?;
     if module.addressing == AddressingModel::Physical32 {

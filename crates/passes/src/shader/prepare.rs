@@ -1,17 +1,19 @@
 //! Brings pointers and handles within one function's reach, and decides which functions stay.
 
+use super::aggregates::Abstract;
 use crate::inline::inline;
 use crate::promote::promote;
 use crate::simplify::{remove_unused_functions, simplify};
 use rspv_ir::{
     Decoration, ExecutionMode, Func, FunctionControl, LinkageType, Llvm, Module, Op, OpExt,
-    Operands, Result, Shader, Type, limits,
+    Operands, Result, Shader,
 };
 
 /// Inlines what cannot stay a call, and turns local variables into values.
 pub fn flatten(module: &mut Module) -> Result<()> {
     remove_unused_functions(module, is_root);
-    inline(module, must_inline)?;
+    let types = Abstract::find(module);
+    inline(module, |module, func| must_inline(module, &types, func))?;
     remove_unused_functions(module, is_root);
     tidy(module);
     remove_unused_functions(module, is_root);
@@ -34,6 +36,14 @@ fn is_exported(module: &Module, func: Func) -> bool {
         .is_some_and(|(_, kind)| kind == LinkageType::Export)
 }
 
+/// Whether the module is a library.
+pub fn has_exports(module: &Module) -> bool {
+    module
+        .functions
+        .keys()
+        .any(|&func| is_exported(module, func))
+}
+
 fn is_constructor(module: &Module, func: Func) -> bool {
     module
         .modes
@@ -45,26 +55,14 @@ fn is_root(module: &Module, func: Func) -> bool {
     is_exported(module, func) || is_constructor(module, func)
 }
 
-/// Whether `ty` is or holds a pointer or a handle.
-fn holds_address(module: &Module, ty: Type, depth: u64) -> bool {
-    let mut parts = module
-        .globals
-        .operands(ty.0)
-        .iter()
-        .filter_map(|part| part.ty());
-    module.storage_class(ty).is_some()
-        || module.is_handle(ty)
-        || depth < limits::NESTING.most && parts.any(|part| holds_address(module, part, depth + 1))
-}
-
 /// A function that binds a resource may get the binding as a parameter.
-fn must_inline(module: &Module, func: Func) -> bool {
+fn must_inline(module: &Module, types: &Abstract, func: Func) -> bool {
     let body = &module.functions[&func];
     let control = module.globals.operands(func.0).word(0).unwrap_or(0);
     control & FunctionControl::Inline.0 != 0
         || module
             .signature(func)
-            .is_some_and(|signature| holds_address(module, signature, 0))
+            .is_some_and(|signature| types.contains(signature))
         || body
             .body()
             .any(|inst| matches!(body.insts.op(inst), Shader::Bind | Shader::BindCounter))
@@ -73,10 +71,7 @@ fn must_inline(module: &Module, func: Func) -> bool {
 /// A library's handles now refer to their bindings directly. A constructor that has more to do
 /// than that is exported, for the shader that links the library to call.
 pub fn export_constructors(module: &mut Module) {
-    let has_exports = module
-        .definitions()
-        .into_iter()
-        .any(|func| is_exported(module, func));
+    let has_exports = has_exports(module);
     let constructors: Vec<_> = module
         .modes
         .extract_if(.., |mode| mode.kind == ExecutionMode::Initializer)

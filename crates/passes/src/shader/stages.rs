@@ -3,7 +3,7 @@
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{
     BuiltIn, Decoration, Error, ExecutionMode, ExecutionModel, Func, Global, Mode, Module, Op,
-    Operands, Result, Site, StorageClass, Type, TypeKind,
+    Operand, Operands, Result, Scope, Site, StorageClass, Type, TypeKind,
 };
 
 /// What the functions that an entry point reaches do.
@@ -12,7 +12,9 @@ struct Uses {
     variables: Vec<Global>,
     derivative: Option<(Func, Site)>,
     discard: Option<(Func, Site)>,
-    barrier: Option<(Func, Site)>,
+    /// A barrier for the whole group, or its shared memory.
+    group: Option<(Func, Site)>,
+    import: Option<(Func, Site)>,
 }
 
 impl Uses {
@@ -29,7 +31,11 @@ impl Uses {
                     Op::DemoteToHelperInvocation | Op::Kill | Op::TerminateInvocation => {
                         uses.discard = here
                     }
-                    Op::ControlBarrier => uses.barrier = here,
+                    Op::ControlBarrier | Op::MemoryBarrier
+                        if is_group_wide(module, body.insts.operands(inst)) =>
+                    {
+                        uses.group = here
+                    }
                     Op::ImageSampleImplicitLod
                     | Op::ImageSampleDrefImplicitLod
                     | Op::ImageQueryLod => uses.derivative = here,
@@ -46,6 +52,19 @@ impl Uses {
                     .filter(|&global| seen.insert(global))
                 {
                     match module.globals.op(global) {
+                        Op::Function
+                            if module
+                                .functions
+                                .get(&Func(global))
+                                .is_some_and(|callee| callee.is_declaration()) =>
+                        {
+                            uses.import = here
+                        }
+                        Op::Variable
+                            if class_of(module, global) == Some(StorageClass::Workgroup) =>
+                        {
+                            uses.group = here
+                        }
                         Op::Function => pending.push(Func(global)),
                         Op::Variable => uses.variables.push(global),
                         _ => {}
@@ -55,6 +74,12 @@ impl Uses {
         }
         uses
     }
+}
+
+fn is_group_wide(module: &Module, barrier: &[Operand]) -> bool {
+    barrier
+        .value(0)
+        .is_ok_and(|scope| module.int_value(scope) == Some(Scope::Workgroup.0.into()))
 }
 
 fn class_of(module: &Module, variable: Global) -> Option<StorageClass> {
@@ -91,14 +116,21 @@ pub fn complete(module: &mut Module) -> Result<()> {
             module.entry_points[index].model,
         );
         let uses = Uses::of(module, func);
+        if !super::prepare::has_exports(module) {
+            refuse(
+                module,
+                uses.import,
+                "A shader cannot call a function that has no definition.",
+            )?;
+        }
         if model != ExecutionModel::Fragment {
             refuse(module, uses.discard, "Only a pixel shader can discard.")?;
         }
         if matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment) {
             refuse(
                 module,
-                uses.barrier,
-                "Vertex and pixel shaders have no group to wait for.",
+                uses.group,
+                "Vertex and pixel shaders have no group to wait for or share memory with.",
             )?;
         }
         match model {

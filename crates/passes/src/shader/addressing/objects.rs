@@ -61,6 +61,8 @@ pub enum View {
     Opaque(Type),
     /// One texel of an image of this type. The target's last index is its coordinate.
     Texel(Type),
+    /// What the null pointer points to.
+    Nothing,
 }
 
 #[derive(Default)]
@@ -70,6 +72,7 @@ pub struct Objects {
     all: IndexSet<Object, FxBuildHasher>,
     variables: FxHashMap<(Option<Func>, Value), ObjectId>,
     descriptors: FxHashMap<Binding, ObjectId>,
+    null: Option<RootId>,
 }
 
 impl std::ops::Index<ObjectId> for Objects {
@@ -123,6 +126,24 @@ impl Objects {
         });
         self.variables.insert((owner, variable), object);
         object
+    }
+
+    /// The object of the null pointer, which can be compared and no more.
+    pub fn nothing(&mut self, null: Value) -> ObjectId {
+        let root = *self.null.get_or_insert_with(|| {
+            self.roots.push(Root {
+                variable: null,
+                class: StorageClass::Function,
+                binding: None,
+                indexed: false,
+                non_uniform: false,
+            })
+        });
+        self.intern(Object {
+            root,
+            path: SmallVec::new(),
+            view: View::Nothing,
+        })
     }
 
     /// The operands of the typed form of a variable.
@@ -297,6 +318,7 @@ fn storage_class(module: &Module, global: Global) -> Result<StorageClass> {
         {
             Err(undefined(module, global))
         }
+        StorageClass::Private if !is_defined => Err(undefined(module, global)),
         class => Ok(class),
     }
 }

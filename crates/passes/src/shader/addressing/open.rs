@@ -65,11 +65,13 @@ impl Access<'_, '_> {
         address: &Address,
         then: &mut dyn FnMut(&mut Self, &Target) -> Outcome,
     ) -> Outcome {
-        match (&address.targets[..], address.selector) {
+        let is_real = |target: &&Target| self.objects[target.object].view != View::Nothing;
+        let targets: SmallVec<[_; 2]> = address.targets.iter().filter(is_real).collect();
+        match (&targets[..], address.selector) {
             ([only], _) => then(self, only),
-            (several, Some(selector)) => {
+            (several @ [_, ..], Some(selector)) => {
                 let cases: Vec<_> = several.iter().map(|target| target.case).collect();
-                self.switch(selector, &cases, &mut |this, arm| then(this, &several[arm]))
+                self.switch(selector, &cases, &mut |this, arm| then(this, several[arm]))
             }
             _ => Err(Error::unsupported(
                 "This instruction uses a null pointer, or a resource that was never bound.",
@@ -148,7 +150,7 @@ impl Access<'_, '_> {
                     )
                 }
                 View::Texel(image) => this.open_texel(target, image, intent, then),
-                View::Opaque(_) => {
+                View::Opaque(_) | View::Nothing => {
                     Err(Error::unsupported("An image or sampler is used as memory."))
                 }
             }
@@ -159,14 +161,11 @@ impl Access<'_, '_> {
     fn aligned(&mut self, target: &Target, align: i64) -> Result<Offset> {
         // The start of an element or a member may itself be odd, but that of a buffer is not.
         let object = &self.objects[target.object];
-        let is_array = self.objects.roots[object.root]
-            .binding
-            .is_some_and(|binding| binding.count != 1);
-        let is_at_start = object
-            .path
-            .iter()
-            .skip(is_array.into())
-            .all(|&step| step == Some(0));
+        let binding = self.objects.roots[object.root].binding;
+        let is_wrapped =
+            binding.is_some_and(|binding| self.b.module.type_op(binding.ty) != Op::TypeStruct);
+        let is_array = binding.is_some_and(|binding| binding.count != 1);
+        let is_at_start = object.path.len() <= usize::from(is_array) + usize::from(is_wrapped);
         let align = gcd(align, 4);
         if !is_at_start || target.offset.step() % align == 0 {
             return Ok(target.offset.clone());

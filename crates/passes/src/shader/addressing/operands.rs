@@ -8,8 +8,8 @@ use super::place::{Access, Outcome, Place};
 use super::rewrite::traced_value;
 use super::shape::Shape;
 use rspv_ir::{
-    Builder, Decoration, Error, Instruction, Llvm, Op, OpExt, Operand, OperandList, Result, Type,
-    Value, operands,
+    Builder, Class, Decoration, Error, Instruction, Llvm, Op, OpExt, Operand, OperandList, Result,
+    StorageClass, Type, Value, operands,
 };
 
 /// An operand, and what takes its place.
@@ -21,6 +21,12 @@ fn is_remade(b: &Builder<'_>, value: Value) -> bool {
         b.definition(value).0,
         Op::SampledImage | Op::Image | Op::ConvertUToAccelerationStructureKHR
     )
+}
+
+/// LLVM's atomics are the only operations of its own that get here with a pointer.
+fn is_atomic(op: Op) -> bool {
+    op.info()
+        .map_or(op.set() == Llvm::SET, |info| info.class == Class::Atomic)
 }
 
 /// The traced pointers and handles that `operands` are, or are made from.
@@ -67,7 +73,9 @@ impl Access<'_, '_> {
                         go_on(this, instruction, pointer)
                     })
                 }
-                View::Memory(_) => this.with_pointer(instruction, target, &mut go_on),
+                View::Memory(_) | View::Nothing => {
+                    this.with_pointer(instruction, target, &mut go_on)
+                }
             },
         )
     }
@@ -98,6 +106,18 @@ impl Access<'_, '_> {
         let size = pointee.map_or(Ok(0), |ty| self.size_of(ty))?;
         let wanted = |shape: &Shape| pointee.is_none_or(|ty| shape.ty == ty);
         let mut then = |this: &mut Self, place: Place| {
+            if is_atomic(instruction.op)
+                && !matches!(
+                    place.class,
+                    StorageClass::StorageBuffer
+                        | StorageClass::Workgroup
+                        | StorageClass::TaskPayloadWorkgroupEXT
+                )
+            {
+                return Err(Error::unsupported(
+                    "Vulkan has atomic operations only on buffers, images and shared memory.",
+                ));
+            }
             let shape = this.shape(&place).clone();
             let is_pun = shape.size == size
                 && this.b.module.scalar_width(shape.ty).is_some()

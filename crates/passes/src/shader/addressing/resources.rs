@@ -236,8 +236,13 @@ pub fn as_number(b: &mut Builder<'_>, objects: &mut Objects, address: &Address) 
     let number = address.pick(b, |b, target| {
         let offset = offset_in_root(b, objects, target)?;
         let offset = b.convert(Op::UConvert, wide, offset)?;
-        let root = u64::from(objects[target.object].root.as_u32());
-        let start = b.module.const_int(wide, (root + 1) << 32);
+        let object = &objects[target.object];
+        let rank = if object.view == View::Nothing {
+            0
+        } else {
+            u64::from(object.root.as_u32()) + 1
+        };
+        let start = b.module.const_int(wide, rank << 32);
         b.binary(Op::IAdd, start, offset)
     })?;
     Ok(number.unwrap_or_else(|| b.module.const_zero(wide)))

@@ -1,7 +1,9 @@
 //! Memory as Vulkan may declare it: a legal type for each LLVM type, with LLVM's offsets.
 
 use rspv_ir::entity::{PrimaryMap, entity_impl};
-use rspv_ir::{Decoration, Error, Layouts, Module, Op, Result, Type, TypeKind, Value, operands};
+use rspv_ir::{
+    Decoration, Error, Layouts, Module, Op, Result, Type, TypeKind, Value, limits, operands,
+};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -226,7 +228,7 @@ impl Shapes {
         if module.scalar_width(element) == Some(8)
             && module.vector_len(element).is_none()
             && len.is_multiple_of(4)
-            && !matches!(rules, Rules::Explicit(..4))
+            && (rules == Rules::Private || len == 0 && matches!(rules, Rules::Explicit(4..)))
         {
             // Bytes are how LLVM spells untyped memory, and words need no optional feature.
             (source, element, len) = (None, module.int_type(32), len / 4);
@@ -371,7 +373,10 @@ impl Shapes {
         {
             Some((_, Some(own))) if own == ty => Ok(value),
             Some((Op::ConstantNull, _)) => Ok(module.const_zero(ty)),
-            _ => self.constant_at(module, value, 0, shape),
+            _ => {
+                limits::EXPANSION.check(self[shape].size)?;
+                self.constant_at(module, value, 0, shape)
+            }
         }
     }
 

@@ -115,6 +115,9 @@ impl Tracer {
             (Op::SpecConstantOp, [Operand::Word(op), operands @ ..]) => {
                 self.derive(b, traced, Op(*op), operands)
             }
+            (Op::ConstantNull, _) if !constant.ty.is_some_and(|ty| b.module.is_handle(ty)) => {
+                Ok(Target::new(self.objects.nothing(value)).into())
+            }
             (Op::Undef | Op::ConstantNull, _) => Ok(Address::default()),
             (op, operands) => self.derive(b, traced, op, operands),
         }

@@ -36,8 +36,8 @@ impl Access<'_, '_> {
         let Some(count) = module.member_count(ty).filter(|_| !module.is_bool(ty)) else {
             return Ok(None);
         };
-        limits::EXPANSION.check(count)?;
         let shapes = &mut self.objects.shapes;
+        limits::EXPANSION.check(shapes.stride_of(module, ty)?.max(count as i64))?;
         let part = |index| {
             Ok((
                 shapes.offset_in(module, ty, index)?,

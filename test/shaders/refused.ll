@@ -1,0 +1,53 @@
+; What Vulkan forbids is refused by name.
+; RUN: split-file %s %t
+; RUN: for case in gather number atomic import unknown shared; do \
+; RUN:   not rspv -mtriple=spirv-vulkan-library %t/$case.ll -o %t.spv 2>&1 | FileCheck %t/$case.ll; done
+
+;--- gather.ll
+; CHECK: Gather operations are only supported for 2D, Cube, and Rect images.
+; CHECK: in @line, instruction 1
+define void @line() {
+  call <4 x float> @llvm.spv.resource.gather(target("spirv.Image", float, 0, 0, 0, 0, 1, 0) poison, target("spirv.Sampler") poison, float 0.0, i32 0, i32 0)
+  ret void
+}
+declare <4 x float> @llvm.spv.resource.gather(target("spirv.Image", float, 0, 0, 0, 0, 1, 0), target("spirv.Sampler"), float, i32, i32)
+
+;--- number.ll
+; CHECK: cannot be traced to a variable
+define i32 @peek(i64 %address) {
+  %pointer = inttoptr i64 %address to ptr
+  %value = load i32, ptr %pointer
+  ret i32 %value
+}
+
+;--- atomic.ll
+; CHECK: atomic operations only on buffers, images and shared memory
+@own = internal addrspace(10) global i32 0
+define i32 @count() {
+  %old = atomicrmw add ptr addrspace(10) @own, i32 1 seq_cst
+  ret i32 %old
+}
+
+;--- import.ll
+; CHECK: cannot call a function that has no definition
+declare void @elsewhere()
+define void @main() "hlsl.shader"="vertex" {
+  call void @elsewhere()
+  ret void
+}
+
+;--- unknown.ll
+; CHECK: llvm.spv.teleport
+declare void @llvm.spv.teleport()
+define void @jump() {
+  call void @llvm.spv.teleport()
+  ret void
+}
+
+;--- shared.ll
+; CHECK: have no group to wait for or share memory with
+@shared = external addrspace(3) global i32
+define void @main() "hlsl.shader"="pixel" {
+  store i32 1, ptr addrspace(3) @shared
+  ret void
+}
