@@ -5,6 +5,7 @@ pub(crate) mod annotations;
 mod auxdata;
 mod fpga_attributes;
 mod memory_access_aliasing;
+mod token_type;
 mod variable_length_array;
 mod vector_compute;
 

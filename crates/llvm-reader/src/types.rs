@@ -66,7 +66,10 @@ impl<'a> Reader<'a> {
             }
             (TypeKind::Struct, _) => self.struct_type(source)?,
             (TypeKind::TargetExt, _) => self.target_type(source)?,
-            (TypeKind::Token, _) => self.module.intern_type(Llvm::TypeToken, &[]),
+            (TypeKind::Token, _) if self.module.is_shader() => {
+                self.module.intern_type(Llvm::TypeToken, &[])
+            }
+            (TypeKind::Token, _) => self.token_type()?,
             _ => {
                 return Err(Error::unsupported(format!(
                     "SPIR-V has no type like {source}"

@@ -25,7 +25,9 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_variables(&mut self) -> Result<()> {
         for variable in self.llvm.variables() {
             let is_own = is_internal(variable) || variable.is_declaration();
-            let only_if_used = is_bookkeeping(variable) || self.is_private(variable) && is_own;
+            let only_if_used = is_bookkeeping(variable)
+                && !self.is_vector_compute_variable(variable)
+                || self.is_private(variable) && is_own;
             if !only_if_used && !self.is_structor_list(variable) {
                 self.constant(variable).map_err(inside(variable))?;
             }

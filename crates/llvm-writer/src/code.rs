@@ -139,7 +139,7 @@ impl<'a> Writer<'a> {
             op if op.is_debug_record() => return self.write_record(inst),
             Op::Variable | Op::UntypedVariableKHR => self.local_variable(inst)?,
             _ => {
-                let mut value = self.compute(it)?;
+                let mut value = self.folded(inst, it).map_or_else(|| self.compute(it), Ok)?;
                 if let Some(ty) = it.ty.filter(|&ty| self.ir.type_op(ty) == Op::TypeStruct) {
                     value = self.name_structure(inst, value, ty)?;
                 }

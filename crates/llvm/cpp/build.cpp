@@ -137,7 +137,7 @@ RSPV Value *rspv_build_alloca(Builder *B, Type *T, Value *Count, unsigned Addres
   REQUIRE(!Count || Count->getType()->isIntegerTy());
   auto *Alloca = new AllocaInst(T, AddressSpace, Count, B->M->getDataLayout().getPrefTypeAlign(T));
   BasicBlock *Entry = &B->Block->getParent()->front();
-  if (!Hoist)
+  if (!Hoist || B->Block == Entry)
     B->insert(Alloca);
   else if (B->LastAlloca && B->LastAlloca->getParent() == Entry)
     Alloca->insertAfter(B->LastAlloca);

@@ -1,6 +1,6 @@
 //! Arithmetic, logic and comparisons.
 
-use rspv_ir::{FPFastMathMode, Llvm, Op};
+use rspv_ir::{Decoration, FPFastMathMode, Inst, Llvm, Op, Operand};
 use rspv_llvm::{FastMath, IllTyped, Opcode, Predicate, Value};
 
 use super::Operation;
@@ -116,6 +116,36 @@ pub(super) fn fast_math(mask: u32) -> FastMath {
 }
 
 impl<'a> Writer<'a> {
+    /// The constant that arithmetic on plain numbers gives, unless a decoration changes its rounding.
+    #[inline]
+    pub(super) fn folded(&mut self, inst: Inst, it: Operation<'_>) -> Option<Value<'a>> {
+        let is_number = |operand: &Operand| {
+            operand
+                .value()
+                .and_then(|it| self.ir.int_value(it))
+                .is_some()
+        };
+        let form = it
+            .operands
+            .iter()
+            .all(is_number)
+            .then(|| form_of(it.op))?
+            .filter(|_| it.op != Op::FNegate)?;
+        if self
+            .body
+            .ir
+            .insts
+            .decoration(inst, Decoration::FPRoundingMode)
+            .is_some()
+        {
+            return None;
+        }
+        let block = self.llvm.move_to(None);
+        let constant = self.arithmetic(form, it).ok();
+        self.llvm.move_to(block);
+        constant
+    }
+
     pub(super) fn arithmetic(&mut self, form: Form, it: Operation<'_>) -> Result<Value<'a>> {
         let operands = self.values(it.operands)?;
         let llvm = &self.llvm;

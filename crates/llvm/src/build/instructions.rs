@@ -201,7 +201,7 @@ impl<'a> Builder<'a> {
         rspv_build_insert_value(self, aggregate, member, path.into()).ok_or(IllTyped)
     }
 
-    /// `alloca`. With `hoist` it joins those of the entry block, wherever the current block is.
+    /// `alloca`. With `hoist` it goes to the entry block, wherever the current block is.
     pub fn alloca(
         &self,
         ty: Type<'a>,
