@@ -5,25 +5,37 @@
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Block, Builder, Cfg, Dominators, Func, Function, Global, Inst, Llvm, Module, Op, Result,
-    Rewrite, Symbol, operands,
+    Block, Builder, Cfg, Dominators, Func, Function, Global, Inst, LinkageType, Llvm, Module, Op,
+    Result, Rewrite, Symbol, operands,
 };
 
 /// Marks the functions that reach a convergent operation, and gives each such call its token.
 pub fn mark_convergence(module: &mut Module) -> Result<()> {
     let attribute = module.symbol("convergent");
-    let is_convergent = convergent_functions(module, attribute);
-    for func in module
-        .definitions()
-        .into_iter()
-        .filter(|func| is_convergent[func.0])
-    {
+    let mut is_convergent = convergent_functions(module, attribute);
+    let mut functions = module.definitions();
+    functions.retain(|func| is_convergent[func.0]);
+    if functions.is_empty() {
+        return Ok(());
+    }
+    let pin = declare_pin(module);
+    is_convergent[pin.0] = true;
+    for func in functions {
         module
             .globals
             .decorate(func.0, Llvm::ATTRIBUTE, &operands![attribute]);
-        module.edit(func, |b| add_tokens(b, &is_convergent, attribute))?;
+        module.edit(func, |b| add_tokens(b, &is_convergent, attribute, pin))?;
     }
     Ok(())
+}
+
+/// Each token is used at once by a call that has an effect but does nothing. Without that, LLVM 22
+/// sinks a token past a loop, or deletes a loop whose token is still needed on the way out.
+fn declare_pin(module: &mut Module) -> Func {
+    let void = module.void_type();
+    let pin = module.add_function(void, &[]);
+    module.set_linkage(pin, "llvm.sideeffect", LinkageType::Import);
+    pin
 }
 
 fn callee(body: &Function, inst: Inst) -> Option<Global> {
@@ -96,6 +108,7 @@ fn add_tokens(
     b: &mut Builder<'_>,
     is_convergent: &SecondaryMap<Global, bool>,
     attribute: Symbol,
+    pin: Func,
 ) -> Result<()> {
     let needs_token =
         |func: &Function, inst| callee(func, inst).is_some_and(|callee| is_convergent[callee]);
@@ -123,13 +136,12 @@ fn add_tokens(
         b.func
             .insts
             .set_operands(heart, &operands![token(nest.outer[header])]);
-        let start = b.func.phis(header).len();
-        b.func.blocks[header].insts.insert(start, heart);
+        define(b, header, heart, pin);
     }
     b.func
         .entry()
         .into_iter()
-        .for_each(|first| b.func.blocks[first].insts.insert(0, entry));
+        .for_each(|first| define(b, first, entry, pin));
     b.rewrite(|b, inst| {
         if needs_token(b.func, inst) {
             let block = b.block();
@@ -144,4 +156,17 @@ fn add_tokens(
         }
         Ok(Rewrite::Keep)
     })
+}
+
+/// Puts a token and its pin at the head of `block`.
+fn define(b: &mut Builder<'_>, block: Block, token: Inst, pin: Func) {
+    let call = b.create(
+        Op::FunctionCall,
+        b.module.globals.ty(pin.0),
+        &operands![pin],
+    );
+    let start = b.func.phis(block).len();
+    b.func.blocks[block]
+        .insts
+        .splice(start..start, [token, call]);
 }

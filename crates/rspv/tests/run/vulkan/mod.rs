@@ -2,6 +2,7 @@
 
 mod control_flow;
 mod memory;
+mod reconvergence;
 
 use rspv_testkit::{Random, sandbox};
 
@@ -47,12 +48,15 @@ done:
   ret i32 0
 }"#;
 
+/// `$RSPV_CASES` asks for more programs than the `usual` number.
+fn case_count(usual: u64) -> u64 {
+    std::env::var("RSPV_CASES").map_or(usual, |count| count.parse().unwrap())
+}
+
 /// Runs `define internal void @program(ptr %data)` on random words, as it is and optimised.
-/// `$RSPV_CASES` asks for more programs than the usual `cases`.
 fn compare_with_host(name: &str, cases: u64, generate: fn(&mut Random) -> String) {
     let sandbox = sandbox!(name);
-    let cases = std::env::var("RSPV_CASES").map_or(cases, |count| count.parse().unwrap());
-    for seed in 0..cases {
+    for seed in 0..case_count(cases) {
         let mut random = Random::new(seed);
         let program = generate(&mut random);
         let words: Vec<_> = (0..WORDS * INVOCATIONS)
