@@ -7,6 +7,7 @@
 #include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Intrinsics.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/InstrTypes.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
@@ -71,6 +72,26 @@ void renameChangedIntrinsics(Module &M) {
   }
 }
 
+// SPIR-V has no form for `!tbaa`, which is on most loads and stores. LLVM keeps attachments in one
+// table for the context and looks each up several times, so dropping them function by function
+// keeps that table in the cache.
+Expected<std::unique_ptr<Module>> parseWithoutTbaa(MemoryBufferRef Bitcode, LLVMContext &Context,
+                                                   ParserCallbacks Callbacks) {
+  auto M = getLazyBitcodeModule(Bitcode, Context, false, false, std::move(Callbacks));
+  if (!M)
+    return M;
+  for (Function &F : **M) {
+    if (Error Failure = F.materialize())
+      return std::move(Failure);
+    for (Instruction &I : instructions(F))
+      if (I.hasMetadataOtherThanDebugLoc())
+        I.setMetadata(LLVMContext::MD_tbaa, nullptr);
+  }
+  if (Error Failure = (*M)->materializeAll())
+    return std::move(Failure);
+  return M;
+}
+
 // Before version 21, clang let one kernel call another with the convention of a kernel, which the
 // verifier now refuses.
 void upgradeKernelCalls(Module &M) {
@@ -97,7 +118,7 @@ RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, Pars
   std::unique_ptr<Module> M;
   auto *Start = reinterpret_cast<const unsigned char *>(Input.Data);
   if (Input.Size >= 4 && isBitcode(Start, Start + Input.Size)) {
-    auto Parsed = parseBitcodeFile({text(Input), ""}, *Context, ParserCallbacks(ChooseLayout));
+    auto Parsed = parseWithoutTbaa({text(Input), ""}, *Context, ParserCallbacks(ChooseLayout));
     if (!Parsed) {
       SinkStream(Error) << toString(Parsed.takeError());
       return nullptr;

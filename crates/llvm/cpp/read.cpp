@@ -5,6 +5,7 @@
 #include "llvm-c/Core.h"
 #include "llvm/IR/Constants.h"
 #include "llvm/IR/InlineAsm.h"
+#include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Operator.h"
@@ -233,7 +234,7 @@ GET(Value *, global_initialiser, Value, GlobalVariable,
     X->hasInitializer() ? X->getInitializer() : nullptr)
 GET(Value *, alias_target, Value, GlobalAlias, X->getAliasee())
 GET(BasicBlock *, function_entry, Value, Function, X->empty() ? nullptr : &X->front())
-GET(unsigned, function_instruction_count, Value, Function, X->getInstructionCount())
+GET(unsigned, function_instruction_count, Value, Function, std::distance(inst_begin(X), inst_end(X)))
 GET(unsigned, argument_index, Value, Argument, X->getArgNo())
 GET(Value *, argument_function, Value, Argument, X->getParent())
 GET(Bytes, intrinsic_name, Value, Function,

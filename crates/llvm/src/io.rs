@@ -54,7 +54,7 @@ pub struct VerifyError {
     pub only_debug_info: bool,
 }
 
-/// Reads bitcode or text. A `triple` replaces the module's own, and gives it that target's data
+/// Reads bitcode, less its `!tbaa`, or text. A `triple` replaces the module's own, and gives it that target's data
 /// layout if it has none. LLVM 23's `ve` in a layout, which aligns vectors as their elements, reads
 /// as `v96:32-v128:32`.
 pub fn parse<'ctx>(
