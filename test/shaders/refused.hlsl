@@ -14,13 +14,14 @@ RWBuffer<float4> result;
 void main(uint i : SV_GroupIndex) {
 #if defined(OFFSET)
   // OFFSET: a texel offset must be a constant
-  // OFFSET: @main
+  // OFFSET: in @main, {{.*}}refused.hlsl:
   result[0] = picture.SampleLevel(nearest, float2(0, 0), 0, int2(i, 0));
 #elif defined(DERIVATIVE)
   // DERIVATIVE: need a pixel shader or a group that is made of quads
   result[0] = picture.Sample(nearest, float2(0, 0));
 #else
   // DISCARD: Only a pixel shader can discard
+  // DISCARD: in @main, {{.*}}refused.hlsl:[[@LINE+1]]:3
   __builtin_hlsl_elementwise_clip(result[0].x);
 #endif
 }

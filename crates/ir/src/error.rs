@@ -2,6 +2,7 @@
 //!
 //! A message that starts with a word like `InvalidModule:` is one that callers of llvm-spirv match.
 
+use crate::debug::{DebugInfo, Field};
 use crate::{Extension, Func, Module, Origin, Site, Version};
 use std::fmt;
 
@@ -169,9 +170,20 @@ impl Module {
             (Origin::Llvm, index) => Position::Instruction {
                 function,
                 index,
-                detail: None,
+                detail: self.source_position(site),
             },
         }
+    }
+
+    /// The innermost place that debug info has a line for, as `file:line:column`.
+    fn source_position(&self, site: Site) -> Option<String> {
+        let DebugInfo { graph, places, .. } = &self.debug;
+        let first = places.get(site.location.expand()?);
+        let mut chain =
+            std::iter::successors(first, |place| places.get(place.inlined_at.expand()?));
+        let place = chain.find(|place| place.line != 0)?;
+        let file = graph.text(graph.node(place.scope.expand()?, Field::File)?, Field::Name);
+        Some(format!("{file}:{}:{}", place.line, place.column))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Body;
 use crate::operations::{Comparison, comparison, fixed_lane};
 use crate::untranslatable;
-use rspv_ir::{Inst, Op, Operand, OperandList, Result, Value, operands};
+use rspv_ir::{Inst, Op, Operand, OperandList, Result, SelectionControl, Value, operands};
 use rspv_llvm::{self as llvm, Opcode};
 
 impl<'a> Body<'_, 'a> {
@@ -127,6 +127,7 @@ impl<'a> Body<'_, 'a> {
         let is_conditional = source.operands().len() > 1;
         if is_conditional {
             operands.push(self.operand(source, 0)?);
+            self.read_branch_hint(source);
         }
         for target in source.successors() {
             operands.push(self.label(target)?);
@@ -145,8 +146,24 @@ impl<'a> Body<'_, 'a> {
         ))
     }
 
+    /// HLSL's `[branch]` and `[flatten]`. The structuriser adds the merge block.
+    fn read_branch_hint(&mut self, source: llvm::Value<'a>) {
+        let kind = self
+            .reader
+            .kinds
+            .branch_hint
+            .filter(|_| self.reader.module.is_shader());
+        let control = match kind.and_then(|kind| crate::header::number(source.metadata(kind)?, 1)) {
+            Some(1) => SelectionControl::DontFlatten,
+            Some(2) => SelectionControl::Flatten,
+            _ => return,
+        };
+        self.append(Op::SelectionMerge, None, &operands![control.0]);
+    }
+
     fn switch(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::from_slice(&[self.operand(source, 0)?]);
+        self.read_branch_hint(source);
         operands.extend(
             source
                 .successors()
