@@ -20,6 +20,13 @@ impl InstSet {
 
     /// The set that `OpExtInstImport` imports under `name`.
     pub fn from_import_name(name: &str) -> Option<Self> {
+        // Versions 101 to 199 only add to version 100.
+        if name
+            .strip_prefix("NonSemantic.Shader.DebugInfo.1")
+            .is_some_and(|minor| minor.len() == 2)
+        {
+            return Some(InstSet::ShaderDebug100);
+        }
         (1..SETS.len() as u16)
             .map(InstSet)
             .find(|set| set.import_name() == Some(name))

@@ -203,6 +203,7 @@ Kind Description::describe(Metadata *M) {
   }
   CASE(DINamespace) {
     put(Name, X->getName()), put(Scope, X->getRawScope());
+    put(Flags, X->getExportSymbols() ? DINode::FlagExportSymbols : DINode::FlagZero);
     return Kind::Namespace;
   }
   CASE(DICommonBlock) {
@@ -333,7 +334,7 @@ Metadata *Maker::make(Kind K, bool Distinct) {
   case Kind::BlockFile:
     MAKE(DILexicalBlockFile, ref(Scope), ref(File), number(Discriminator));
   case Kind::Namespace:
-    MAKE(DINamespace, ref(Scope), string(Name), false);
+    MAKE(DINamespace, ref(Scope), string(Name), number(Flags) != 0);
   case Kind::Module:
     MAKE(DIModule, ref(File), ref(Scope), string(Name), string(Options), string(Path), string(Text), number(Line),
          number(Flags) != 0);

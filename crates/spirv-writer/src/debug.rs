@@ -107,6 +107,19 @@ impl<'m> Writer<'m> {
                 .try_for_each(|node| self.node(node).map(drop))?;
         }
         self.debug.unit = Some(first);
+        // Entering a function through one of its own types could leave a cycle that nothing closes.
+        for subrange in graph
+            .nodes()
+            .filter(|&node| graph.kind(node) == Kind::Subrange)
+        {
+            let bounds = graph
+                .fields(subrange)
+                .iter()
+                .filter_map(|(_, bound)| bound.node());
+            bounds
+                .filter(|&bound| graph.kind(bound) == Kind::Local)
+                .try_for_each(|bound| self.node(bound).map(drop))?;
+        }
         for subprogram in module.functions.values().filter_map(|body| body.subprogram) {
             self.node(subprogram)?;
         }

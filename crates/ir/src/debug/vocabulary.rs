@@ -181,6 +181,8 @@ pub mod flags {
     pub const STATIC_MEMBER: u64 = 1 << 12;
     pub const LVALUE_REFERENCE: u64 = 1 << 13;
     pub const RVALUE_REFERENCE: u64 = 1 << 14;
+    /// Of a namespace, that it is inline.
+    pub const EXPORT_SYMBOLS: u64 = 1 << 15;
     pub const BIT_FIELD: u64 = 1 << 19;
     pub const PASS_BY_VALUE: u64 = 1 << 22;
     pub const PASS_BY_REFERENCE: u64 = 1 << 23;

@@ -30,6 +30,8 @@ const DEBUG_NODES: &[&str] = &[
     "DIGlobalVariable",
     "DICompositeType",
     "DIBasicType",
+    "DIDerivedType",
+    "DIEnumerator",
 ];
 
 pub fn of(llvm: &inkwell::module::Module<'_>, is_shader: bool) -> Facts {
@@ -93,11 +95,23 @@ fn kernel_function(module: Module<'_>, function: Value<'_>) -> Vec<String> {
             .iter()
             .map(|fact| format!("{subject}: {fact}")),
     );
+    facts.extend(return_lines(function).map(|line| format!("{subject}: returns at line {line}")));
     for name in KERNEL_METADATA.iter().filter(|_| is_kernel) {
         let node = function.metadata(module.metadata_kind(name));
         facts.extend(node.map(|node| format!("{subject}: {name} {}", metadata(node))));
     }
     facts
+}
+
+/// The source lines of the returns that something leads to. No pass moves or merges those.
+fn return_lines(function: Value<'_>) -> impl Iterator<Item = u32> {
+    let live = function
+        .blocks()
+        .enumerate()
+        .filter(|(index, block)| *index == 0 || block.as_value().users().next().is_some());
+    live.filter_map(|(_, block)| block.terminator())
+        .filter(|last| last.opcode() == Some(rspv_llvm::Opcode::Ret))
+        .filter_map(|last| Some(last.debug_site().location?.place().line))
 }
 
 /// A type that SPIR-V lacks comes back as another, so it gives no fact.

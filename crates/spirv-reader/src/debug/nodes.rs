@@ -121,7 +121,8 @@ impl Reader<'_> {
             Instruction::LexicalBlock if it.words.len() > 4 => graph.fill(
                 node,
                 Kind::Namespace,
-                &[Field::Name, Field::Scope].map(|field| (field, graph.get(node, field))),
+                &[Field::Name, Field::Scope, Field::Flags]
+                    .map(|field| (field, graph.get(node, field))),
             ),
             Instruction::LexicalBlockDiscriminator => self.discriminator(node),
             Instruction::FunctionDeclaration => {
@@ -276,12 +277,12 @@ impl Reader<'_> {
         self.debug.calls.insert(node, debug.places.push(place));
     }
 
-    /// A discriminator that directly follows a block without a line is the whole of that block.
+    /// A discriminator that directly follows a block at the top of a file is the whole of that block.
     fn discriminator(&mut self, node: Node) {
         let graph = &mut self.module.debug.graph;
         let is_stand_in = |block| {
             graph.kind(block) == Kind::Block
-                && graph.number(block, Field::Line) == 0
+                && graph.number(block, Field::Line) == 1
                 && graph.number(block, Field::Column) == 0
         };
         if let Some(block) = graph

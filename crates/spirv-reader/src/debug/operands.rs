@@ -166,6 +166,9 @@ impl<'w> Reader<'w> {
                     .debug_number(it.dialect, word)
                     .and_then(|code| codes.decode(it.dialect, code as u32))
                     .into(),
+                (Form::Boolean(flag), Some(id)) => {
+                    (self.debug_constant(id) == Some(1)).then_some(flag).into()
+                }
                 (Form::Constant, Some(id)) => self.debug_constant(id).into(),
                 (Form::Source | Form::Parent | Form::Type, Some(id)) => self.node(id).into(),
                 (Form::Any, Some(id)) => self.any(id),

@@ -30,7 +30,10 @@ impl<'m> Writer<'m> {
             Kind::Namespace | Kind::Module => self.put(
                 Instruction::LexicalBlock,
                 Some(node),
-                &[(Field::Name, Text(graph.text(node, Field::Name)))],
+                &[
+                    (Field::Name, Text(graph.text(node, Field::Name))),
+                    (Field::Flags, Number(graph.number(node, Field::Flags))),
+                ],
             ),
             Kind::Import => self.import_entity(node),
             Kind::Expression => self.whole_expression(node),
@@ -158,12 +161,17 @@ impl<'m> Writer<'m> {
         self.put(Instruction::GlobalVariable, Some(node), &parts)
     }
 
-    /// spirv-val takes no discriminator for a scope, so it marks a block that has no line instead.
+    /// spirv-val takes no discriminator for a scope, so it marks a block at the top of its file.
     fn block_file(&mut self, node: Node) -> Result<u32> {
         if !self.debug.dialect.is_validated() {
             return self.put(Instruction::LexicalBlockDiscriminator, Some(node), &[]);
         }
-        let block = self.put(Instruction::LexicalBlock, Some(node), &[])?;
+        let source = self.source_at(self.graph().node(node, Field::File), 1, 0)?;
+        let block = self.put(
+            Instruction::LexicalBlock,
+            Some(node),
+            &[(Field::File, Id(source)), (Field::Line, Number(1))],
+        )?;
         self.put(
             Instruction::LexicalBlockDiscriminator,
             Some(node),

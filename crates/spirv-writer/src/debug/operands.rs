@@ -29,6 +29,8 @@ pub struct Shared<'m> {
     /// By value, and by whether they have 64 bits.
     constants: FxHashMap<(u64, bool), u32>,
     int_types: [u32; 2],
+    bool_type: u32,
+    booleans: [u32; 2],
     void: u32,
     none: u32,
     undefined: u32,
@@ -140,6 +142,7 @@ impl<'m> Writer<'m> {
                 self.number(class)
             }
             Form::Code(codes) => self.number(codes.encode(self.debug.dialect, number).unwrap_or(0)),
+            Form::Boolean(flag) => self.boolean(number & flag != 0),
             Form::Constant => self.constant(number),
             Form::Source => self.source_at(datum.node(), field(Field::Line), field(Field::Column)),
             Form::Parent => Ok(self.parent(datum.node(), node)),
@@ -246,6 +249,26 @@ impl<'m> Writer<'m> {
             self.debug.shared.void = self.declared(Section::Types, Op::TypeVoid, None, &[])?;
         }
         Ok(self.debug.shared.void)
+    }
+
+    fn boolean(&mut self, value: bool) -> Result<u32> {
+        if self.debug.shared.bool_type == 0 {
+            self.debug.shared.bool_type = self.declared(Section::Types, Op::TypeBool, None, &[])?;
+        }
+        if self.debug.shared.booleans[usize::from(value)] == 0 {
+            let ty = (
+                self.module.interned(Op::TypeBool, None, &[]).map(Type),
+                self.debug.shared.bool_type,
+            );
+            let op = if value {
+                Op::ConstantTrue
+            } else {
+                Op::ConstantFalse
+            };
+            self.debug.shared.booleans[usize::from(value)] =
+                self.declared(Section::Values, op, Some(ty), &[])?;
+        }
+        Ok(self.debug.shared.booleans[usize::from(value)])
     }
 
     /// The value of a variable that is optimised out.

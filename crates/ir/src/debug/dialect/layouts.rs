@@ -3,7 +3,7 @@
 use super::Codes;
 use crate::DebugDialect;
 use crate::debug::dwarf::tag;
-use crate::debug::{Field, Kind};
+use crate::debug::{Field, Kind, flags};
 
 /// How an operand holds a field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -14,6 +14,8 @@ pub enum Form {
     Number,
     /// The same, for the number that a table gives.
     Code(Codes),
+    /// A boolean constant that says whether this flag is set.
+    Boolean(u64),
     /// An integer constant.
     Constant,
     /// A `DebugSource`.
@@ -175,7 +177,10 @@ instructions! {
         NAME, TYPE, SOURCE, LINE, COLUMN, PARENT, LINKAGE, FLAGS, number(Field::ScopeLine),
         VALUE.only(OPENCL), DECLARATION, text(Field::Target).only(V200).or_absent()
     ];
-    21 LexicalBlock: Block [SOURCE, LINE, COLUMN, PARENT, NAME.or_absent()];
+    21 LexicalBlock: Block [
+        SOURCE, LINE, COLUMN, PARENT, NAME.or_absent(),
+        slot(Field::Flags, Form::Boolean(flags::EXPORT_SYMBOLS)).only(V200).or_absent()
+    ];
     22 LexicalBlockDiscriminator: BlockFile [SOURCE, number(Field::Discriminator), PARENT];
     23 Scope: Unknown [];
     24 NoScope: Unknown [];
