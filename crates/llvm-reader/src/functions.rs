@@ -102,6 +102,7 @@ impl<'a> Reader<'a> {
             signature.ok_or_else(|| Error::invalid("a callee is no function"))?;
         let result = self.ty(result)?;
         let params = self.types(params)?;
+        self.check_tokens(result, &params)?;
         let func = self.module.add_function(result, &params);
         let control = self.function_control(source.attributes(AttributePlace::Function));
         self.module.globals.operands_mut(func.0)[0] = Operand::Word(control.0);

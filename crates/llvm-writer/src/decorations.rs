@@ -135,7 +135,7 @@ impl<'a> Writer<'a> {
             .iter()
             .map(|&it| self.decoration_nodes(body.insts.decorations(it), all));
         let lists: Vec<_> = lists.collect::<Result<_>>()?;
-        if lists.iter().any(|list| !list.is_empty()) {
+        if all || lists.iter().any(|list| !list.is_empty()) {
             let nodes: Vec<_> = lists.iter().map(|list| self.llvm.node(list)).collect();
             self.attach(
                 function,

@@ -174,16 +174,14 @@ impl<'a> Writer<'a> {
         } else if control.contains(FunctionControl::Inline) {
             add(NewAttribute::Flag("alwaysinline"));
         }
-        if control.contains(FunctionControl::Const) {
-            add(NewAttribute::ReadsNothing);
-        } else if control.contains(FunctionControl::Pure) {
-            add(NewAttribute::OnlyReads);
-        } else {
-            return;
-        }
-        if is_declaration {
-            add(NewAttribute::Flag("willreturn"));
-        }
+        // What a definition does, LLVM finds out by itself.
+        let memory = match is_declaration {
+            true if control.contains(FunctionControl::Const) => NewAttribute::ReadsNothing,
+            true if control.contains(FunctionControl::Pure) => NewAttribute::OnlyReads,
+            _ => return,
+        };
+        add(memory);
+        add(NewAttribute::Flag("willreturn"));
     }
 
     /// The LLVM function that gets the code of `func`.

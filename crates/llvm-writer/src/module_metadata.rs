@@ -13,7 +13,10 @@ fn feature_of(capability: Capability) -> Option<&'static str> {
     Some(match capability {
         Capability::Float16 => "cl_khr_fp16",
         Capability::Float64 => "cl_doubles",
+        Capability::Int64Atomics => "cl_khr_int64_extended_atomics",
+        Capability::Groups => "cl_khr_subgroups",
         Capability::ImageBasic => "cl_images",
+        Capability::ImageMipmap => "cl_khr_mipmap_image_writes",
         _ => return None,
     })
 }

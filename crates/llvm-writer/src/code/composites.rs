@@ -55,7 +55,12 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn insert(&self, composite: Value<'a>, mut part: Value<'a>, path: &[u32]) -> Result<Value<'a>> {
+    pub(super) fn insert(
+        &self,
+        composite: Value<'a>,
+        mut part: Value<'a>,
+        path: &[u32],
+    ) -> Result<Value<'a>> {
         let (outer, lane) = split_at_vector(composite.ty(), path)?;
         if let Some(lane) = lane {
             let vector = self.extract(composite, outer)?;
@@ -94,9 +99,8 @@ impl<'a> Writer<'a> {
     pub(super) fn composite_insert(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (part, composite) = self.pair(it)?;
         let path = literals(it.rest(2))?;
-        // A small structure of constants stays a constant.
-        if composite.ty().kind() == TypeKind::Struct
-            && path.len() == 1
+        // A small composite of constants stays a constant.
+        if path.len() == 1
             && composite.ty().length() <= 16
             && let Ok(constant) = self.without_block(|| self.insert(composite, part, &path))
         {
@@ -206,11 +210,10 @@ impl<'a> Writer<'a> {
         Ok(loaded)
     }
 
-    /// A copy of a number is an instruction of its own, so that it can keep its name.
+    /// In a kernel, a copy is an instruction of its own, so that it can keep its name.
     pub(super) fn copy_object(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let value = self.operand(it, 0)?;
-        let is_number = it.ty.is_some_and(|ty| self.ir.scalar_width(ty).is_some());
-        if is_number && !self.ir.is_shader() {
+        if self.size_of(value.ty()).is_ok() && !self.ir.is_shader() {
             self.through_memory(value, value.ty())
         } else {
             Ok(value)

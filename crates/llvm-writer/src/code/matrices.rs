@@ -77,10 +77,13 @@ impl<'a> Writer<'a> {
         matrix: Value<'a>,
         ty: Type<'a>,
     ) -> Result<Value<'a>> {
-        let columns = self.parts(matrix)?;
         (0..vector.ty().length() as u32).try_fold(self.llvm.null(ty)?, |sum, index| {
             let factor = self.splat(self.extract(vector, &[index])?, ty, ".splat")?;
-            let term = self.multiply(factor, self.row(&columns, index, ty)?)?;
+            let row = (0..ty.length() as u32).try_fold(self.llvm.poison(ty)?, |row, lane| {
+                let element = self.extract(matrix, &[lane, index])?;
+                self.insert(row, element, &[lane])
+            })?;
+            let term = self.multiply(factor, row)?;
             Ok(self.llvm.binary(Opcode::FAdd, sum, term)?)
         })
     }
