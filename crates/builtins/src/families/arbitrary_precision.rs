@@ -1,6 +1,6 @@
 //! Intel's fixed-point and floating-point arithmetic of any width, held in integers.
 
-use rspv_ir::{Extension, Op, Result, Value, operands};
+use rspv_ir::{Extension, InstSet, Op, Result, Value, operands};
 
 use super::{Family, atomics, spirv};
 use crate::lower::{Declaration, Lowering, lowering};
@@ -39,8 +39,23 @@ fn classify(op: Op) -> Option<(Kind, &'static str)> {
         .find_map(|&kind| Some((kind, name.strip_prefix(kind.0)?)))
 }
 
+/// The operation that raising gives this name, such as `intel_arbitrary_fixed_sqrt.i5.i13`.
+fn raised_op(name: &str) -> Option<Op> {
+    let (prefix, action) = KINDS
+        .iter()
+        .find_map(|kind| Some((kind.1, name.strip_prefix(kind.1)?)))?;
+    let action = action.split('.').next()?.replace('_', "");
+    let is_named = |&op: &Op| {
+        classify(op)
+            .is_some_and(|(kind, known)| kind.1 == prefix && known.eq_ignore_ascii_case(&action))
+    };
+    InstSet::Core.ops().map(|info| info.op).find(is_named)
+}
+
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let (op, _) = spirv::parse(declaration.name)?;
+    let op = spirv::parse(declaration.name)
+        .map(|(op, _)| op)
+        .or_else(|| raised_op(declaration.name))?;
     let ((_, _, adjective, extension), _) = classify(op)?;
     lowering(move |call| {
         if !call.options.allows(extension) {

@@ -4,8 +4,8 @@ use rspv_ir::{
     Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Value, operands,
 };
 
-use super::Family;
-use super::memory_model::{self, ORDER, SCOPE, named};
+use super::memory_model::{self, ORDER, SCOPE};
+use super::{Family, named};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::strip_casts;
 use crate::raise::{Raising, callee};

@@ -2,8 +2,7 @@
 
 use rspv_ir::{Module, Op, Result, StorageClass, Value, operands};
 
-use super::memory_model::named;
-use super::{Family, images};
+use super::{Family, images, named};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Part, Raising, callee};
 use crate::{CType, Values};

@@ -3,6 +3,7 @@
 use rspv_ir::{Op, Result, Value};
 
 use super::{Family, lanes_suffix};
+use crate::CType;
 use crate::lower::{Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
@@ -51,8 +52,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         ))
     })?;
     if name == "block_prefetch" {
-        let element = crate::CType::pointee(declaration.params.first()?)?;
-        let &crate::CType::Int { bits, .. } = element else {
+        let &CType::Int { bits, .. } = declaration.params.first()?.pointee()? else {
             return None;
         };
         return lowering(move |call| {

@@ -1,9 +1,11 @@
 //! Device-side enqueue: ranges, `enqueue_kernel` and the queries on blocks, as clang calls them.
 
 use rspv_ir::{
-    Builder, Function, Global, Layouts, Module, Op, Result, Rewrite, StorageClass, TargetEnv, Type,
-    Value, limits, operands,
+    Builder, Decoration, Function, Global, Inst, Layouts, Module, Op, Result, Rewrite, SizeAlign,
+    StorageClass, TargetEnv, Type, Value, limits, operands,
 };
+
+use rustc_hash::FxHashSet;
 
 use super::{Family, atomics};
 use crate::Values;
@@ -135,8 +137,7 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
         call.b.module.int_type(8),
         call.b.module.int_type(32),
     );
-    let layout = variable_type(call.b, strip_casts(call.b, literal))
-        .and_then(|ty| Layouts::default().of(call.b.module, ty));
+    let layout = variable_layout(call.b, strip_casts(call.b, literal));
     let [size, align] = match layout {
         Some(layout) => {
             [layout.size, layout.align].map(|number| call.b.module.const_int(int, number))
@@ -150,40 +151,50 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
     Ok([kernel.into(), call.point_to(literal, byte)?, size, align])
 }
 
-fn variable_type(b: &Builder<'_>, variable: Value) -> Option<Type> {
-    stated_pointee(b, variable).filter(|_| {
-        matches!(
-            b.definition(variable).0,
-            Op::Variable | Op::UntypedVariableKHR
-        )
+/// The size and alignment of a variable. A literal's type is packed, so only the variable is aligned.
+fn variable_layout(b: &Builder<'_>, variable: Value) -> Option<SizeAlign> {
+    let is_variable = matches!(
+        b.definition(variable).0,
+        Op::Variable | Op::UntypedVariableKHR
+    );
+    let layout = Layouts::default().of(
+        b.module,
+        stated_pointee(b, variable).filter(|_| is_variable)?,
+    )?;
+    let stated = match variable {
+        Value::Global(global) => b
+            .module
+            .globals
+            .decoration_word(global, Decoration::Alignment),
+        Value::Inst(inst) => b.func.insts.decoration_word(inst, Decoration::Alignment),
+    };
+    Some(SizeAlign {
+        align: stated.map_or(layout.align, u64::from),
+        ..layout
     })
 }
 
 /// Makes null the addresses of blocks' functions. Clang stores one in each literal, but calls the
 /// function directly, and SPIR-V has no such address without an extension.
 pub fn forget_block_addresses(module: &mut Module) -> Result<()> {
-    let has_addresses = module
-        .globals
-        .keys()
-        .any(|global| module.globals.op(global) == Op::ConstantFunctionPointerINTEL);
     let calls_indirectly = |body: &Function| {
         body.body()
             .any(|inst| body.insts.op(inst) == Op::FunctionPointerCallINTEL)
     };
-    if !has_addresses || module.functions.values().any(calls_indirectly) {
+    if !has_function_addresses(module) || module.functions.values().any(calls_indirectly) {
         return Ok(());
     }
     for func in module.definitions() {
-        module.rewrite(func, |b, inst| {
-            Ok(
-                match b
-                    .func
-                    .insts
-                    .ty(inst)
-                    .filter(|_| is_block_address(b, inst.into()))
-                {
-                    Some(ty) => Rewrite::Replace(b.module.const_zero(ty)),
-                    None => Rewrite::Keep,
+        module.edit(func, |b| {
+            let casts: FxHashSet<Inst> = b
+                .func
+                .body()
+                .filter(|&inst| is_block_address(b, inst.into()))
+                .collect();
+            b.rewrite(
+                |b, inst| match b.func.insts.ty(inst).filter(|_| casts.contains(&inst)) {
+                    Some(ty) => Ok(Rewrite::Replace(b.module.const_zero(ty))),
+                    None => Ok(Rewrite::Keep),
                 },
             )
         })?;
@@ -200,7 +211,30 @@ pub fn forget_block_addresses(module: &mut Module) -> Result<()> {
         let ty = b.module.globals.ty(address);
         b.module.globals.replace(address, Op::ConstantNull, ty, &[]);
     }
+    if !has_function_addresses(b.module) {
+        point_to_bytes_for_functions(b.module);
+    }
     Ok(())
+}
+
+fn has_function_addresses(module: &Module) -> bool {
+    module
+        .globals
+        .keys()
+        .any(|global| module.globals.op(global) == Op::ConstantFunctionPointerINTEL)
+}
+
+/// The types that the addresses had outlive them, in the stores that fill a literal.
+fn point_to_bytes_for_functions(module: &mut Module) {
+    let byte = module.int_type(8);
+    for global in module.globals.keys() {
+        if module
+            .pointee(Type(global))
+            .is_some_and(|pointee| module.type_op(pointee) == Op::TypeFunction)
+        {
+            module.globals.operands_mut(global)[1] = byte.into();
+        }
+    }
 }
 
 fn is_block_address(b: &Builder<'_>, value: Value) -> bool {

@@ -184,7 +184,11 @@ fn operators(non_uniform: bool) -> &'static [Operator] {
 }
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let name = declaration.opencl_name()?;
+    // Intel has names of its own for some types. Only its shuffles are other operations.
+    let name = declaration
+        .opencl_name()
+        .filter(|name| !name.starts_with("intel_sub_group_shuffle"))?;
+    let name = name.strip_prefix("intel_").unwrap_or(name);
     let (name, scope) = SCOPES
         .iter()
         .find_map(|&(prefix, scope)| Some((name.strip_prefix(prefix)?, scope)))?;

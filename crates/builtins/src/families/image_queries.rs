@@ -1,12 +1,9 @@
 //! The sizes and formats of images.
 
-use rspv_ir::{
-    Dim, Extension, ForwardOptions, Func, Module, Op, Operand, OperandList, Result, Type, Value,
-    operands,
-};
+use rspv_ir::{Dim, Extension, ForwardOptions, Func, Module, Op, Operand, Result, Value, operands};
 
 use super::Family;
-use super::images::Shape;
+use super::images::{Shape, resize};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
@@ -89,17 +86,6 @@ fn lower_extent(call: &mut Call<'_, '_>, index: u32) -> Result<Value> {
 fn lower_dim(call: &mut Call<'_, '_>) -> Result<Value> {
     let (size, _) = query_size(call)?;
     resize(call.b, size, call.ty)
-}
-
-/// A vector cut, or padded with zeros, to the length of `ty`.
-fn resize(b: &mut rspv_ir::Builder<'_>, vector: Value, ty: Type) -> Result<Value> {
-    let old = b.type_of(vector)?;
-    if old == ty {
-        return Ok(vector);
-    }
-    let mut shuffle = OperandList::from_slice(&operands![vector, b.module.const_zero(old)]);
-    shuffle.extend((0..b.module.vector_len(ty).unwrap_or(0)).map(Operand::Word));
-    Ok(b.emit(Op::VectorShuffle, ty, &shuffle))
 }
 
 /// Declares the extension for the raw data types if `func` compares an image's data type with one.

@@ -1,6 +1,9 @@
 //! Reading and writing images.
 
-use rspv_ir::{ImageOperands, Module, Op, Result, Type, Value, Version, operands};
+use rspv_ir::{
+    Builder, Dim, ImageOperands, Module, Op, Operand, OperandList, Result, Type, Value, Version,
+    operands,
+};
 
 use super::{Family, samplers};
 use crate::lower::{Call, Declaration, Lowering, lowering};
@@ -17,7 +20,7 @@ pub const FAMILY: Family = Family {
 #[derive(Clone, Copy)]
 pub struct Shape {
     /// Its `Dim`.
-    pub dim: rspv_ir::Dim,
+    pub dim: Dim,
     /// Whether it is an array of images.
     pub is_array: bool,
     /// Whether it has several samples for each texel.
@@ -29,7 +32,7 @@ impl Shape {
     pub fn of(module: &Module, ty: Type) -> Option<Shape> {
         let word = |index: usize| module.globals.operands(ty.0).get(index)?.word();
         let shape = Shape {
-            dim: rspv_ir::Dim(word(1)?),
+            dim: Dim(word(1)?),
             is_array: word(3)? == 1,
             is_multisampled: word(4)? == 1,
         };
@@ -138,10 +141,34 @@ pub fn pair(call: &mut Call<'_, '_>, op: Op, image: Value, sampler: Value) -> Re
     Ok(call.b.emit(op, ty, &operands![image, sampler]))
 }
 
+/// A vector cut, or padded with zeros, to the length of `ty`.
+pub fn resize(b: &mut Builder<'_>, vector: Value, ty: Type) -> Result<Value> {
+    let old = b.type_of(vector)?;
+    if old == ty {
+        return Ok(vector);
+    }
+    let mut shuffle = OperandList::from_slice(&operands![vector, b.module.const_zero(old)]);
+    shuffle.extend((0..b.module.vector_len(ty).unwrap_or(0)).map(Operand::Word));
+    Ok(b.emit(Op::VectorShuffle, ty, &shuffle))
+}
+
+/// Gives the vectors of `from` lanes among `values` `to` lanes. OpenCL C has four for three dimensions.
+fn change_lanes(b: &mut Builder<'_>, values: &mut [Value], from: u32, to: u32) -> Result<()> {
+    for value in values {
+        let ty = b.type_of(*value)?;
+        if b.module.vector_len(ty) == Some(from) {
+            let resized = b.module.vector_type(b.module.scalar_of(ty), to);
+            *value = resize(b, *value, resized)?;
+        }
+    }
+    Ok(())
+}
+
 fn lower_sample(call: &mut Call<'_, '_>, extension: ImageOperands) -> Result<Value> {
     let coordinate = call.arg(2)?;
     let sampled = pair(call, Op::SampledImage, call.arg(0)?, call.arg(1)?)?;
     let mut extra = Values::from_slice(&call.args[3..]);
+    change_lanes(call.b, &mut extra, 4, 3)?;
     if extra.is_empty() {
         let float = call.b.module.float_type(32);
         extra.push(call.b.module.const_zero(float));
@@ -246,6 +273,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     }
     args.push(raising.arg(1)?);
     args.extend(extra);
+    change_lanes(raising.b, &mut args, 3, 4)?;
     if raising.op == Op::ImageWrite {
         raise_write(raising, args)
     } else {

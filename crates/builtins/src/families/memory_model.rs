@@ -6,6 +6,8 @@ use rspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
+use super::named;
+
 /// One enumeration in both numberings.
 pub struct Numbering {
     /// Each OpenCL C value with its SPIR-V one.
@@ -234,14 +236,6 @@ impl Lookup {
         b.effect(Op::ReturnValue, &operands![value]);
         Ok(())
     }
-}
-
-/// Gives an instruction a name.
-pub fn named(b: &mut Builder<'_>, value: Value, name: &str) -> Value {
-    if let Value::Inst(inst) = value {
-        b.func.insts.set_name(inst, b.module.symbol(name));
-    }
-    value
 }
 
 fn named_block(b: &mut Builder<'_>, name: &str) -> Block {

@@ -5,6 +5,7 @@ mod atomics;
 pub mod avc;
 mod barriers;
 mod bfloat16;
+mod bit_fields;
 mod block_io;
 mod conversions;
 mod dot;
@@ -25,7 +26,7 @@ pub mod variables;
 mod vector_data;
 mod work_items;
 
-use rspv_ir::{ForwardOptions, Func, Module, Result, Value};
+use rspv_ir::{Builder, ForwardOptions, Func, Module, Result, Value};
 
 use crate::lower::{Declaration, Lowering};
 use crate::raise::Raising;
@@ -56,6 +57,7 @@ pub const FAMILIES: &[Family] = &[
     barriers::FAMILY,
     groups::FAMILY,
     dot::FAMILY,
+    bit_fields::FAMILY,
     plain::FAMILY,
     enqueue::FAMILY,
     block_io::FAMILY,
@@ -121,4 +123,12 @@ fn lanes_suffix(digits: &str) -> Option<Option<u32>> {
         "2" | "3" | "4" | "8" | "16" => Some(digits.parse().ok()),
         _ => None,
     }
+}
+
+/// Gives an instruction a name.
+fn named(b: &mut Builder<'_>, value: Value, name: &str) -> Value {
+    if let Value::Inst(inst) = value {
+        b.func.insts.set_name(inst, b.module.symbol(name));
+    }
+    value
 }

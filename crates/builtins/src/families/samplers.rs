@@ -59,18 +59,17 @@ fn stored_value(b: &Builder<'_>, loaded: Value) -> Option<Value> {
     let (Op::Variable | Op::UntypedVariableKHR, operands) = b.definition(pointer) else {
         return None;
     };
-    let initialiser = operands.iter().find_map(|operand| operand.value());
-    initialiser.or_else(|| {
-        let mut stores = b
-            .func
-            .insts
-            .keys()
-            .filter(|&inst| b.func.insts.op(inst) == Op::Store);
-        stores.find_map(|store| match *b.func.insts.operands(store) {
-            [target, value, ..] if target == pointer.into() => value.value(),
+    if pointer.global().is_some() {
+        return operands.iter().find_map(|operand| operand.value());
+    }
+    let insts = &b.func.insts;
+    let mut stored = insts
+        .keys()
+        .filter_map(|inst| match (insts.op(inst), insts.operands(inst)) {
+            (Op::Store, &[target, value, ..]) if target == pointer.into() => value.value(),
             _ => None,
-        })
-    })
+        });
+    stored.next().filter(|_| stored.next().is_none())
 }
 
 /// The integer parameters that are used as samplers.

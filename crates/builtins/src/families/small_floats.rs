@@ -168,7 +168,11 @@ fn unpacked(module: &mut Module, ty: Type, format: Format) -> Type {
         operands[0] = scalar.into();
         return module.intern_type(Op::TypeCooperativeMatrixKHR, &operands);
     }
-    match module.scalar_width(ty).unwrap_or(0) * module.vector_len(ty).unwrap_or(1) / width(format)
+    match module
+        .scalar_width(ty)
+        .unwrap_or(0)
+        .saturating_mul(module.vector_len(ty).unwrap_or(1))
+        / width(format)
     {
         0 | 1 => scalar,
         lanes => module.vector_type(scalar, lanes),

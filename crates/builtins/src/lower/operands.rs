@@ -1,8 +1,7 @@
 //! Makes any operation from a list of values, with the grammar as its guide.
 
 use rspv_ir::{
-    Class, InstSet, Op, Operand, OperandInfo, OperandKind, OperandList, Quantifier, Result, Type,
-    Value,
+    Op, Operand, OperandInfo, OperandKind, OperandList, Quantifier, Result, Type, Value,
 };
 use smallvec::SmallVec;
 
@@ -55,7 +54,6 @@ impl Call<'_, '_> {
         let Some(pointee) = facts::pointee(self.b.module, op, ty, &types) else {
             return Ok(());
         };
-        let accesses_any_pointer = matches!(facts::class(op), Some(Class::Atomic | Class::Memory));
         let mut pointers = args
             .iter_mut()
             .zip(types)
@@ -66,7 +64,7 @@ impl Call<'_, '_> {
             pointers.next().filter(|_| op == Op::EnqueueMarker),
         ];
         for (pointer, _) in addresses.into_iter().flatten() {
-            *pointer = if accesses_any_pointer || op.set() == InstSet::OpenCl {
+            *pointer = if facts::takes_untyped_pointer(op) {
                 self.point_to(*pointer, pointee)?
             } else {
                 self.retype(*pointer, pointee)?

@@ -1,0 +1,34 @@
+; A builtin variable is read by calls, however its address travels.
+; RUN: rspv %s -o %t.spv && spirv-val %t.spv
+; RUN: rspv -r -S %t.spv -o - | FileCheck %s --implicit-check-not=__spirv_BuiltIn
+; RUN: rspv -r -S --spirv-target-env=SPV-IR --spirv-builtin-format=global %t.spv -o - | FileCheck %s --check-prefix=GLOBAL
+target triple = "spir64"
+
+; GLOBAL: @__spirv_BuiltInWorkgroupId = external
+@__spirv_BuiltInWorkgroupId = external addrspace(1) constant <3 x i64>
+
+; CHECK-LABEL: @by_offset(
+; CHECK-NEXT: call spir_func i64 @_Z12get_group_idj(i32 2)
+; CHECK-NEXT: ret
+define spir_func i64 @by_offset() {
+  %id = load i64, ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @__spirv_BuiltInWorkgroupId, i64 16)
+  ret i64 %id
+}
+
+; CHECK-LABEL: @by_index(
+; CHECK: call spir_func i64 @_Z12get_group_idj(i32 %
+define spir_func i64 @by_index(i64 %lane) {
+  %at = getelementptr i64, ptr addrspace(1) @__spirv_BuiltInWorkgroupId, i64 %lane
+  %id = load i64, ptr addrspace(1) %at
+  ret i64 %id
+}
+
+; CHECK-LABEL: @escaping(
+; CHECK: [[COPY:%.*]] = alloca <3 x i64>
+; CHECK-COUNT-3: call spir_func i64 @_Z12get_group_idj(
+; CHECK: store <3 x i64> %{{.*}}, ptr [[COPY]]
+define spir_func i64 @escaping(i1 %which, ptr addrspace(1) %other) {
+  %at = select i1 %which, ptr addrspace(1) @__spirv_BuiltInWorkgroupId, ptr addrspace(1) %other
+  %id = load i64, ptr addrspace(1) %at
+  ret i64 %id
+}
