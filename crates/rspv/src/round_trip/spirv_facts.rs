@@ -59,6 +59,7 @@ fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
             );
         }
     }
+    let entry_names: BTreeSet<_> = module.entry_points.iter().map(|entry| entry.name).collect();
     for global in module.globals.keys() {
         if module.is_shader() {
             facts.extend(
@@ -66,7 +67,10 @@ fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
                     .then(|| bound_variable(module, global))
                     .flatten(),
             );
-        } else if let Some((name, LinkageType::Export)) = module.linkage(global) {
+        } else if let Some((name, LinkageType::Export)) = module.linkage(global)
+            // LLVM has one function for an entry point and an export of the same name.
+            && !entry_names.contains(&name)
+        {
             let subject = format!("export {}", module.text(name));
             facts.insert(format!("{subject}: is defined"));
             facts.extend(
