@@ -34,10 +34,11 @@ pub const INPUT_BYTES: Limit = Limit {
     most: 1 << 30,
 };
 
-/// The id bound in a SPIR-V header.
+/// How far the id bound in a SPIR-V header exceeds the module's words, so that a small file cannot
+/// ask for a large table. This is the bound that the specification has every tool accept.
 pub const ID_BOUND: Limit = Limit {
-    what: "the id bound",
-    most: 1 << 26,
+    what: "the id bound, less the number of words,",
+    most: 1 << 22,
 };
 
 /// How deeply types, and constants, may contain one another. Code may recurse this far.

@@ -1,7 +1,7 @@
 //! The verifier: it checks in linear time that a module is well formed and well typed.
 //!
 //! It runs on what the SPIR-V reader made, so that later stages can trust the counts, kinds and
-//! types of operands, and on what the SPIR-V writer is about to get, so that a fault in a pass
+//! types of operands, and on what the SPIR-V writer is given, so that a fault in a pass
 //! becomes an error and not a bad module. SPIR-V input is excused a few faults that producers are
 //! known to make and that LLVM IR cannot show, such as a wrong pointee type.
 

@@ -38,7 +38,7 @@ impl<'a> Reader<'a> {
             return Some(func.0);
         }
         let address = self.constants.get(&source)?.global()?;
-        // The address of a vector-compute variable is a cast.
+        // The address of a vector-compute or generic variable is a cast.
         match self.module.globals.op(address) {
             rspv_ir::Op::SpecConstantOp => self.module.globals.operands(address).last()?.global(),
             _ => Some(address),

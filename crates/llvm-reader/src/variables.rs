@@ -2,7 +2,8 @@
 
 use crate::{Reader, inside, untranslatable};
 use rspv_ir::{
-    Decoration, Extension, Global, LinkageType, Op, OperandList, Result, Value, operands,
+    Decoration, Extension, Global, LinkageType, Op, OperandList, Result, StorageClass, Value,
+    operands,
 };
 use rspv_llvm::{self as llvm, Linkage, ValueKind};
 
@@ -52,9 +53,13 @@ impl<'a> Reader<'a> {
         }
         let data = self.inner_type(source)?;
         let class = self.storage_class(source.ty().address_space())?;
+        // No variable is `Generic`; only its address can be.
+        let is_generic = class == StorageClass::Generic;
         let is_vector_compute = self.is_vector_compute_variable(source);
         let class = if is_vector_compute {
-            rspv_ir::StorageClass::Private
+            StorageClass::Private
+        } else if is_generic {
+            StorageClass::CrossWorkgroup
         } else {
             class
         };
@@ -69,10 +74,25 @@ impl<'a> Reader<'a> {
         self.decorate_variable(source, variable)?;
         self.uninitialised.push_back((source, variable));
         Ok(if is_vector_compute {
-            self.vector_compute_address(variable)
+            self.cast_address(variable, Op::Bitcast, StorageClass::Function)
+        } else if is_generic {
+            self.cast_address(variable, Op::PtrCastToGeneric, StorageClass::Generic)
         } else {
             variable.into()
         })
+    }
+
+    /// The address of `variable` as LLVM has it, where that is not in its storage class.
+    fn cast_address(&mut self, variable: Global, cast: Op, class: StorageClass) -> Value {
+        let pointer = self.opaque_pointer(class);
+        self.module
+            .globals
+            .push(
+                Op::SpecConstantOp,
+                Some(pointer),
+                &operands![cast.0, variable],
+            )
+            .into()
     }
 
     fn decorate_variable(&mut self, source: llvm::Value<'a>, variable: Global) -> Result<()> {

@@ -14,7 +14,7 @@ pub enum Meaning {
     Block(Block),
     /// An instruction set that the grammar knows.
     Set(InstSet),
-    /// A `NonSemantic` set that the grammar does not know, whose instructions may be ignored.
+    /// A set that the grammar does not know, and whose instructions change no result.
     IgnoredSet,
 }
 
@@ -35,8 +35,9 @@ type Row = [u32; 4];
 pub struct Ids(Vec<Row>);
 
 impl Ids {
-    pub fn new(bound: u32) -> Result<Self> {
-        limits::ID_BOUND.check(bound)?;
+    /// A table for the ids below `bound`, in a module of `words` words.
+    pub fn new(bound: u32, words: usize) -> Result<Self> {
+        limits::ID_BOUND.check((bound as usize).saturating_sub(words))?;
         Ok(Ids(vec![[0; 4]; bound as usize]))
     }
 

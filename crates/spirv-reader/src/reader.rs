@@ -45,7 +45,7 @@ impl<'w> Reader<'w> {
         Ok(Reader {
             words,
             module,
-            ids: Ids::new(header.bound)?,
+            ids: Ids::new(header.bound, words.len())?,
             annotations: Annotations::default(),
             debug: crate::debug::State::default(),
             depths: SecondaryMap::new(),
@@ -159,7 +159,7 @@ impl<'w> Reader<'w> {
         let name = decode_string(inst.operands);
         let meaning = match InstSet::from_import_name(&name) {
             Some(set) => Meaning::Set(set),
-            None if name.starts_with("NonSemantic.") => Meaning::IgnoredSet,
+            None if name.starts_with("NonSemantic.") || name == "DebugInfo" => Meaning::IgnoredSet,
             None => {
                 return Err(Error::unsupported(format!(
                     "InvalidBuiltinSetName: Expects OpenCL.std. Actual is {name}"

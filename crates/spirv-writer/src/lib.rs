@@ -19,10 +19,12 @@ pub use text::{to_assembly, to_text};
 
 use rspv_ir::{ForwardOptions, Module, Result};
 
-/// The words of `module`, which passes have made legal. It is verified first.
+/// The words of `module`, which passes have made legal. It is verified too.
 ///
 /// What `options` do not allow is an error, unless it is a mere hint: that is left out.
 pub fn write(module: &Module, options: &ForwardOptions) -> Result<Vec<u32>> {
+    let words = writer::Writer::new(module, options)?.write()?;
+    // This comes second, as an extension that is lacking explains more than the fault it causes.
     rspv_ir::verify(module)?;
-    writer::Writer::new(module, options)?.write()
+    Ok(words)
 }

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::signatures::Want;
-use crate::{Op, Operands, Result, Type, TypeKind};
+use crate::{Op, Operands, Result, StorageClass, Type, TypeKind};
 
 impl Subject<'_> {
     /// Whether `pointer` is a pointer through which a `value` may be accessed.
@@ -41,6 +41,10 @@ impl Subject<'_> {
         self.require(
             class == Some(self.operands.word(0)?),
             "its type is no pointer of its storage class",
+        )?;
+        self.require(
+            self.is_input() || class != Some(StorageClass::Generic.0),
+            "it is generic",
         )?;
         let (held, initialiser) = match (self.op, self.operands.len()) {
             (Op::Variable, _) => (

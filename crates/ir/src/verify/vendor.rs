@@ -1,7 +1,7 @@
 //! Rules of extensions' instructions. The messages are llvm-spirv's, which its callers match.
 
 use super::Subject;
-use crate::{ErrorKind, Op, OpExt, Operands, Result, StorageClass, Type};
+use crate::{ErrorKind, Op, OpInfo, Operands, Result, StorageClass, Type};
 
 /// A type of lane: its opcode, its width, and how messages name it.
 type Lane = (Op, u32, &'static str);
@@ -28,7 +28,8 @@ impl Subject<'_> {
         if holds {
             return Ok(());
         }
-        Err(ErrorKind::InvalidInstruction(format!("Op{}\n{fault}", self.op.describe())).into())
+        let name = self.op.info().map_or("", OpInfo::legacy_name);
+        Err(ErrorKind::InvalidInstruction(format!("Op{name}\n{fault}")).into())
     }
 
     fn has_lanes(&self, ty: Type, (op, width, _): Lane) -> bool {

@@ -3,7 +3,7 @@
 use crate::Reader;
 use rspv_ir::{
     Capability, DECORATING_ATTRIBUTES, Decoration, Error, Extension, FloatControl, Func, Global,
-    MODE_ATTRIBUTES, Mode, Op, Operand, OperandList, Result, StorageClass, Value, operands,
+    MODE_ATTRIBUTES, Mode, Operand, OperandList, Result, operands,
 };
 use rspv_llvm::{self as llvm, Attribute, AttributePlace, Attributes, CallingConvention};
 
@@ -59,19 +59,6 @@ impl<'a> Reader<'a> {
             && variable
                 .attributes(AttributePlace::Function)
                 .has("VCGlobalVariable")
-    }
-
-    /// The address of such a variable, in the class of all other pointers to address space 0.
-    pub(crate) fn vector_compute_address(&mut self, variable: Global) -> Value {
-        let pointer = self.opaque_pointer(StorageClass::Function);
-        self.module
-            .globals
-            .push(
-                Op::SpecConstantOp,
-                Some(pointer),
-                &operands![Op::Bitcast.0, variable],
-            )
-            .into()
     }
 
     /// The decorations for those of `attributes` whose extensions are allowed.

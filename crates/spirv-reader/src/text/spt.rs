@@ -8,6 +8,7 @@ use rspv_ir::stream::{
     HEADER_WORDS, MAGIC, RawInst, decode_string, encode_string, finish_instruction,
 };
 use rspv_ir::{Decoration, InstSet, Op, OperandKind, OperandWalk, Result};
+use rustc_hash::FxHashMap;
 
 /// Which word of the header is the id bound.
 const BOUND: usize = 3;
@@ -17,7 +18,7 @@ pub fn parse_spt(text: &str) -> Result<Vec<u32>> {
     let mut parser = Parser {
         lexer: Lexer::new(text, Escapes::Quotes),
         words: Vec::with_capacity(text.len() / 4),
-        imports: Vec::new(),
+        imports: FxHashMap::default(),
     };
     parser.header()?;
     let mut next = parser.lexer.next_token()?;
@@ -30,7 +31,7 @@ pub fn parse_spt(text: &str) -> Result<Vec<u32>> {
 struct Parser<'a> {
     lexer: Lexer<'a>,
     words: Vec<u32>,
-    imports: Vec<(u32, InstSet)>,
+    imports: FxHashMap<u32, InstSet>,
 }
 
 impl<'a> Parser<'a> {
@@ -129,10 +130,7 @@ impl<'a> Parser<'a> {
             OperandKind::Enum(kind) => kind.value_named(name),
             OperandKind::LiteralOpcode => Some(Op::from_name(name)?.0),
             OperandKind::LiteralExtInstInteger => {
-                let &(_, set) = self
-                    .imports
-                    .iter()
-                    .find(|import| Some(&import.0) == self.words.last())?;
+                let set = self.imports.get(self.words.last()?)?;
                 // llvm-spirv prints a comma after `DebugTypePtrToMember`.
                 Some(set.op_named(name.trim_end_matches(','))?.number().into())
             }

@@ -3,8 +3,8 @@
 use super::operands::Admitted;
 use super::{Needs, hints};
 use rspv_ir::{
-    Capability, Class, FPEncoding, Function, GroupOperation, Inst, Op, OpInfo, OpenCl, Operand,
-    Result, Type, TypeKind, Version,
+    Capability, Class, FPEncoding, Function, GroupOperation, Inst, MemoryAccess, Op, OpInfo,
+    OpenCl, Operand, Result, Type, TypeKind, Version, mask_parts,
 };
 use std::borrow::Cow;
 
@@ -75,6 +75,7 @@ impl Needs<'_> {
                 Op::SDot | Op::UDot | Op::SUDot | Op::SDotAccSat | Op::UDotAccSat | Op::SUDotAccSat,
             ) => self.dot(inst),
             (_, Op::Bitcast) => self.bitcast(inst),
+            (_, Op::CopyMemory | Op::CopyMemorySized) => self.copy(inst),
             _ => self.vendor_instruction(inst.op, inst.ty, inst.operands),
         }
     }
@@ -203,6 +204,19 @@ impl Needs<'_> {
         );
         if is_aggregate || module.vector_len(ty) != module.vector_len(condition) {
             self.at_least(Version::V1_4, "OpSelect of a composite by one condition")?;
+        }
+        Ok(())
+    }
+
+    fn copy(&mut self, inst: Use<'_>) -> Result<()> {
+        let at = if inst.op == Op::CopyMemory { 2 } else { 3 };
+        if let Some([Operand::Word(mask), rest @ ..]) = inst.operands.get(at..)
+            && mask_parts(MemoryAccess::KIND, *mask, rest)
+                .map(|(_, own)| own.len())
+                .sum::<usize>()
+                < rest.len()
+        {
+            self.at_least(Version::V1_4, "a copy with memory operands for each side")?;
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::Needs;
 use rspv_ir::{
     AccessQualifier, Capability, CooperativeMatrixUse, Dim, Error, ErrorKind, FPEncoding, Global,
-    Op, Operand, Result, Scope, Type, TypeKind,
+    Op, Operand, Result, Scope, Type, TypeKind, Version,
 };
 
 impl Needs<'_> {
@@ -18,6 +18,13 @@ impl Needs<'_> {
                 class,
                 pointee: Some(pointee),
             } if module.is_shader() => self.shader_pointer(class, pointee),
+            TypeKind::Other(Op::SpecConstantOp)
+                if module.is_shader()
+                    && module.globals.operands(global).first()
+                        == Some(&Operand::Word(Op::UConvert.0)) =>
+            {
+                self.at_least(Version::V1_4, "OpUConvert in a specialisation constant")
+            }
             TypeKind::Other(Op::TypeImage) if module.is_shader() => self.shader_image(Type(global)),
             TypeKind::Other(Op::TypeImage) => self.kernel_image(module.globals.operands(global)),
             TypeKind::Other(Op::TypeCooperativeMatrixKHR) => {
