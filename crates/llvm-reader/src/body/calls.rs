@@ -54,7 +54,9 @@ impl<'a> Body<'_, 'a> {
             }
         }
         operands.extend(pointer_alignments(source).map(Operand::Word));
-        if source.ty().kind() == TypeKind::Void {
+        // A kernel's convergence tokens are never read, and their type would need an extension.
+        let is_unread = source.ty().kind() == TypeKind::Token && !self.reader.module.is_shader();
+        if source.ty().kind() == TypeKind::Void || is_unread {
             return Ok(self.append(op, None, &operands));
         }
         let inst = self.emit(source, op, &operands)?;

@@ -1,4 +1,4 @@
-//! SPIR-V's rules on blocks: each is reachable and follows its dominators, a phi names each parent
+//! SPIR-V's rules on blocks: each follows its dominators, values are defined before use, a phi names each parent
 //! once, and variables come first.
 
 use super::allocas;
@@ -43,7 +43,8 @@ fn survey_edges(func: &Function) -> Edges {
     edges
 }
 
-/// Drops dead blocks, and moves up each dominator that comes after a block that it dominates.
+/// Empties dead blocks (a shader loses them), and moves up each dominator that comes after a block
+/// that it dominates.
 fn reorder(builder: &mut Builder<'_>) {
     let cfg = Cfg::new(builder.func);
     let dominators = Dominators::new(&cfg);
@@ -52,6 +53,9 @@ fn reorder(builder: &mut Builder<'_>) {
     for block in std::mem::take(&mut func.layout) {
         if !cfg.is_reachable(block) {
             dead.extend(func.blocks[block].insts.iter().copied());
+            if !module.is_shader() {
+                leave_stub(func, block);
+            }
             continue;
         }
         let start = func.layout.len();
@@ -68,16 +72,30 @@ fn reorder(builder: &mut Builder<'_>) {
     func.substitute(|value| value.inst().and_then(|inst| lost[inst]).unwrap_or(value));
 }
 
-/// Removes the mentions of dead blocks, and the second mentions of edges.
+/// Keeps of a dead block only a plain branch. LLVM lets the rest use values in any order.
+fn leave_stub(func: &mut Function, block: Block) {
+    let branch = func
+        .terminator(block)
+        .filter(|&last| func.insts.op(last) == Op::Branch);
+    let last = branch.unwrap_or_else(|| func.insts.push(Op::Unreachable, None, &[]));
+    func.blocks[block].insts = vec![last];
+    func.layout.push(block);
+}
+
+/// Removes the mentions of edges that are gone, and the second mentions of others.
 fn prune_edges(func: &mut Function) {
+    let (mut live, mut parents) = (EntitySet::new(), EntitySet::new());
+    live.extend(func.layout.iter().copied());
+    parents.extend(
+        live.iter()
+            .filter(|&block| func.successors(block).next().is_some()),
+    );
     let Function {
         layout,
         blocks,
         insts,
         ..
     } = func;
-    let mut live = EntitySet::new();
-    live.extend(layout.iter().copied());
     let mut named_by = SecondaryMap::<Block, Option<Inst>>::new();
     for &block in layout.iter() {
         blocks[block]
@@ -85,7 +103,7 @@ fn prune_edges(func: &mut Function) {
             .retain(|&inst| match (insts.op(inst), insts.operands(inst)) {
                 (Op::Phi, pairs) => {
                     let mut is_new = |parent| {
-                        live.contains(parent) && named_by[parent].replace(inst) != Some(inst)
+                        parents.contains(parent) && named_by[parent].replace(inst) != Some(inst)
                     };
                     let kept = pairs
                         .chunks_exact(2)

@@ -105,6 +105,11 @@ fn saturate(c: &mut Code<'_, '_>, value: Value, width: u32, signed: bool) -> Res
         if !is_standard(width) {
             result = c.clamp_to_width(result, width, signed);
         }
+        if !signed {
+            // Intel's CPU runtime saturates a NaN upwards here, against the specification.
+            let is_number = c.test(Op::FOrdEqual, value, value);
+            result = c.choose(is_number, result, 0);
+        }
         return Ok(c.resize(result, width, false));
     }
     let (ty, digits) = (c.ints_like(value, width), width - u32::from(signed));

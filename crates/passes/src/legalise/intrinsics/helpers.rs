@@ -100,15 +100,13 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
         .map(|&ty| format!("_{}", suffix(c.module, ty)))
         .collect();
     let helper = c.module.add_function(call.ty, params);
-    let prefix = if RESTORED.contains(&call.op) {
-        PREFIX
-    } else {
-        ""
-    };
-    let name = format!("{prefix}{}{suffixes}", call.op.describe().replace('.', "_"));
+    let mut name = format!("{}{suffixes}", call.op.describe().replace('.', "_"));
+    if RESTORED.contains(&call.op) {
+        // Consumers make it a declaration, which cannot be internal and clashes with nothing.
+        name.insert_str(0, PREFIX);
+        c.module.set_linkage(helper, &name, LinkageType::Export);
+    }
     c.module.set_name(helper, &name);
-    // Consumers that restore the intrinsic fail to find it if the helper is internal.
-    c.module.set_linkage(helper, &name, LinkageType::Export);
     let target = c.target;
     c.module.edit(helper, |builder| {
         let c = &mut Code::new(builder, target);

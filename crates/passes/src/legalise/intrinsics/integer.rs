@@ -184,6 +184,12 @@ impl Code<'_, '_> {
                 b,
             ));
         }
+        if self.target.lacks_vector(self.module, ty) {
+            return self.tabulate(ty, |c, index| {
+                let (a, b) = (c.lane(a, index), c.lane(b, index));
+                c.mul_high(a, b, signed)
+            });
+        }
         let halves = self.module.tuple_type(&[ty, ty]);
         let product = self.make(
             if signed {

@@ -190,7 +190,7 @@ impl Kernel {
         match self.random.below(3) {
             0 if self.depth < 2 => self.switch(ty),
             1 if self.depth < 2 => self.repeat(ty),
-            _ => self.through_function(ty),
+            _ => self.through_function(),
         }
     }
 
@@ -262,8 +262,8 @@ impl Kernel {
         changed
     }
 
-    fn through_function(&mut self, ty: Type) -> Value {
-        let name = self.name();
+    fn through_function(&mut self) -> Value {
+        let (ty, name) = (self.random.stored_type(), self.name());
         let name = format!("@k{}.{name}", self.seed);
         self.globals += &format!(
             "define internal spir_func {ty} {name}(i1 %c, {ty} %a, {ty} %b) {{\n  \

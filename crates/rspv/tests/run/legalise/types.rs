@@ -66,7 +66,8 @@ impl Random {
         }
     }
 
-    /// The host misplaces lanes that share bytes, unless their number is a power of two.
+    /// In memory and calls, the host misplaces lanes that share bytes, unless
+    /// their number is a power of two.
     pub fn stored_type(&mut self) -> Type {
         let ty = self.any_type();
         if ty.bits.is_multiple_of(8) || ty.lanes == 0 {
