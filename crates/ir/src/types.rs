@@ -146,6 +146,12 @@ impl Module {
     /// Decodes a type.
     #[inline]
     pub fn kind(&self, ty: Type) -> TypeKind<'_> {
+        self.decode(ty)
+    }
+
+    /// Inlined into a question about one kind, this folds to one comparison.
+    #[inline(always)]
+    fn decode(&self, ty: Type) -> TypeKind<'_> {
         use Operand::{Type as Ty, Word};
         match (self.globals.op(ty.0), self.globals.operands(ty.0)) {
             (Op::TypeVoid, _) => TypeKind::Void,
@@ -189,7 +195,7 @@ impl Module {
     /// A vector's element type; any other type itself.
     #[inline]
     pub fn scalar_of(&self, ty: Type) -> Type {
-        match self.kind(ty) {
+        match self.decode(ty) {
             TypeKind::Vector { element, .. } => element,
             _ => ty,
         }
@@ -198,7 +204,7 @@ impl Module {
     /// A vector's length.
     #[inline]
     pub fn vector_len(&self, ty: Type) -> Option<u32> {
-        match self.kind(ty) {
+        match self.decode(ty) {
             TypeKind::Vector { len, .. } => Some(len),
             _ => None,
         }
@@ -207,7 +213,7 @@ impl Module {
     /// The width of a boolean (1), integer or float, or of each lane of a vector of them.
     #[inline]
     pub fn scalar_width(&self, ty: Type) -> Option<u32> {
-        match self.kind(self.scalar_of(ty)) {
+        match self.decode(self.scalar_of(ty)) {
             TypeKind::Bool => Some(1),
             TypeKind::Int { width, .. } | TypeKind::Float { width, .. } => Some(width),
             _ => None,
@@ -235,7 +241,7 @@ impl Module {
     /// The storage class of a pointer, typed or not.
     #[inline]
     pub fn storage_class(&self, ty: Type) -> Option<StorageClass> {
-        match self.kind(ty) {
+        match self.decode(ty) {
             TypeKind::Pointer { class, .. } => Some(class),
             _ => None,
         }
@@ -244,7 +250,7 @@ impl Module {
     /// What a typed pointer points to.
     #[inline]
     pub fn pointee(&self, ty: Type) -> Option<Type> {
-        match self.kind(ty) {
+        match self.decode(ty) {
             TypeKind::Pointer { pointee, .. } => pointee,
             _ => None,
         }

@@ -22,8 +22,10 @@ fn is_hoisted(inst: &RawInst<'_>) -> bool {
     matches!(
         inst.op,
         Op::Undef | Op::PoisonKHR | Op::ConstantFunctionPointerINTEL
-    ) || inst.info.class == Class::ConstantCreation
-        || inst.op.is_type()
+    ) || matches!(
+        inst.info.class,
+        Class::ConstantCreation | Class::TypeDeclaration
+    )
 }
 
 impl Reader<'_> {

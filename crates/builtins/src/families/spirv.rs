@@ -135,6 +135,11 @@ fn unwrapped(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
 
 /// The `__spirv_*` function for an operation.
 pub fn callee(raising: &mut Raising<'_, '_>) -> Option<Callee> {
+    // Without its hints, this is OpenCL's prefetch of bytes, which more libraries define.
+    if raising.op == Op::UntypedPrefetchKHR && raising.args.len() == 2 {
+        raising.op = OpenCl::Prefetch;
+        return Some(callee(raising)?.pointing_to(raising.b.module.int_type(8)));
+    }
     let op = if raising.op == Op::AtomicCompareExchangeWeak {
         Op::AtomicCompareExchange
     } else {

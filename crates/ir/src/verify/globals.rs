@@ -5,29 +5,32 @@ use crate::{
     Class, Error, FPEncoding, FloatFormat, Function, Global, Module, Op, OpExt, Operand, Operands,
     Origin, Position, Result, Scope, StorageClass, Type, TypeKind,
 };
+use std::cell::LazyCell;
 
 pub fn verify(module: &Module) -> Result<()> {
-    let (body, live) = (&Function::default(), live_globals(module));
-    for (global, _) in module.globals.keys().zip(live).filter(|&(_, live)| live) {
+    let (body, live) = (&Function::default(), LazyCell::new(|| live_globals(module)));
+    for global in module.globals.keys() {
         let (op, ty, operands) = (
             module.globals.op(global),
             module.globals.ty(global),
             module.globals.operands(global),
         );
-        let position = || {
-            module
-                .name_of(global)
-                .map_or(Position::Module, |name| Position::Global(name.into()))
-        };
-        Subject {
+        // Passes leave behind what they have replaced, which is not written.
+        if let Err(error) = (Subject {
             module,
             body,
             op,
             ty,
             operands,
-        }
+        })
         .global(global)
-        .map_err(|error| error.at(position))?;
+            && (module.origin == Origin::Spirv || live[global.as_u32() as usize])
+        {
+            let name = module.name_of(global);
+            return Err(
+                error.at(|| name.map_or(Position::Module, |name| Position::Global(name.into())))
+            );
+        }
     }
     for entry in &module.entry_points {
         if module
@@ -44,12 +47,9 @@ pub fn verify(module: &Module) -> Result<()> {
     Ok(())
 }
 
-/// Whether each global counts. Passes leave behind what they have replaced, which is not written.
+/// Whether anything uses each global.
 fn live_globals(module: &Module) -> Vec<bool> {
-    let mut live = vec![module.origin == Origin::Spirv; module.globals.len()];
-    if module.origin == Origin::Spirv {
-        return live;
-    }
+    let mut live = vec![false; module.globals.len()];
     let mut pending = Vec::new();
     let mut mark = |global: Global, pending: &mut Vec<Global>| {
         if !std::mem::replace(&mut live[global.as_u32() as usize], true) {

@@ -8,12 +8,11 @@ impl Subject<'_> {
     /// Whether `pointer` is a pointer through which a `value` may be accessed.
     #[inline]
     pub(super) fn points_to(&self, pointer: Type, value: Type) -> bool {
-        match self.module.kind(pointer) {
-            TypeKind::Pointer {
-                pointee: Some(pointee),
-                ..
-            } => self.fits(value, pointee) || self.is_input() && !self.module.is_shader(),
-            kind => matches!(kind, TypeKind::Pointer { .. }),
+        match self.module.pointee(pointer) {
+            Some(pointee) => {
+                self.fits(value, pointee) || self.is_input() && !self.module.is_shader()
+            }
+            None => self.module.storage_class(pointer).is_some(),
         }
     }
 

@@ -47,11 +47,10 @@ impl Needs<'_> {
                     _ = self.op(Op(op))?
                 }
                 (OperandKind::IdScope, Operand::Value(scope))
-                    if self.module.memory_model == MemoryModel::Vulkan =>
+                    if self.module.memory_model == MemoryModel::Vulkan
+                        && self.module.int_value(scope) == Some(Scope::Device.0.into()) =>
                 {
-                    if self.module.int_value(scope) == Some(Scope::Device.0.into()) {
-                        self.capability(Capability::VulkanMemoryModelDeviceScope)?;
-                    }
+                    self.capability(Capability::VulkanMemoryModelDeviceScope)?;
                 }
                 _ => {}
             }
