@@ -1,7 +1,7 @@
 ; Types that SPIR-V lacks keep their sizes and offsets in memory, in initialisers too.
 ; RUN: rspv %s -o %t.spv && spirv-val %t.spv
 ; RUN: run-kernel %t.spv k 'u32*32' | FileCheck %s --match-full-lines
-; CHECK: 1 0 0 0 0 0 0 0 2 3 4 5 6 7 0 0 5 8 9 0 1 0 13 0 14 0 0 0 64 96 68 4
+; CHECK: 1 0 0 0 0 0 0 0 2 3 4 5 6 7 0 0 5 8 9 0 1 0 13 0 14 0 0 6 64 96 68 4
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 target triple = "spir64"
 
@@ -11,6 +11,7 @@ target triple = "spir64"
 @record = internal addrspace(2) constant %record {
   i8 1, <6 x i32> <i32 2, i32 3, i32 4, i32 5, i32 6, i32 7>, <3 x i1> <i1 1, i1 0, i1 1>,
   [0 x i32] zeroinitializer, i24 8, <1 x i32> <i32 9>, i128 u0xd0000000000000001, i33 14 }
+@fifth = internal addrspace(1) global ptr addrspace(2) getelementptr (%record, ptr addrspace(2) @record, i32 0, i32 1, i32 4)
 @tail = internal addrspace(1) global %list { ptr addrspace(1) null, <5 x i8> <i8 0, i8 1, i8 2, i8 3, i8 4> }
 @list = internal addrspace(1) global %list { ptr addrspace(1) @tail, <5 x i8> zeroinitializer }
 
@@ -35,5 +36,9 @@ define spir_kernel void @k(ptr addrspace(1) %out) {
   %all = insertelement <4 x i32> %offsets, i32 %last, i32 3
   %end = getelementptr i32, ptr addrspace(1) %out, i32 28
   store <4 x i32> %all, ptr addrspace(1) %end, align 4
+  %inside = load ptr addrspace(2), ptr addrspace(1) @fifth
+  %lane = load i32, ptr addrspace(2) %inside
+  %spare = getelementptr i32, ptr addrspace(1) %out, i32 27
+  store i32 %lane, ptr addrspace(1) %spare
   ret void
 }

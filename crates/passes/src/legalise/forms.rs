@@ -4,7 +4,7 @@ use super::code::{self, Code, Values};
 use super::{Target, atomics, blocks, bools};
 use rspv_ir::{
     Class, Func, Function, Inst, Instruction, Llvm, Module, Op, Operand, Operands, Result, Rewrite,
-    StorageClass, Type, Value, Version,
+    StorageClass, Type, TypeKind, Value, Version,
 };
 
 /// What is wrong with an instruction.
@@ -17,6 +17,8 @@ enum Fault {
     ClassCast,
     /// One condition chooses between composites, before SPIR-V 1.4.
     WholeSelect,
+    /// `OpSelect` takes no events, images or samplers.
+    OpaqueSelect,
     /// `OpOrdered` and `OpUnordered` are for kernels only.
     Ordering,
     Atomic,
@@ -82,6 +84,9 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
             operands.iter().skip(1).any(|index| is_bool(type_of(index))),
             Fault::BoolIndex,
         ),
+        Op::Select if matches!(module.kind(func.insts.ty(inst)?), TypeKind::Other(_)) => {
+            (!target.shader, Fault::OpaqueSelect)
+        }
         Op::Select if !target.has_version(Version::V1_4) => {
             let is_composite = module.member_count(func.insts.ty(inst)?).is_some();
             (
@@ -155,6 +160,11 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
         Fault::BoolArithmetic => bools::compute(c, inst)?,
         Fault::PointerComparison => compare_pointers(c, op, value(0)?, value(1)?)?,
         Fault::WholeSelect => select_parts(c, value(0)?, value(1)?, value(2)?)?,
+        Fault::OpaqueSelect => {
+            let (yes, no) = (value(1)?, value(2)?);
+            c.when(value(0)?, Some(no), |_| Ok(Some(yes)))?
+                .unwrap_or(no)
+        }
         Fault::ClassCast => {
             let (ty, class) = (c.ty(inst.into()), c.class_of(inst.into())?);
             let cast = c.cast_to_class(value(0)?, class)?;

@@ -2,8 +2,7 @@
 
 use super::super::blocks::is_variable;
 use super::super::code::Values;
-use super::super::forms::is_chain;
-use super::{Form, Scheme, Stage};
+use super::{Form, Scheme, Stage, storage};
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
     Decor, Error, Function, Global, Instruction, Layouts, Module, Op, OpExt, Operand, OperandList,
@@ -175,7 +174,8 @@ impl Retyper<'_> {
         Ok(new)
     }
 
-    fn refuse(&self, op: Op, global: Global) -> Error {
+    /// A type that changes, among those of a global and its operands.
+    fn culprit(&self, global: Global) -> Option<Type> {
         let globals = &self.module.globals;
         let types = globals
             .operands(global)
@@ -184,10 +184,13 @@ impl Retyper<'_> {
                 Operand::Value(value) => globals.ty(value.global()?),
                 other => other.ty(),
             });
-        let culprit = types
+        types
             .chain(globals.ty(global))
-            .find(|&ty| self.scheme.replaces(ty));
-        super::parts::refusal(self.module, op.describe(), culprit)
+            .find(|&ty| self.scheme.holders.contains(ty))
+    }
+
+    fn refuse(&self, op: Op, global: Global) -> Error {
+        super::parts::refusal(self.module, op.describe(), self.culprit(global))
     }
 
     fn stand_in(&mut self, ty: Type, form: Form, place: Place, is_array: bool) -> Result<Type> {
@@ -292,28 +295,17 @@ impl Retyper<'_> {
         }
         let new = if self.scheme.holders.contains(ty) {
             self.constant(global, ty, place)?.global().unwrap_or(global)
-        } else if op == Op::SpecConstantOp && self.looks_inside(global) {
+        } else if let Some(address) =
+            storage::constant_address(self.module, self.scheme, &mut self.layouts, global)?
+        {
+            self.rebuild(address, place)?
+        } else if op == Op::SpecConstantOp && self.culprit(global).is_some() {
             return Err(self.refuse(op, global));
         } else {
             self.rebuild(global, place)?
         };
         self.known[place as usize][global] = Some(new);
         Ok(new)
-    }
-
-    /// Whether a constant expression depends on the shape of a type that changes.
-    fn looks_inside(&self, global: Global) -> bool {
-        let operands = self.module.globals.operands(global);
-        let steps = operands
-            .first()
-            .and_then(|op| op.word())
-            .is_some_and(|op| is_chain(Op(op)));
-        let types = operands.iter().filter_map(|operand| match *operand {
-            Operand::Value(value) => self.module.globals.ty(value.global()?),
-            other => other.ty(),
-        });
-        let mut types = types.map(|ty| self.module.pointee(ty).filter(|_| steps).unwrap_or(ty));
-        types.any(|ty| self.scheme.holders.contains(ty))
     }
 
     fn constant(&mut self, global: Global, ty: Type, place: Place) -> Result<Value> {

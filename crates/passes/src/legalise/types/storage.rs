@@ -6,8 +6,8 @@ use super::super::forms::is_chain;
 use super::super::pointers::Access;
 use super::{Form, Scheme};
 use rspv_ir::{
-    Error, Func, Inst, Instruction, Layouts, Module, Op, Operand, Operands, Result, Rewrite, Type,
-    Value,
+    Error, Func, Global, Inst, Instruction, Layouts, Module, Op, Operand, Operands, Result,
+    Rewrite, Type, Value, operands,
 };
 
 /// What holds an integer or vector in memory: its lanes if each has bytes of its own, else its bits.
@@ -49,6 +49,97 @@ fn no_layout() -> Error {
     Error::unsupported("An address is computed inside a type that has no layout")
 }
 
+/// What an access chain adds to its base: for each step some bytes, perhaps times an index.
+fn terms(
+    module: &Module,
+    layouts: &mut Layouts,
+    op: Op,
+    source: Type,
+    path: &[Operand],
+) -> Result<Vec<(Option<Value>, u64)>> {
+    let has_element = matches!(
+        op,
+        Op::PtrAccessChain
+            | Op::InBoundsPtrAccessChain
+            | Op::UntypedPtrAccessChainKHR
+            | Op::UntypedInBoundsPtrAccessChainKHR
+    );
+    let mut ty = source;
+    let mut term = |position: usize| {
+        let (index, outer) = (path.get(position)?.value()?, ty);
+        if !has_element || position > 1 {
+            let known = module.int_value(index).unwrap_or(0);
+            ty = module.member_type(outer, known)?;
+            if module.type_op(outer) == Op::TypeStruct {
+                return Some((None, layouts.offset(module, outer, known)?));
+            }
+        }
+        Some((Some(index), layouts.size(module, ty)?))
+    };
+    (1..path.len())
+        .map(|position| term(position).ok_or_else(no_layout))
+        .collect()
+}
+
+/// The type that an access chain steps through, if that changes, and its base and indices.
+fn changed_chain<'o>(
+    module: &Module,
+    scheme: &Scheme<'_>,
+    operands: &'o [Operand],
+    type_of: impl Fn(Value) -> Option<Type>,
+) -> Option<(Type, &'o [Operand])> {
+    let (source, path) = match *operands {
+        [Operand::Type(source), ref path @ ..] => (source, path),
+        ref path => (
+            module.pointee(module.scalar_of(type_of(path.first()?.value()?)?))?,
+            path,
+        ),
+    };
+    scheme.holders.contains(source).then_some((source, path))
+}
+
+/// A constant address inside a type that changes, as a byte offset; nothing for other constants.
+pub(super) fn constant_address(
+    module: &mut Module,
+    scheme: &Scheme<'_>,
+    layouts: &mut Layouts,
+    global: Global,
+) -> Result<Option<Global>> {
+    let Instruction {
+        op: Op::SpecConstantOp,
+        ty: Some(ty),
+        operands,
+    } = module.globals.get(global)
+    else {
+        return Ok(None);
+    };
+    let (op, type_of) = (Op(operands.word(0)?), |value: Value| {
+        module.globals.ty(value.global()?)
+    });
+    let chain = changed_chain(module, scheme, &operands[1..], type_of);
+    let Some((source, path)) = chain.filter(|_| is_chain(op)) else {
+        return Ok(None);
+    };
+    let mut offset = 0u64;
+    for (index, bytes) in terms(module, layouts, op, source, path)? {
+        let times = index
+            .map_or(Some(1), |index| module.signed_value(index))
+            .ok_or_else(no_layout)?;
+        offset = offset.wrapping_add(bytes.wrapping_mul(times as u64));
+    }
+    let class = module.storage_class(ty).ok_or_else(no_layout)?;
+    let (byte, size) = (module.int_type(8), module.size_type());
+    let (bytes, offset) = (
+        module.pointer_type(class, byte),
+        module.const_int(size, offset),
+    );
+    let mut compute =
+        |ty, operands: &[Operand]| module.intern(Op::SpecConstantOp, Some(ty), operands);
+    let base = compute(bytes, &operands![Op::Bitcast.0, path.value(0)?]);
+    let moved = compute(bytes, &operands![Op::PtrAccessChain.0, base, offset]);
+    Ok(Some(compute(ty, &operands![Op::Bitcast.0, moved])))
+}
+
 impl Splitter<'_> {
     fn visit(&mut self, c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
         let Instruction { op, ty, operands } = c.func.insts.get(inst);
@@ -67,15 +158,11 @@ impl Splitter<'_> {
                 Ok(Rewrite::Remove)
             }
             (_, Some(ty)) if is_chain(op) => {
-                let (source, path) = match *operands {
-                    [Operand::Type(source), ref path @ ..] => (Some(source), path),
-                    ref path => (
-                        c.module
-                            .pointee(c.module.scalar_of(c.type_of(path.value(0)?)?)),
-                        path,
-                    ),
-                };
-                let Some(source) = source.filter(|&source| changes(source)) else {
+                let Some((source, path)) =
+                    changed_chain(c.module, self.scheme, &operands, |value| {
+                        c.type_of(value).ok()
+                    })
+                else {
                     return Ok(Rewrite::Keep);
                 };
                 let pointer = c.module.scalar_of(ty);
@@ -98,33 +185,14 @@ impl Splitter<'_> {
         source: Type,
         path: &[Operand],
     ) -> Result<Value> {
-        let has_element = matches!(
-            op,
-            Op::PtrAccessChain
-                | Op::InBoundsPtrAccessChain
-                | Op::UntypedPtrAccessChainKHR
-                | Op::UntypedInBoundsPtrAccessChainKHR
-        );
-        let (mut ty, mut offset) = (source, c.size(0));
-        for position in 1..path.len() {
-            let index = c.pointer_wide(path.value(position)?, true);
-            let known = c.module.int_value(index).unwrap_or(0);
-            let (is_element, outer) = (has_element && position == 1, ty);
-            if !is_element {
-                ty = c.module.member_type(outer, known).ok_or_else(no_layout)?;
+        let mut offset = c.size(0);
+        for (index, bytes) in terms(c.module, &mut self.layouts, op, source, path)? {
+            let mut term = c.size(bytes);
+            if let Some(index) = index {
+                let index = c.pointer_wide(index, true);
+                term = c.mul(index, term);
             }
-            let step = if !is_element && c.module.type_op(outer) == Op::TypeStruct {
-                let start = self
-                    .layouts
-                    .offset(c.module, outer, known)
-                    .ok_or_else(no_layout)?;
-                c.size(start)
-            } else {
-                let stride = self.layouts.size(c.module, ty).ok_or_else(no_layout)?;
-                let stride = c.size(stride);
-                c.mul(index, stride)
-            };
-            offset = c.add(offset, step);
+            offset = c.add(offset, term);
         }
         let byte = c.module.int_type(8);
         c.step(path.value(0)?, byte, offset, false)
