@@ -8,7 +8,7 @@
 ; SPIRV-DAG: FunctionRoundingModeINTEL 16 RTZ
 
 ; CHECK: @state = internal global i32 {{.*}} [[STATE:#[0-9]+]]
-; CHECK: @helper(i32 "VCArgumentIOKind"="2" %x) [[HELPER:#[0-9]+]]
+; CHECK: @helper(i32 "VCArgumentDesc"="buffer_t" "VCArgumentIOKind"="2" %x) [[HELPER:#[0-9]+]]
 ; CHECK: store i32 %x, ptr @state
 ; CHECK: @k() [[KERNEL:#[0-9]+]]
 ; CHECK-DAG: attributes [[STATE]] = { "VCByteOffset"="8" "VCGlobalVariable" }
@@ -19,7 +19,7 @@ target triple = "spir64"
 
 @state = internal global i32 0 "VCGlobalVariable" "VCByteOffset"="8"
 
-define spir_func void @helper(i32 "VCArgumentIOKind"="2" %x) "VCFunction" "VCStackCall" "VCFloatControl"="1073" {
+define spir_func void @helper(i32 "VCArgumentDesc"="buffer_t" "VCArgumentIOKind"="2" %x) "VCFunction" "VCStackCall" "VCFloatControl"="1073" {
   store i32 %x, ptr @state
   ret void
 }

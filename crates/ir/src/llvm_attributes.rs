@@ -2,9 +2,9 @@
 
 use crate::{Decoration, ExecutionMode, FPDenormMode, FPOperationMode, FPRoundingMode};
 
-/// Attributes of functions, parameters and variables. The text of one is its decoration's number,
+/// Attributes of functions, parameters and variables. The text of one is its decoration's parameter,
 /// if that takes any.
-pub const DECORATING_ATTRIBUTES: [(&str, Decoration); 10] = [
+pub const DECORATING_ATTRIBUTES: [(&str, Decoration); 12] = [
     (
         "referenced-indirectly",
         Decoration::ReferencedIndirectlyINTEL,
@@ -18,6 +18,8 @@ pub const DECORATING_ATTRIBUTES: [(&str, Decoration); 10] = [
         Decoration::SingleElementVectorINTEL,
     ),
     ("VCArgumentIOKind", Decoration::FuncParamIOKindINTEL),
+    ("VCArgumentKind", Decoration::FuncParamKindINTEL),
+    ("VCArgumentDesc", Decoration::FuncParamDescINTEL),
     ("VCMediaBlockIO", Decoration::MediaBlockIOINTEL),
     ("VCGlobalVariable", Decoration::VectorComputeVariableINTEL),
     ("VCByteOffset", Decoration::GlobalVariableOffsetINTEL),

@@ -184,6 +184,36 @@ impl<'a> Writer<'a> {
         add(NewAttribute::Flag("willreturn"));
     }
 
+    /// Marks each function that leads to a barrier or another convergent call, so that an optimiser
+    /// does not move calls of it between branches. Nothing calls a kernel.
+    pub(crate) fn spread_convergence(&self) {
+        let is_convergent = |function: &Value<'_>| {
+            function
+                .attributes(AttributePlace::Function)
+                .has("convergent")
+        };
+        let mut pending: Vec<_> = self
+            .llvm
+            .module()
+            .functions()
+            .filter(is_convergent)
+            .collect();
+        while let Some(callee) = pending.pop() {
+            for caller in callee.users().filter_map(|call| call.block()?.function()) {
+                if !is_convergent(&caller)
+                    && caller.calling_convention() == CallingConvention::SPIR_FUNC
+                {
+                    self.llvm.add_attribute(
+                        caller,
+                        AttributePlace::Function,
+                        NewAttribute::Flag("convergent"),
+                    );
+                    pending.push(caller);
+                }
+            }
+        }
+    }
+
     /// The LLVM function that gets the code of `func`.
     pub(crate) fn function_to_define(&self, func: Func) -> Result<Value<'a>> {
         let function = self

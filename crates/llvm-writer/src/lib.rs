@@ -125,6 +125,7 @@ impl<'a> Writer<'a> {
             }
         }
         self.write_kernels()?;
+        self.spread_convergence();
         self.restore_auxdata()?;
         self.write_global_annotations()?;
         self.write_module_metadata()

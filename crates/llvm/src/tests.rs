@@ -129,3 +129,35 @@ fn bad_input_is_an_error_value() {
             .contains("reference their own value")
     );
 }
+
+#[test]
+fn the_builder_folds_only_outside_blocks_and_refuses_wrong_types() -> Built<()> {
+    let context = Context::create();
+    let module = context.create_module("");
+    let builder = Builder::new(&module, "spir64", "e")?;
+    let (two, wide) = (builder.int(32, 2)?, builder.int(64, 2)?);
+    assert_eq!(builder.binary(Opcode::Mul, two, two)?.as_u64(), Some(4));
+    assert_eq!(builder.ret(None), Err(IllTyped));
+
+    let signature = builder.function_type(two.ty(), &[], false)?;
+    let function = builder.function(signature, "f", CallingConvention::SPIR_FUNC, 0)?;
+    builder.move_to(Some(builder.block(function, "")?));
+    let refused = [
+        builder.binary(Opcode::Add, two, wide),
+        builder.binary(Opcode::FAdd, two, two),
+        builder.binary(Opcode::Load, two, two),
+        builder.cast(Opcode::Trunc, two, wide.ty()),
+        builder.load(two.ty(), two, false),
+        builder.extract_value(two, &[0]),
+        builder.call(function, &[two]),
+        builder.call_intrinsic("llvm.fabs", two.ty(), &[two]),
+        builder.ret(Some(wide)),
+    ];
+    assert_eq!(refused, [Err(IllTyped); 9]);
+
+    let product = builder.binary(Opcode::Mul, two, two)?;
+    builder.ret(Some(product))?;
+    assert_eq!(product.opcode(), Some(Opcode::Mul));
+    verify(&module).unwrap();
+    Ok(())
+}

@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
 
     /// The decorations for those of `attributes` whose extensions are allowed.
     fn decorations_for(
-        &self,
+        &mut self,
         attributes: Attributes<'a>,
     ) -> Result<Vec<(Decoration, OperandList)>> {
         let mut found = Vec::new();
@@ -78,7 +78,12 @@ impl<'a> Reader<'a> {
                 }
                 _ => self.has_vector_compute(),
             };
-            if is_allowed {
+            if is_allowed && kind == Decoration::FuncParamDescINTEL {
+                found.push((
+                    kind,
+                    operands![self.module.symbol(&attribute.text())][..].into(),
+                ));
+            } else if is_allowed {
                 found.push((
                     kind,
                     number(attribute)?.map(Operand::Word).into_iter().collect(),

@@ -45,6 +45,11 @@ impl<'a> Writer<'a> {
         let Some(name) = attribute_for(decor.kind) else {
             return;
         };
+        if let Ok(text) = decor.operands.text(0) {
+            self.llvm
+                .add_attribute(to, place, NewAttribute::Text(name, self.ir.text(text)));
+            return;
+        }
         let mut number = decor.operands.word(0).ok();
         if decor.kind == Decoration::SingleElementVectorINTEL {
             number = number.or(Some(0));
