@@ -146,6 +146,14 @@ impl<'a> Writer<'a> {
     }
 
     fn opaque_type(&mut self, op: Op, operands: &'a [Operand]) -> Result<Type<'a>> {
+        let is_opencl_c =
+            !self.ir.is_shader() && self.options.target_env != rspv_ir::TargetEnv::SpvIr;
+        if rspv_llvm::OPENCL_HANDLES_ARE_POINTERS
+            && is_opencl_c
+            && let Some(class) = handle_class(op)
+        {
+            return Ok(self.llvm.pointer_type(self.address_space(class)?)?);
+        }
         match op {
             Op::TypeOpaque => Ok(self.llvm.opaque_type(self.ir.text(operands.text(0)?))),
             Op::TypePipeStorage => Ok(self
@@ -187,6 +195,18 @@ impl<'a> Writer<'a> {
         }
         ints.resize(ints.len().max(fewest), 0);
         Ok(self.llvm.target_type(name, &types, &ints)?)
+    }
+}
+
+/// What an OpenCL C handle points into, where it is a pointer.
+fn handle_class(op: Op) -> Option<StorageClass> {
+    match op {
+        Op::TypeImage | Op::TypeSampledImage | Op::TypePipe => Some(StorageClass::CrossWorkgroup),
+        Op::TypeSampler => Some(StorageClass::UniformConstant),
+        Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeQueue | Op::TypeReserveId => {
+            Some(StorageClass::Function)
+        }
+        _ => None,
     }
 }
 

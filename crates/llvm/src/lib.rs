@@ -44,3 +44,7 @@ pub use metadata::{Metadata, MetadataKind, NamedMetadata};
 pub use module::{Layout, Module, SyncScope};
 pub use types::Type;
 pub use value::{Operands, Value};
+
+/// Whether the OpenCL drivers built on this LLVM expect images and other handles as pointers. Later
+/// ones expect target types.
+pub const OPENCL_HANDLES_ARE_POINTERS: bool = cfg!(feature = "llvm-19");
