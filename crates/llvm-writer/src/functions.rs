@@ -150,8 +150,8 @@ impl<'a> Writer<'a> {
         }
         self.add_function_float_controls(func, function);
         self.annotate_global(function, func.0)?;
-        self.attach_fpga_metadata(func, body, function)?;
-        self.attach_parameter_decorations(function, body)
+        self.attach_parameter_decorations(function, body)?;
+        self.attach_fpga_metadata(func, body, function)
     }
 
     fn add_control_attributes(
