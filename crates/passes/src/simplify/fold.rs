@@ -82,6 +82,9 @@ fn fold(builder: &mut Builder<'_>, instruction: &Instruction) -> Option<Value> {
     let module = &mut *builder.module;
     match (instruction.op, &instruction.operands[..]) {
         (Op::CopyObject, &[V(value)]) => Some(value),
+        (Op::Bitcast, &[V(value)]) if builder.func.type_of(module, value) == Some(ty) => {
+            Some(value)
+        }
         (Op::Select, &[V(condition), V(yes), V(no)]) => {
             Some(if yes == no || module.int_value(condition)? == 1 {
                 yes

@@ -3,13 +3,28 @@
 //! A loop is a strongly connected component. Its inner loops are the components that remain once
 //! the edges back to its header are ignored.
 
+use rspv_ir::Result;
 use rspv_ir::entity::SecondaryMap;
+use rspv_ir::limits::Limit;
 
 use super::graph::{Graph, Node};
+use super::sweep::MAX_SELECTION_DEPTH;
 
-/// Below this depth an irreducible cycle becomes one flat state machine, since peeling it entry by
-/// entry could nest as many loops as it has blocks.
-const MAX_IRREDUCIBLE_DEPTH: u32 = 16;
+/// From this depth on a cycle becomes one flat state machine, since it could hold as many nested
+/// loops as it has blocks. Only loops that convergence tokens describe must stay as they are.
+const FLAT_DEPTH: u32 = 16;
+
+/// SPIR-V lets constructs nest 1023 deep, and a loop may need a guard around it.
+const LOOP_DEPTH: Limit = Limit {
+    what: "the nesting of loops",
+    most: (1023 - MAX_SELECTION_DEPTH as u64) / 2 - 1,
+};
+
+/// A dispatcher is one `OpSwitch`.
+const ENTRIES: Limit = Limit {
+    what: "the number of ways into a tangle of loops",
+    most: 16383,
+};
 
 /// The loops of a graph, each named by its header.
 #[derive(Default)]
@@ -22,22 +37,19 @@ pub struct Loops {
 }
 
 impl Loops {
-    /// Returns `None` if loops nest more than `max_depth` deep.
-    pub fn find(graph: &mut Graph, max_depth: u32) -> Option<Self> {
+    pub fn find(graph: &mut Graph) -> Result<Self> {
         let mut loops = Self::default();
         let mut search = Search::default();
         let mut regions = vec![graph.nodes.keys().collect::<Vec<_>>()];
         while let Some(region) = regions.pop() {
             for mut cycle in search.cycles(graph, &region) {
-                let header = loops.add(graph, &cycle);
-                if loops.depth[header] >= max_depth {
-                    return None;
-                }
+                let header = loops.add(graph, &cycle)?;
+                LOOP_DEPTH.check(loops.depth[header] + 1)?;
                 cycle.retain(|&node| node != header);
                 regions.push(cycle);
             }
         }
-        Some(loops)
+        Ok(loops)
     }
 
     pub fn is_header(&self, node: Node) -> bool {
@@ -59,7 +71,7 @@ impl Loops {
     }
 
     /// Records `cycle` as a loop and returns its header.
-    fn add(&mut self, graph: &mut Graph, cycle: &[Node]) -> Node {
+    fn add(&mut self, graph: &mut Graph, cycle: &[Node]) -> Result<Node> {
         let (parent, depth) = (self.parent[cycle[0]], self.depth[cycle[0]]);
         // Until the header is known, the members are told by having one of themselves as parent.
         let mark = Some(cycle[0]);
@@ -71,7 +83,10 @@ impl Loops {
             .copied()
             .filter(|&node| is_entry(node))
             .collect();
-        if entries.len() > 1 && depth >= MAX_IRREDUCIBLE_DEPTH {
+        let has_tokens = cycle
+            .iter()
+            .any(|&node| !graph.nodes[node].hearts.is_empty());
+        if depth >= FLAT_DEPTH && (entries.len() > 1 || !has_tokens) {
             let is_join = |node| is_entry(node) || graph.nodes[node].incoming.len() > 1;
             entries = cycle
                 .iter()
@@ -79,6 +94,7 @@ impl Loops {
                 .filter(|&node| is_join(node))
                 .collect();
         }
+        ENTRIES.check(entries.len())?;
         let header = match entries[..] {
             [only] => only,
             _ => {
@@ -96,7 +112,7 @@ impl Loops {
         }
         (self.parent[header], self.depth[header]) = (parent, depth);
         self.is_header[header] = true;
-        header
+        Ok(header)
     }
 }
 

@@ -15,16 +15,12 @@ mod tokens;
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Block, Builder, Cfg, Class, Error, Func, Function, Inst, Llvm, Module, Op, Result,
-    StorageClass, Type,
+    Block, Builder, Cfg, Class, Func, Function, Inst, Llvm, Module, Op, Result, StorageClass, Type,
 };
 
 use crate::promote::promote_variables;
 use graph::{Graph, Node, NodeData};
 use loops::Loops;
-
-/// SPIR-V lets constructs nest 1023 deep, and a loop may need a guard around it.
-const MAX_LOOP_DEPTH: u32 = (1023 - sweep::MAX_SELECTION_DEPTH as u32) / 2 - 1;
 
 /// Structures the control flow of `func`, and removes its convergence tokens.
 ///
@@ -37,12 +33,7 @@ pub fn structurise(module: &mut Module, func: Func) -> Result<()> {
         }
         tokens::separate(builder)?;
         let mut source = Source::new(builder.func);
-        let too_deep = || {
-            Error::unsupported(format!(
-                "Loops nest more than {MAX_LOOP_DEPTH} deep, which SPIR-V cannot express."
-            ))
-        };
-        let nest = Loops::find(&mut source.graph, MAX_LOOP_DEPTH).ok_or_else(too_deep)?;
+        let nest = Loops::find(&mut source.graph)?;
         let plan = sweep::arrange(&source.graph, &nest);
         let mut variables = emit::emit(builder, &source, &nest, &plan)?;
         repair::repair(builder, &mut variables)?;

@@ -235,6 +235,10 @@ impl<'m> Needs<'m> {
             (Some(version), ..) if version <= self.max_version => Ok(Means::Version(version)),
             (_, Some(&extension), _) => Ok(Means::Extension(extension)),
             (_, None, Some(&extension)) => Err(Means::Extension(extension)),
+            // It joined the core together with its capability, whose extension brings both.
+            (version, None, None) if matches!(requires.capabilities(), [only] if only.info().is_some_and(|own| own.requires.version() == version && !own.requires.extensions().is_empty())) => {
+                Ok(Means::Version(Version::V1_0))
+            }
             (Some(version), None, None) => Err(Means::Version(version)),
             // Its capability brings it.
             (None, None, None) => Ok(Means::Version(Version::V1_0)),

@@ -10,7 +10,7 @@ use crate::facts;
 use crate::families::spirv;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Form, Raising, callee};
-use crate::shader::types::descriptor;
+use crate::shader::{lanes, types::descriptor};
 
 /// The extended instruction sets of shaders, and what the names of their functions start with.
 const SETS: [(InstSet, &str); 7] = [
@@ -155,12 +155,13 @@ fn texel_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
         .image_type(described)
         .is_some_and(|image| image.multisampled)
     {
-        let (lanes, sample) = (
-            call.b.module.vector_len(call.arg_type(1)?).unwrap_or(1),
-            call.arg(2)?,
-        );
-        let ty = call.b.module.vector_type(call.arg_type(2)?, lanes + 1);
-        coordinate = call.b.construct(ty, &[coordinate, sample]);
+        let mut parts = lanes(call.b, coordinate)?;
+        parts.push(call.arg(2)?);
+        let ty = call
+            .b
+            .module
+            .vector_type(call.arg_type(2)?, parts.len() as u32);
+        coordinate = call.b.construct(ty, &parts);
     }
     Ok(call.emit(
         Shader::Pointer,

@@ -1,6 +1,6 @@
 //! What pointers and handles can refer to: variables and descriptors, and the objects inside them.
 
-use super::shape::{Parts, Rules, ShapeId, Shapes};
+use super::shape::{Parts, Rules, ShapeId, Shapes, elastic_array};
 use indexmap::IndexSet;
 use rspv_ir::entity::{PrimaryMap, entity_impl};
 use rspv_ir::{
@@ -191,14 +191,18 @@ impl Objects {
             return Ok(known);
         }
         let (ty, mut initialiser) = declaration(module, &module.globals, global)?;
-        let class = storage_class(module, global)?;
+        let is_elastic = elastic_array(module, ty).is_some();
+        let class = storage_class(module, global, is_elastic)?;
         let builtin = module
             .globals
             .decoration_word(global, Decoration::BuiltIn)
             .map(BuiltIn);
         let shape = match (class, builtin) {
             (
-                StorageClass::PushConstant | StorageClass::Uniform | StorageClass::StorageBuffer,
+                StorageClass::PushConstant
+                | StorageClass::ShaderRecordBufferKHR
+                | StorageClass::Uniform
+                | StorageClass::StorageBuffer,
                 _,
             ) => self.shapes.block(module, ty)?,
             // HLSL keeps a `bool` in 32 bits.
@@ -293,10 +297,12 @@ impl Objects {
 }
 
 /// DXIL, and constant tables on any target, use address spaces that mean nothing to Vulkan.
-fn storage_class(module: &Module, global: Global) -> Result<StorageClass> {
-    let is_defined = module
-        .linkage(global)
-        .is_none_or(|(_, kind)| kind != LinkageType::Import);
+fn storage_class(module: &Module, global: Global, is_elastic: bool) -> Result<StorageClass> {
+    // Only a declaration can tell LLVM that the size of a variable is open.
+    let is_defined = is_elastic
+        || module
+            .linkage(global)
+            .is_none_or(|(_, kind)| kind != LinkageType::Import);
     let is_builtin = module
         .globals
         .decoration(global, Decoration::BuiltIn)

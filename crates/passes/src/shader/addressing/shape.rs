@@ -454,7 +454,7 @@ fn pair(module: &Module, ty: Type) -> Option<(Type, Type)> {
 }
 
 /// The array and its true length, if `ty` is `{array, [0 x formula]}`.
-fn elastic_array(module: &mut Module, ty: Type) -> Option<(Type, Value)> {
+pub fn elastic_array(module: &mut Module, ty: Type) -> Option<(Type, Value)> {
     let (array, note) = pair(module, ty)?;
     Some((
         array,

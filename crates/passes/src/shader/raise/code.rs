@@ -10,7 +10,7 @@ use rspv_ir::{
 use super::places::{At, Place, stride_over};
 use super::transfer::Access;
 use super::types::{is_elastic, needs_specialising};
-use super::variables::{add_variable, contents};
+use super::variables::contents;
 use super::{Body, Raiser, matrices};
 
 impl Raiser {
@@ -75,6 +75,11 @@ impl Raiser {
         for operand in operands {
             *operand = match *operand {
                 Operand::Type(ty) => self.types.value(b.module, ty)?.into(),
+                Operand::Value(Value::Inst(inst)) if self.body.copies.contains_key(&inst) => {
+                    return Err(needs_specialising(
+                        "a value whose size a specialisation constant decides",
+                    ));
+                }
                 Operand::Value(value) => match self.known_place(value) {
                     Some(place) => self.address(b, place)?.into(),
                     None => self.data(b, value)?.into(),
@@ -112,6 +117,9 @@ impl Raiser {
 
     fn visit(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
         let old = b.func.insts.get(inst);
+        if let Some(rewrite) = self.elastic_instruction(b, inst, &old)? {
+            return Ok(rewrite);
+        }
         let operands = &old.operands[..];
         let place = match old.op {
             Op::Variable | Op::UntypedVariableKHR => self.local_variable(b, inst, &old)?,
@@ -167,33 +175,25 @@ impl Raiser {
         old: &Instruction,
     ) -> Result<Place> {
         let (ty, initialiser) = contents(b.module, old.ty, &old.operands)?;
-        let stored = self.types.private(b.module, ty)?;
-        let variable = if is_elastic(b.module, ty) {
-            // No function is entered twice at once, so one variable serves all of its calls.
-            let variable = add_variable(b.module, StorageClass::Private, stored, None);
-            b.module.globals.set_name(variable, b.func.insts.name(inst));
-            self.variables.expose(b.module, variable);
-            variable.into()
+        let place = if is_elastic(b.module, ty) {
+            self.elastic_variable(b, inst, ty)?
         } else {
-            let pointer = b.module.untyped_pointer_type(StorageClass::Function);
+            let class = StorageClass::Function;
+            let (pointer, stored) = (
+                b.module.untyped_pointer_type(class),
+                self.types.private(b.module, ty)?,
+            );
             b.func.insts.replace(
                 inst,
                 Op::UntypedVariableKHR,
                 Some(pointer),
-                &operands![StorageClass::Function.0, stored],
+                &operands![class.0, stored],
             );
             b.func
                 .insts
                 .retain_decorations(inst, |decor| decor.kind == Decoration::Volatile);
             b.place(inst);
-            inst.into()
-        };
-        let place = Place {
-            ty,
-            at: At::Address(variable),
-            packing: Default::default(),
-            stride: None,
-            volatile: false,
+            Place::private(ty, inst.into())
         };
         initialiser.map_or(Ok(()), |value| {
             self.assign(b, place, value, &Access::default())
@@ -237,10 +237,7 @@ impl Raiser {
             ty,
             ..self.place(b, old.operands.value(0)?)?
         };
-        if is_elastic(b.module, ty) {
-            self.body.pending_copy = Some((inst, place));
-            return Ok(Rewrite::Remove);
-        }
+
         let access = self.access(
             b,
             &mut &old.operands[1..],
@@ -255,25 +252,15 @@ impl Raiser {
     }
 
     /// Stores an old value.
-    fn assign(
+    pub fn assign(
         &mut self,
         b: &mut Builder<'_>,
         mut place: Place,
         value: Value,
         access: &Access,
     ) -> Result<()> {
-        let pending = self
-            .body
-            .pending_copy
-            .take()
-            .filter(|&(load, _)| value == load.into());
         if is_elastic(b.module, place.ty) {
-            if pending.is_none() && b.definition(value).0 != Op::ConstantNull {
-                return Err(needs_specialising(
-                    "a value whose size a specialisation constant decides",
-                ));
-            }
-            return self.fill_elastic(b, place, pending.map(|(_, source)| source));
+            return self.fill_elastic(b, place, self.copy_of(b, value)?);
         }
         let mut new = operands![value];
         self.convert(b, &mut new)?;
@@ -295,9 +282,7 @@ impl Raiser {
         {
             return Ok(Rewrite::Remove);
         }
-        if op == Op::FunctionCall || op.is_terminator() {
-            self.body.pending_copy = None;
-        }
+
         if op == Op::ImageTexelPointer {
             // This is the address space that clang gives to texels.
             let texel = b

@@ -6,6 +6,7 @@
 
 mod code;
 mod constants;
+mod elastic;
 mod entries;
 mod layout;
 mod matrices;
@@ -45,8 +46,8 @@ struct Body {
     /// The specialisation constants that `prologue` computes.
     computed: FxHashMap<Global, Value>,
     prologue: Vec<Inst>,
-    /// The latest load of an array whose length specialisation decides, with its source.
-    pending_copy: Option<(Inst, Place)>,
+    /// The memory that stands for each old value whose size specialisation decides.
+    copies: FxHashMap<Inst, Place>,
 }
 
 /// Leaves only operations that `builtins::raise` and the LLVM writer have forms for.
@@ -91,10 +92,7 @@ fn must_inline(module: &Module, func: Func) -> bool {
                 StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer
             )
         );
-        is_bound
-            || module
-                .pointee(ty)
-                .is_some_and(|pointee| types::is_elastic(module, pointee))
+        is_bound || types::is_elastic(module, module.pointee(ty).unwrap_or(ty))
     };
     let signature = module
         .signature(func)

@@ -39,6 +39,17 @@ pub enum At {
 }
 
 impl Place {
+    /// Memory that the driver lays out.
+    pub fn private(ty: Type, pointer: Value) -> Place {
+        Place {
+            ty,
+            at: At::Address(pointer),
+            packing: Packing::default(),
+            stride: None,
+            volatile: false,
+        }
+    }
+
     /// The place that `pointer` points to, where nothing but its SPIR-V type `ty` is known.
     pub fn behind(module: &mut Module, pointer: Value, ty: Type) -> Place {
         let explicit = module.storage_class(ty).is_some_and(has_explicit_layout);

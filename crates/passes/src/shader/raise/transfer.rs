@@ -1,14 +1,13 @@
 //! Loads and stores. A composite whose memory has another form than its value moves part by part.
 
 use rspv_ir::{
-    Builder, Error, Layouts, Llvm, MemoryAccess, Op, Operand, OperandList, Operands, Result,
-    TypeKind, Value, limits, operands,
+    Builder, Error, MemoryAccess, Op, Operand, OperandList, Operands, Result, TypeKind, Value,
+    limits, operands,
 };
 
 use super::Raiser;
-use super::layout::element_count;
 use super::places::{At, Place};
-use super::types::{innermost, needs_specialising};
+use super::types::is_elastic;
 
 /// The memory operands of a load or a store.
 #[derive(Clone, Default)]
@@ -165,51 +164,12 @@ impl Raiser {
         Ok(())
     }
 
-    /// Fills an array whose length specialisation decides, from another or else with zeros.
-    pub fn fill_elastic(
-        &mut self,
-        b: &mut Builder<'_>,
-        to: Place,
-        from: Option<Place>,
-    ) -> Result<()> {
-        if [Some(to), from]
-            .iter()
-            .flatten()
-            .any(|place| place.packing.explicit)
-        {
-            return Err(needs_specialising(
-                "a copy of a buffer's array whose length a specialisation constant decides",
-            ));
-        }
-        let element = self.types.private(b.module, innermost(b.module, to.ty))?;
-        let size = Layouts::default()
-            .size(b.module, element)
-            .ok_or_else(|| Error::invalid("an array's elements have no size"))?;
-        let (count, size) = (
-            element_count(b.module, to.ty),
-            b.module.const_u32(size as u32),
-        );
-        let count = self.data(b, count)?;
-        let (bytes, target, byte) = (
-            b.binary(Op::IMul, count, size)?,
-            self.address(b, to)?,
-            b.module.int_type(8),
-        );
-        let (op, source) = match from {
-            Some(from) => (Llvm::Memcpy, self.address(b, from)?),
-            None => (Llvm::Memset, b.module.const_zero(byte)),
-        };
-        let volatile = b.module.const_bool(to.volatile);
-        b.effect(op, &operands![target, source, bytes, volatile]);
-        Ok(())
-    }
-
     pub fn copy(&mut self, b: &mut Builder<'_>, operands: &[Operand]) -> Result<()> {
         let (to, from) = (
             self.place(b, operands.value(0)?)?,
             self.place(b, operands.value(1)?)?,
         );
-        if super::types::is_elastic(b.module, to.ty) {
+        if is_elastic(b.module, to.ty) {
             return self.fill_elastic(b, to, Some(from));
         }
         let mut rest = &operands[2..];
