@@ -281,10 +281,6 @@ RSPV Metadata *rspv_make_metadata_value(Value *V) {
   return isa<Constant>(V) ? ValueAsMetadata::get(V) : nullptr;
 }
 
-RSPV Value *rspv_make_metadata_argument(Module *M, Metadata *Wrapped) {
-  return MetadataAsValue::get(M->getContext(), Wrapped);
-}
-
 RSPV Metadata *rspv_make_node(Module *M, Slice<Metadata *> Operands) {
   return MDTuple::get(M->getContext(), Operands.ref());
 }

@@ -28,7 +28,6 @@ using namespace llvm;
 
 RSPV Bytes rspv_module_triple(Module *M) { return bytes(versions::triple(M)); }
 RSPV Bytes rspv_module_layout(Module *M) { return bytes(M->getDataLayoutStr()); }
-RSPV Bytes rspv_module_source(Module *M) { return bytes(M->getSourceFileName()); }
 RSPV Bytes rspv_module_asm(Module *M) { return bytes(M->getModuleInlineAsm()); }
 RSPV Value *rspv_module_symbol(Module *M, Bytes Name) { return M->getNamedValue(text(Name)); }
 RSPV Metadata *rspv_module_flag(Module *M, Bytes Name) { return M->getModuleFlag(text(Name)); }
@@ -61,7 +60,6 @@ RSPV Bytes rspv_sync_scope_name(Module *M, uint8_t Scope) {
 RSPV NamedMDNode *rspv_named_metadata(Module *M, Bytes Name) {
   return M->getNamedMetadata(text(Name));
 }
-RSPV Bytes rspv_named_metadata_name(NamedMDNode *N) { return bytes(N->getName()); }
 RSPV MDNode *rspv_named_metadata_operand(NamedMDNode *N, unsigned Index) {
   return Index < N->getNumOperands() ? N->getOperand(Index) : nullptr;
 }
@@ -223,10 +221,7 @@ GET(bool, asm_has_side_effects, Value, InlineAsm, X->hasSideEffects())
 // Globals and functions.
 
 GET(unsigned, global_linkage, Value, GlobalValue, X->getLinkage())
-GET(unsigned, global_visibility, Value, GlobalValue, X->getVisibility())
 GET(bool, global_is_declaration, Value, GlobalValue, X->isDeclaration())
-GET(bool, global_has_unnamed_addr, Value, GlobalValue, X->hasGlobalUnnamedAddr())
-GET(bool, global_is_thread_local, Value, GlobalValue, X->isThreadLocal())
 GET(Bytes, global_section, Value, GlobalObject, bytes(X->getSection()))
 GET(bool, global_is_constant, Value, GlobalVariable, X->isConstant())
 GET(bool, global_is_externally_initialised, Value, GlobalVariable, X->isExternallyInitialized())
@@ -235,8 +230,6 @@ GET(Value *, global_initialiser, Value, GlobalVariable,
 GET(Value *, alias_target, Value, GlobalAlias, X->getAliasee())
 GET(BasicBlock *, function_entry, Value, Function, X->empty() ? nullptr : &X->front())
 GET(unsigned, function_instruction_count, Value, Function, std::distance(inst_begin(X), inst_end(X)))
-GET(unsigned, argument_index, Value, Argument, X->getArgNo())
-GET(Value *, argument_function, Value, Argument, X->getParent())
 GET(Bytes, intrinsic_name, Value, Function,
     X->getIntrinsicID() ? bytes(Intrinsic::getBaseName(X->getIntrinsicID())) : Bytes{})
 
@@ -253,7 +246,6 @@ RSPV unsigned rspv_calling_convention(Value *V) {
 
 // Instructions.
 
-GET(BasicBlock *, value_as_block, Value, BasicBlock, X)
 GET(BasicBlock *, instruction_block, Value, Instruction, X->getParent())
 GET(bool, is_volatile, Value, Instruction, X->isVolatile())
 GET(bool, is_weak, Value, AtomicCmpXchgInst, X->isWeak())
@@ -263,7 +255,6 @@ GET(unsigned, rmw_operation, Value, AtomicRMWInst, versions::rmwNumber(X->getOpe
 GET(unsigned, predicate, Value, CmpInst, X->getPredicate() + 1u)
 GET(bool, no_signed_wrap, Value, OverflowingBinaryOperator, X->hasNoSignedWrap())
 GET(bool, no_unsigned_wrap, Value, OverflowingBinaryOperator, X->hasNoUnsignedWrap())
-GET(bool, is_exact, Value, PossiblyExactOperator, X->isExact())
 GET(bool, is_in_bounds, Value, GEPOperator, X->isInBounds())
 GET(unsigned, fast_math, Value, FPMathOperator, X->getRawSubclassOptionalData())
 GET(Slice<BasicBlock *>, phi_blocks, Value, PHINode,

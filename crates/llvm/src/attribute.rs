@@ -95,13 +95,6 @@ impl<'a> Attribute<'a> {
     pub fn ty(self) -> Option<Type<'a>> {
         rspv_attribute_type(self)
     }
-
-    /// Whether a `memory` attribute allows reading any memory, and whether it allows writing any.
-    pub fn memory_access(self) -> (bool, bool) {
-        // Each kind of memory has two bits, of which the lower is for reading.
-        const READS: u64 = 0x5555_5555;
-        (self.int() & READS != 0, self.int() & (READS << 1) != 0)
-    }
 }
 
 impl fmt::Display for Attribute<'_> {

@@ -103,13 +103,6 @@ numbered_enum! {
     }
 }
 
-numbered_enum! {
-    /// The visibility of a global.
-    Visibility {
-        Default = 0, Hidden = 1, Protected = 2,
-    }
-}
-
 /// The calling convention of a function or a call.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
 #[repr(transparent)]

@@ -3,14 +3,11 @@
 use std::{borrow::Cow, iter::successors};
 
 use crate::ffi::{Bytes, numbered};
-use crate::{Block, CallingConvention, Linkage, Value, Visibility};
+use crate::{Block, CallingConvention, Linkage, Value};
 
 unsafe extern "C" {
     safe fn rspv_global_linkage(value: Value<'_>) -> u32;
-    safe fn rspv_global_visibility(value: Value<'_>) -> u32;
     safe fn rspv_global_is_declaration(value: Value<'_>) -> bool;
-    safe fn rspv_global_has_unnamed_addr(value: Value<'_>) -> bool;
-    safe fn rspv_global_is_thread_local(value: Value<'_>) -> bool;
     safe fn rspv_global_section(value: Value<'_>) -> Bytes<'_>;
     safe fn rspv_global_is_constant(value: Value<'_>) -> bool;
     safe fn rspv_global_is_externally_initialised(value: Value<'_>) -> bool;
@@ -19,8 +16,6 @@ unsafe extern "C" {
     safe fn rspv_function_entry(value: Value<'_>) -> Option<Block<'_>>;
     safe fn rspv_function_instruction_count(value: Value<'_>) -> u32;
     safe fn rspv_function_argument(value: Value<'_>, index: u32) -> Option<Value<'_>>;
-    safe fn rspv_argument_index(value: Value<'_>) -> u32;
-    safe fn rspv_argument_function(value: Value<'_>) -> Option<Value<'_>>;
     safe fn rspv_intrinsic_name(value: Value<'_>) -> Bytes<'_>;
     safe fn rspv_calling_convention(value: Value<'_>) -> CallingConvention;
 }
@@ -31,24 +26,9 @@ impl<'a> Value<'a> {
         Linkage::from_number(rspv_global_linkage(self)).unwrap_or(Linkage::External)
     }
 
-    /// The visibility of a global.
-    pub fn visibility(self) -> Visibility {
-        Visibility::from_number(rspv_global_visibility(self)).unwrap_or(Visibility::Default)
-    }
-
     /// Whether a global is defined in another module.
     pub fn is_declaration(self) -> bool {
         rspv_global_is_declaration(self)
-    }
-
-    /// Whether a global is marked `unnamed_addr`.
-    pub fn has_unnamed_addr(self) -> bool {
-        rspv_global_has_unnamed_addr(self)
-    }
-
-    /// Whether a global is marked `thread_local`.
-    pub fn is_thread_local(self) -> bool {
-        rspv_global_is_thread_local(self)
     }
 
     /// The section of a variable or function.
@@ -94,11 +74,6 @@ impl<'a> Value<'a> {
     /// The parameters of a function.
     pub fn parameters(self) -> impl Iterator<Item = Value<'a>> + Clone {
         numbered(move |index| self.parameter(index))
-    }
-
-    /// The function that a parameter belongs to, and its place there.
-    pub fn as_parameter(self) -> Option<(Value<'a>, u32)> {
-        Some((rspv_argument_function(self)?, rspv_argument_index(self)))
     }
 
     /// The name without type suffixes, such as `llvm.memcpy`, of an intrinsic that this LLVM knows.

@@ -23,7 +23,6 @@ unsafe extern "C" {
     safe fn LLVMGetBasicBlockTerminator(block: Block<'_>) -> Option<Value<'_>>;
     safe fn LLVMGetFirstInstruction(block: Block<'_>) -> Option<Value<'_>>;
     safe fn LLVMGetNextBasicBlock(block: Block<'_>) -> Option<Block<'_>>;
-    safe fn rspv_value_as_block(value: Value<'_>) -> Option<Block<'_>>;
     safe fn rspv_instruction_block(value: Value<'_>) -> Option<Block<'_>>;
     safe fn rspv_is_volatile(value: Value<'_>) -> bool;
     safe fn rspv_is_weak(value: Value<'_>) -> bool;
@@ -36,7 +35,6 @@ unsafe extern "C" {
     safe fn rspv_predicate(value: Value<'_>) -> u32;
     safe fn rspv_no_signed_wrap(value: Value<'_>) -> bool;
     safe fn rspv_no_unsigned_wrap(value: Value<'_>) -> bool;
-    safe fn rspv_is_exact(value: Value<'_>) -> bool;
     safe fn rspv_is_in_bounds(value: Value<'_>) -> bool;
     safe fn rspv_fast_math(value: Value<'_>) -> FastMath;
     safe fn rspv_phi_blocks<'a>(value: Value<'a>) -> Slice<'a, Block<'a>>;
@@ -85,11 +83,6 @@ impl<'a> Block<'a> {
 }
 
 impl<'a> Value<'a> {
-    /// The block that an operand names.
-    pub fn as_block(self) -> Option<Block<'a>> {
-        rspv_value_as_block(self)
-    }
-
     /// The block that holds an instruction.
     pub fn block(self) -> Option<Block<'a>> {
         rspv_instruction_block(self)
@@ -138,11 +131,6 @@ impl<'a> Value<'a> {
     /// Whether arithmetic is marked `nuw`.
     pub fn no_unsigned_wrap(self) -> bool {
         rspv_no_unsigned_wrap(self)
-    }
-
-    /// Whether a division or a shift is marked `exact`.
-    pub fn is_exact(self) -> bool {
-        rspv_is_exact(self)
     }
 
     /// Whether a `getelementptr` is marked `inbounds`.

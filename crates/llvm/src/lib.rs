@@ -35,12 +35,11 @@ pub use build::{Builder, Built, IllTyped, NewAttribute};
 pub use constant::InlineAsm;
 pub use enums::{
     CallingConvention, FastMath, Linkage, Opcode, Ordering, Predicate, RmwOp, TypeKind, ValueKind,
-    Visibility,
 };
 pub use inkwell;
 pub use instruction::Block;
 pub use io::{ParseError, Parsed, VerifyError, parse, verify, version, write_bitcode, write_text};
-pub use metadata::{Metadata, MetadataKind, NamedMetadata};
+pub use metadata::{Metadata, MetadataKind};
 pub use module::{Layout, Module, SyncScope};
 pub use types::Type;
 pub use value::{Operands, Value};

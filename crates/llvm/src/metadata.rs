@@ -1,6 +1,6 @@
 //! Metadata: nodes, strings and values, named or attached.
 
-use std::{borrow::Cow, ffi::c_void, iter::successors};
+use std::{borrow::Cow, ffi::c_void};
 
 use crate::ffi::{Bytes, Slice, numbered, view};
 use crate::{Module, Value};
@@ -23,8 +23,6 @@ pub struct MetadataKind(u32);
 type Attachments<'a> = Vec<(MetadataKind, Metadata<'a>)>;
 
 unsafe extern "C" {
-    safe fn LLVMGetFirstNamedMetadata(module: Module<'_>) -> Option<NamedMetadata<'_>>;
-    safe fn LLVMGetNextNamedMetadata(list: NamedMetadata<'_>) -> Option<NamedMetadata<'_>>;
     safe fn rspv_module_flag<'a>(module: Module<'a>, name: Bytes<'_>) -> Option<Metadata<'a>>;
     safe fn rspv_metadata_kind(module: Module<'_>, name: Bytes<'_>) -> MetadataKind;
     safe fn rspv_may_use_metadata_kind(module: Module<'_>, name: Bytes<'_>) -> bool;
@@ -33,7 +31,6 @@ unsafe extern "C" {
         module: Module<'a>,
         name: Bytes<'_>,
     ) -> Option<NamedMetadata<'a>>;
-    safe fn rspv_named_metadata_name(list: NamedMetadata<'_>) -> Bytes<'_>;
     safe fn rspv_named_metadata_operand(
         list: NamedMetadata<'_>,
         index: u32,
@@ -81,13 +78,6 @@ impl<'a> Module<'a> {
             .flat_map(NamedMetadata::nodes)
     }
 
-    /// Every named list, empty ones included.
-    pub fn named_metadata_lists(self) -> impl Iterator<Item = NamedMetadata<'a>> {
-        successors(LLVMGetFirstNamedMetadata(self), |&list| {
-            LLVMGetNextNamedMetadata(list)
-        })
-    }
-
     /// The value of a module flag.
     pub fn flag(self, name: &str) -> Option<Metadata<'a>> {
         rspv_module_flag(self, name.into())
@@ -95,11 +85,6 @@ impl<'a> Module<'a> {
 }
 
 impl<'a> NamedMetadata<'a> {
-    /// The name.
-    pub fn name(self) -> Cow<'a, str> {
-        rspv_named_metadata_name(self).text()
-    }
-
     /// The nodes.
     pub fn nodes(self) -> impl Iterator<Item = Metadata<'a>> + Clone {
         numbered(move |index| rspv_named_metadata_operand(self, index))

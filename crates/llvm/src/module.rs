@@ -32,7 +32,6 @@ pub struct SyncScope(pub u8);
 unsafe extern "C" {
     safe fn rspv_module_triple(module: Module<'_>) -> Bytes<'_>;
     safe fn rspv_module_layout(module: Module<'_>) -> Bytes<'_>;
-    safe fn rspv_module_source(module: Module<'_>) -> Bytes<'_>;
     safe fn rspv_module_asm(module: Module<'_>) -> Bytes<'_>;
     safe fn rspv_module_symbol<'a>(module: Module<'a>, name: Bytes<'_>) -> Option<Value<'a>>;
     safe fn rspv_sync_scope_name(module: Module<'_>, scope: SyncScope) -> Bytes<'_>;
@@ -62,11 +61,6 @@ impl<'a> Module<'a> {
     /// The data layout as text.
     pub fn data_layout(self) -> Cow<'a, str> {
         rspv_module_layout(self).text()
-    }
-
-    /// The `source_filename`.
-    pub fn source_file_name(self) -> Cow<'a, str> {
-        rspv_module_source(self).text()
     }
 
     /// The text of `module asm`.

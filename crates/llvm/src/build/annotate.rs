@@ -40,10 +40,6 @@ unsafe extern "C" {
     ) -> bool;
     safe fn rspv_make_metadata_string<'a>(module: Module<'a>, text: Bytes<'_>) -> Metadata<'a>;
     safe fn rspv_make_metadata_value(constant: Value<'_>) -> Option<Metadata<'_>>;
-    safe fn rspv_make_metadata_argument<'a>(
-        module: Module<'a>,
-        metadata: Metadata<'a>,
-    ) -> Value<'a>;
     safe fn rspv_make_node<'a>(
         module: Module<'a>,
         operands: Slice<'_, Metadata<'a>>,
@@ -119,11 +115,6 @@ impl<'a> Builder<'a> {
     /// An integer as metadata.
     pub fn metadata_int(&self, bits: u32, value: u64) -> Built<Metadata<'a>> {
         self.metadata_value(self.int(bits, value)?)
-    }
-
-    /// Metadata as the argument of a call.
-    pub fn metadata_argument(&self, metadata: Metadata<'a>) -> Value<'a> {
-        rspv_make_metadata_argument(self.module, metadata)
     }
 
     /// A node that is known by its operands.
