@@ -102,7 +102,7 @@ impl<H: Host> Pipeline<'_, H> {
 
     pub fn lower(&mut self, llvm: &LlvmModule<'_>, options: &ForwardOptions) -> Result<Vec<u32>> {
         self.0.begin(Stage::VerifyInput);
-        rspv_llvm::verify(llvm)
+        verify(llvm)
             .map_err(|error| ErrorKind::InvalidLlvmModule(error.message.trim_end().into()))?;
         self.0.begin(Stage::ReadLlvm);
         let mut module = rspv_llvm_reader::read(rspv_llvm::Module::new(llvm), options)?;
@@ -172,12 +172,20 @@ impl<H: Host> Pipeline<'_, H> {
         let llvm = rspv_llvm_writer::write(&module, context, options)?;
         self.0.discard(module);
         self.0.begin(Stage::VerifyOutput);
-        rspv_llvm::verify(&llvm).map_err(|error| {
+        verify(&llvm).map_err(|error| {
             Error::invalid(format!(
                 "its translation is not valid LLVM IR:\n{}",
                 error.message.trim_end()
             ))
         })?;
         Ok(llvm)
+    }
+}
+
+/// Verifies a module. As in LLVM's own tools, one whose only fault is in its debug info loses that.
+fn verify(llvm: &LlvmModule<'_>) -> Result<(), rspv_llvm::VerifyError> {
+    match rspv_llvm::verify(llvm) {
+        Err(error) if error.only_debug_info && llvm.strip_debug_info() => rspv_llvm::verify(llvm),
+        verdict => verdict,
     }
 }

@@ -7,6 +7,7 @@
 //!
 //! A fact is one line about what a module shows to the outside: see `llvm_facts` and `spirv_facts`.
 
+mod debug_facts;
 mod difference;
 mod listing;
 mod llvm_facts;

@@ -86,7 +86,7 @@ impl<'m> Writer<'m> {
         &self.module.debug.graph
     }
 
-    /// Writes the units, what they list and the functions. The code brings in the rest.
+    /// Writes the units, what they list, the functions and the variables. The code brings in the rest.
     pub fn start_debug_info(&mut self) -> Result<()> {
         let Some(first) = self.debug.unit else {
             return Ok(());
@@ -123,7 +123,11 @@ impl<'m> Writer<'m> {
         for subprogram in module.functions.values().filter_map(|body| body.subprogram) {
             self.node(subprogram)?;
         }
-        Ok(())
+        // A variable whose records have all gone is still there, optimised out.
+        graph
+            .nodes()
+            .filter(|&node| graph.kind(node) == Kind::Local)
+            .try_for_each(|node| self.node(node).map(drop))
     }
 
     fn survey(&mut self) -> Result<()> {

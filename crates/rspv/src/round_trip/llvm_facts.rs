@@ -1,5 +1,5 @@
 //! What an LLVM module must keep through a round trip: entry points, exported signatures,
-//! initialisers, kernel metadata, and the named things of its debug info.
+//! initialisers, kernel metadata, and what `debug_facts` lists.
 //!
 //! It looks at LLVM's module and not at rspv's reading of it, so a fault of that reading shows.
 
@@ -23,17 +23,6 @@ const KERNEL_METADATA: &[&str] = &[
 /// What older producers write for an image, sampler or other handle. A handle counts as each.
 const OLD_HANDLE_TYPES: &[&str] = &["ptr", "ptr addrspace(1)", "ptr addrspace(2)", "i32", "i64"];
 
-/// The nodes of debug info that a debugger finds by name.
-const DEBUG_NODES: &[&str] = &[
-    "DISubprogram",
-    "DILocalVariable",
-    "DIGlobalVariable",
-    "DICompositeType",
-    "DIBasicType",
-    "DIDerivedType",
-    "DIEnumerator",
-];
-
 pub fn of(llvm: &inkwell::module::Module<'_>, is_shader: bool) -> Facts {
     let module = Module::new(llvm);
     let mut facts = Facts::new();
@@ -54,14 +43,7 @@ pub fn of(llvm: &inkwell::module::Module<'_>, is_shader: bool) -> Facts {
                 .variables()
                 .filter_map(|variable| initialiser(module, variable)),
         );
-        if module.named_metadata("llvm.dbg.cu").next().is_some() {
-            let text = rspv_llvm::write_text(llvm);
-            facts.extend(
-                String::from_utf8_lossy(&text)
-                    .lines()
-                    .filter_map(debug_node),
-            );
-        }
+        facts.extend(super::debug_facts::of(module));
     }
     facts
 }
@@ -95,23 +77,11 @@ fn kernel_function(module: Module<'_>, function: Value<'_>) -> Vec<String> {
             .iter()
             .map(|fact| format!("{subject}: {fact}")),
     );
-    facts.extend(return_lines(function).map(|line| format!("{subject}: returns at line {line}")));
     for name in KERNEL_METADATA.iter().filter(|_| is_kernel) {
         let node = function.metadata(module.metadata_kind(name));
         facts.extend(node.map(|node| format!("{subject}: {name} {}", metadata(node))));
     }
     facts
-}
-
-/// The source lines of the returns that something leads to. No pass moves or merges those.
-fn return_lines(function: Value<'_>) -> impl Iterator<Item = u32> {
-    let live = function
-        .blocks()
-        .enumerate()
-        .filter(|(index, block)| *index == 0 || block.as_value().users().next().is_some());
-    live.filter_map(|(_, block)| block.terminator())
-        .filter(|last| last.opcode() == Some(rspv_llvm::Opcode::Ret))
-        .filter_map(|last| Some(last.debug_site().location?.place().line))
 }
 
 /// A type that SPIR-V lacks comes back as another, so it gives no fact.
@@ -228,18 +198,4 @@ fn element_offset(module: Module<'_>, ty: Type<'_>, index: u32) -> Option<u64> {
         }
         _ => Some(u64::from(index) * module.layout(ty.element()?)?.alloc_size),
     }
-}
-
-/// Reads a line such as `!7 = distinct !DISubprogram(name: "f", line: 3, ...)`.
-fn debug_node(line: &str) -> Option<String> {
-    let (head, fields) = line.strip_prefix('!')?.split_once('(')?;
-    let kind = head
-        .rsplit('!')
-        .next()
-        .filter(|kind| DEBUG_NODES.contains(kind))?;
-    let name = fields.split_once("name: \"")?.1.split('"').next()?;
-    let line = fields
-        .split_once(" line: ")
-        .and_then(|(_, rest)| rest.split([',', ')']).next());
-    Some(format!("{kind} {name}: at line {}", line.unwrap_or("0")))
 }

@@ -13,7 +13,7 @@ define spir_kernel void @k(ptr addrspace(1) %out, i32 %a, i32 %b) !reqd_work_gro
     #dbg_value(i32 %difference, !6, !DIExpression(), !5)
   store i32 %difference, ptr addrspace(1) %out
   store i32 1234, ptr addrspace(1) %out
-  ret void
+  ret void, !dbg !DILocation(line: 3, column: 7, scope: !3)
 }
 
 !llvm.dbg.cu = !{!1}
@@ -110,7 +110,9 @@ fn damage_to_what_a_kernel_module_shows_is_caught() {
             "reqd_work_group_size 64 4",
         ),
         (" 22\n", " 23\n", "- variable @table"),
-        ("\"gap\"", "\"gone\"", "- DILocalVariable gap"),
+        ("\"gap\"", "\"gone\"", "- variable gap"),
+        ("\"int\"", "\"long\"", "gap at line 2: is int"),
+        (" 3 7\n", " 4 7\n", "returns at line 3"),
     ];
     for (from, to, shown) in cases {
         let fault = fault(

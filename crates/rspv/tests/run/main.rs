@@ -3,6 +3,7 @@
 //! `rspv_testkit::sandbox!("name")` gives a test a scratch folder and a shell with every tool.
 
 mod damaged;
+mod debug;
 mod gate;
 mod legalise;
 mod library;

@@ -11,7 +11,6 @@ use rspv_ir::debug::{
 };
 use rspv_ir::stream::RawInst;
 use rspv_ir::{Block, Func, Op, OpExt, Operand, OperandList, Result, Site, operands};
-
 use rustc_hash::FxHashMap;
 
 /// What is in force in the block that is being read.

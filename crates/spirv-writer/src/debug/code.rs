@@ -11,6 +11,7 @@ use rspv_ir::{
     Block, Cfg, Class, DebugDialect, Dominators, Func, Function, Global, Inst, Op, OpExt, Operand,
     Result, TypeKind, Value,
 };
+use rustc_hash::FxHashSet;
 
 /// What is in force in the block that is being written.
 #[derive(Default)]
@@ -23,6 +24,7 @@ pub struct Cursor {
     /// The block of each instruction so far.
     homes: SecondaryMap<Inst, Option<Block>>,
     dominators: Option<Dominators>,
+    valued: Option<FxHashSet<Operand>>,
     /// The id of each `DebugInlinedAt`.
     calls: SecondaryMap<Location, u32>,
 }
@@ -80,7 +82,7 @@ impl Writer<'_> {
         if body.entry() == Some(block) {
             cursor.is_unannounced = self.debug.dialect.is_non_semantic();
             cursor.homes.clear();
-            cursor.dominators = None;
+            (cursor.dominators, cursor.valued) = (None, None);
         }
     }
 
@@ -182,8 +184,8 @@ impl Writer<'_> {
         }
     }
 
-    /// Where the value or the expression has no form, the variable is optimised out: it is not
-    /// declared, or its earlier value ends here.
+    /// Where the value or the expression has no form, the variable is optimised out. A declaration
+    /// holds throughout its scope, so one that says nothing must not end the variable's values.
     fn debug_record(
         &mut self,
         out: &mut Vec<u32>,
@@ -192,14 +194,14 @@ impl Writer<'_> {
         inst: Inst,
     ) -> Result<()> {
         let &[
-            Operand::Node(variable),
+            Operand::Node(source),
             Operand::Node(expression),
             ref value @ ..,
         ] = body.insts.operands(inst)
         else {
             return Ok(());
         };
-        if self.graph().kind(variable) != Kind::Local {
+        if self.graph().kind(source) != Kind::Local {
             return Ok(());
         }
         let value = value
@@ -221,7 +223,7 @@ impl Writer<'_> {
             Debug::Declare => (Instruction::Value, Use::Loaded),
             _ => (Instruction::Value, Use::AsItIs),
         };
-        let variable = self.node(variable)?;
+        let variable = self.node(source)?;
         if let Some(value) = value
             && let Some(expression) = self.expression(expression, purpose)?
         {
@@ -230,13 +232,26 @@ impl Writer<'_> {
                 Value::Global(global) => self.global(global)?,
             };
             self.append(out, instruction, 0, &[variable, value, expression])?;
-        } else if body.insts.op(inst) == Debug::Value
+        } else if (body.insts.op(inst) == Debug::Value || !self.takes_values(body, source))
             && let Some(fragment) = self.expression(expression, Use::Fragment)?
         {
             let words = [variable, self.undefined()?, fragment];
             self.append(out, Instruction::Value, 0, &words)?;
         }
         Ok(())
+    }
+
+    /// Whether the function has a record of a value of `variable`.
+    fn takes_values(&mut self, body: &Function, variable: Node) -> bool {
+        let valued = self.debug.code.valued.get_or_insert_with(|| {
+            let records = body
+                .body()
+                .filter(|&inst| body.insts.op(inst) == Debug::Value);
+            records
+                .filter_map(|inst| body.insts.operands(inst).first().copied())
+                .collect()
+        });
+        valued.contains(&variable.into())
     }
 
     /// Whether a record in `block` may name `value`. LLVM's need not be dominated by it.
