@@ -88,11 +88,17 @@ impl<'a> Reader<'a> {
                 .filter(|&part| self.module.globals.op(part) == Op::UntypedVariableKHR);
             if let Some(variable) = variable {
                 let pointer = self.module.globals.ty(variable);
-                let cast = operands![Op::Bitcast.0, variable];
+                let data = self.module.globals.operands(variable)[1];
+                let chain = operands![
+                    Op::UntypedInBoundsPtrAccessChainKHR.0,
+                    data,
+                    variable,
+                    self.module.const_u32(0)
+                ];
                 *part = self
                     .module
                     .globals
-                    .push(Op::SpecConstantOp, pointer, &cast)
+                    .push(Op::SpecConstantOp, pointer, &chain)
                     .into();
             }
         }

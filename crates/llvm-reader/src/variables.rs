@@ -137,6 +137,13 @@ impl<'a> Reader<'a> {
         let Some(source) = variable.initialiser().filter(|_| !is_elsewhere) else {
             return Ok(None);
         };
+        if variable.linkage() == Linkage::Common {
+            // Any other zero of a scalar type is a plain constant, so this tells the two apart.
+            let ty = self.ty(source.ty())?;
+            return Ok(Some(
+                self.module.intern(Op::ConstantNull, Some(ty), &[]).into(),
+            ));
+        }
         if !matches!(source.kind(), ValueKind::Undef | ValueKind::Poison) {
             return self.constant(source).map(Some);
         }

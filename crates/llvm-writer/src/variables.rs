@@ -141,6 +141,21 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Whether a variable is like C's `int x;`: without an initialiser, or a scalar whose zero is
+    /// spelled `OpConstantNull`, as the LLVM reader spells only that of a `common` one.
+    fn is_tentative(&self, variable: &Variable) -> bool {
+        let globals = &self.ir.globals;
+        let is_null_scalar = |zero: Global| {
+            let type_op = globals.ty(zero).map(|ty| self.ir.type_op(ty));
+            globals.op(zero) == Op::ConstantNull
+                && matches!(type_op, Some(Op::TypeInt | Op::TypeFloat))
+        };
+        variable.class != StorageClass::Workgroup
+            && variable
+                .initialiser
+                .is_none_or(|value| value.global().is_some_and(is_null_scalar))
+    }
+
     fn initialise(&mut self, global: Global, variable: &Variable, symbol: Value<'a>) -> Result<()> {
         let ty = symbol.inner_type().ok_or(IllTyped)?;
         let mut linkage = self.linkage(global);
@@ -150,13 +165,14 @@ impl<'a> Writer<'a> {
             Some(value) => self.required_constant(value)?,
             None if comes_from_outside => return Ok(()),
             None if variable.class == StorageClass::Workgroup => self.llvm.poison(ty)?,
-            None => {
-                if linkage == Linkage::External && !symbol.is_constant_variable() {
-                    linkage = Linkage::Common;
-                }
-                self.llvm.null(ty).or_else(|_| self.llvm.undef(ty))?
-            }
+            None => self.llvm.null(ty).or_else(|_| self.llvm.undef(ty))?,
         };
+        if linkage == Linkage::External
+            && !symbol.is_constant_variable()
+            && self.is_tentative(variable)
+        {
+            linkage = Linkage::Common;
+        }
         if !symbol.is_declaration() {
             return Err(clash(&symbol.name()).into());
         }

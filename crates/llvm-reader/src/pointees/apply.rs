@@ -1,7 +1,7 @@
 //! Gives every value its inferred type, and casts the uses that want another.
 
 use super::rules::is_blank;
-use super::solver::{MAX_DEPTH, Node, Term};
+use super::solver::{Node, Term};
 use super::{Inference, Mismatch, User};
 use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
@@ -9,6 +9,10 @@ use rspv_ir::{
     Result, Type, TypeKind, Value, operands,
 };
 use smallvec::SmallVec;
+
+/// Where the pointee of a function that takes its own address, and so has no end, is cut off. It is
+/// well past the longest chain of pointers to data.
+const MAX_DEPTH: u32 = 64;
 
 impl Inference {
     pub(super) fn apply(mut self, module: &mut Module) -> Result<()> {

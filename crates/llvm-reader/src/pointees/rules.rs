@@ -136,6 +136,7 @@ impl Inference {
                 _ => self.constrain_operands(view),
             }
         }
+        waiting.sort_by_key(|view| view.op == Op::Phi);
         while let Some(view) = waiting.pop() {
             self.constrain_operands(view);
         }
@@ -245,7 +246,11 @@ impl Inference {
                 self.want(view, 2, inner);
             }
             op if is_chain(op) => {
-                if let Some(base) = view.type_operand(0) {
+                // An untyped chain takes any pointer.
+                if let Some(base) = view
+                    .type_operand(0)
+                    .filter(|_| self.typed || view.body.is_some())
+                {
                     let inner = self.solver.inner(view.node);
                     self.want_pointee(view, 1, base, inner);
                 }

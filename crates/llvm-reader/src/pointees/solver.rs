@@ -1,13 +1,15 @@
 //! The union-find over what pointers point to.
 
+use rspv_ir::entity::{SecondaryMap, entity_impl};
 use rspv_ir::{Func, Type};
 
-/// How many levels of pointers to pointers are told apart. Deeper ones point to bytes.
-pub(super) const MAX_DEPTH: u32 = 16;
+/// How long a chain of pointers to pointers may grow. A use that would lengthen it gets a cast.
+const MAX_DEPTH: u8 = 16;
 
 /// An unknown: what one pointer, or each in an array or vector of them, points to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) struct Node(u32);
+entity_impl!(Node);
 
 impl Node {
     /// Points to bytes.
@@ -36,13 +38,18 @@ pub(super) enum Term {
 
 pub(super) struct Solver {
     terms: Vec<Term>,
+    /// How many pointers lead to each node, one through another.
+    depths: SecondaryMap<Node, u8>,
 }
 
 impl Solver {
     pub(super) fn new(values: usize, byte: Type) -> Solver {
         let mut terms = vec![Term::Unknown; values + 1];
         terms[0] = Term::Pointee(byte, Node::BYTES);
-        Solver { terms }
+        Solver {
+            terms,
+            depths: SecondaryMap::new(),
+        }
     }
 
     pub(super) fn add(&mut self, term: Term) -> Node {
@@ -52,6 +59,9 @@ impl Solver {
 
     /// Says what a node is before anything has been asked of it.
     pub(super) fn define(&mut self, node: Node, term: Term) {
+        if let Term::Pointee(_, inner) = term {
+            self.deepen(inner, 1);
+        }
         self.terms[node.0 as usize] = term;
     }
 
@@ -82,13 +92,13 @@ impl Solver {
         self.unify_within(first, second, MAX_DEPTH)
     }
 
-    fn unify_within(&mut self, first: Node, second: Node, depth: u32) -> bool {
+    fn unify_within(&mut self, first: Node, second: Node, depth: u8) -> bool {
         let ((first, first_term), (second, second_term)) = (self.find(first), self.find(second));
         let (from, to) = match (first_term, second_term) {
             _ if first == second => return true,
             (Term::Pinned(_), _) | (_, Term::Pinned(_)) => return first_term == second_term,
-            (Term::Unknown, _) if !self.occurs(first, second) => (first, second),
-            (_, Term::Unknown) if !self.occurs(second, first) => (second, first),
+            (Term::Unknown, _) if self.may_become(first, second) => (first, second),
+            (_, Term::Unknown) if self.may_become(second, first) => (second, first),
             (Term::Pointee(first_type, first_inner), Term::Pointee(second_type, second_inner)) => {
                 return first_type == second_type
                     && depth > 0
@@ -96,18 +106,33 @@ impl Solver {
             }
             _ => return first_term == second_term,
         };
+        self.deepen(to, self.depths[from]);
         self.define(from, Term::Same(to));
         true
     }
 
-    /// Whether `unknown` is among the pointers that `outer` leads to, or those go on too long.
-    fn occurs(&mut self, unknown: Node, mut outer: Node) -> bool {
-        for _ in 0..MAX_DEPTH {
-            outer = self.inner(outer);
-            if outer == Node::BYTES || self.find(outer).0 == unknown {
-                return outer != Node::BYTES;
+    /// Whether `unknown` can be like `known` without leading to itself or making too long a chain.
+    fn may_become(&mut self, unknown: Node, mut known: Node) -> bool {
+        for _ in self.depths[unknown]..MAX_DEPTH {
+            known = self.inner(known);
+            if known == Node::BYTES || self.find(known).0 == unknown {
+                return known == Node::BYTES;
             }
         }
-        true
+        false
+    }
+
+    /// Notes that `depth` pointers lead to `node`.
+    fn deepen(&mut self, mut node: Node, depth: u8) {
+        for depth in depth..=MAX_DEPTH {
+            if node == Node::BYTES {
+                break;
+            }
+            let root = self.find(node).0;
+            if depth > self.depths[root] {
+                self.depths[root] = depth;
+            }
+            node = self.inner(root);
+        }
     }
 }
