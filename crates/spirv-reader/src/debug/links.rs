@@ -77,10 +77,8 @@ impl Reader<'_> {
             .processes
             .iter()
             .find_map(|&process| module.text(process).strip_prefix(PRODUCER_PREFIX));
-        let producer = module
-            .debug
-            .graph
-            .add_text(&named.unwrap_or("spirv").to_owned());
+        let producer = named.unwrap_or("spirv").to_owned();
+        let producer = module.debug.graph.add_text(&producer);
         for &unit in &module.debug.units {
             if module.debug.graph.get(unit, Field::Producer) == Datum::None {
                 module.debug.graph.set(unit, Field::Producer, producer);

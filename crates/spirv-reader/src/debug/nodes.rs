@@ -328,6 +328,9 @@ impl Reader<'_> {
         ]
         .map(|field| (field, graph.get(node, field)));
         if remark == Remark::Alias {
+            if !graph.kind(subject).is_type() && graph.kind(subject) != Kind::Unknown {
+                return;
+            }
             let original = graph.fields(subject).to_vec();
             fields[5].1 = graph.add(graph.kind(subject), &original).into();
             graph.fill(subject, Kind::Derived, &fields);
