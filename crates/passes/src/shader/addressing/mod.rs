@@ -8,6 +8,7 @@
 mod address;
 mod bindings;
 mod bulk;
+mod initialiser;
 mod objects;
 mod offset;
 mod open;

@@ -20,6 +20,10 @@ fn no_memory() -> Error {
     Error::unsupported("This resource has no memory that could be addressed in this way.")
 }
 
+fn binding_of(objects: &Objects, handle: &Target) -> Result<Binding> {
+    objects.root_of(handle.object).binding.ok_or_else(no_memory)
+}
+
 /// Removes the [`Shader::Members`] roots. Each member maps to its handle's variable and its ordinal.
 pub fn take_members(module: &mut Module) -> FxHashMap<Global, (Global, usize)> {
     let mut members = FxHashMap::default();
@@ -69,10 +73,7 @@ pub fn counter(
     operands: &[Operand],
 ) -> Result<Target> {
     let word = b.module.int_type(32);
-    let own = objects
-        .root_of(buffer.object)
-        .binding
-        .ok_or_else(no_memory)?;
+    let own = binding_of(objects, buffer)?;
     let mut binding = Binding {
         ty: word,
         lane: word,
@@ -98,11 +99,7 @@ pub fn contents(
     handle: &Target,
     index: Option<Value>,
 ) -> Result<Target> {
-    let ty = objects
-        .root_of(handle.object)
-        .binding
-        .ok_or_else(no_memory)?
-        .ty;
+    let ty = binding_of(objects, handle)?.ty;
     let mut target = handle.clone();
     let Some(index) = index else {
         return Ok(target);
@@ -146,11 +143,7 @@ fn member_of(
     mut block: Target,
     member: u64,
 ) -> Result<Target> {
-    let ty = objects
-        .root_of(block.object)
-        .binding
-        .ok_or_else(no_memory)?
-        .ty;
+    let ty = binding_of(objects, &block)?.ty;
     let offset = objects.shapes.offset_in(b.module, ty, member)?;
     match objects.member_at(block.object, offset) {
         Some(object) => block.object = object,
@@ -166,11 +159,7 @@ pub fn nth_member(
     block: Target,
     ordinal: usize,
 ) -> Result<Target> {
-    let ty = objects
-        .root_of(block.object)
-        .binding
-        .ok_or_else(no_memory)?
-        .ty;
+    let ty = binding_of(objects, &block)?.ty;
     let is_data = |(_, member): &(u64, &Operand)| {
         member.ty().is_some_and(|ty| b.module.padding(ty).is_none())
     };

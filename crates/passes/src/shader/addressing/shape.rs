@@ -1,9 +1,7 @@
 //! Memory as Vulkan may declare it: a legal type for each LLVM type, with LLVM's offsets.
 
 use rspv_ir::entity::{PrimaryMap, entity_impl};
-use rspv_ir::{
-    Decoration, Error, Layouts, Module, Op, Result, Type, TypeKind, Value, limits, operands,
-};
+use rspv_ir::{Decoration, Error, Layouts, Module, Op, Result, Type, TypeKind, Value, operands};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
@@ -62,7 +60,7 @@ impl Rules {
 pub struct Shapes {
     all: PrimaryMap<ShapeId, Shape>,
     known: FxHashMap<(Type, Rules), ShapeId>,
-    layouts: Layouts,
+    pub layouts: Layouts,
 }
 
 impl std::ops::Index<ShapeId> for Shapes {
@@ -362,85 +360,6 @@ impl Shapes {
             }
             Parts::Members(members) => members.get(index as usize).copied(),
         })
-    }
-
-    /// The constant `value`, of any LLVM type, as the initialiser of memory of this shape.
-    pub fn constant(&mut self, module: &mut Module, value: Value, shape: ShapeId) -> Result<Value> {
-        let ty = self[shape].ty;
-        match value
-            .global()
-            .map(|global| (module.globals.op(global), module.globals.ty(global)))
-        {
-            Some((_, Some(own))) if own == ty => Ok(value),
-            Some((Op::ConstantNull, _)) => Ok(module.const_zero(ty)),
-            _ => {
-                limits::EXPANSION.check(self[shape].size)?;
-                self.constant_at(module, value, 0, shape)
-            }
-        }
-    }
-
-    fn constant_at(
-        &mut self,
-        module: &mut Module,
-        whole: Value,
-        start: i64,
-        shape: ShapeId,
-    ) -> Result<Value> {
-        let Shape { ty, size, .. } = self[shape];
-        if matches!(self[shape].parts, Parts::None) {
-            let mut bits = 0;
-            for byte in (0..size).rev() {
-                bits = bits << 8 | self.constant_byte(module, whole, start + byte)?;
-            }
-            return Ok(module.const_int(ty, bits));
-        }
-        let parts = self
-            .parts(shape)
-            .map(|(offset, part)| self.constant_at(module, whole, start + offset, part));
-        let parts = parts.collect::<Result<Vec<_>>>()?;
-        Ok(module.const_composite(ty, &parts))
-    }
-
-    /// The byte at `offset` in a constant; zero where it is padding or undefined.
-    fn constant_byte(
-        &mut self,
-        module: &mut Module,
-        mut value: Value,
-        mut offset: i64,
-    ) -> Result<u64> {
-        let unknown =
-            || Error::unsupported("A shader's variable cannot be initialised with this constant.");
-        loop {
-            let global = value.global().ok_or_else(unknown)?;
-            let ty = module.globals.ty(global).ok_or_else(unknown)?;
-            let index = match (module.globals.op(global), module.kind(ty)) {
-                (Op::Undef | Op::ConstantNull | Op::ConstantFalse, _) => return Ok(0),
-                (Op::ConstantTrue, _) => return Ok((offset == 0).into()),
-                (Op::Constant, _) => {
-                    let word = module
-                        .globals
-                        .operands(global)
-                        .get(offset as usize / 4)
-                        .and_then(|word| word.word());
-                    return Ok(u64::from(word.unwrap_or(0) >> (offset % 4 * 8) & 0xff));
-                }
-                (Op::ConstantComposite, TypeKind::Struct { .. }) => {
-                    let offsets = self.layouts.offsets(module, ty).ok_or_else(unknown)?;
-                    offsets
-                        .partition_point(|&start| start <= offset as u64)
-                        .saturating_sub(1) as u64
-                }
-                (Op::ConstantComposite, _) if !module.is_bool(ty) => {
-                    (offset / self.offset_in(module, ty, 1)?.max(1)) as u64
-                }
-                _ => return Err(unknown()),
-            };
-            let Some(part) = module.const_part(value, index) else {
-                return Ok(0);
-            };
-            (value, offset) = (part, offset - self.offset_in(module, ty, index)?);
-        }
     }
 }
 
