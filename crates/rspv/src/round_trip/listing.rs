@@ -9,19 +9,15 @@ use std::collections::HashMap;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{Block, Class, Function, Inst, Module, Op, OpExt, Operand, StorageClass, Value};
 
-use super::names::Names;
+use super::names::{Names, function_order};
 
 /// The lines of each function that has code. `module` should be in normal form.
 pub fn of(module: &Module) -> Vec<String> {
     let names = Names::new(module);
     let mut lines = Vec::new();
-    for (func, body) in module
-        .functions
-        .iter()
-        .filter(|(_, body)| !body.is_declaration())
-    {
+    for func in function_order(module) {
         lines.push(format!("{} = {}", names.of(func.0), names.describe(func.0)));
-        Lister::new(module, &names, body, &mut lines).list();
+        Lister::new(module, &names, &module.functions[&func], &mut lines).list();
     }
     lines
 }

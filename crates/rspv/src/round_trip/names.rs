@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rspv_ir::entity::{EntityRef, SecondaryMap};
-use rspv_ir::{Arena, Global, Module, Op, OpExt, Operand, Type, TypeKind};
+use rspv_ir::{Arena, Func, Global, Module, Op, OpExt, Operand, Type, TypeKind};
 
 /// A longer name is cut, and ends in a digest of the whole.
 const MAX_LENGTH: usize = 60;
@@ -21,13 +21,16 @@ impl<'m> Names<'m> {
             module,
             names: SecondaryMap::new(),
         };
-        let mut unlinked = 0..;
-        for func in module.functions.keys() {
-            let linked = module
-                .linkage(*func)
-                .map(|(name, _)| module.text(name).to_owned());
-            let name = linked.or_else(|| unlinked.next().map(|number: u32| number.to_string()));
-            names.names[func.0] = format!("@{}", name.unwrap_or_default());
+        for (position, func) in function_order(module).into_iter().enumerate() {
+            names.names[func.0] = format!("@{position}");
+        }
+        for &func in module.functions.keys() {
+            if let Some((name, _)) = module.linkage(func) {
+                names.names[func.0] = format!("@{}", module.text(name));
+            }
+        }
+        for entry in &module.entry_points {
+            names.names[entry.func.0] = format!("entry point @{}", module.text(entry.name));
         }
         for global in module
             .globals
@@ -131,6 +134,40 @@ impl<'m> Names<'m> {
             decorations.concat()
         )
     }
+}
+
+/// The functions with code, in an order that does not depend on the module's: entry points and
+/// exports by name, each followed by the functions that it is the first to use.
+pub fn function_order(module: &Module) -> Vec<Func> {
+    let entries = module
+        .entry_points
+        .iter()
+        .map(|entry| (module.text(entry.name), entry.func));
+    let linked = module
+        .functions
+        .keys()
+        .filter_map(|&func| Some((module.text(module.linkage(func)?.0), func)));
+    let mut named: Vec<_> = entries.chain(linked).collect();
+    named.sort_by_key(|&(name, _)| name);
+    let mut pending: Vec<_> = named
+        .iter()
+        .map(|&(_, func)| func)
+        .chain(module.definitions())
+        .rev()
+        .collect();
+    let (mut order, mut seen) = (Vec::new(), SecondaryMap::<Func, bool>::new());
+    while let Some(func) = pending.pop() {
+        let body = module
+            .functions
+            .get(&func)
+            .filter(|body| !body.is_declaration());
+        if let Some(body) = body.filter(|_| !std::mem::replace(&mut seen[func], true)) {
+            order.push(func);
+            let operands = body.body().flat_map(|inst| body.insts.operands(inst));
+            pending.extend(operands.filter_map(|operand| module.as_func(operand.value()?)));
+        }
+    }
+    order
 }
 
 fn shorten(name: String) -> String {
