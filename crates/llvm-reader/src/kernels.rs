@@ -128,13 +128,11 @@ impl<'a> Reader<'a> {
                 modes.push(mode);
             }
         }
-        let says_so = |&(kind, _): &(ExecutionMode, OperandList)| {
-            matches!(
-                kind,
-                ExecutionMode::ContractionOff | ExecutionMode::FPFastMathDefault
-            )
-        };
-        if contraction_off && !modes.iter().any(says_so) {
+        if contraction_off
+            && modes
+                .iter()
+                .all(|&(kind, _)| kind != ExecutionMode::ContractionOff)
+        {
             modes.push((ExecutionMode::ContractionOff, OperandList::new()));
         }
         Ok(modes)

@@ -1,5 +1,6 @@
 //! Transformations of the IR of rspv.
 
+pub mod fast_math_defaults;
 pub mod inline;
 mod legalise;
 pub mod promote;

@@ -118,6 +118,7 @@ impl<H: Host> Pipeline<'_, H> {
             rspv_passes::shader::lower(&mut module, options)?;
         } else {
             rspv_passes::legalise(&mut module, options)?;
+            rspv_passes::fast_math_defaults::override_defaults(&mut module);
         }
         self.0.begin(Stage::WriteSpirv);
         let words = rspv_spirv_writer::write(&module, options)?;
@@ -161,6 +162,7 @@ impl<H: Host> Pipeline<'_, H> {
     ) -> Result<LlvmModule<'ctx>> {
         self.0.begin(Stage::Specialise);
         rspv_passes::specialise(&mut module, options)?;
+        rspv_passes::fast_math_defaults::apply_defaults(&mut module);
         if module.is_shader() {
             rspv_passes::shader::raise(&mut module)?;
         } else {

@@ -1,21 +1,18 @@
-//! Wrap and fast-math flags. They only grant freedom, so each is left out where the allowed
-//! version and extensions have no form for it.
+//! Wrap and fast-math flags. They only grant freedom, so the writer leaves out those that the
+//! allowed version and extensions have no form for.
 
 use super::Body;
-use rspv_ir::{Decoration, Extension, FPFastMathMode, Inst, Op, Version, operands};
+use rspv_ir::{Decoration, FPFastMathMode, Inst, Op, operands};
 use rspv_llvm::{self as llvm, AttributePlace, FastMath};
 
 /// The bits of `nofpclass` for both NaNs, and for both infinities.
 const FLOAT_CLASSES: [(u64, FastMath); 2] = [(0x3, FastMath::NO_NANS), (0x204, FastMath::NO_INFS)];
 
-const CORE_FLAGS: [(FastMath, FPFastMathMode); 4] = [
+const FLAGS: [(FastMath, FPFastMathMode); 6] = [
     (FastMath::NO_NANS, FPFastMathMode::NotNaN),
     (FastMath::NO_INFS, FPFastMathMode::NotInf),
     (FastMath::NO_SIGNED_ZEROS, FPFastMathMode::NSZ),
     (FastMath::RECIPROCAL, FPFastMathMode::AllowRecip),
-];
-
-const EXTENDED_FLAGS: [(FastMath, FPFastMathMode); 2] = [
     (FastMath::CONTRACT, FPFastMathMode::AllowContract),
     (FastMath::REASSOC, FPFastMathMode::AllowReassoc),
 ];
@@ -39,10 +36,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn read_wrap_flags(&mut self, source: llvm::Value<'a>, inst: Inst) {
-        let options = self.reader.options;
-        let has_form = self.reader.max_version() >= Version::V1_4
-            || options.allows(Extension::SPV_KHR_no_integer_wrap_decoration);
-        if has_form && !self.reader.module.is_shader() {
+        if !self.reader.module.is_shader() {
             if source.no_signed_wrap() {
                 self.func
                     .insts
@@ -114,31 +108,19 @@ impl<'a> Body<'_, 'a> {
             }
             return;
         }
-        if flags == FastMath::NONE {
-            return;
-        }
-        let is_binary = matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem);
-        let mode = self.fast_math_mode(flags);
-        if mode != FPFastMathMode::None && (is_binary || self.reader.max_version() >= Version::V1_6)
-        {
+        let mode = fast_math_mode(flags);
+        if mode != FPFastMathMode::None {
             self.func
                 .insts
                 .decorate(inst, Decoration::FPFastMathMode, &operands![mode.0]);
         }
     }
+}
 
-    fn fast_math_mode(&self, flags: FastMath) -> FPFastMathMode {
-        if flags == FastMath::FAST {
-            return FPFastMathMode::Fast;
-        }
-        let extended = self
-            .reader
-            .options
-            .allows(Extension::SPV_INTEL_fp_fast_math_mode);
-        let known = CORE_FLAGS
-            .iter()
-            .chain(EXTENDED_FLAGS.iter().filter(|_| extended));
-        let set = known.filter(|&&(flag, _)| flags.contains(flag));
-        set.fold(FPFastMathMode::None, |mode, &(_, bit)| mode | bit)
+fn fast_math_mode(flags: FastMath) -> FPFastMathMode {
+    if flags == FastMath::FAST {
+        return FPFastMathMode::Fast;
     }
+    let set = FLAGS.iter().filter(|&&(flag, _)| flags.contains(flag));
+    set.fold(FPFastMathMode::None, |mode, &(_, bit)| mode | bit)
 }

@@ -90,10 +90,11 @@ impl<'a> Body<'_, 'a> {
             }
             match (inst.opcode(), inst.operand(0), inst.operand(1)) {
                 (Some(Opcode::Ret), ..) => return true,
-                (Some(Opcode::Store), Some(value), Some(place)) if is_derived(&derived, value) => {
-                    if returns_pointer || place.opcode() != Some(Opcode::Alloca) {
-                        return true;
-                    }
+                (Some(Opcode::Store), Some(value), Some(place))
+                    if is_derived(&derived, value)
+                        && (returns_pointer || place.opcode() != Some(Opcode::Alloca)) =>
+                {
+                    return true;
                 }
                 _ if inst.ty().kind() == llvm::TypeKind::Pointer
                     && inst.opcode() != Some(Opcode::Load) =>
