@@ -41,16 +41,7 @@ pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {
 
 /// Whether `op` is a terminator that LLVM lacks.
 fn ends_invocation(op: Op) -> bool {
-    op.is_terminator()
-        && !matches!(
-            op,
-            Op::Branch
-                | Op::BranchConditional
-                | Op::Switch
-                | Op::Return
-                | Op::ReturnValue
-                | Op::Unreachable
-        )
+    op == Op::Kill || op.is_terminator() && op > Op::Unreachable
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {

@@ -6,6 +6,7 @@
 
 mod code;
 mod constants;
+mod descriptors;
 mod elastic;
 mod entries;
 mod layout;

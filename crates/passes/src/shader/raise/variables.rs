@@ -1,42 +1,30 @@
-//! Module-level variables: those that stay variables, descriptors, and blocks of builtins.
+//! Module-level variables, and the blocks of builtins that become several.
 
 use rspv_ir::{
-    Builder, BuiltIn, Capability, Decor, Decoration, Error, FunctionParameterAttribute, Global,
-    LinkageType, Llvm, Module, Op, Operand, OperandList, Position, Result, Shader, StorageClass,
-    Type, TypeKind, Value, operands,
+    BuiltIn, Decor, Decoration, Error, FunctionParameterAttribute, Global, LinkageType, Llvm,
+    Module, Op, Operand, OperandList, Position, Result, StorageClass, Type, TypeKind, Value,
+    operands,
 };
 use rustc_hash::FxHashMap;
 
 use super::Raiser;
-use super::layout::{Fit, Packing, element_count};
+use super::descriptors::Descriptor;
+use super::layout::{Fit, Packing};
 use super::places::{At, Place};
-use super::types::{elastic_length, innermost, is_elastic, members, nested_elements};
-use crate::shader::formulas;
+use super::types::{innermost, is_elastic, members, needs_specialising};
 
 #[derive(Default)]
 pub struct Variables {
     pub places: FxHashMap<Global, Place>,
     /// Initialisers that are no LLVM constants, which each entry point stores when it starts.
     pub late_initialisers: Vec<(Place, Value)>,
-    descriptors: FxHashMap<Global, Descriptor>,
+    pub descriptors: FxHashMap<Global, Descriptor>,
     builtins: FxHashMap<(Global, u32), Place>,
     /// The one variable that all blocks of shared memory overlap in.
     pub shared_blocks: Option<Global>,
     /// How many symbols have asked for each name.
     names: FxHashMap<String, u32>,
 }
-
-#[derive(Clone)]
-struct Descriptor {
-    handle: Type,
-    /// The operands of [`Shader::Bind`], with an index of 0.
-    binding: OperandList,
-    /// For a buffer: the type of pointers into it, and unless it is just an array, where each
-    /// member of its block has gone.
-    buffer: Option<(Type, Option<std::rc::Rc<[u32]>>)>,
-}
-
-const BINDING_INDEX: usize = 7;
 
 /// The type and initialiser of a typed or untyped variable.
 pub fn contents(
@@ -166,7 +154,7 @@ pub fn add_string(module: &mut Module, text: &str) -> Global {
     string
 }
 
-fn has(module: &Module, global: impl Into<Global>, kind: Decoration) -> bool {
+pub fn has(module: &Module, global: impl Into<Global>, kind: Decoration) -> bool {
     module
         .globals
         .decorations(global.into())
@@ -264,7 +252,7 @@ impl Raiser {
         let constant = match initialiser.and_then(Value::global) {
             // Shared memory can only start as zeros, which no one invocation may write.
             Some(_) if class == StorageClass::Workgroup && is_elastic(module, place.ty) => {
-                return Err(super::types::needs_specialising(
+                return Err(needs_specialising(
                     "zeroed shared memory whose size a specialisation constant decides",
                 ));
             }
@@ -321,144 +309,6 @@ impl Raiser {
         self.variables.builtins.insert((old, member), place);
         Ok(place)
     }
-
-    fn describe(
-        &mut self,
-        module: &mut Module,
-        old: Global,
-        mut class: StorageClass,
-        ty: Type,
-    ) -> Result<Descriptor> {
-        let inner = innermost(module, ty);
-        let name = name_string(module, old, inner);
-        let (mut handle, mut buffer) = (inner, None);
-        if class != StorageClass::UniformConstant {
-            if has(module, inner, Decoration::BufferBlock) {
-                class = StorageClass::StorageBuffer;
-            }
-            let writable =
-                class == StorageClass::StorageBuffer && !has(module, name, Decoration::NonWritable);
-            module
-                .globals
-                .retain_decorations(name, |decor| decor.kind != Decoration::NonWritable);
-            let block = self
-                .types
-                .memory(module, inner, Packing::EXPLICIT, Fit::Open)?;
-            let elements = only_array(module, inner, block.ty);
-            let parameters = operands![
-                module.symbol("spirv.VulkanBuffer"),
-                elements.unwrap_or(block.ty),
-                class.0,
-                u32::from(writable)
-            ];
-            handle = module.intern_type(Llvm::TypeTarget, &parameters);
-            buffer = Some((
-                module.untyped_pointer_type(class),
-                elements.is_none().then_some(block.positions),
-            ));
-        }
-        let is_unbounded =
-            nested_elements(module, ty).any(|ty| module.type_op(ty) == Op::TypeRuntimeArray);
-        let count = element_count(module, ty);
-        let mut range = if is_unbounded {
-            0
-        } else {
-            formulas::default_value(module, count)? as u32
-        };
-        if nested_elements(module, ty).any(|ty| elastic_length(module, ty).is_some()) {
-            // The pipeline's layout says how many there are, whatever the specialisation.
-            range = 0;
-        }
-        let find = |kind| {
-            module
-                .globals
-                .decoration_word(old, kind)
-                .ok_or_else(|| Error::invalid("a descriptor has no set or no binding"))
-        };
-        let numbers = [
-            find(Decoration::DescriptorSet)?,
-            find(Decoration::Binding)?,
-            range,
-            0,
-        ];
-        let mut binding = OperandList::from_slice(&operands![inner, inner, class.0, 0]);
-        binding.extend(numbers.map(|number| module.const_u32(number).into()));
-        binding.push(name.into());
-        Ok(Descriptor {
-            handle,
-            binding,
-            buffer,
-        })
-    }
-
-    /// The handle of a descriptor, or of one `element` of an array of them.
-    pub fn handle(
-        &mut self,
-        b: &mut Builder<'_>,
-        variable: Global,
-        element: Option<Value>,
-    ) -> Result<Value> {
-        let Descriptor {
-            handle,
-            mut binding,
-            ..
-        } = self.variables.descriptors[&variable].clone();
-        if let Some(mut index) = element {
-            // SPIR-V may put the mark on anything between the index and the access.
-            if index.inst().is_some()
-                && b.module
-                    .capabilities
-                    .contains(&Capability::ShaderNonUniform)
-            {
-                index = b.emit(
-                    Shader::NonUniformIndex,
-                    b.type_of(index)?,
-                    &operands![index],
-                );
-            }
-            binding[BINDING_INDEX] = index.into();
-        }
-        Ok(b.emit(Shader::Bind, handle, &binding))
-    }
-
-    pub fn buffer_member(
-        &mut self,
-        b: &mut Builder<'_>,
-        variable: Global,
-        element: Option<Value>,
-        member: u32,
-    ) -> Result<At> {
-        let handle = self.handle(b, variable, element)?;
-        let buffer = self.variables.descriptors[&variable].buffer.as_ref();
-        let (pointer, positions) = buffer
-            .ok_or_else(|| Error::invalid("a struct of descriptors is not allowed in Vulkan"))?;
-        let Some(&position) = positions
-            .as_ref()
-            .and_then(|positions| positions.get(member as usize))
-        else {
-            return Ok(At::Elements {
-                handle,
-                pointer: *pointer,
-            });
-        };
-        let position = b.module.const_u32(position);
-        Ok(At::Address(b.emit(
-            Shader::Pointer,
-            *pointer,
-            &operands![handle, position],
-        )))
-    }
-}
-
-/// The unsized array that is all of a block. Clang describes a structured buffer by that alone.
-fn only_array(module: &Module, block: Type, stored: Type) -> Option<Type> {
-    let (&[array], &[stored]) = (&members(module, block)[..], &members(module, stored)[..]) else {
-        return None;
-    };
-    let stride = module
-        .globals
-        .decoration_word(array.0, Decoration::ArrayStride)?;
-    (module.type_op(array) == Op::TypeRuntimeArray && stride > 1).then_some(stored)
 }
 
 /// Gives `variable` the decorations of the type `ty` for which `target` names a member, or none.
@@ -521,41 +371,4 @@ fn note_interface_type(module: &mut Module, variable: Global, ty: Type) {
     inherit(module, ty, variable, |decor| {
         (!is_layout(decor.kind)).then_some(decor.member)
     });
-}
-
-/// The string that names a descriptor. It also carries the decorations, which a handle cannot.
-fn name_string(module: &mut Module, variable: Global, block: Type) -> Global {
-    let name = [variable, block.0]
-        .iter()
-        .find_map(|&global| module.name_of(global).filter(|name| !name.is_empty()));
-    let name = name.unwrap_or_default().to_owned();
-    let string = add_string(module, &name);
-    module.globals.copy_decorations(variable, string);
-    module.globals.retain_decorations(string, |decor| {
-        !matches!(
-            decor.kind,
-            Decoration::DescriptorSet | Decoration::Binding | Decoration::LinkageAttributes
-        )
-    });
-    // A promise holds for the buffer if each member makes it, and a demand if any does.
-    let count = module.member_count(block).unwrap_or(0).max(1) as usize;
-    for (kind, needed) in [
-        (Decoration::NonWritable, count),
-        (Decoration::NonReadable, count),
-        (Decoration::Restrict, count),
-        (Decoration::Coherent, 1),
-        (Decoration::Volatile, 1),
-    ] {
-        if module
-            .globals
-            .decorations(block.0)
-            .filter(|decor| decor.kind == kind)
-            .count()
-            >= needed
-            && !has(module, string, kind)
-        {
-            module.globals.decorate(string, kind, &[]);
-        }
-    }
-    string
 }
