@@ -71,18 +71,14 @@ pub unsafe extern "C" fn rspv_translate(
     static SILENCE: Once = Once::new();
     SILENCE.call_once(|| panic::set_hook(Box::new(|_| {})));
 
-    // SAFETY: the caller vouches for both arrays.
-    let (input, options) = unsafe {
-        (
-            slice(input.cast::<u8>(), size),
-            slice(options, option_count),
-        )
-    };
-    // SAFETY: the caller vouches for each string.
+    // SAFETY: the caller vouches for the array.
+    let input = unsafe { slice(input.cast::<u8>(), size) };
+    // SAFETY: the caller vouches for the array.
+    let options = unsafe { slice(options, option_count) };
     let text = |&option| {
-        unsafe { CStr::from_ptr(option) }
-            .to_string_lossy()
-            .into_owned()
+        // SAFETY: the caller vouches for each string.
+        let option = unsafe { CStr::from_ptr(option) };
+        option.to_string_lossy().into_owned()
     };
     let options: Vec<_> = options.iter().map(text).collect();
     let outcome = panic::catch_unwind(|| translate(input, &options));

@@ -14,7 +14,7 @@ const BUILD_PACKAGES: &[&str] = &[
     "zlib1g-dev",
     "clang-22",
 ];
-const TEST_PACKAGES: &[&str] = &["llvm-22-tools", "llvm-19-dev"];
+const TEST_PACKAGES: &[&str] = &["llvm-22-tools", "llvm-19-dev", "llvm-19-tools"];
 
 /// They make the old bitcode that tests read.
 const OLD_CLANGS: &[&str] = &["clang-14", "clang-16", "clang-19"];

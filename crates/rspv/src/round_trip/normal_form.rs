@@ -47,11 +47,11 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
             }
             return Ok(Rewrite::Remove);
         }
-        (Op::SConvert, Some(ty), &[Operand::Value(wide)]) => {
-            if builder.module.scalar_width(ty) < builder.module.scalar_width(builder.type_of(wide)?)
-            {
-                builder.func.insts.set_op(inst, Op::UConvert);
-            }
+        (Op::SConvert, Some(ty), &[Operand::Value(wide)])
+            if builder.module.scalar_width(ty)
+                < builder.module.scalar_width(builder.type_of(wide)?) =>
+        {
+            builder.func.insts.set_op(inst, Op::UConvert);
         }
         (Op::Load, Some(ty), _) => drop_natural_alignment(builder, layouts, inst, ty, 1),
         (Op::Store, _, &[_, Operand::Value(value), ..]) => {

@@ -7,7 +7,7 @@ mod debug;
 mod gate;
 mod legalise;
 mod library;
-mod opencl;
 #[cfg(feature = "llvm-19")]
-mod pocl;
+mod llvm_19;
+mod opencl;
 mod vulkan;

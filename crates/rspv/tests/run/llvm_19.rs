@@ -1,4 +1,4 @@
-//! PoCL uses rspv in the place of llvm-spirv. It reads only bitcode of LLVM 19 or older.
+//! The build against LLVM 19, which is for drivers such as PoCL 7.1 that read no newer bitcode.
 
 use rspv_testkit::sandbox;
 
@@ -33,5 +33,17 @@ fn pocl_runs_a_kernel_with_an_image_and_specialisation_constants() {
     assert!(
         calls.contains("--spec-const-info") && calls.contains(" -r "),
         "{calls}"
+    );
+}
+
+#[test]
+fn bitcode_that_is_too_new_is_refused_with_both_versions() {
+    let sandbox = sandbox!("too-new");
+    sandbox.write("k.cl", KERNEL);
+    let message = sandbox
+        .run("clang-22 --target=spir64 -O2 -c -emit-llvm k.cl -o k.bc && not rspv k.bc 2>&1");
+    assert!(
+        message.contains("LLVM22.") && message.contains("LLVM 19."),
+        "{message}"
     );
 }
