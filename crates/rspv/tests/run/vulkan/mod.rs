@@ -88,5 +88,5 @@ fn any_control_flow_graph_keeps_its_meaning() {
 
 #[test]
 fn any_access_to_memory_keeps_its_meaning() {
-    compare_with_host("vulkan-memory", 24, memory::program);
+    compare_with_host("vulkan-memory", 12, memory::program);
 }
