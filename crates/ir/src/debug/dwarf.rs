@@ -28,7 +28,6 @@ pub mod tag {
     pub const IMPORTED_MODULE: u64 = 0x3a;
     pub const UNSPECIFIED: u64 = 0x3b;
     pub const RVALUE_REFERENCE: u64 = 0x42;
-    pub const TEMPLATE_ALIAS: u64 = 0x43;
     pub const ATOMIC: u64 = 0x47;
     pub const TEMPLATE_PARAMETER: u64 = 0x4106;
     pub const PARAMETER_PACK: u64 = 0x4107;

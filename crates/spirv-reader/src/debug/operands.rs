@@ -50,12 +50,7 @@ impl<'w> Reader<'w> {
     /// The node for the debug instruction or the file name `id`, which may not have been read yet.
     #[inline]
     pub(super) fn node(&mut self, id: u32) -> Option<Node> {
-        if let Some(known) = self
-            .debug
-            .nodes
-            .get(id as usize)
-            .and_then(|node| node.expand())
-        {
+        if let Some(known) = self.known_node(id) {
             return Some(known);
         }
         self.spelt_at(id)?;
@@ -64,7 +59,12 @@ impl<'w> Reader<'w> {
         Some(node)
     }
 
-    pub(super) fn set_node(&mut self, id: u32, node: Node) {
+    #[inline]
+    fn known_node(&self, id: u32) -> Option<Node> {
+        self.debug.nodes.get(id as usize)?.expand()
+    }
+
+    fn set_node(&mut self, id: u32, node: Node) {
         let nodes = &mut self.debug.nodes;
         nodes.resize(nodes.len().max(id as usize + 1), None.into());
         nodes[id as usize] = node.into();
@@ -72,12 +72,7 @@ impl<'w> Reader<'w> {
 
     /// The one file with the path in the `OpString` `id`.
     pub(super) fn file_named(&mut self, id: u32) -> Option<Node> {
-        if let Some(known) = self
-            .debug
-            .nodes
-            .get(id as usize)
-            .and_then(|node| node.expand())
-        {
+        if let Some(known) = self.known_node(id) {
             return Some(known);
         }
         let path = self.string(id).filter(|path| !path.is_empty())?.to_owned();

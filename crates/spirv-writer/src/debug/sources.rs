@@ -14,6 +14,13 @@ use rustc_hash::FxHashMap;
 #[derive(Default)]
 pub struct Sources(FxHashMap<Option<Node>, Source>);
 
+impl Sources {
+    fn of(&mut self, file: Option<Node>) -> &mut Source {
+        self.0.entry(file).or_default()
+    }
+}
+
+#[derive(Default)]
 struct Source {
     path: u32,
     whole: u32,
@@ -49,16 +56,10 @@ impl Writer<'_> {
     }
 
     fn source_of(&mut self, file: Option<Node>) -> Result<&mut Source> {
-        if !self.debug.sources.0.contains_key(&file) {
-            let source = self.new_source(file)?;
-            self.debug.sources.0.insert(file, source);
+        if self.debug.sources.of(file).whole == 0 {
+            *self.debug.sources.of(file) = self.new_source(file)?;
         }
-        Ok(self.debug.sources.0.entry(file).or_insert(Source {
-            path: 0,
-            whole: 0,
-            bare: 0,
-            lines: None,
-        }))
+        Ok(self.debug.sources.of(file))
     }
 
     fn new_source(&mut self, file: Option<Node>) -> Result<Source> {

@@ -10,6 +10,8 @@ use rspv_ir::{DebugDialect, Result};
 
 /// The longest vector that spirv-val accepts.
 const MAX_LANES: u64 = 4;
+/// How many pairs of operands fit one instruction.
+const MAX_ENUMERATORS: usize = (rspv_ir::stream::MAX_WORDS - 13) / 2;
 /// The count of an array whose length is not known.
 const UNKNOWN: u64 = u64::MAX;
 
@@ -331,9 +333,6 @@ impl<'m> Writer<'m> {
         self.put(Instruction::TypeSubrange, Some(node), &parts)
     }
 }
-
-/// How many pairs of operands fit one instruction.
-const MAX_ENUMERATORS: usize = (rspv_ir::stream::MAX_WORDS - 13) / 2;
 
 /// The length of a dimension, if it is constant. Bounds alone start at 1, as in Fortran.
 fn length(graph: &Graph, dimension: Node) -> Option<u64> {
