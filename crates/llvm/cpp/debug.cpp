@@ -79,6 +79,8 @@ class Description {
       add(F, Item::IsGlobal).Global = Global;
     }
   }
+  // Strings come this way too, from the raw getters: damaged bitcode can put any node in their
+  // place, and neither LLVM's reader nor its verifier objects.
   void put(Field F, Metadata *M) {
     if (auto *String = dyn_cast_or_null<MDString>(M))
       put(F, String->getString());
@@ -90,7 +92,7 @@ class Description {
       add(F, Item::IsNode).Node = M;
   }
   template <typename T> void declared(T *X) {
-    put(Name, X->getName()), put(File, X->getRawFile()), put(Line, X->getLine());
+    put(Name, X->getRawName()), put(File, X->getRawFile()), put(Line, X->getLine());
   }
   void type(DIType *X) {
     declared(X), put(Tag, X->getTag()), put(Size, X->getSizeInBits()), put(Flags, X->getFlags());
@@ -147,7 +149,7 @@ Kind Description::describe(Metadata *M) {
   }
   CASE(DICompositeType) {
     type(X), put(Type, X->getRawBaseType()), put(Scope, X->getRawScope());
-    put(Linkage, X->getIdentifier()), put(Data, X->getRawDataLocation());
+    put(Linkage, X->getRawIdentifier()), put(Data, X->getRawDataLocation());
     put(Associated, X->getRawAssociated()), put(Allocated, X->getRawAllocated());
     put(Rank, X->getRawRank()), put(Discriminator, X->getRawDiscriminator());
     put(Elements, X->getRawElements()), put(Templates, X->getRawTemplateParams());
@@ -173,27 +175,27 @@ Kind Description::describe(Metadata *M) {
   })
   CASE(DISubprogram) {
     declared(X), put(Type, X->getRawType()), put(Scope, X->getRawScope());
-    put(Linkage, X->getLinkageName()), put(ScopeLine, X->getScopeLine());
+    put(Linkage, X->getRawLinkageName()), put(ScopeLine, X->getScopeLine());
     put(Flags, uint64_t(X->getFlags()) | high(X->getSPFlags())), put(Unit, X->getRawUnit());
-    put(Declaration, X->getRawDeclaration()), put(Target, X->getTargetFuncName());
+    put(Declaration, X->getRawDeclaration()), put(Target, X->getRawTargetFuncName());
     put(Elements, X->getRawRetainedNodes()), put(Templates, X->getRawTemplateParams());
     return Kind::Function;
   }
   CASE(DISubrange) return subrange(X);
   CASE(DIGenericSubrange) return subrange(X);
   CASE(DIEnumerator) {
-    put(Name, X->getName()), put(Value, X->getValue(), !X->isUnsigned());
+    put(Name, X->getRawName()), put(Value, X->getValue(), !X->isUnsigned());
     return Kind::Enumerator;
   }
   CASE(DITemplateParameter) {
-    put(Tag, X->getTag()), put(Name, X->getName()), put(Type, X->getRawType());
+    put(Tag, X->getTag()), put(Name, X->getRawName()), put(Type, X->getRawType());
     if (auto *WithValue = dyn_cast<DITemplateValueParameter>(X))
       put(isa_and_nonnull<MDTuple>(WithValue->getValue()) ? Elements : Value, WithValue->getValue());
     return Kind::Parameter;
   }
   CASE(DIGlobalVariable) {
     declared(X), put(Type, X->getRawType()), put(Scope, X->getRawScope());
-    put(Linkage, X->getLinkageName()), put(Declaration, X->getRawStaticDataMemberDeclaration());
+    put(Linkage, X->getRawLinkageName()), put(Declaration, X->getRawStaticDataMemberDeclaration());
     put(Flags, X->isLocalToUnit() * IsLocal | X->isDefinition() * IsDefinition);
     return Kind::Global;
   }
@@ -202,18 +204,18 @@ Kind Description::describe(Metadata *M) {
     return Kind::Placement;
   }
   CASE(DINamespace) {
-    put(Name, X->getName()), put(Scope, X->getRawScope());
+    put(Name, X->getRawName()), put(Scope, X->getRawScope());
     put(Flags, X->getExportSymbols() ? DINode::FlagExportSymbols : DINode::FlagZero);
     return Kind::Namespace;
   }
   CASE(DICommonBlock) {
-    put(Name, X->getName()), put(Scope, X->getRawScope());
+    put(Name, X->getRawName()), put(Scope, X->getRawScope());
     return Kind::Namespace;
   }
   CASE(DIModule) {
-    put(Name, X->getName()), put(File, X->getRawFile()), put(Line, X->getLineNo());
-    put(Scope, X->getRawScope()), put(Options, X->getConfigurationMacros());
-    put(Path, X->getIncludePath()), put(Text, X->getAPINotesFile());
+    put(Name, X->getRawName()), put(File, X->getRawFile()), put(Line, X->getLineNo());
+    put(Scope, X->getRawScope()), put(Options, X->getRawConfigurationMacros());
+    put(Path, X->getRawIncludePath()), put(Text, X->getRawAPINotesFile());
     put(Flags, X->getIsDecl() ? DINode::FlagFwdDecl : DINode::FlagZero);
     return Kind::Module;
   }
@@ -222,15 +224,15 @@ Kind Description::describe(Metadata *M) {
     return Kind::Import;
   }
   CASE(DIFile) {
-    put(Name, X->getFilename()), put(Directory, X->getDirectory()), put(Text, X->getRawSource());
-    if (auto Sum = X->getChecksum())
+    put(Name, X->getRawFilename()), put(Directory, X->getRawDirectory()), put(Text, X->getRawSource());
+    if (auto Sum = X->getRawChecksum())
       put(Checksum, Sum->Value), put(ChecksumKind, Sum->Kind - DIFile::CSK_MD5);
     return Kind::File;
   }
   CASE(DICompileUnit) {
     put(Language, dwarfLanguage(X->getSourceLanguage()));
-    put(File, X->getRawFile()), put(Producer, X->getProducer()), put(Options, X->getFlags());
-    put(Path, X->getSplitDebugFilename()), put(BuildId, X->getDWOId());
+    put(File, X->getRawFile()), put(Producer, X->getRawProducer()), put(Options, X->getRawFlags());
+    put(Path, X->getRawSplitDebugFilename()), put(BuildId, X->getDWOId());
     put(Enums, X->getRawEnumTypes()), put(Elements, X->getRawRetainedTypes());
     put(Globals, X->getRawGlobalVariables()), put(Imports, X->getRawImportedEntities());
     return Kind::Unit;

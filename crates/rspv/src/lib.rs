@@ -109,17 +109,16 @@ pub fn spirv_to_module<'ctx>(
 /// widths that rspirv has no form for.
 ///
 /// ```
-/// use rspv::inkwell::{context::Context, memory_buffer::MemoryBuffer};
+/// # let llvm = br#"target triple = "spir64" define spir_kernel void @k() { ret void }"#;
+/// # let bytes = rspv::llvm_to_spirv(llvm, &Default::default())?;
+/// let context = rspv::inkwell::context::Context::create();
+/// let spirv = rspv::rspirv::dr::load_bytes(bytes).unwrap();
 ///
-/// let context = Context::create();
-/// let text = c"target triple = \"spir64\" define spir_kernel void @k() { ret void }";
-/// let buffer = MemoryBuffer::create_from_memory_range(text.to_bytes_with_nul(), "k.ll");
-/// let module = context.create_module_from_ir(buffer).unwrap();
+/// let module = rspv::rspirv_to_module(&spirv, &context, &Default::default())?;
+/// module.get_function("k").unwrap().as_global_value().set_name("renamed");
 ///
-/// let mut spirv = rspv::module_to_rspirv(&module, &Default::default())?;
-/// spirv.entry_points[0].operands[2] = "renamed".into();
-/// let back = rspv::rspirv_to_module(&spirv, &context, &Default::default())?;
-/// assert!(back.get_function("renamed").is_some());
+/// let spirv = rspv::module_to_rspirv(&module, &Default::default())?;
+/// assert_eq!(spirv.entry_points[0].operands[2], "renamed".into());
 /// # Ok::<(), rspv::Error>(())
 /// ```
 pub fn module_to_rspirv(
