@@ -172,6 +172,17 @@ impl<'a> Reader<'a> {
             .zip(params)
         {
             let listed = self.decorations(list)?;
+            let ty = self.module.functions[&func].insts.ty(param);
+            let is_pointer = ty.and_then(|ty| self.module.storage_class(ty)).is_some();
+            if !is_pointer
+                && listed
+                    .iter()
+                    .any(|&(kind, _)| matches!(kind, Decoration::Restrict | Decoration::Aliased))
+            {
+                return Err(Error::invalid(
+                    "!spirv.ParameterDecorations says how a parameter aliases, but it is no pointer",
+                ));
+            }
             decorations::apply(&mut self.module.functions[&func].insts, param, listed);
         }
         Ok(())

@@ -251,6 +251,8 @@ impl<'a> Writer<'a> {
             | Op::UntypedVariableLengthArrayINTEL
             | Llvm::DynamicAlloca => self.variable_length_array(it),
             Op::FPGARegINTEL => self.operand(it, 0).and_then(|value| self.register(value)),
+            Op::MaskedGatherINTEL => self.masked_gather(it),
+            Op::MaskedScatterINTEL => self.masked_scatter(it),
             Op::Phi => self.phi(it),
             Llvm::ConvergenceLoop => self.loop_token(it),
             op if op.is_terminator() => self.terminator(it),

@@ -4,6 +4,7 @@ mod auxdata;
 mod fpga_attributes;
 mod function_pointers;
 mod inline_assembly;
+mod masked_gather_scatter;
 mod max_error;
 mod memory_access_aliasing;
 mod variable_length_array;

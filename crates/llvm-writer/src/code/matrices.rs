@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
         Ok(self.llvm.binary(Opcode::FMul, left, right)?)
     }
 
-    fn splat(&self, scalar: Value<'a>, ty: Type<'a>, name: &str) -> Result<Value<'a>> {
+    pub(crate) fn splat(&self, scalar: Value<'a>, ty: Type<'a>, name: &str) -> Result<Value<'a>> {
         let (llvm, nothing) = (&self.llvm, self.llvm.poison(ty)?);
         let first = self.named(
             ".splatinsert",

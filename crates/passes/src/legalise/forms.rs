@@ -3,8 +3,8 @@
 use super::code::{self, Code, Values};
 use super::{Target, atomics, blocks, bools};
 use rspv_ir::{
-    Class, Func, Function, Inst, Instruction, Llvm, Module, Op, Operand, Operands, Result, Rewrite,
-    StorageClass, Type, TypeKind, Value, Version,
+    Class, Extension, Func, Function, Inst, InstSet, Instruction, Llvm, Module, Op, Operand,
+    Operands, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version,
 };
 
 /// What is wrong with an instruction.
@@ -24,6 +24,8 @@ enum Fault {
     Atomic,
     /// Some consumers have atomics for named address spaces only.
     GenericAtomic,
+    /// `SPV_EXT_long_vector` does not extend `OpenCL.std`.
+    LongVector,
 }
 
 /// Mends every faulty instruction of a function.
@@ -96,6 +98,13 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
         }
         Op::Ordered | Op::Unordered => (target.shader, Fault::Ordering),
         Llvm::AddrSpaceCast => (true, Fault::ClassCast),
+        _ if op.set() == InstSet::OpenCl => {
+            let is_long = !matches!(module.vector_len(func.insts.ty(inst)?)?, 2..=4 | 8 | 16);
+            (
+                is_long && !target.allows(Extension::SPV_INTEL_vector_compute),
+                Fault::LongVector,
+            )
+        }
         _ if op.info()?.class == Class::Atomic => {
             let ty = func.insts.ty(inst).or_else(|| operand_type(3))?;
             match atomics::needs_cell(module, op, ty, target) {
@@ -158,6 +167,10 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
             return Ok(Rewrite::Keep);
         }
         Fault::BoolArithmetic => bools::compute(c, inst)?,
+        Fault::LongVector => {
+            let ty = c.ty(inst.into());
+            c.scalarise(inst, ty)?
+        }
         Fault::PointerComparison => compare_pointers(c, op, value(0)?, value(1)?)?,
         Fault::WholeSelect => select_parts(c, value(0)?, value(1)?, value(2)?)?,
         Fault::OpaqueSelect => {
