@@ -1,6 +1,6 @@
 //! The address spaces that LLVM's SPIR and SPIR-V targets give to storage classes.
 
-use crate::StorageClass;
+use crate::{Op, StorageClass};
 
 /// Indexed by address space.
 const CLASSES: [StorageClass; 14] = [
@@ -41,6 +41,25 @@ fn pairs() -> impl Iterator<Item = (u32, StorageClass)> {
 /// The storage class that an address space stands for.
 pub fn storage_class_of(address_space: u32) -> Option<StorageClass> {
     pairs().find_map(|(space, class)| (space == address_space).then_some(class))
+}
+
+/// The one instruction that casts between two storage classes, if there is one.
+pub fn class_cast(from: StorageClass, to: StorageClass) -> Option<Op> {
+    use StorageClass as Class;
+    let is_unified = |class| matches!(class, Class::DeviceOnlyINTEL | Class::HostOnlyINTEL);
+    let is_named = |class| {
+        matches!(
+            class,
+            Class::Function | Class::Workgroup | Class::CrossWorkgroup | Class::CodeSectionINTEL
+        ) || is_unified(class)
+    };
+    match (from, to) {
+        (_, Class::Generic) if is_named(from) => Some(Op::PtrCastToGeneric),
+        (Class::Generic, _) if is_named(to) => Some(Op::GenericCastToPtr),
+        (_, Class::CrossWorkgroup) if is_unified(from) => Some(Op::PtrCastToCrossWorkgroupINTEL),
+        (Class::CrossWorkgroup, _) if is_unified(to) => Some(Op::CrossWorkgroupCastToPtrINTEL),
+        _ => None,
+    }
 }
 
 /// The address space that stands for a storage class.

@@ -45,7 +45,7 @@ mod shader_ops;
 mod types;
 mod verify;
 
-pub use address_spaces::{VULKAN_CLASSES, address_space_of, storage_class_of};
+pub use address_spaces::{VULKAN_CLASSES, address_space_of, class_cast, storage_class_of};
 pub use annotations::{MAX_ERROR, REGISTER_ANNOTATION};
 pub use arena::{Arena, Instruction};
 pub use builder::Builder;

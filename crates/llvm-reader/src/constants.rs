@@ -5,7 +5,9 @@
 
 use crate::operations::fixed_lane;
 use crate::{Reader, untranslatable};
-use rspv_ir::{Op, Operand, OperandList, Result, Type, Value, operands};
+use rspv_ir::{
+    Llvm, Op, Operand, OperandList, Result, StorageClass, Type, Value, class_cast, operands,
+};
 use rspv_llvm::{self as llvm, Opcode, ValueKind};
 
 impl<'a> Reader<'a> {
@@ -127,6 +129,11 @@ impl<'a> Reader<'a> {
             }
             (opcode, own) => {
                 let op = self.operation(source, opcode, &mut operands)?;
+                if let (Llvm::AddrSpaceCast, &[address]) = (op, own)
+                    && let Some(cast) = self.cast_in_two_steps(address, ty)
+                {
+                    return Ok(cast);
+                }
                 operands.extend_from_slice(own);
                 op
             }
@@ -137,6 +144,42 @@ impl<'a> Reader<'a> {
             .globals
             .push(Op::SpecConstantOp, Some(ty), &operands)
             .into())
+    }
+
+    /// A cast that no one instruction makes, such as that of a function in a virtual table: by way
+    /// of a generic pointer, or else of an integer.
+    fn cast_in_two_steps(&mut self, address: Operand, ty: Type) -> Option<Value> {
+        let from = self.module.globals.ty(address.global()?)?;
+        let (from, to) = (
+            self.module.storage_class(from)?,
+            self.module.storage_class(ty)?,
+        );
+        let generic = StorageClass::Generic;
+        let (first, halfway, second) = match class_cast(from, generic).zip(class_cast(generic, to))
+        {
+            _ if self.module.is_shader()
+                || (from, to) == (generic, StorageClass::UniformConstant) =>
+            {
+                return None;
+            }
+            Some((first, second)) => (first, self.opaque_pointer(generic), second),
+            None => (
+                Op::ConvertPtrToU,
+                self.module.size_type(),
+                Op::ConvertUToPtr,
+            ),
+        };
+        let globals = &mut self.module.globals;
+        let halfway = globals.push(
+            Op::SpecConstantOp,
+            Some(halfway),
+            &operands![first.0, address],
+        );
+        Some(
+            globals
+                .push(Op::SpecConstantOp, Some(ty), &operands![second.0, halfway])
+                .into(),
+        )
     }
 
     fn constants(&mut self, source: llvm::Value<'a>) -> Result<OperandList> {

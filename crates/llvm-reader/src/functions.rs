@@ -233,7 +233,12 @@ impl<'a> Reader<'a> {
             .filter(|&alias| !crate::variables::is_internal(alias))
         {
             let target = resolve_alias(alias);
-            if target.kind() == ValueKind::Function && !self.module.is_shader() {
+            if self.module.is_shader() {
+                continue;
+            } else if target.kind() != ValueKind::Function {
+                self.export_variable_as(target, alias)
+                    .map_err(inside(alias))?;
+            } else {
                 let forwarder = self.forwarder(target).map_err(inside(alias))?;
                 self.module
                     .globals

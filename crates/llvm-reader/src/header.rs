@@ -62,8 +62,9 @@ impl Reader<'_> {
         } else {
             match version("opencl.ocl.version") {
                 Some(version @ 201_000) => (SourceLanguage::OpenCL_CPP, version),
-                Some(version) => (SourceLanguage::OpenCL_C, version),
-                None => (SourceLanguage::Unknown, 0),
+                Some(version @ 1..) => (SourceLanguage::OpenCL_C, version),
+                // Clang writes version 0 for HIP.
+                _ => (SourceLanguage::Unknown, 0),
             }
         }
     }

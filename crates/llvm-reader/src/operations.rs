@@ -2,7 +2,7 @@
 //! constant expressions share these.
 
 use crate::{Reader, untranslatable};
-use rspv_ir::{Llvm, Op, Operand, OperandList, Result, StorageClass};
+use rspv_ir::{Llvm, Op, Operand, OperandList, Result, class_cast};
 use rspv_llvm::{self as llvm, Opcode, Predicate};
 
 impl<'a> Reader<'a> {
@@ -66,25 +66,13 @@ impl<'a> Reader<'a> {
     }
 
     fn address_space_cast(&self, cast: llvm::Value<'a>) -> Result<Op> {
-        use StorageClass as Class;
         let source = cast.operand(0).unwrap_or(cast);
         let from = self.storage_class(source.ty().address_space())?;
         let to = self.storage_class(cast.ty().address_space())?;
-        let in_generic = |class| {
-            matches!(
-                class,
-                Class::Function | Class::Workgroup | Class::CrossWorkgroup
-            )
-        };
-        let in_global = |class| matches!(class, Class::DeviceOnlyINTEL | Class::HostOnlyINTEL);
-        Ok(match (from, to) {
+        Ok(match class_cast(from, to) {
             _ if self.module.is_shader() => Llvm::AddrSpaceCast,
             _ if from == to => Op::Bitcast,
-            (_, Class::Generic) if in_generic(from) || in_global(from) => Op::PtrCastToGeneric,
-            (Class::Generic, _) if in_generic(to) || in_global(to) => Op::GenericCastToPtr,
-            (_, Class::CrossWorkgroup) if in_global(from) => Op::PtrCastToCrossWorkgroupINTEL,
-            (Class::CrossWorkgroup, _) if in_global(to) => Op::CrossWorkgroupCastToPtrINTEL,
-            _ => Llvm::AddrSpaceCast,
+            direct => direct.unwrap_or(Llvm::AddrSpaceCast),
         })
     }
 }

@@ -160,6 +160,26 @@ impl<'a> Reader<'a> {
         Ok(Some(self.module.const_composite(ty, &members)))
     }
 
+    /// Exports a variable under the name of its `alias`. SPIR-V gives it only one such name.
+    pub(crate) fn export_variable_as(
+        &mut self,
+        source: llvm::Value<'a>,
+        alias: llvm::Value<'a>,
+    ) -> Result<()> {
+        let variable = self.constant(source)?.global().filter(|&variable| {
+            self.module.globals.op(variable) == Op::UntypedVariableKHR
+                && self.module.linkage(variable).is_none()
+        });
+        let variable = variable.ok_or_else(|| {
+            untranslatable(
+                "SPIR-V cannot export a second name for a variable, or a part of one. \
+                 Make the alias or the variable internal.",
+            )
+        })?;
+        self.name_global(alias, variable);
+        Ok(())
+    }
+
     /// Gives a variable or function its name and its linkage.
     pub(crate) fn name_global(&mut self, source: llvm::Value<'a>, global: Global) {
         let name = source.name();

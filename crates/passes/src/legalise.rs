@@ -16,6 +16,7 @@ mod bitcast;
 mod blocks;
 mod bools;
 mod code;
+mod escapes;
 mod flow;
 mod forms;
 mod intrinsics;

@@ -41,7 +41,7 @@ impl<'a> Body<'_, 'a> {
         Ok(inst)
     }
 
-    /// A call's attribute is a demand, so it needs the extension.
+    /// A call's attribute is a demand, so it needs the extension unless OpenCL meets it anyway.
     pub(super) fn read_error_attribute(
         &mut self,
         source: llvm::Value<'a>,
@@ -50,11 +50,15 @@ impl<'a> Body<'_, 'a> {
         let Some(attribute) = source.attributes(AttributePlace::Function).get(MAX_ERROR) else {
             return Ok(());
         };
-        self.reader.options.require(
-            Extension::SPV_INTEL_fp_max_error,
-            "the attribute fpbuiltin-max-error",
-        )?;
-        self.limit_error(inst, parse(&attribute.text())?);
+        let (ulps, extension) = (parse(&attribute.text())?, Extension::SPV_INTEL_fp_max_error);
+        let is_met = guaranteed_error(self.func.insts.op(inst)).is_some_and(|worst| worst <= ulps);
+        if is_met && !self.reader.options.allows(extension) {
+            return Ok(());
+        }
+        self.reader
+            .options
+            .require(extension, "the attribute fpbuiltin-max-error")?;
+        self.limit_error(inst, ulps);
         Ok(())
     }
 
@@ -77,6 +81,16 @@ impl<'a> Body<'_, 'a> {
             operands![ulps.to_bits()][..].into(),
         )];
         crate::decorations::apply(&mut self.func.insts, inst, found);
+    }
+}
+
+/// The most ULPs by which OpenCL lets these be wrong. DPC++ asks for just that by default.
+fn guaranteed_error(op: Op) -> Option<f32> {
+    match op {
+        Op::FAdd | Op::FSub | Op::FMul => Some(0.5),
+        Op::FDiv => Some(2.5),
+        rspv_ir::OpenCl::Sqrt => Some(3.0),
+        _ => None,
     }
 }
 

@@ -31,9 +31,8 @@ impl<'a> Reader<'a> {
                 HostAccessQualifier::ReadWriteINTEL.0,
                 self.module.symbol(&source.name())
             ];
-            self.module
-                .globals
-                .decorate(variable, Decoration::HostAccessINTEL, &access);
+            let found = vec![(Decoration::HostAccessINTEL, access[..].into())];
+            crate::decorations::apply(&mut self.module.globals, variable, found);
         }
         // `extern __shared__ T name[]`, whose size each launch chooses.
         let is_unsized = source

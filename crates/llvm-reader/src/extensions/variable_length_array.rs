@@ -12,7 +12,9 @@ impl<'a> Reader<'a> {
         alloca: llvm::Value<'a>,
     ) -> Result<()> {
         let extension = Extension::SPV_INTEL_variable_length_array;
-        if self.options.allows(extension) || self.module.is_shader() {
+        let length = alloca.operand(0).and_then(llvm::Value::callee);
+        let is_specialised = length.is_some_and(|it| it.name().contains("__spirv_SpecConstant"));
+        if is_specialised || self.options.allows(extension) || self.module.is_shader() {
             return Ok(());
         }
         let name = extension.name();

@@ -192,6 +192,8 @@ impl Inference {
                     self.pointing_to(data)
                 }
             }),
+            // Its pointee is the unit of its length.
+            Llvm::DynamicAlloca => view.type_operand(0).map(|data| self.pointing_to(data)),
             Op::FunctionParameter => view.type_operand(0).map(|data| self.by_value(data)),
             op if is_chain(op) => view.chain_target().map(|target| {
                 let through_struct = view

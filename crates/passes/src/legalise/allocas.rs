@@ -1,13 +1,57 @@
-//! An alloca in a loop gives new memory each time round, and a variable does not.
+//! Chooses between a variable and a dynamic alloca, where LLVM's form does not decide it.
 
 use super::blocks::is_variable;
-use super::forms::is_chain;
+use super::escapes;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
-use rspv_ir::{Block, Builder, Error, Function, Inst, Llvm, Op, Operand, Result, operands};
+use rspv_ir::{
+    Block, Builder, Decoration, Error, Function, Inst, Llvm, Module, Op, Operand, Result,
+    StorageClass, Value, operands,
+};
 
-/// Makes a dynamic alloca of each variable in a loop whose address may reach a later iteration.
+/// Makes a variable of each alloca whose length is a specialisation constant.
+pub fn size_by_constants(builder: &mut Builder<'_>) {
+    let Builder { module, func, .. } = builder;
+    for block in func.layout.clone() {
+        for inst in std::mem::take(&mut func.blocks[block].insts) {
+            let variable = array_variable(module, func, inst);
+            func.blocks[block].insts.extend(variable);
+            func.blocks[block].insts.push(inst);
+        }
+    }
+}
+
+/// The variable for such an alloca, which becomes a cast of it.
+fn array_variable(module: &mut Module, func: &mut Function, alloca: Inst) -> Option<Inst> {
+    let (Llvm::DynamicAlloca, &[element, length @ Operand::Value(Value::Global(constant))]) =
+        (func.insts.op(alloca), func.insts.operands(alloca))
+    else {
+        return None;
+    };
+    if module.globals.op(constant) != Op::SpecConstant {
+        return None;
+    }
+    let ty = func.insts.ty(alloca)?;
+    let element = module.pointee(ty).map_or(element, Operand::Type);
+    let array = module.intern_type(Op::TypeArray, &[element, length]);
+    let class = StorageClass::Function;
+    let pointer = module.pointer_type(class, array);
+    let insts = &mut func.insts;
+    let variable = insts.push(Op::Variable, Some(pointer), &operands![class.0]);
+    if let Some(alignment) = insts
+        .decoration(alloca, Decoration::Alignment)
+        .map(<[_]>::to_vec)
+    {
+        insts.decorate(variable, Decoration::Alignment, &alignment);
+        insts.retain_decorations(alloca, |decor| decor.kind != Decoration::Alignment);
+    }
+    insts.replace(alloca, Op::Bitcast, Some(ty), &operands![variable]);
+    Some(variable)
+}
+
+/// Makes a dynamic alloca of each variable in a loop whose address may reach a later iteration: an
+/// alloca gives new memory each time round, and a variable does not.
 pub fn keep_distinct(builder: &mut Builder<'_>) -> Result<()> {
-    for inst in outliving(builder.func) {
+    for inst in outliving(builder.module, builder.func) {
         let pointer = builder.type_of(inst.into())?;
         let named = builder
             .func
@@ -29,44 +73,18 @@ pub fn keep_distinct(builder: &mut Builder<'_>) -> Result<()> {
     Ok(())
 }
 
-/// The variables in loops whose address is stored or goes round, and whose life nothing ends.
-fn outliving(func: &Function) -> Vec<Inst> {
-    let (mut position, mut source) = (SecondaryMap::<Block, usize>::new(), SecondaryMap::new());
+/// The variables in loops whose address is kept or goes round, and whose life nothing ends.
+fn outliving(module: &Module, func: &Function) -> Vec<Inst> {
+    let mut position = SecondaryMap::<Block, usize>::new();
     func.layout
         .iter()
         .zip(0..)
         .for_each(|(&block, index)| position[block] = index);
-    let mut reaches_back = usize::MAX;
-    for &block in func.layout.iter().rev() {
-        reaches_back = func
-            .successors(block)
-            .map(|next| position[next])
-            .fold(reaches_back, usize::min);
-        if reaches_back <= position[block] {
-            let variables = func.blocks[block]
-                .insts
-                .iter()
-                .filter(|&&inst| is_variable(func.insts.op(inst)));
-            variables.for_each(|&variable| source[variable] = Some(variable));
-        }
+    let mut variables = repeated_variables(func, &position);
+    if variables.is_empty() {
+        return variables;
     }
-    let (mut escapes, mut ends) = (Vec::new(), EntitySet::new());
-    let origin =
-        |source: &SecondaryMap<Inst, Option<Inst>>, operand: &Operand| source[operand.inst()?];
-    for inst in func.body() {
-        let (op, operands) = (func.insts.op(inst), func.insts.operands(inst));
-        match op {
-            Llvm::StackRestore => return Vec::new(),
-            Llvm::LifetimeEnd => ends.extend(operands.iter().filter_map(|operand| operand.inst())),
-            Op::Store => escapes.extend(operands.get(1).and_then(|stored| origin(&source, stored))),
-            _ if is_chain(op)
-                || matches!(op, Op::Bitcast | Op::Select | Op::Phi | Llvm::AddrSpaceCast) =>
-            {
-                source[inst] = operands.iter().find_map(|operand| origin(&source, operand));
-            }
-            _ => {}
-        }
-    }
+    let mut carried = Vec::new();
     for &block in &func.layout {
         let edges = func
             .phis(block)
@@ -77,8 +95,37 @@ fn outliving(func: &Function) -> Vec<Inst> {
                 .block()
                 .is_some_and(|parent| position[parent] >= position[block])
         });
-        escapes.extend(back.filter_map(|edge| origin(&source, &edge[0])));
+        carried.extend(back.filter_map(|edge| edge[0].inst()));
     }
-    escapes.retain(|&variable| ends.insert(variable));
-    escapes
+    let kept = escapes::kept(module, func, carried);
+    variables.retain(|&variable| kept.contains(variable));
+    variables
+}
+
+/// The variables in loops, but for those whose life ends or whose loop restores the stack.
+fn repeated_variables(func: &Function, position: &SecondaryMap<Block, usize>) -> Vec<Inst> {
+    let (mut variables, mut ended) = (Vec::new(), EntitySet::new());
+    let (mut reaches_back, mut restores) = (usize::MAX, false);
+    for &block in func.layout.iter().rev() {
+        restores &= reaches_back <= position[block];
+        reaches_back = func
+            .successors(block)
+            .map(|next| position[next])
+            .fold(reaches_back, usize::min);
+        if reaches_back > position[block] {
+            continue;
+        }
+        for &inst in func.blocks[block].insts.iter().rev() {
+            match func.insts.op(inst) {
+                Llvm::StackRestore => restores = true,
+                Llvm::LifetimeEnd => {
+                    ended.extend(func.insts.operands(inst).iter().filter_map(|it| it.inst()))
+                }
+                op if is_variable(op) && !restores => variables.push(inst),
+                _ => {}
+            }
+        }
+    }
+    variables.retain(|&variable| !ended.contains(variable));
+    variables
 }

@@ -4,7 +4,8 @@
 use super::allocas;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{
-    Block, Builder, Cfg, Dominators, Func, Function, Inst, Module, Op, OperandList, Result, Value,
+    Block, Builder, Cfg, Dominators, Func, Function, Inst, Llvm, Module, Op, OperandList, Result,
+    Value,
 };
 
 /// Makes a function keep those rules.
@@ -147,9 +148,8 @@ pub fn insert_after_variables(func: &mut Function, code: Vec<Inst>) {
 
 fn hoist_variables(builder: &mut Builder<'_>) -> Result<()> {
     let func = &*builder.func;
-    let all = func
-        .body()
-        .filter(|&inst| is_variable(func.insts.op(inst)))
+    let all = (func.body().map(|inst| func.insts.op(inst)))
+        .filter(|&op| is_variable(op) || op == Llvm::DynamicAlloca)
         .count();
     if func
         .entry()
@@ -157,6 +157,7 @@ fn hoist_variables(builder: &mut Builder<'_>) -> Result<()> {
     {
         return Ok(());
     }
+    allocas::size_by_constants(builder);
     allocas::keep_distinct(builder)?;
     let Function {
         layout,

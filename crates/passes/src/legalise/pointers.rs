@@ -3,7 +3,7 @@
 use super::Code;
 use rspv_ir::{
     Error, Extension, MemoryAccess, Op, Operand, OperandList, Result, StorageClass, Type, Value,
-    operands,
+    class_cast, operands,
 };
 
 /// The memory operands of a load or store.
@@ -204,24 +204,5 @@ impl Code<'_, '_> {
                 Ok(self.with_bits(ty, address))
             }
         }
-    }
-}
-
-/// The one instruction that casts between two storage classes, if there is one.
-pub fn class_cast(from: StorageClass, to: StorageClass) -> Option<Op> {
-    use StorageClass as Class;
-    let is_unified = |class| matches!(class, Class::DeviceOnlyINTEL | Class::HostOnlyINTEL);
-    let is_named = |class| {
-        matches!(
-            class,
-            Class::Function | Class::Workgroup | Class::CrossWorkgroup | Class::CodeSectionINTEL
-        ) || is_unified(class)
-    };
-    match (from, to) {
-        (_, Class::Generic) if is_named(from) => Some(Op::PtrCastToGeneric),
-        (Class::Generic, _) if is_named(to) => Some(Op::GenericCastToPtr),
-        (_, Class::CrossWorkgroup) if is_unified(from) => Some(Op::PtrCastToCrossWorkgroupINTEL),
-        (Class::CrossWorkgroup, _) if is_unified(to) => Some(Op::CrossWorkgroupCastToPtrINTEL),
-        _ => None,
     }
 }

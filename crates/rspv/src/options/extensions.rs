@@ -7,6 +7,10 @@ use super::UsageError;
 /// How alike a known name must be to be suggested, from 0 to 1.
 const MIN_LIKENESS: f64 = 0.6;
 
+/// What `+all` leaves out: drivers that embed llvm-spirv 22 refuse a module with this extension, and
+/// any fast-math flag could bring it in.
+const ONLY_BY_NAME: Extension = Extension::SPV_KHR_float_controls2;
+
 /// The extensions whose last mention was with `+`, and those whose last was with `-`.
 #[derive(Debug, Default, PartialEq)]
 pub struct Choices {
@@ -40,6 +44,7 @@ impl Choices {
             };
             if name == "all" {
                 (*into, *from) = (ExtensionSet::all(), ExtensionSet::default());
+                choices.allowed.remove(ONLY_BY_NAME);
             } else {
                 let extension = Extension::from_name(name).ok_or_else(|| unknown(name))?;
                 into.insert(extension);
@@ -74,6 +79,7 @@ mod tests {
         let choices = Choices::parse(&lists).unwrap();
         let forbidden: Vec<_> = choices.forbidden.iter().map(Extension::name).collect();
         assert_eq!(forbidden, ["SPV_KHR_bfloat16"]);
-        assert_eq!(choices.allowed.iter().count() + 1, Extension::all().count());
+        assert_eq!(choices.allowed.iter().count() + 2, Extension::all().count());
+        assert!(!choices.allowed.contains(ONLY_BY_NAME));
     }
 }

@@ -95,10 +95,7 @@ impl<'a> Lister<'a> {
             )
         };
         is_access_chain(op)
-            || matches!(
-                op,
-                Op::Variable | Op::PtrEqual | Op::PtrNotEqual | Op::PtrDiff
-            )
+            || matches!(op, Op::Variable | Op::PtrDiff)
             || op == Op::Load && is_constant_input()
             || op.info().is_some_and(|info| is_arithmetic(info.class))
     }

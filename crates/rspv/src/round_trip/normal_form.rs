@@ -1,8 +1,8 @@
 //! Gives code one spelling where SPIR-V has several and LLVM has one, so that two trips compare.
 
 use rspv_ir::{
-    Builder, Decoration, Inst, Layouts, MemoryAccess, Module, Op, Operand, Result, Rewrite, Type,
-    Value, operands,
+    Builder, Decoration, Inst, Layouts, MemoryAccess, Module, Op, Operand, Result, Rewrite,
+    StorageClass, Type, Value, operands,
 };
 use rspv_passes::{promote, simplify};
 
@@ -31,6 +31,15 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
     let old = builder.func.insts.get(inst);
     match (old.op, old.ty, &old.operands[..]) {
         (Op::SelectionMerge | Op::LoopMerge, ..) => return Ok(Rewrite::Remove),
+        (Op::UntypedVariableKHR, _, &[class, Operand::Type(data), ref initialiser @ ..]) => {
+            let pointer = builder.module.pointer_type(StorageClass::Function, data);
+            let operands = [&[class], initialiser].concat();
+            builder
+                .func
+                .insts
+                .replace(inst, Op::Variable, Some(pointer), &operands);
+            return respell(builder, layouts, inst);
+        }
         (Op::Variable, Some(pointer), &[class, ref initialiser @ ..]) => {
             let natural = builder
                 .module
@@ -46,6 +55,21 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
                 builder.effect(Op::Store, &operands![inst, value]);
             }
             return Ok(Rewrite::Remove);
+        }
+        (Op::PtrEqual | Op::PtrNotEqual, Some(ty), &[left, right]) => {
+            let address = builder.module.int_type(64);
+            let [left, right] =
+                [left, right].map(|side| builder.emit(Op::ConvertPtrToU, address, &[side]));
+            let op = if old.op == Op::PtrEqual {
+                Op::IEqual
+            } else {
+                Op::INotEqual
+            };
+            return Ok(Rewrite::Replace(builder.emit(
+                op,
+                ty,
+                &operands![left, right],
+            )));
         }
         (Op::SConvert, Some(ty), &[Operand::Value(wide)])
             if builder.module.scalar_width(ty)
