@@ -1,33 +1,92 @@
-//! Times whole processes: rspv beside other tools, and rspv on inputs of growing size.
+//! Times rspv beside other tools, beside itself on one core, and on inputs of growing size.
 
 mod compare;
+mod cores;
 mod generators;
 mod growth;
+mod library;
 mod measure;
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 
 use crate::setup;
 use crate::shell::{self, Profile};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// A folder of .bc modules. Without one, growth is measured on generated inputs
-    folder: Option<PathBuf>,
-    /// The llvm-spirv to compare with
-    #[arg(long, default_value = "llvm-spirv")]
-    peer: PathBuf,
+    #[command(subcommand)]
+    benchmark: Benchmark,
     /// The rspv to time [default: a fresh release build]
-    #[arg(long)]
+    #[arg(long, global = true)]
     rspv: Option<PathBuf>,
-    /// Time only the modules, or the axes of growth, whose name contains this
-    #[arg(long, default_value = "", hide_default_value = true)]
-    only: String,
-    /// What to time on the folder's modules
-    #[arg(long, value_delimiter = ',', default_value = "forward,reverse")]
-    paths: Vec<compare::Route>,
+}
+
+#[derive(clap::Subcommand)]
+enum Benchmark {
+    /// Times each path through rspv beside another tool
+    Compare(compare::Options),
+    /// Times many inputs in one call, and --round-trip, with one job and with one for each core
+    Cores(Modules),
+    /// Times calls of the C library beside the command
+    Library(library::Options),
+    /// Checks that time and memory are linear in the size of generated inputs
+    Growth(growth::Options),
+}
+
+/// A choice among the .bc files of a folder.
+#[derive(clap::Args)]
+struct Modules {
+    /// A folder of .bc modules
+    folder: PathBuf,
+    /// Take only the modules whose name contains one of these
+    #[arg(long, value_delimiter = ',')]
+    only: Vec<String>,
+    /// Of those, take every Nth
+    #[arg(long, value_name = "N", default_value = "1")]
+    every: std::num::NonZero<usize>,
+}
+
+impl Modules {
+    fn paths(&self) -> Result<Vec<PathBuf>> {
+        let folder = self.folder.display();
+        let entries = fs::read_dir(&self.folder).with_context(|| format!("reading {folder}"))?;
+        let mut paths = entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<Result<Vec<_>>>()?;
+        paths.retain(|path| {
+            let name = path.file_name().unwrap_or_default().to_string_lossy();
+            name.ends_with(".bc") && is_chosen(&name, &self.only)
+        });
+        ensure!(!paths.is_empty(), "{folder} has no such .bc file");
+        paths.sort();
+        Ok(paths.into_iter().step_by(self.every.get()).collect())
+    }
+}
+
+fn is_chosen(name: &str, only: &[String]) -> bool {
+    only.is_empty() || only.iter().any(|part| name.contains(part))
+}
+
+/// What every benchmark works with.
+struct Bench {
+    rspv: PathBuf,
+    scratch: PathBuf,
+}
+
+impl Bench {
+    /// `rspv OPTION... INPUT -o OUTPUT`, where the output is a scratch file of this name.
+    fn rspv(&self, options: &[&str], input: &Path, output: &str) -> measure::Invocation {
+        measure::Invocation::new(&self.rspv, options, input, &self.scratch.join(output))
+    }
+
+    /// Runs that command, and gives the path of its output.
+    fn make(&self, options: &[&str], input: &Path, output: &str) -> Result<PathBuf> {
+        self.rspv(options, input, output).run()?;
+        Ok(self.scratch.join(output))
+    }
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -37,8 +96,11 @@ pub fn run(options: &Options) -> Result<()> {
         None => shell::build("rspv", Profile::Release)?.join("rspv"),
     };
     let scratch = shell::fresh_dir("bench")?;
-    match &options.folder {
-        Some(folder) => compare::report(&rspv, folder, &scratch, options),
-        None => growth::report(&rspv, &scratch, &options.only),
+    let bench = Bench { rspv, scratch };
+    match &options.benchmark {
+        Benchmark::Compare(options) => compare::report(&bench, options),
+        Benchmark::Cores(modules) => cores::report(&bench, modules),
+        Benchmark::Library(options) => library::report(&bench, options),
+        Benchmark::Growth(options) => growth::report(&bench, options),
     }
 }

@@ -5,30 +5,74 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use super::Options;
-use super::measure::{Cost, Invocation};
+use super::measure::{Cost, Invocation, geometric_mean};
+use super::{Bench, Modules};
+
+/// Makes clang run nothing but LLVM's SPIR-V back end, and the passes that it needs.
+const BACK_END: &[&str] = &[
+    "-cc1",
+    "-triple",
+    "spirv-unknown-vulkan1.3-compute",
+    "-emit-obj",
+    "-x",
+    "ir",
+];
+
+#[derive(clap::Args)]
+pub struct Options {
+    #[command(flatten)]
+    modules: Modules,
+    /// The llvm-spirv to compare with
+    #[arg(long, default_value = "llvm-spirv")]
+    peer: PathBuf,
+    /// What to time
+    #[arg(long, value_delimiter = ',', default_value = "forward,reverse")]
+    paths: Vec<Route>,
+}
 
 /// A path through rspv.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-pub enum Route {
+enum Route {
+    /// Beside llvm-spirv
     Forward,
+    /// Beside llvm-spirv -r
     Reverse,
+    /// Beside llvm-spirv -to-text
     ToText,
+    /// Beside llvm-spirv -to-binary
     ToBinary,
     /// Beside spirv-dis
     Disassemble,
     /// Beside spirv-as
     Assemble,
+    /// From .ll to SPIR-V, beside llvm-as, which only makes the bitcode that llvm-spirv needs
+    LlvmText,
+    /// Beside clang-23, for a folder of shaders
+    Shader,
 }
 
+/// Modules by their bitcode.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Class {
+pub enum Class {
     Small,
     Medium,
     Large,
     Debug,
+}
+
+impl Class {
+    /// The class of a module, given its translation too.
+    pub fn of(bitcode: &Path, spirv: &Path) -> Result<Class> {
+        let has_debug_info = fs::read(spirv)?.windows(9).any(|name| name == b"DebugInfo");
+        Ok(match fs::metadata(bitcode)?.len() {
+            _ if has_debug_info => Class::Debug,
+            ..20_000 => Class::Small,
+            20_000..1_000_000 => Class::Medium,
+            _ => Class::Large,
+        })
+    }
 }
 
 struct Sample {
@@ -37,29 +81,24 @@ struct Sample {
     inside_llvm: f64,
 }
 
-/// One module in the forms that the routes start from.
+/// One module, and its translation.
 struct Subject<'a> {
-    rspv: &'a Path,
+    bench: &'a Bench,
     bitcode: &'a Path,
     binary: PathBuf,
-    text: PathBuf,
-    output: PathBuf,
 }
 
-pub fn report(rspv: &Path, folder: &Path, scratch: &Path, options: &Options) -> Result<()> {
+pub fn report(bench: &Bench, options: &Options) -> Result<()> {
     let mut samples: BTreeMap<_, Vec<Sample>> = BTreeMap::new();
     let mut left_out = 0;
-    for bitcode in modules(folder, &options.only)? {
-        let [binary, text, output] = ["in.spv", "in.txt", "out"].map(|name| scratch.join(name));
-        Invocation::new(rspv, &[], &bitcode, &binary).run()?;
+    for bitcode in &options.modules.paths()? {
+        let binary = bench.make(&[], bitcode, "in.spv")?;
+        let class = Class::of(bitcode, &binary)?;
         let subject = Subject {
-            rspv,
-            bitcode: &bitcode,
+            bench,
+            bitcode,
             binary,
-            text,
-            output,
         };
-        let class = subject.class()?;
         for &route in &options.paths {
             match subject.sample(route, &options.peer)? {
                 Some(sample) => samples.entry((route, class)).or_default().push(sample),
@@ -82,28 +121,8 @@ pub fn report(rspv: &Path, folder: &Path, scratch: &Path, options: &Options) -> 
     Ok(())
 }
 
-fn modules(folder: &Path, only: &str) -> Result<Vec<PathBuf>> {
-    let entries = fs::read_dir(folder).with_context(|| format!("reading {}", folder.display()))?;
-    let mut paths = entries
-        .map(|entry| Ok(entry?.path()))
-        .collect::<Result<Vec<_>>>()?;
-    paths.retain(|path| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.ends_with(".bc") && name.contains(only)
-    });
-    paths.sort();
-    Ok(paths)
-}
-
 fn row(samples: &[Sample]) -> String {
-    let mean = |figure: fn(&Sample) -> f64| {
-        (samples
-            .iter()
-            .map(|sample| figure(sample).ln())
-            .sum::<f64>()
-            / samples.len() as f64)
-            .exp()
-    };
+    let mean = |figure: fn(&Sample) -> f64| geometric_mean(samples, figure);
     let (ours, theirs) = (
         mean(|s| s.ours.milliseconds),
         mean(|s| s.theirs.milliseconds),
@@ -119,46 +138,40 @@ fn row(samples: &[Sample]) -> String {
 }
 
 impl Subject<'_> {
-    fn class(&self) -> Result<Class> {
-        let has_debug_info = fs::read(&self.binary)?
-            .windows(9)
-            .any(|name| name == b"DebugInfo");
-        Ok(match fs::metadata(self.bitcode)?.len() {
-            _ if has_debug_info => Class::Debug,
-            ..20_000 => Class::Small,
-            20_000..1_000_000 => Class::Medium,
-            _ => Class::Large,
-        })
-    }
-
     /// Nothing if the peer fails.
     fn sample(&self, route: Route, llvm_spirv: &Path) -> Result<Option<Sample>> {
-        let (option, input): (&[&str], &Path) = match route {
-            Route::Forward => (&[], self.bitcode),
-            Route::Reverse => (&["-r"], &self.binary),
-            Route::ToText => (&["-to-text"], &self.binary),
-            Route::ToBinary => (&["-to-binary"], self.as_text("-to-text")?),
-            Route::Disassemble => (&["-to-assembly"], &self.binary),
-            Route::Assemble => (&["-to-binary"], self.as_text("-to-assembly")?),
+        let as_text = |option| self.bench.make(&[option], &self.binary, "in.txt");
+        let (option, input): (&[&str], PathBuf) = match route {
+            Route::Forward | Route::Shader => (&[], self.bitcode.into()),
+            Route::Reverse => (&["-r"], self.binary.clone()),
+            Route::ToText => (&["-to-text"], self.binary.clone()),
+            Route::ToBinary => (&["-to-binary"], as_text("-to-text")?),
+            Route::Disassemble => (&["-to-assembly"], self.binary.clone()),
+            Route::Assemble => (&["-to-binary"], as_text("-to-assembly")?),
+            Route::LlvmText => (&[], self.as_llvm_text()?),
         };
         let (peer, peer_option): (&OsStr, &[&str]) = match route {
             Route::Disassemble => ("spirv-dis".as_ref(), &["--raw-id"]),
             Route::Assemble => ("spirv-as".as_ref(), &[]),
+            Route::LlvmText => ("llvm-as".as_ref(), &[]),
+            Route::Shader => ("clang-23".as_ref(), BACK_END),
             _ => (llvm_spirv.as_ref(), option),
         };
-        let Ok(theirs) = Invocation::new(peer, peer_option, input, &self.output).cost() else {
+        let output = self.bench.scratch.join("out");
+        let Ok(theirs) = Invocation::new(peer, peer_option, &input, &output).cost() else {
             return Ok(None);
         };
-        let rspv = Invocation::new(self.rspv, option, input, &self.output);
+        let rspv = self.bench.rspv(option, &input, "out");
         Ok(Some(Sample {
             ours: rspv.cost()?,
             theirs,
-            inside_llvm: rspv.time_inside_llvm()?,
+            inside_llvm: rspv.reported("inside LLVM")?,
         }))
     }
 
-    fn as_text(&self, option: &str) -> Result<&Path> {
-        Invocation::new(self.rspv, &[option], &self.binary, &self.text).run()?;
-        Ok(&self.text)
+    fn as_llvm_text(&self) -> Result<PathBuf> {
+        let text = self.bench.scratch.join("in.ll");
+        Invocation::new("llvm-dis", &[], self.bitcode, &text).run()?;
+        Ok(text)
     }
 }

@@ -2,30 +2,33 @@
 
 use std::ffi::{OsStr, OsString};
 use std::path::Path;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 
 use crate::shell::tool;
 
+/// A measurement is the best of this many runs, or of as many as begin within `PATIENCE`.
 const RUNS: usize = 3;
+const PATIENCE: Duration = Duration::from_secs(2);
 
-/// `PROGRAM OPTION... INPUT -o OUTPUT`.
+/// A program and its arguments.
 pub struct Invocation {
-    program: OsString,
-    arguments: Vec<OsString>,
+    pub program: OsString,
+    pub arguments: Vec<OsString>,
 }
 
 /// What a command costs.
 #[derive(Clone, Copy)]
 pub struct Cost {
-    /// The shortest wall time of several runs.
+    /// Wall time.
     pub milliseconds: f64,
     /// Peak resident memory.
     pub megabytes: f64,
 }
 
 impl Invocation {
+    /// `PROGRAM OPTION... INPUT -o OUTPUT`.
     pub fn new(program: impl AsRef<OsStr>, options: &[&str], input: &Path, output: &Path) -> Self {
         let files = [input.into(), "-o".into(), output.into()];
         let arguments = options.iter().map(OsString::from).chain(files).collect();
@@ -41,40 +44,29 @@ impl Invocation {
     }
 
     pub fn cost(&self) -> Result<Cost> {
-        let report = self.run_as(&["time".as_ref(), "-f%M".as_ref(), &self.program])?;
-        let kilobytes: f64 = report
-            .lines()
-            .last()
-            .context("time printed nothing")?
-            .parse()?;
-        let mut milliseconds = f64::INFINITY;
-        for _ in 0..RUNS {
-            let start = Instant::now();
-            self.run()?;
-            milliseconds = milliseconds.min(start.elapsed().as_secs_f64() * 1e3);
-        }
+        let report = self.run_as(&["time".as_ref(), "-fpeak %M".as_ref(), &self.program])?;
         Ok(Cost {
-            milliseconds,
-            megabytes: kilobytes / 1024.0,
+            milliseconds: self.milliseconds()?,
+            megabytes: figure(&report, "peak")? / 1024.0,
         })
     }
 
-    /// The milliseconds that an rspv command spends inside LLVM, by its own report.
-    pub fn time_inside_llvm(&self) -> Result<f64> {
-        let mut shortest = f64::INFINITY;
-        for _ in 0..RUNS {
-            let report = self.run_as(&[&self.program, "--time-report".as_ref()])?;
-            let row = report
-                .lines()
-                .find_map(|line| line.strip_prefix("inside LLVM"));
-            let figure = row.and_then(|row| row.split_whitespace().next());
-            shortest = shortest.min(
-                figure
-                    .context("the time report lacks LLVM's share")?
-                    .parse()?,
-            );
-        }
-        Ok(shortest)
+    pub fn milliseconds(&self) -> Result<f64> {
+        least(|| {
+            let start = Instant::now();
+            self.run()?;
+            Ok(start.elapsed().as_secs_f64() * 1e3)
+        })
+    }
+
+    /// The milliseconds in one row of the command's own `--time-report`.
+    pub fn reported(&self, row: &str) -> Result<f64> {
+        least(|| {
+            figure(
+                &self.run_as(&[&self.program, "--time-report".as_ref()])?,
+                row,
+            )
+        })
     }
 
     fn run_as(&self, start: &[&OsStr]) -> Result<String> {
@@ -89,4 +81,29 @@ impl Invocation {
         ensure!(output.status.success(), "{program} {command}: {errors}");
         Ok(errors)
     }
+}
+
+/// The least of several measurements.
+fn least(measure: impl Fn() -> Result<f64>) -> Result<f64> {
+    let start = Instant::now();
+    (0..RUNS)
+        .take_while(|_| start.elapsed() < PATIENCE)
+        .try_fold(f64::INFINITY, |least, _| Ok(least.min(measure()?)))
+}
+
+/// The number after `label`, on the last line of `report` that starts with that.
+pub fn figure(report: &str, label: &str) -> Result<f64> {
+    let row = report
+        .lines()
+        .rev()
+        .find_map(|line| line.strip_prefix(label));
+    let figure = row.and_then(|row| row.split_whitespace().next());
+    Ok(figure
+        .with_context(|| format!("no `{label}` in: {report}"))?
+        .parse()?)
+}
+
+pub fn geometric_mean<T>(samples: &[T], figure: impl Fn(&T) -> f64) -> f64 {
+    let logarithms = samples.iter().map(|sample| figure(sample).ln());
+    (logarithms.sum::<f64>() / samples.len() as f64).exp()
 }
