@@ -78,7 +78,10 @@ impl NumberType {
 
 /// The number type of each id so far that is such a type, or a value of one.
 #[derive(Debug, Default)]
-pub struct NumberTypes(FxHashMap<u32, NumberType>);
+pub struct NumberTypes(FxHashMap<u32, [Option<NumberType>; PAGE as usize]>);
+
+/// Ids are mostly consecutive, but need not be. Keeping this many together spares most cache misses.
+const PAGE: u32 = 16;
 
 impl NumberTypes {
     /// Notes what `inst` defines.
@@ -94,11 +97,13 @@ impl NumberTypes {
             }
             _ => inst.ty.and_then(|ty| self.of(ty)),
         };
-        self.0.extend(inst.result.zip(number));
+        if let Some(id) = inst.result.filter(|_| number.is_some()) {
+            self.0.entry(id / PAGE).or_default()[(id % PAGE) as usize] = number;
+        }
     }
 
     /// The number type that `id` is or has.
     pub fn of(&self, id: u32) -> Option<NumberType> {
-        self.0.get(&id).copied()
+        self.0.get(&(id / PAGE))?[(id % PAGE) as usize]
     }
 }

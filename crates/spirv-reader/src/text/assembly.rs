@@ -1,7 +1,7 @@
 //! Khronos assembly, as spirv-as reads it. An id that is a number keeps that number.
 
 use super::lexer::{Escapes, Lexer, Token};
-use super::numbers;
+use super::{Opcodes, numbers};
 use rspv_ir::stream::{
     HEADER_WORDS, Header, RawInst, decode_string, encode_string, finish_instruction,
 };
@@ -9,34 +9,31 @@ use rspv_ir::{
     EnumKind, FloatFormat, InstSet, NumberType, NumberTypes, Op, OperandKind, OperandWalk, Result,
     Version,
 };
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// The generator word of an assembled module: Khronos's assembler, whose output this equals.
 const GENERATOR: u32 = 7 << 16;
 
 /// The words of the module that `text` holds in Khronos assembly.
 pub fn parse_assembly(text: &str) -> Result<Vec<u32>> {
-    let mut lexer = Lexer::new(text, Escapes::All);
-    let tokens =
-        std::iter::from_fn(|| lexer.next_token().transpose()).collect::<Result<Vec<_>>>()?;
+    let lexer = Lexer::new(text, Escapes::All);
+    let tokens = Tokens::new(lexer.clone())?;
     let mut assembler = Assembler {
         lexer,
-        tokens: &tokens,
+        tokens,
         words: vec![0; HEADER_WORDS],
-        ids: Ids {
-            numbered: tokens.iter().filter_map(numbered_id).collect(),
-            ..Ids::default()
-        },
+        ids: Ids::default(),
         numbers: NumberTypes::default(),
+        opcodes: Opcodes::default(),
         imports: FxHashMap::default(),
     };
-    while !assembler.tokens.is_empty() {
-        assembler.instruction()?;
+    while let Some(first) = assembler.tokens.take()? {
+        assembler.instruction(first)?;
     }
     let header = Header::new(
         stated_version(text).unwrap_or(Version::V1_6),
         GENERATOR,
-        assembler.ids.bound(),
+        assembler.ids.highest + 1,
     );
     assembler.words[..HEADER_WORDS].copy_from_slice(&header.words());
     Ok(assembler.words)
@@ -76,67 +73,100 @@ fn numbered_id(token: &Token<'_>) -> Option<u32> {
 /// Gives each named id the lowest number that is free.
 #[derive(Default)]
 struct Ids<'a> {
-    numbered: FxHashSet<u32>,
+    /// All the ids of the text that are numbers, in order. They are sought once a name needs one.
+    numbered: Option<Vec<u32>>,
     named: FxHashMap<&'a str, u32>,
     latest: u32,
+    highest: u32,
 }
 
 impl<'a> Ids<'a> {
-    fn get(&mut self, token: Token<'a>) -> Option<u32> {
+    /// The id that `token` spells. `start` is at the start of the text.
+    fn get(&mut self, token: Token<'a>, start: &Lexer<'a>) -> Option<u32> {
         let name = id_name(&token)?;
         let fresh = || {
+            let numbered = self
+                .numbered
+                .get_or_insert_with(|| numbered_ids(start.clone()));
             self.latest += 1;
-            while self.numbered.contains(&self.latest) {
+            while numbered.binary_search(&self.latest).is_ok() {
                 self.latest += 1;
             }
             self.latest
         };
-        Some(numbered_id(&token).unwrap_or_else(|| *self.named.entry(name).or_insert_with(fresh)))
+        let id =
+            numbered_id(&token).unwrap_or_else(|| *self.named.entry(name).or_insert_with(fresh));
+        self.highest = self.highest.max(id);
+        Some(id)
+    }
+}
+
+/// This stops at a syntax error, which the assembler then meets too.
+fn numbered_ids(mut lexer: Lexer<'_>) -> Vec<u32> {
+    let tokens = std::iter::from_fn(|| lexer.next_token().ok()?);
+    let mut ids: Vec<u32> = tokens.filter_map(|token| numbered_id(&token)).collect();
+    ids.sort_unstable();
+    ids.dedup();
+    ids
+}
+
+/// The tokens that are left, of which the first two can be seen.
+struct Tokens<'a> {
+    lexer: Lexer<'a>,
+    ahead: [Option<Token<'a>>; 2],
+}
+
+impl<'a> Tokens<'a> {
+    fn new(mut lexer: Lexer<'a>) -> Result<Self> {
+        let ahead = [lexer.next_token()?, lexer.next_token()?];
+        Ok(Tokens { lexer, ahead })
     }
 
-    fn bound(&self) -> u32 {
-        self.numbered
-            .iter()
-            .fold(self.latest, |highest, &id| highest.max(id))
-            + 1
+    fn take(&mut self) -> Result<Option<Token<'a>>> {
+        let [first, second] = self.ahead;
+        self.ahead = [second, self.lexer.next_token()?];
+        Ok(first)
+    }
+
+    /// The next token, unless it starts an instruction.
+    fn take_operand(&mut self) -> Result<Option<Token<'a>>> {
+        let [Some(first), second] = &self.ahead else {
+            return Ok(None);
+        };
+        let is_opcode =
+            matches!(first.text.as_bytes(), [b'O', b'p', b'A'..=b'Z', ..]) && !first.is_string;
+        if is_opcode || second.as_ref().is_some_and(is_equals) {
+            return Ok(None);
+        }
+        self.take()
     }
 }
 
 struct Assembler<'a> {
+    /// It stays at the start of the text.
     lexer: Lexer<'a>,
-    /// The tokens that are left.
-    tokens: &'a [Token<'a>],
+    tokens: Tokens<'a>,
     words: Vec<u32>,
     ids: Ids<'a>,
     numbers: NumberTypes,
+    opcodes: Opcodes<'a>,
     imports: FxHashMap<u32, InstSet>,
 }
 
 impl<'a> Assembler<'a> {
-    /// The next token, unless it starts an instruction.
-    fn operand_token(&mut self) -> Option<Token<'a>> {
-        let (&first, rest) = self.tokens.split_first()?;
-        let is_opcode =
-            matches!(first.text.as_bytes(), [b'O', b'p', b'A'..=b'Z', ..]) && !first.is_string;
-        if is_opcode || rest.first().is_some_and(is_equals) {
-            return None;
-        }
-        self.tokens = rest;
-        Some(first)
-    }
-
-    fn instruction(&mut self) -> Result<()> {
-        let (result, name, rest) = match self.tokens {
-            [result, equals, name, rest @ ..] if is_equals(equals) => (Some(*result), *name, rest),
-            [name, rest @ ..] => (None, *name, rest),
-            [] => return Ok(()),
+    fn instruction(&mut self, first: Token<'a>) -> Result<()> {
+        let (result, name) = match self.tokens.ahead {
+            [Some(equals), Some(name)] if is_equals(&equals) => {
+                self.tokens.take()?;
+                self.tokens.take()?;
+                (Some(first), name)
+            }
+            _ => (None, first),
         };
-        self.tokens = rest;
         let info = name
             .text
             .strip_prefix("Op")
-            .and_then(Op::from_name)
-            .and_then(Op::info);
+            .and_then(|name| self.opcodes.named(name));
         let info = info.ok_or_else(|| self.lexer.expected("an opcode", name))?;
         if info.has_result != result.is_some() {
             let problem = if info.has_result { "needs a" } else { "has no" };
@@ -147,7 +177,7 @@ impl<'a> Assembler<'a> {
         let start = self.words.len();
         self.words.push(0);
         let ty = if info.has_type {
-            self.operand_token()
+            self.tokens.take_operand()?
         } else {
             None
         };
@@ -155,7 +185,7 @@ impl<'a> Assembler<'a> {
             self.id(token)?;
         }
         let mut walk = OperandWalk::new(info.operands());
-        while let Some(token) = self.operand_token() {
+        while let Some(token) = self.tokens.take_operand()? {
             let raw_word = token
                 .text
                 .starts_with('!')
@@ -187,7 +217,7 @@ impl<'a> Assembler<'a> {
     fn id(&mut self, token: Token<'a>) -> Result<()> {
         let id = self
             .ids
-            .get(token)
+            .get(token, &self.lexer)
             .ok_or_else(|| self.lexer.expected("an id", token))?;
         self.words.push(id);
         Ok(())

@@ -39,6 +39,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
+    #[inline(always)]
     pub fn next_token(&mut self) -> Result<Option<Token<'a>>, Error> {
         let starts_line = self.skip_blanks();
         let start = self.at;
@@ -66,6 +67,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Skips blanks and comments, and says whether that reached the start of a line.
+    #[inline]
     fn skip_blanks(&mut self) -> bool {
         let (mut new_line, mut in_comment) = (self.at == 0, false);
         for &byte in &self.text.as_bytes()[self.at..] {

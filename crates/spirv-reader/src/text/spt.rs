@@ -3,6 +3,7 @@
 //! People edit these files, so neither the word counts nor the id bound are trusted. A count of zero
 //! strikes its line out.
 
+use super::Opcodes;
 use super::lexer::{Escapes, Lexer, Token};
 use rspv_ir::stream::{
     HEADER_WORDS, MAGIC, RawInst, decode_string, encode_string, finish_instruction,
@@ -18,6 +19,7 @@ pub fn parse_spt(text: &str) -> Result<Vec<u32>> {
     let mut parser = Parser {
         lexer: Lexer::new(text, Escapes::Quotes),
         words: Vec::with_capacity(text.len() / 4),
+        opcodes: Opcodes::default(),
         imports: FxHashMap::default(),
     };
     parser.header()?;
@@ -31,6 +33,7 @@ pub fn parse_spt(text: &str) -> Result<Vec<u32>> {
 struct Parser<'a> {
     lexer: Lexer<'a>,
     words: Vec<u32>,
+    opcodes: Opcodes<'a>,
     imports: FxHashMap<u32, InstSet>,
 }
 
@@ -63,7 +66,7 @@ impl<'a> Parser<'a> {
         let is_struck =
             number(count).ok_or_else(|| self.lexer.expected("a word count", count))? == 0;
         let name = self.token("an opcode")?;
-        let info = Op::from_name(name.text).and_then(Op::info);
+        let info = self.opcodes.named(name.text);
         let info = info.ok_or_else(|| self.lexer.expected("an opcode", name))?;
         let start = self.words.len();
         self.words.push(0);

@@ -1,11 +1,11 @@
 //! Khronos assembly, as `spirv-dis --raw-id` prints it.
 
-use super::{Imports, numbers, put};
+use super::{Imports, numbers, put, put_word};
 use rspv_ir::stream::{Header, RawInst, decode_string, instructions};
 use rspv_ir::{FloatFormat, NumberType, NumberTypes, Op, OperandKind, Result, Version};
 
-/// The column where opcodes start.
-const INDENT: usize = 15;
+/// What stands before an opcode that has no result. Results are right-aligned within it.
+const INDENT: &str = "               ";
 
 /// The tools of Khronos's registry whose modules are common here, by number.
 const GENERATORS: [(u32, &str); 5] = [
@@ -19,7 +19,7 @@ const GENERATORS: [(u32, &str); 5] = [
 /// The module `words` in Khronos assembly.
 pub fn to_assembly(words: &[u32]) -> Result<String> {
     let mut printer = Printer {
-        out: String::with_capacity(words.len() * 10),
+        out: String::with_capacity(words.len() * 12),
         ..Printer::default()
     };
     print_header(Header::read(words)?, &mut printer.out);
@@ -59,12 +59,12 @@ impl Printer {
     fn instruction(&mut self, inst: &RawInst<'_>) {
         self.imports.observe(inst);
         self.numbers.observe(inst);
-        let result = inst
-            .result
-            .map(|id| format!("%{id} = "))
-            .unwrap_or_default();
-        put!(&mut self.out, "{result:>INDENT$}Op{}", inst.info.name());
-        inst.ty.iter().for_each(|ty| put!(&mut self.out, " %{ty}"));
+        self.result(inst.result);
+        self.out.extend(["Op", inst.info.name()]);
+        if let Some(ty) = inst.ty {
+            self.out.push(' ');
+            print_id(ty, &mut self.out);
+        }
         // A constant's literal has its result type, and a switch's have that of the selector.
         let number = inst
             .ty
@@ -93,12 +93,28 @@ impl Printer {
             .for_each(|word| put!(&mut self.out, " !{word}"));
         self.out.push('\n');
     }
+
+    fn result(&mut self, result: Option<u32>) {
+        let Some(id) = result else {
+            return self.out.push_str(INDENT);
+        };
+        let digits = id.checked_ilog10().unwrap_or(0) as usize + 1;
+        self.out.push_str(&INDENT[digits + "% = ".len()..]);
+        print_id(id, &mut self.out);
+        self.out.push_str(" = ");
+    }
+}
+
+#[inline]
+fn print_id(id: u32, out: &mut String) {
+    out.push('%');
+    put_word(out, id);
 }
 
 fn print_operand(kind: OperandKind, words: &[u32], number: Option<NumberType>, out: &mut String) {
     let word = words[0];
     match (kind, number) {
-        _ if kind.is_id() => put!(out, "%{word}"),
+        _ if kind.is_id() => print_id(word, out),
         (OperandKind::LiteralString, _) => {
             put!(
                 out,
@@ -115,6 +131,6 @@ fn print_operand(kind: OperandKind, words: &[u32], number: Option<NumberType>, o
         }
         (OperandKind::LiteralSpecConstantOpInteger, _) => put!(out, "{:?}", Op(word)),
         (OperandKind::Enum(kind), _) => _ = kind.write_value(word, out),
-        _ => put!(out, "{word}"),
+        _ => put_word(out, word),
     }
 }

@@ -34,6 +34,12 @@ impl Imports {
     }
 }
 
+/// Appends `word` in decimal. Most of any text is such numbers, and `write!` takes twice as long.
+#[inline]
+fn put_word(out: &mut String, word: u32) {
+    out.push_str(itoa::Buffer::new().format(word));
+}
+
 /// Appends formatted text to a `String`, which cannot fail.
 macro_rules! put {
     ($out:expr, $($format:tt)*) => {{

@@ -1,6 +1,6 @@
 //! llvm-spirv's `.spt` text: a line for each instruction, with a word count, a name and operands.
 
-use super::{Imports, put};
+use super::{Imports, put, put_word};
 use rspv_ir::stream::{Header, RawInst, decode_string, instructions};
 use rspv_ir::{
     Capability, Class, Decoration, EnumKind, HostAccessQualifier, InitializationModeQualifier,
@@ -38,7 +38,8 @@ pub fn to_text(words: &[u32]) -> Result<String> {
 }
 
 fn print_instruction(inst: &RawInst<'_>, imports: &Imports, out: &mut String) {
-    put!(out, "{} {} ", inst.word_count(), inst.info.legacy_name());
+    print_words(&[inst.word_count() as u32], out);
+    out.extend([inst.info.legacy_name(), " "]);
     print_words(inst.ty.as_slice(), out);
     print_words(inst.result.as_slice(), out);
     let mut operands = inst.decode();
@@ -77,5 +78,8 @@ fn name_of(
 }
 
 fn print_words(words: &[u32], out: &mut String) {
-    words.iter().for_each(|word| put!(out, "{word} "));
+    for &word in words {
+        put_word(out, word);
+        out.push(' ');
+    }
 }
