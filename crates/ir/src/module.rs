@@ -125,6 +125,11 @@ impl Module {
         }
     }
 
+    /// The functions of the entry points.
+    pub fn entry_functions(&self) -> rustc_hash::FxHashSet<Func> {
+        self.entry_points.iter().map(|entry| entry.func).collect()
+    }
+
     /// Whether this is a Vulkan shader module rather than an OpenCL one.
     pub fn is_shader(&self) -> bool {
         match self.memory_model {

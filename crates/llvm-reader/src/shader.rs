@@ -105,14 +105,10 @@ impl<'a> Reader<'a> {
         }
         let is_library =
             self.module.entry_points.is_empty() || self.llvm.triple().ends_with("-library");
+        let entries = self.module.entry_functions();
         for source in definitions {
             let func = self.function(source)?;
-            let is_entry = self
-                .module
-                .entry_points
-                .iter()
-                .any(|entry| entry.func == func);
-            if !is_library || is_entry || source.linkage() != Linkage::External {
+            if !is_library || entries.contains(&func) || source.linkage() != Linkage::External {
                 self.module.globals.retain_decorations(func.0, |decor| {
                     decor.kind != Decoration::LinkageAttributes
                 });

@@ -19,7 +19,6 @@ use rspv_ir::debug::dialect::{Instruction, PRODUCER_PREFIX, encode_language};
 use rspv_ir::debug::{Field, Graph, Kind, Links, Node, flags};
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{Capability, DebugDialect, ForwardOptions, Func, Module, Result};
-use rustc_hash::FxHashSet;
 
 /// The version of the format that llvm-spirv writes into each unit.
 const FORMAT_VERSION: u64 = 0x1_0000;
@@ -206,7 +205,7 @@ impl<'m> Writer<'m> {
         if !self.debug.dialect.is_non_semantic() {
             return Ok(());
         }
-        let entries: FxHashSet<_> = module.entry_points.iter().map(|entry| entry.func).collect();
+        let entries = module.entry_functions();
         for (func, node) in module
             .functions
             .iter()

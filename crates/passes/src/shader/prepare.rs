@@ -1,22 +1,29 @@
 //! Brings pointers and handles within one function's reach, and decides which functions stay.
 
 use super::aggregates::Abstract;
-use crate::inline::inline;
+use crate::inline::{calls, inline};
 use crate::promote::promote;
 use crate::simplify::{remove_unused_functions, simplify};
+use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
     Decoration, ExecutionMode, Func, FunctionControl, LinkageType, Llvm, Module, Op, OpExt,
     Operands, Result, Shader,
 };
+use rustc_hash::FxHashSet;
 
 /// Inlines what cannot stay a call, and turns local variables into values.
 pub fn flatten(module: &mut Module) -> Result<()> {
-    remove_unused_functions(module, is_root);
-    let types = Abstract::find(module);
-    inline(module, |module, func| must_inline(module, &types, func))?;
-    remove_unused_functions(module, is_root);
+    let is_root = roots(module);
+    remove_unused_functions(module, &is_root);
+    let (types, mut binds) = (Abstract::find(module), SecondaryMap::new());
+    let should_inline = |module: &Module, func| {
+        binds[func] = binds_resource(module, func, &binds);
+        binds[func] || must_inline(module, &types, func)
+    };
+    inline(module, should_inline, &is_root)?;
+    remove_unused_functions(module, &is_root);
     tidy(module);
-    remove_unused_functions(module, is_root);
+    remove_unused_functions(module, &is_root);
     Ok(())
 }
 
@@ -44,28 +51,32 @@ pub fn has_exports(module: &Module) -> bool {
         .any(|&func| is_exported(module, func))
 }
 
-fn is_constructor(module: &Module, func: Func) -> bool {
-    module
-        .modes
-        .iter()
-        .any(|mode| mode.func == func && mode.kind == ExecutionMode::Initializer)
+/// Picks the functions that stay although no entry point calls them: exports and constructors.
+fn roots(module: &Module) -> impl Fn(&Module, Func) -> bool + use<> {
+    let modes = module.modes.iter();
+    let constructors: FxHashSet<Func> = modes
+        .filter(|mode| mode.kind == ExecutionMode::Initializer)
+        .map(|mode| mode.func)
+        .collect();
+    move |module, func| is_exported(module, func) || constructors.contains(&func)
 }
 
-fn is_root(module: &Module, func: Func) -> bool {
-    is_exported(module, func) || is_constructor(module, func)
-}
-
-/// A function that binds a resource may get the binding as a parameter.
-fn must_inline(module: &Module, types: &Abstract, func: Func) -> bool {
+/// Whether `func` binds a resource, itself or through a callee that `binds`. Such a function may get
+/// the binding as a parameter.
+fn binds_resource(module: &Module, func: Func, binds: &SecondaryMap<Func, bool>) -> bool {
     let body = &module.functions[&func];
+    calls(module, body).any(|(callee, _)| binds[callee])
+        || body
+            .body()
+            .any(|inst| matches!(body.insts.op(inst), Shader::Bind | Shader::BindCounter))
+}
+
+fn must_inline(module: &Module, types: &Abstract, func: Func) -> bool {
     let control = module.globals.operands(func.0).word(0).unwrap_or(0);
     control & FunctionControl::Inline.0 != 0
         || module
             .signature(func)
             .is_some_and(|signature| types.contains(signature))
-        || body
-            .body()
-            .any(|inst| matches!(body.insts.op(inst), Shader::Bind | Shader::BindCounter))
 }
 
 /// A library's handles now refer to their bindings directly. A constructor that has more to do
@@ -85,7 +96,7 @@ pub fn export_constructors(module: &mut Module) {
             module.set_linkage(func, &name, LinkageType::Export);
         }
     }
-    remove_unused_functions(module, is_root);
+    remove_unused_functions(module, roots(module));
 }
 
 fn has_effect(module: &Module, func: Func) -> bool {

@@ -92,31 +92,43 @@ fn refuse(module: &Module, found: Option<(Func, Site)>, message: &str) -> Result
     })
 }
 
-fn has_mode(module: &Module, func: Func, kind: ExecutionMode) -> bool {
-    module
-        .modes
-        .iter()
-        .any(|mode| mode.func == func && mode.kind == kind)
+/// The execution modes of one entry point, as indices into those of the module.
+struct Modes {
+    func: Func,
+    indices: Vec<usize>,
 }
 
-fn add_mode(module: &mut Module, func: Func, kind: ExecutionMode) {
-    if !has_mode(module, func, kind) {
-        module.modes.push(Mode {
-            func,
-            kind,
-            operands: Default::default(),
-        });
+impl Modes {
+    fn find<'m>(&self, module: &'m Module, kind: ExecutionMode) -> Option<&'m Mode> {
+        let mut own = self.indices.iter().map(|&index| &module.modes[index]);
+        own.find(|mode| mode.kind == kind)
+    }
+
+    fn add(&mut self, module: &mut Module, kind: ExecutionMode) {
+        if self.find(module, kind).is_none() {
+            self.indices.push(module.modes.len());
+            module.modes.push(Mode {
+                func: self.func,
+                kind,
+                operands: Default::default(),
+            });
+        }
     }
 }
 
 pub fn complete(module: &mut Module) -> Result<()> {
+    let has_exports = super::prepare::has_exports(module);
+    let mut stated = rspv_ir::entity::SecondaryMap::<Func, Vec<usize>>::new();
+    for (index, mode) in module.modes.iter().enumerate() {
+        stated[mode.func].push(index);
+    }
     for index in 0..module.entry_points.len() {
         let (func, model) = (
             module.entry_points[index].func,
             module.entry_points[index].model,
         );
         let uses = Uses::of(module, func);
-        if !super::prepare::has_exports(module) {
+        if !has_exports {
             refuse(
                 module,
                 uses.import,
@@ -133,9 +145,11 @@ pub fn complete(module: &mut Module) -> Result<()> {
                 "Vertex and pixel shaders have no group to wait for or share memory with.",
             )?;
         }
+        let indices = std::mem::take(&mut stated[func]);
+        let modes = &mut Modes { func, indices };
         match model {
-            ExecutionModel::Fragment => complete_fragment(module, func, &uses),
-            _ if uses.derivative.is_some() => group_for_derivatives(module, func, &uses)?,
+            ExecutionModel::Fragment => complete_fragment(module, modes, &uses),
+            _ if uses.derivative.is_some() => group_for_derivatives(module, modes, &uses)?,
             _ => {}
         }
     }
@@ -151,12 +165,12 @@ pub fn complete(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-fn complete_fragment(module: &mut Module, func: Func, uses: &Uses) {
-    add_mode(module, func, ExecutionMode::OriginUpperLeft);
+fn complete_fragment(module: &mut Module, modes: &mut Modes, uses: &Uses) {
+    modes.add(module, ExecutionMode::OriginUpperLeft);
     for &variable in &uses.variables {
         let globals = &module.globals;
         if globals.decoration_word(variable, Decoration::BuiltIn) == Some(BuiltIn::FragDepth.0) {
-            add_mode(module, func, ExecutionMode::DepthReplacing);
+            modes.add(module, ExecutionMode::DepthReplacing);
         } else if class_of(module, variable) == Some(StorageClass::Input)
             && globals.decoration(variable, Decoration::Flat).is_none()
             && globals
@@ -178,21 +192,18 @@ fn is_discrete(module: &Module, mut ty: Type) -> bool {
 }
 
 /// HLSL takes derivatives over four neighbours in a row, or over squares if the group has rows.
-fn group_for_derivatives(module: &mut Module, func: Func, uses: &Uses) -> Result<()> {
+fn group_for_derivatives(module: &mut Module, modes: &mut Modes, uses: &Uses) -> Result<()> {
     const MODES: [ExecutionMode; 2] = [
         ExecutionMode::DerivativeGroupLinearKHR,
         ExecutionMode::DerivativeGroupQuadsKHR,
     ];
-    if MODES.iter().any(|&kind| has_mode(module, func, kind)) {
+    if MODES.iter().any(|&kind| modes.find(module, kind).is_some()) {
         return Ok(());
     }
-    let size = module
-        .modes
-        .iter()
-        .find(|mode| mode.func == func && mode.kind == ExecutionMode::LocalSize);
+    let size = modes.find(module, ExecutionMode::LocalSize);
     match size.map(|mode| [0, 1, 2].map(|axis| mode.operands.word(axis).unwrap_or(1))) {
-        Some([x, 1, 1]) if x % 4 == 0 => add_mode(module, func, MODES[0]),
-        Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => add_mode(module, func, MODES[1]),
+        Some([x, 1, 1]) if x % 4 == 0 => modes.add(module, MODES[0]),
+        Some([x, y, _]) if x % 2 == 0 && y % 2 == 0 => modes.add(module, MODES[1]),
         _ => refuse(
             module,
             uses.derivative,

@@ -4,13 +4,14 @@ use rspv_ir::{
     BuiltIn, Decoration, Error, ExecutionMode, Func, LinkageType, Llvm, Mode, Module, Operand,
     OperandList, Result, operands,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::types::Types;
 use crate::shader::formulas;
 
 pub fn describe(module: &mut Module, types: &mut Types) -> Result<()> {
     let (mut names, mut functions) = (FxHashSet::default(), FxHashSet::default());
+    let mut sizes = take_workgroup_sizes(module);
     for entry in module.entry_points.clone() {
         let name = module.text(entry.name).to_owned();
         if !names.insert(entry.name) || !functions.insert(entry.func) {
@@ -30,7 +31,9 @@ pub fn describe(module: &mut Module, types: &mut Types) -> Result<()> {
             .globals
             .decorate(entry.func.0, Llvm::C_CONVENTION, &[]);
         add_attribute(module, entry.func, "hlsl.shader", stage);
-        workgroup_size(module, entry.func)?;
+        if let Some(sides) = sizes.remove(&entry.func) {
+            state_workgroup_size(module, entry.func, sides)?;
+        }
     }
     // A driver has no `memset` for the optimiser to turn a loop into.
     module
@@ -56,32 +59,36 @@ fn add_attribute(module: &mut Module, func: Func, name: &str, text: &str) {
     module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands);
 }
 
-/// `hlsl.numthreads` holds the size. If specialisation decides it, that is the default, and a
-/// `LocalSizeId` mode says more.
-fn workgroup_size(module: &mut Module, func: Func) -> Result<()> {
+/// Removes the modes that give workgroup sizes, and gives each entry point's true size.
+fn take_workgroup_sizes(module: &mut Module) -> FxHashMap<Func, OperandList> {
+    let entries = module.entry_functions();
     let is_size = |mode: &mut Mode| {
-        mode.func == func
+        entries.contains(&mode.func)
             && matches!(
                 mode.kind,
                 ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
             )
     };
-    let stated = module
-        .modes
-        .extract_if(.., is_size)
-        .last()
-        .map(|mode| mode.operands);
+    let stated = module.modes.extract_if(.., is_size);
+    let mut sizes: FxHashMap<_, _> = stated.map(|mode| (mode.func, mode.operands)).collect();
     let globals = &module.globals;
     let builtin = globals.keys().find(|&global| {
         globals.decoration_word(global, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize.0)
     });
-    let has_groups = stated.is_some() || module.entry_points.len() == 1;
-    let overriding = builtin
-        .filter(|_| has_groups)
-        .map(|constant| OperandList::from_slice(globals.operands(constant)));
-    let Some(mut sides) = overriding.or(stated) else {
-        return Ok(());
-    };
+    if let Some(constant) = builtin {
+        if let [only] = &module.entry_points[..] {
+            sizes.entry(only.func).or_default();
+        }
+        for sides in sizes.values_mut() {
+            *sides = OperandList::from_slice(globals.operands(constant));
+        }
+    }
+    sizes
+}
+
+/// `hlsl.numthreads` holds the size. If specialisation decides it, that is the default, and a
+/// `LocalSizeId` mode says more.
+fn state_workgroup_size(module: &mut Module, func: Func, mut sides: OperandList) -> Result<()> {
     let mut numbers = Vec::new();
     for side in &mut sides {
         let constant = side

@@ -61,16 +61,17 @@ pub fn raise(module: &mut Module) -> Result<()> {
         .functions
         .values_mut()
         .for_each(|body| _ = remove_unreachable(body));
-    inline(module, must_inline)?;
+    let is_linked = |module: &Module, func| module.linkage(func).is_some();
+    inline(module, must_inline, is_linked)?;
     remove_unused_functions(module, |module, func| {
-        module.linkage(func).is_some() || !must_inline(module, func)
+        is_linked(module, func) || !must_inline(module, func)
     });
     let mut raiser = Raiser::default();
     entries::describe(module, &mut raiser.types)?;
     raiser.declare_variables(module)?;
+    let entries = module.entry_functions();
     for func in module.functions.keys().copied().collect::<Vec<_>>() {
-        let is_entry = module.entry_points.iter().any(|entry| entry.func == func);
-        module.edit(func, |b| raiser.function(b, is_entry))?;
+        module.edit(func, |b| raiser.function(b, entries.contains(&func)))?;
         let result = module
             .globals
             .ty(func.0)
