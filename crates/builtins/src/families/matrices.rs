@@ -20,6 +20,13 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         op @ Op::CooperativeMatrixLengthKHR => {
             lowering(move |call| Ok(call.emit(op, Some(call.ty), &operands![call.arg_type(0)?])))
         }
+        op @ (Op::CooperativeMatrixLoadKHR
+        | Op::CooperativeMatrixStoreKHR
+        | Op::CooperativeMatrixLoadCheckedINTEL
+        | Op::CooperativeMatrixStoreCheckedINTEL
+        | Op::CooperativeMatrixLoadOffsetINTEL
+        | Op::CooperativeMatrixStoreOffsetINTEL
+        | Op::CooperativeMatrixPrefetchINTEL) => lowering(move |call| lower_strided(call, op)),
         Op::AccessChain | Op::UntypedAccessChainKHR => lowering(lower_element_address),
         Op::CompositeConstruct
             if declaration.module.type_op(declaration.ty) == Op::TypeCooperativeMatrixKHR =>
@@ -28,6 +35,14 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         }
         _ => None,
     }
+}
+
+/// A stride counts what the pointer points to, so that must be the type that the name gives.
+fn lower_strided(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    if let Some(element) = call.spelled_pointee(0) {
+        call.args[0] = call.retype(call.arg(0)?, element)?;
+    }
+    call.forward(op)
 }
 
 /// A matrix of one value, which may come in a class around it, as SYCL's `bfloat16` does.

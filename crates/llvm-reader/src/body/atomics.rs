@@ -18,8 +18,10 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn compare_exchange(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::from_slice(&[self.operand(source, 0)?]);
-        self.push_scope_and_semantics(source, &mut operands);
+        let success = covering(source.ordering(), source.failure_ordering());
         operands.extend([
+            self.number(self.scope(source).0),
+            self.number(semantics(success).0),
             self.number(semantics(source.failure_ordering()).0),
             self.operand(source, 2)?,
             self.operand(source, 1)?,
@@ -67,6 +69,16 @@ impl<'a> Body<'_, 'a> {
             _ if self.reader.module.is_shader() => Scope::Device,
             _ => Scope::CrossDevice,
         }
+    }
+}
+
+/// The ordering of an exchange that succeeds, which SPIR-V wants no weaker than that of a failure.
+fn covering(success: Option<Ordering>, failure: Option<Ordering>) -> Option<Ordering> {
+    match (success?, failure) {
+        (_, Some(Ordering::SequentiallyConsistent))
+        | (Ordering::Monotonic, Some(Ordering::Acquire)) => failure,
+        (Ordering::Release, Some(Ordering::Acquire)) => Some(Ordering::AcquireRelease),
+        _ => success,
     }
 }
 
