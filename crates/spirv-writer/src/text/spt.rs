@@ -38,7 +38,7 @@ pub fn to_text(words: &[u32]) -> Result<String> {
 }
 
 fn print_instruction(inst: &RawInst<'_>, imports: &Imports, out: &mut String) {
-    print_words(&[inst.word_count() as u32], out);
+    print_words(&[inst.word_count()], out);
     out.extend([inst.info.legacy_name(), " "]);
     print_words(inst.ty.as_slice(), out);
     print_words(inst.result.as_slice(), out);
