@@ -79,7 +79,7 @@ impl Job {
                 self.raise(&mut pipeline, &words, form, &self.reverse)
             }
             Action::Regularise(form) => {
-                let words = pipeline.llvm_to_spirv(input, &self.forward)?;
+                let words = self.lower_with_needed_extensions(&mut pipeline, input)?;
                 let target_env = rspv_ir::TargetEnv::SpvIr;
                 self.raise(
                     &mut pipeline,
@@ -109,6 +109,27 @@ impl Job {
             }
             Action::Report => {
                 Ok(report::describe(&self.decode(&mut pipeline, input)?)?.into_bytes())
+            }
+        }
+    }
+
+    /// SPIR-V that no consumer will see, and so may use any extension that the module cannot do
+    /// without. Allowing all at once would also change what has a translation without them.
+    fn lower_with_needed_extensions(
+        &self,
+        pipeline: &mut Pipeline<'_, impl Host>,
+        input: &[u8],
+    ) -> Result<Vec<u32>> {
+        let mut options = self.forward.clone();
+        loop {
+            let words = pipeline.llvm_to_spirv(input, &options);
+            match words.as_ref().map_err(rspv_ir::Error::kind) {
+                Err(&rspv_ir::ErrorKind::RequiresExtension { extension, .. })
+                    if !options.allows(extension) =>
+                {
+                    options.extensions.insert(extension);
+                }
+                _ => return words,
             }
         }
     }

@@ -121,7 +121,8 @@ impl<H: Host> Pipeline<'_, H> {
             rspv_passes::fast_math_defaults::override_defaults(&mut module);
         }
         self.0.begin(Stage::WriteSpirv);
-        let words = rspv_spirv_writer::write(&module, options)?;
+        let words = rspv_spirv_writer::write(&module, options)
+            .map_err(|error| quote_variable(error, llvm))?;
         self.0.discard(module);
         Ok(words)
     }
@@ -182,6 +183,26 @@ impl<H: Host> Pipeline<'_, H> {
         })?;
         Ok(llvm)
     }
+}
+
+/// Adds the start of a variable's definition to the error that says it has no translation.
+fn quote_variable(error: Error, llvm: &LlvmModule<'_>) -> Error {
+    const QUOTED_CHARACTERS: usize = 200;
+    let (ErrorKind::Unsupported(message), Position::Global(name)) =
+        (error.kind(), error.position())
+    else {
+        return error;
+    };
+    let mut variables = rspv_llvm::Module::new(llvm).variables();
+    let Some(variable) = variables.find(|variable| variable.name() == name.as_str()) else {
+        return error;
+    };
+    let mut quote = variable.definition();
+    if let Some((end, _)) = quote.char_indices().nth(QUOTED_CHARACTERS) {
+        quote.replace_range(end.., "...");
+    }
+    Error::unsupported(format!("{message}\nOriginal LLVM value:\n{quote}"))
+        .at(|| error.position().clone())
 }
 
 /// Verifies a module. As in LLVM's own tools, one whose only fault is in its debug info loses that.

@@ -77,8 +77,17 @@ impl Writer<'_> {
         };
         if !self.needs.allows(Capability::LongCompositesINTEL) {
             let (id, parts) = (out[start + head], out.len() - start - 1 - head);
+            let subject = if op != Op::TypeStruct && self.is_in_array_initialiser() {
+                format!(
+                    "Global variable has a constant array initializer with a number of elements \
+                     greater than OpConstantComposite can have ({}). Should the array be split? ",
+                    MAX_WORDS - 1 - head
+                )
+            } else {
+                format!("Id: {id}, OpCode: {op:?}, Name: \"\"\n")
+            };
             return Err(too_long(&format!(
-                "Id: {id}, OpCode: {op:?}, Name: \"\"\nIt has {parts} parts. Allow that with \
+                "{subject}It has {parts} parts. Allow that with \
                  --spirv-ext=+SPV_INTEL_long_composites"
             )));
         }

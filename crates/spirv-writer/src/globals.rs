@@ -75,6 +75,22 @@ impl Writer<'_> {
         Ok(state.id)
     }
 
+    /// Whether what is being written is an array that initialises a variable.
+    pub fn is_in_array_initialiser(&self) -> bool {
+        let globals = &self.module.globals;
+        let Some(&Frame(owner, _)) = self.globals.stack.last() else {
+            return false;
+        };
+        let initialiser = globals
+            .operands(owner)
+            .last()
+            .and_then(|last| last.global());
+        matches!(globals.op(owner), Op::Variable | Op::UntypedVariableKHR)
+            && initialiser
+                .and_then(|initialiser| globals.ty(initialiser))
+                .is_some_and(|ty| self.module.type_op(ty) == Op::TypeArray)
+    }
+
     /// A depth-first walk with a stack of its own, for initialisers may chain without limit.
     fn write_with_parts(&mut self, root: Global) -> Result<()> {
         self.open(root)?;
@@ -201,7 +217,7 @@ impl Writer<'_> {
             progress: Progress::Written,
             section,
             reaches_variable,
-            is_specialised: (Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&op),
+            is_specialised: is_specialised(op),
         };
         self.globals.undecorated.push(global);
         Ok(())
@@ -221,6 +237,11 @@ impl Writer<'_> {
         }
         Ok(())
     }
+}
+
+/// Whether `op` makes a specialisation constant.
+pub fn is_specialised(op: Op) -> bool {
+    (Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&op)
 }
 
 /// The type of `global` at index 0, then its operands, each if it is a global; none past the end.

@@ -1,7 +1,7 @@
 //! The state of one module's writing, and the order of the steps.
 
 use crate::functions::Locals;
-use crate::globals::Globals;
+use crate::globals::{Globals, is_specialised};
 use crate::needs::Needs;
 use crate::sections::{MAX_TEXT_BYTES, Section, Sections};
 use rspv_ir::stream::{HEADER_WORDS, Header};
@@ -57,8 +57,12 @@ impl<'m> Writer<'m> {
         let module = self.module;
         self.memory_model()?;
         // Extended instructions describe the other roots and the functions, so they come last.
-        let describes = |root: Global| module.globals.op(root).set() != InstSet::Core;
-        self.roots(|root| !describes(root))?;
+        // A specialisation constant is written where it is first used, like any constant.
+        let can_wait = |root: Global| {
+            let op = module.globals.op(root);
+            op.set() != InstSet::Core || is_specialised(op)
+        };
+        self.roots(|root| !can_wait(root))?;
         self.start_debug_info()?;
         for definitions in [false, true] {
             for (&func, body) in module
@@ -70,7 +74,7 @@ impl<'m> Writer<'m> {
             }
         }
         self.finish_debug_info()?;
-        self.roots(describes)?;
+        self.roots(can_wait)?;
         self.source()?;
         self.modes()?;
         self.entry_points()?;

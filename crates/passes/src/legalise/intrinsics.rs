@@ -39,6 +39,7 @@ pub fn expand(
     helpers.caller = Some(func);
     code::rewrite(module, func, target, |c, inst| {
         match c.func.insts.op(inst) {
+            Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),
             op if !is_intrinsic(op) => Ok(Rewrite::Keep),
             Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
             op if (Llvm::AtomicNand..=Llvm::AtomicUSubSat).contains(&op) => {
@@ -55,6 +56,17 @@ pub fn expand(
             }
         }
     })
+}
+
+/// What `extract` takes from a struct that was put together in place, as an expansion's results are.
+fn member(c: &Code<'_, '_>, extract: Inst) -> Option<Value> {
+    let &[Operand::Value(whole), Operand::Word(index)] = c.func.insts.operands(extract) else {
+        return None;
+    };
+    let (op, members) = c.definition(whole);
+    let ty = c.type_of(whole).ok()?;
+    let is_struct = op == Op::CompositeConstruct && c.module.type_op(ty) == Op::TypeStruct;
+    members.get(index as usize).filter(|_| is_struct)?.value()
 }
 
 fn is_convergence(op: Op) -> bool {

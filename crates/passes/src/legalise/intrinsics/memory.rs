@@ -4,7 +4,8 @@ use super::super::code::Code;
 use super::super::pointers::Access;
 use super::Call;
 use rspv_ir::{
-    Decoration, Extension, Llvm, Op, OperandList, Result, StorageClass, Value, Version, operands,
+    Decoration, Extension, Llvm, Op, OperandList, Result, StorageClass, Type, Value, Version,
+    operands,
 };
 
 /// The most bytes that a fill or a move keeps in a local variable, rather than looping.
@@ -77,15 +78,23 @@ fn buffered(c: &Code<'_, '_>, size: Value) -> Option<u64> {
         .filter(|&size| size <= BUFFER_BYTES)
 }
 
-/// A variable of `size` bytes, each of them `byte` if that is given.
-fn buffer(c: &mut Code<'_, '_>, size: u64, byte: Option<Value>, align: u32) -> End {
-    let byte_type = c.module.int_type(8);
-    let ty = c.module.array_type(byte_type, size);
-    let contents = byte.map(|byte| match c.module.int_value(byte) {
+fn bytes(c: &mut Code<'_, '_>, size: u64) -> Type {
+    let byte = c.module.int_type(8);
+    c.module.array_type(byte, size)
+}
+
+/// A variable of `size` bytes, each of them `byte`.
+fn filled(c: &mut Code<'_, '_>, size: u64, byte: Value, align: u32) -> End {
+    let ty = bytes(c, size);
+    let contents = match c.module.int_value(byte) {
         Some(0) => c.module.const_zero(ty),
         _ => c.module.const_composite(ty, &vec![byte; size as usize]),
-    });
-    let variable = c.local(ty, contents);
+    };
+    let variable = c.local(ty, Some(contents));
+    aligned(c, variable, align)
+}
+
+fn aligned(c: &mut Code<'_, '_>, variable: Value, align: u32) -> End {
     if align > 0 {
         c.decorated(variable, Decoration::Alignment, &operands![align]);
     }
@@ -105,7 +114,10 @@ fn move_bytes(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
             c.store(to, value, &access)
         });
     };
-    let middle = buffer(c, size, None, transfer.from.1);
+    // The variable is typed even among untyped pointers, so that its short life can be marked.
+    let ty = bytes(c, size);
+    let variable = c.variable(ty);
+    let middle = aligned(c, variable, transfer.from.1);
     lifetime(c, Op::LifetimeStart, middle.0);
     copy(
         c,
@@ -159,7 +171,7 @@ fn set(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
     let ty = c.ty(value);
     if call.op != Llvm::MemsetPattern && !sets_in_a_loop(c, call)? {
         let size = buffered(c, count).unwrap_or_default();
-        let from = buffer(c, size, Some(value), transfer.to.1);
+        let from = filled(c, size, value, transfer.to.1);
         copy(c, &Transfer { from, ..transfer });
         return Ok(());
     }
