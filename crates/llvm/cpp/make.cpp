@@ -122,7 +122,8 @@ RSPV Value *rspv_make_asm(Type *T, Bytes Text, Bytes Constraints, bool SideEffec
 // Globals.
 
 RSPV Value *rspv_make_variable(Module *M, Type *T, unsigned AddressSpace, Bytes Name, bool Const) {
-  if (!holdsValues(T) || T->isTokenTy() || !isUInt<24>(AddressSpace))
+  // An imported variable may be of an opaque struct.
+  if (!(holdsValues(T) || T->isStructTy()) || T->isTokenTy() || !isUInt<24>(AddressSpace))
     return nullptr;
   return new GlobalVariable(*M, T, Const, GlobalValue::ExternalLinkage, nullptr, text(Name),
                             nullptr, GlobalValue::NotThreadLocal, AddressSpace);

@@ -10,14 +10,14 @@ impl<'a> Body<'_, 'a> {
         let op = source
             .rmw_op()
             .ok_or_else(|| untranslatable("the atomic operation is unknown"))?;
-        let mut operands = OperandList::from_slice(&[self.operand(source, 0)?]);
+        let mut operands = OperandList::from_slice(&[self.written(source, 0)?]);
         self.push_scope_and_semantics(source, &mut operands);
         operands.push(self.operand(source, 1)?);
         self.emit(source, update_op(op), &operands)
     }
 
     pub(super) fn compare_exchange(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
-        let mut operands = OperandList::from_slice(&[self.operand(source, 0)?]);
+        let mut operands = OperandList::from_slice(&[self.written(source, 0)?]);
         let success = covering(source.ordering(), source.failure_ordering());
         operands.extend([
             self.number(self.scope(source).0),

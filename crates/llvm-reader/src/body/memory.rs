@@ -110,7 +110,8 @@ impl<'a> Body<'_, 'a> {
     #[inline]
     pub(super) fn load(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::from_slice(&[self.operand(source, 0)?]);
-        if source.ordering().is_some() {
+        // Nothing writes to constant memory, and SPIR-V has no atomics for it.
+        if source.ordering().is_some() && !self.is_constant_memory(operands[0]) {
             self.push_scope_and_semantics(source, &mut operands);
             return self.emit(source, Op::AtomicLoad, &operands);
         }
@@ -120,7 +121,7 @@ impl<'a> Body<'_, 'a> {
 
     #[inline]
     pub(super) fn store(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
-        let (value, pointer) = (self.operand(source, 0)?, self.operand(source, 1)?);
+        let (value, pointer) = (self.operand(source, 0)?, self.written(source, 1)?);
         let mut operands = OperandList::from_slice(&[pointer]);
         if source.ordering().is_some() {
             self.push_scope_and_semantics(source, &mut operands);
@@ -130,6 +131,23 @@ impl<'a> Body<'_, 'a> {
         operands.push(value);
         self.push_memory_access(source, &mut operands);
         Ok(self.append(Op::Store, None, &operands))
+    }
+
+    /// Operand `index` of `source`, a pointer that it writes through.
+    #[inline]
+    pub(super) fn written(&mut self, source: llvm::Value<'a>, index: usize) -> Result<Operand> {
+        let pointer = self.operand(source, index)?;
+        if self.is_constant_memory(pointer) {
+            return Err(untranslatable("constant memory cannot be written"));
+        }
+        Ok(pointer)
+    }
+
+    #[inline]
+    fn is_constant_memory(&self, pointer: Operand) -> bool {
+        let module = &self.reader.module;
+        let class = || module.storage_class(self.func.type_of(module, pointer.value()?)?);
+        !module.is_shader() && class() == Some(StorageClass::UniformConstant)
     }
 
     #[inline]
