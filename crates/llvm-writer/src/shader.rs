@@ -6,8 +6,9 @@ use rspv_llvm::{CallingConvention, IllTyped, Type, Value};
 use crate::code::Operation;
 use crate::{Result, Writer};
 
-/// Clang's layout for Vulkan, but that a vector of three takes no more room than its lanes.
-const LAYOUT: &str = "e-i64:64-v24:8-v48:16-v96:32-v192:64-n8:16:32:64-G10";
+/// Clang's layout for Vulkan, but that a vector of three takes no more room than its lanes, and
+/// that only device addresses have 64-bit offsets: the optimiser would widen indices and counters.
+const LAYOUT: &str = "e-p:64:64:64:32-p5349:64:64-i64:64-v24:8-v48:16-v96:32-v192:64-n8:16:32-G10";
 
 /// The triple and the data layout.
 pub(crate) fn target(module: &ir::Module) -> (String, String) {

@@ -1,13 +1,16 @@
 //! Gives code one spelling where SPIR-V has several and LLVM has one, so that two trips compare.
 
+use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Builder, Decoration, Inst, Layouts, MemoryAccess, Module, Op, Operand, Result, Rewrite,
-    StorageClass, Type, Value, operands,
+    Block, Builder, Decoration, Function, Inst, Layouts, MemoryAccess, Module, Op, Operand, Result,
+    Rewrite, StorageClass, Type, Value, operands,
 };
 use rspv_passes::{promote, simplify};
 
 /// Each round may uncover more to respell. Real code settles in four.
 const ROUNDS: usize = 8;
+/// Folding an insertion copies every part, so larger constants are left alone.
+const MAX_FOLDED_PARTS: u64 = 256;
 
 /// Also promotes local variables, folds constants, and removes dead code and structure.
 pub fn normalise(module: &mut Module) -> Result<()> {
@@ -23,8 +26,53 @@ pub fn normalise(module: &mut Module) -> Result<()> {
                 break;
             }
         }
+        module
+            .functions
+            .get_mut(&func)
+            .into_iter()
+            .for_each(sort_phis);
     }
     Ok(())
+}
+
+/// Puts the values of each phi in the order of their blocks.
+fn sort_phis(body: &mut Function) {
+    let mut ranks = SecondaryMap::<Block, usize>::new();
+    for (rank, &block) in body.layout.iter().enumerate() {
+        ranks[block] = rank;
+    }
+    let phis: Vec<_> = body
+        .body()
+        .filter(|&inst| body.insts.op(inst) == Op::Phi)
+        .collect();
+    for phi in phis {
+        let mut pairs: Vec<_> = body.insts.operands(phi).chunks(2).collect();
+        pairs.sort_by_key(|pair| Some(ranks[pair.last()?.block()?]));
+        let sorted = pairs.concat();
+        body.insts.set_operands(phi, &sorted);
+    }
+}
+
+/// The constant `whole` with another constant as part `index`, as LLVM folds it.
+fn with_part(
+    module: &mut Module,
+    ty: Type,
+    whole: Value,
+    index: u32,
+    part: Value,
+) -> Option<Value> {
+    let count = module
+        .member_count(ty)
+        .filter(|&count| count <= MAX_FOLDED_PARTS)?;
+    let parts = (0..count).map(|at| {
+        if at == u64::from(index) {
+            Some(part)
+        } else {
+            module.const_part(whole, at)
+        }
+    });
+    let parts = parts.collect::<Option<Vec<_>>>()?;
+    Some(module.const_composite(ty, &parts))
 }
 
 fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Result<Rewrite> {
@@ -89,6 +137,18 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
                 builder.emit(Op::CompositeInsert, ty, &operands![part, whole, index])
             };
             return Ok(Rewrite::Replace((0..).zip(parts).fold(start, insert)));
+        }
+        (
+            Op::CompositeInsert,
+            Some(ty),
+            &[
+                Operand::Value(part @ Value::Global(_)),
+                Operand::Value(whole @ Value::Global(_)),
+                Operand::Word(index),
+            ],
+        ) if builder.module.vector_len(ty).is_none() => {
+            return Ok(with_part(builder.module, ty, whole, index, part)
+                .map_or(Rewrite::Keep, Rewrite::Replace));
         }
         (op, Some(ty), operands) => {
             if let Some(value) = undo_widened_bool(builder, op, ty, operands) {

@@ -100,6 +100,7 @@ impl Needs<'_> {
                 Class::Arithmetic | Class::RelationalAndLogical | Class::Extended
             );
             match encoding {
+                None if module.is_shader() => {}
                 None => self.capability(Capability::Float16)?,
                 Some(_) if inst.op == Op::Dot => {
                     self.capability(Capability::BFloat16DotProductKHR)?

@@ -7,6 +7,7 @@ mod hints;
 mod instructions;
 #[cfg(test)]
 mod manual;
+mod narrow;
 mod operands;
 mod shaders;
 mod types;
@@ -47,7 +48,9 @@ pub struct Needs<'m> {
     ops: Vec<Option<UsedOp>>,
     enumerants: FxHashSet<(EnumKind, u32)>,
     has_16_bit_floats: bool,
-    narrow_widths: SecondaryMap<Type, Option<u32>>,
+    narrow_numbers: SecondaryMap<Type, Option<narrow::Numbers>>,
+    /// The numbers that the shader has so far only loaded, stored and converted.
+    only_stored: narrow::Numbers,
 }
 
 impl<'m> Needs<'m> {
@@ -75,7 +78,8 @@ impl<'m> Needs<'m> {
             ops: vec![None; Op::COUNT],
             enumerants: FxHashSet::default(),
             has_16_bit_floats: module.globals.keys().map(Type).any(is_16_bit_float),
-            narrow_widths: SecondaryMap::new(),
+            narrow_numbers: SecondaryMap::new(),
+            only_stored: narrow::only_stored(module),
         };
         // This extension only adds a width to the other, whose instruction it needs.
         if needs
@@ -230,7 +234,8 @@ impl<'m> Needs<'m> {
         let extensions = requires.extensions();
         let allowed = extensions
             .iter()
-            .find(|&&extension| self.allowed.contains(extension));
+            .filter(|&&extension| self.allowed.contains(extension))
+            .min_by_key(|&&extension| self.reluctance(extension));
         match (requires.version(), allowed, extensions.first()) {
             (Some(version), ..) if version <= self.max_version => Ok(Means::Version(version)),
             (_, Some(&extension), _) => Ok(Means::Extension(extension)),
@@ -243,6 +248,18 @@ impl<'m> Needs<'m> {
             // Its capability brings it.
             (None, None, None) => Ok(Means::Version(Version::V1_0)),
         }
+    }
+
+    /// A device may have just one of the extensions that bring a feature. A shader keeps to one
+    /// that it needs anyway, and else avoids a single vendor's.
+    fn reluctance(&self, extension: Extension) -> (bool, bool) {
+        if !self.module.is_shader() {
+            return (false, false);
+        }
+        let is_common = ["SPV_KHR_", "SPV_EXT_"]
+            .iter()
+            .any(|prefix| extension.name().starts_with(prefix));
+        (!self.extensions.contains(extension), !is_common)
     }
 
     fn capability_means(&self, capability: Capability) -> Result<Means, Means> {

@@ -1,6 +1,7 @@
 //! The capabilities that only Vulkan shaders need: of storage, images and descriptors.
 
 use super::Needs;
+use super::narrow::{BITS_8, BITS_16};
 use rspv_ir::{
     Capability, Decoration, Dim, Function, ImageFormat, Inst, Op, Operand, Result, StorageClass,
     Type, TypeKind,
@@ -95,8 +96,8 @@ impl Needs<'_> {
     pub(super) fn shader_pointer(&mut self, class: StorageClass, pointee: Type) -> Result<()> {
         use {Capability as C, StorageClass as S};
         let module = self.module;
-        let widths = self.narrow_widths(pointee);
-        let (has_8, has_16) = (widths & 8 != 0, widths & 16 != 0);
+        let numbers = self.narrow_numbers(pointee);
+        let (has_8, has_16) = (numbers & BITS_8 != 0, numbers & BITS_16 != 0);
         let is_block = |ty: Type| module.globals.decoration(ty.0, Decoration::Block).is_some();
         let is_buffer = matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer);
         let is_explicit_workgroup = class == S::Workgroup && is_block(pointee);
@@ -134,29 +135,8 @@ impl Needs<'_> {
         ])
     }
 
-    /// The widths 8 and 16, joined by `|`, that numbers within `ty` have.
-    fn narrow_widths(&mut self, ty: Type) -> u32 {
-        if let Some(known) = self.narrow_widths[ty] {
-            return known;
-        }
-        let module = self.module;
-        let widths = match module.kind(ty) {
-            TypeKind::Int { width, .. } | TypeKind::Float { width, .. } => width & (8 | 16),
-            TypeKind::Pointer { .. } | TypeKind::Other(_) => 0,
-            _ => {
-                let parts = module
-                    .globals
-                    .operands(ty.0)
-                    .iter()
-                    .filter_map(|part| part.ty());
-                parts.fold(0, |widths, part| widths | self.narrow_widths(part))
-            }
-        };
-        self.narrow_widths[ty] = Some(widths);
-        widths
-    }
-
     pub(super) fn shader_instruction(&mut self, body: &Function, inst: Inst) -> Result<()> {
+        self.narrow_instruction(body, inst)?;
         let (module, op) = (self.module, body.insts.op(inst));
         let subject = || body.type_of(module, body.insts.operands(inst).first()?.value()?);
         let class = body.insts.ty(inst).and_then(|ty| module.storage_class(ty));

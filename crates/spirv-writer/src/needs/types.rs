@@ -10,7 +10,11 @@ impl Needs<'_> {
     /// Notes what a global needs beyond what the grammar says of its opcode and operands.
     pub fn global(&mut self, global: Global) -> Result<()> {
         let module = self.module;
+        self.narrow_global(global)?;
         match module.kind(Type(global)) {
+            TypeKind::Int { .. } | TypeKind::Float { .. } if self.is_only_stored(Type(global)) => {
+                Ok(())
+            }
             TypeKind::Int { width, .. } => self.integer(width),
             TypeKind::Float { width, encoding } => self.float(width, encoding.map(FPEncoding)),
             TypeKind::Vector { element, len } => self.vector(element, len),

@@ -6,10 +6,10 @@ use super::offset::apply;
 use super::open::Intent;
 use super::place::{Access, Outcome, Place};
 use super::rewrite::traced_value;
-use super::shape::Shape;
+use super::shape::{Parts, Shape};
 use rspv_ir::{
-    Builder, Class, Decoration, Error, Instruction, Llvm, Op, OpExt, Operand, OperandList, Result,
-    StorageClass, Type, Value, operands,
+    Builder, Class, Decoration, Error, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList,
+    Result, StorageClass, Type, Value, operands,
 };
 
 /// An operand, and what takes its place.
@@ -27,6 +27,14 @@ fn is_remade(b: &Builder<'_>, value: Value) -> bool {
 fn is_atomic(op: Op) -> bool {
     op.info()
         .map_or(op.set() == Llvm::SET, |info| info.class == Class::Atomic)
+}
+
+/// Whether `op` on an `own` means the same on memory of type `ty`.
+fn can_retype(module: &Module, op: Op, own: Type, ty: Type) -> bool {
+    matches!(op, Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange)
+        || module.is_int(own)
+            && module.is_int(ty)
+            && module.scalar_width(own) == module.scalar_width(ty)
 }
 
 /// The traced pointers and handles that `operands` are, or are made from.
@@ -133,11 +141,20 @@ impl Access<'_, '_> {
                 go_on(this, instruction, pointer)
             })
         };
+        // LLVM's optimiser drops the array type that kept an index within one member.
+        let usable = |module: &Module, shape: &Shape| {
+            pointee.is_none_or(|own| {
+                own == shape.ty
+                    || shape.size == size
+                        && matches!(shape.parts, Parts::None)
+                        && can_retype(module, instruction.op, own, shape.ty)
+            })
+        };
         self.open(
             &target.clone().into(),
             size.max(1),
             Intent::Read,
-            &mut |this, place| this.locate(place, size, &wanted, &mut then),
+            &mut |this, place| this.locate_among(place, size, &wanted, &usable, &mut then),
         )
     }
 
@@ -151,14 +168,7 @@ impl Access<'_, '_> {
         let Some(own) = self.pointee(instruction).filter(|&own| own != ty) else {
             return go_on(self, instruction);
         };
-        let only_moves = matches!(
-            instruction.op,
-            Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange
-        );
-        let is_integer = self.b.module.is_int(own)
-            && self.b.module.is_int(ty)
-            && self.b.module.scalar_width(own) == self.b.module.scalar_width(ty);
-        if !(only_moves || is_integer) {
+        if !can_retype(self.b.module, instruction.op, own, ty) {
             return Err(Error::unsupported(format!(
                 "{} is applied to memory of another type, which Vulkan forbids.",
                 instruction.op.describe()

@@ -3,7 +3,10 @@
 use super::objects::Objects;
 use super::offset::{Offset, Term, apply};
 use super::shape::{Parts, Shape, ShapeId, UNBOUNDED};
-use rspv_ir::{Builder, Decoration, Op, OperandList, Result, StorageClass, Type, Value, operands};
+use rspv_ir::{
+    Builder, Decoration, Module, Op, OperandList, Result, StorageClass, Type, Value, operands,
+};
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 /// Some bytes into the part of a variable that an access chain selects.
@@ -125,9 +128,22 @@ impl Access<'_, '_> {
     /// known only at run time, `then` is emitted once for each.
     pub fn locate(
         &mut self,
+        place: Place,
+        size: i64,
+        wanted: &dyn Fn(&Shape) -> bool,
+        then: &mut dyn FnMut(&mut Self, Place) -> Outcome,
+    ) -> Outcome {
+        self.locate_among(place, size, wanted, &|_, _| true, then)
+    }
+
+    /// Like [`locate`](Self::locate), but an offset that varies is taken to stay out of members
+    /// that have no `usable` part.
+    pub fn locate_among(
+        &mut self,
         mut place: Place,
         size: i64,
         wanted: &dyn Fn(&Shape) -> bool,
+        usable: &dyn Fn(&Module, &Shape) -> bool,
         then: &mut dyn FnMut(&mut Self, Place) -> Outcome,
     ) -> Outcome {
         loop {
@@ -156,7 +172,7 @@ impl Access<'_, '_> {
                     place.shape = element;
                 }
                 Parts::Members(members) => {
-                    match self.members_reached(&place.offset, &members, size)[..] {
+                    match self.members_reached(&place.offset, &members, size, usable)[..] {
                         [] => return then(self, place),
                         [only] => place = self.enter(&place, &members, only),
                         ref several => {
@@ -165,7 +181,7 @@ impl Access<'_, '_> {
                             let cases: Vec<_> = (0..several.len() as u32).collect();
                             return self.switch(selector, &cases, &mut |this, arm| {
                                 let member = this.enter(&place, &members, several[arm]);
-                                this.locate(member, size, wanted, then)
+                                this.locate_among(member, size, wanted, usable, then)
                             });
                         }
                     }
@@ -197,6 +213,7 @@ impl Access<'_, '_> {
         offset: &Offset,
         members: &[(i64, ShapeId)],
         size: i64,
+        usable: &dyn Fn(&Module, &Shape) -> bool,
     ) -> SmallVec<[usize; 2]> {
         let (low, high) = offset.range();
         let first = members
@@ -209,6 +226,9 @@ impl Access<'_, '_> {
             .skip(first)
             .take_while(|(_, member)| member.0 <= high)
         {
+            if low < high && !self.has_part(shape, usable) {
+                continue;
+            }
             let end = start + self.objects.shapes[shape].size;
             let is_endless = end >= UNBOUNDED / 2;
             match offset.within(start, end) {
@@ -218,6 +238,28 @@ impl Access<'_, '_> {
             }
         }
         reached
+    }
+
+    /// Whether `test` accepts `shape` or anything within it.
+    fn has_part(&self, shape: ShapeId, test: &dyn Fn(&Module, &Shape) -> bool) -> bool {
+        let (mut pending, mut seen) = (
+            SmallVec::<[_; 4]>::from_elem(shape, 1),
+            FxHashSet::default(),
+        );
+        while let Some(id) = pending.pop() {
+            let shape = &self.objects.shapes[id];
+            if test(self.b.module, shape) {
+                return true;
+            }
+            match &shape.parts {
+                Parts::Elements { shape, .. } => pending.push(*shape),
+                Parts::Members(members) if seen.insert(id) => {
+                    pending.extend(members.iter().map(|member| member.1));
+                }
+                _ => {}
+            }
+        }
+        false
     }
 
     fn enter(&mut self, place: &Place, members: &[(i64, ShapeId)], index: usize) -> Place {

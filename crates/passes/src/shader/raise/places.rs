@@ -184,15 +184,17 @@ impl Raiser {
         let slot = match b.module.kind(ty) {
             // The lanes of a column lie a whole row apart.
             TypeKind::Vector { .. } if packing.row_major => {
-                return stride_over(b, pointer, index, packing.matrix_stride);
+                let byte = b.module.int_type(8);
+                b.module.array_type(byte, packing.matrix_stride.into())
+            }
+            TypeKind::Vector { .. } if packing.explicit || b.module.is_bool(element) => {
+                self.types.value(b.module, element)?
             }
             TypeKind::Vector { .. } => {
                 let lane = self.types.value(b.module, element)?;
                 return advance(b, lane, pointer, &[index]);
             }
-            TypeKind::Matrix { .. } if packing.row_major => {
-                return advance(b, b.module.scalar_of(element), pointer, &[index]);
-            }
+            TypeKind::Matrix { .. } if packing.row_major => b.module.scalar_of(element),
             TypeKind::Matrix { .. } if packing.explicit => {
                 self.types
                     .slot(b.module, element, Packing::EXPLICIT, packing.matrix_stride)?

@@ -206,7 +206,10 @@ impl Raiser {
         );
         let mut place = Place {
             ty,
-            volatile: has(module, old, Decoration::Volatile),
+            // One volatile member makes the descriptor so.
+            volatile: [old, inner.0]
+                .into_iter()
+                .any(|global| has(module, global, Decoration::Volatile)),
             ..Place::behind(module, old.into(), pointer)
         };
         place.at = match class {
