@@ -4,19 +4,9 @@ use std::{env, error::Error, fs, path::PathBuf, process::Command};
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
-const MAJOR: &str = if cfg!(feature = "llvm-19") {
-    "19"
-} else {
-    "22"
-};
+const MAJOR: &str = if cfg!(feature = "llvm-19") { "19" } else { "22" };
 /// The execution engine is there because inkwell drops one with each module.
-const COMPONENTS: [&str; 5] = [
-    "core",
-    "asmparser",
-    "bitreader",
-    "bitwriter",
-    "executionengine",
-];
+const COMPONENTS: [&str; 5] = ["core", "asmparser", "bitreader", "bitwriter", "executionengine"];
 
 struct LlvmConfig(PathBuf);
 
@@ -28,24 +18,19 @@ impl LlvmConfig {
             Some(prefix) => vec![PathBuf::from(prefix).join("bin/llvm-config")],
             None => vec![format!("llvm-config-{MAJOR}").into(), "llvm-config".into()],
         };
-        candidates
-            .into_iter()
-            .map(Self)
-            .find(Self::is_usable)
-            .ok_or_else(|| {
-                format!(
-                    "the development files of LLVM {MAJOR} were not found. Install them with \
+        candidates.into_iter().map(Self).find(Self::is_usable).ok_or_else(|| {
+            format!(
+                "the development files of LLVM {MAJOR} were not found. Install them with \
                  `sudo apt-get install llvm-{MAJOR}-dev libzstd-dev zlib1g-dev`, \
                  or set {variable} to the folder that holds `bin/llvm-config`"
-                )
-                .into()
-            })
+            )
+            .into()
+        })
     }
 
     fn is_usable(&self) -> bool {
         let has_headers = |folder: String| PathBuf::from(folder).join("llvm/IR/Module.h").exists();
-        self.ask(&["--version"])
-            .is_ok_and(|version| version.split('.').next() == Some(MAJOR))
+        self.ask(&["--version"]).is_ok_and(|version| version.split('.').next() == Some(MAJOR))
             && self.ask(&["--includedir"]).is_ok_and(has_headers)
     }
 
@@ -70,41 +55,25 @@ fn compile_accessors(llvm: &LlvmConfig) -> Result<()> {
     for flag in llvm.ask(&["--cxxflags"])?.split_whitespace() {
         build.flag(flag);
     }
-    build
-        .cpp(true)
-        .cpp_link_stdlib(None)
-        .warnings(false)
-        .define("NDEBUG", None);
+    build.cpp(true).cpp_link_stdlib(None).warnings(false).define("NDEBUG", None);
     Ok(build.files(sources).try_compile("rspv_llvm_accessors")?)
 }
 
 fn link(llvm: &LlvmConfig) -> Result<()> {
-    println!(
-        "cargo::rustc-link-search=native={}",
-        llvm.ask(&["--libdir"])?
-    );
+    println!("cargo::rustc-link-search=native={}", llvm.ask(&["--libdir"])?);
     let libraries = llvm.ask(&[&["--link-static", "--libs"], &COMPONENTS[..]].concat())?;
-    for name in libraries
-        .split_whitespace()
-        .filter_map(|flag| flag.strip_prefix("-l"))
-    {
+    for name in libraries.split_whitespace().filter_map(|flag| flag.strip_prefix("-l")) {
         println!("cargo::rustc-link-lib=static:-bundle={name}");
     }
     // Of LLVM's system libraries, these components need only the compressors.
     let system = llvm.ask(&["--link-static", "--system-libs"])?;
     for name in ["z", "zstd"] {
-        if system
-            .split_whitespace()
-            .any(|flag| flag.strip_prefix("-l") == Some(name))
-        {
+        if system.split_whitespace().any(|flag| flag.strip_prefix("-l") == Some(name)) {
             println!("cargo::rustc-link-lib={name}");
         }
     }
     let apple = env::var("CARGO_CFG_TARGET_VENDOR")? == "apple";
-    println!(
-        "cargo::rustc-link-lib={}",
-        if apple { "c++" } else { "stdc++" }
-    );
+    println!("cargo::rustc-link-lib={}", if apple { "c++" } else { "stdc++" });
     Ok(())
 }
 

@@ -23,11 +23,7 @@ fn main() -> io::Result<()> {
     // The linker takes the first file of the right name that it finds, and reads text as a script.
     let folder = PathBuf::from(variable("OUT_DIR"));
     for (library, archives) in ARCHIVES {
-        if let Some(paths) = archives
-            .iter()
-            .map(|name| find(name))
-            .collect::<Option<Vec<_>>>()
-        {
+        if let Some(paths) = archives.iter().map(|name| find(name)).collect::<Option<Vec<_>>>() {
             let script = format!("GROUP(\"{}\")\n", paths.join("\" \""));
             fs::write(folder.join(format!("lib{library}.so")), script)?;
         }
@@ -39,10 +35,7 @@ fn main() -> io::Result<()> {
 
 /// Where the C compiler has the library file `name`, if it has.
 fn find(name: &str) -> Option<String> {
-    let answer = Command::new("cc")
-        .arg(format!("-print-file-name={name}"))
-        .output()
-        .ok()?;
+    let answer = Command::new("cc").arg(format!("-print-file-name={name}")).output().ok()?;
     let path = String::from_utf8(answer.stdout).ok()?.trim().to_owned();
     Path::new(&path).is_absolute().then_some(path)
 }

@@ -84,10 +84,9 @@ pub fn pointee(module: &mut Module, op: Op, result: Type, operands: &[Type]) -> 
         _ if (OpenCl::VloadHalf..=OpenCl::VstoreaHalfnR).contains(&op) => module.float_type(16),
         _ if class(op) == Some(Class::Atomic) => result,
         // A packet may have any type, but must have one.
-        _ if class(op) == Some(Class::Pipe) => operands
-            .iter()
-            .find_map(|&ty| module.pointee(ty))
-            .unwrap_or_else(|| module.int_type(8)),
+        _ if class(op) == Some(Class::Pipe) => {
+            operands.iter().find_map(|&ty| module.pointee(ty)).unwrap_or_else(|| module.int_type(8))
+        }
         _ => return None,
     })
 }
@@ -96,11 +95,7 @@ pub fn pointee(module: &mut Module, op: Op, result: Type, operands: &[Type]) -> 
 pub fn takes_untyped_pointer(op: Op) -> bool {
     let needs_type = matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear)
         || (OpenCl::Vloadn..=OpenCl::VstoreaHalfnR).contains(&op);
-    !needs_type
-        && matches!(
-            class(op),
-            Some(Class::Atomic | Class::Memory | Class::Extended)
-        )
+    !needs_type && matches!(class(op), Some(Class::Atomic | Class::Memory | Class::Extended))
 }
 
 /// Whether work-items must reach `op` together, so that no optimiser may move it across a branch.

@@ -6,11 +6,7 @@ use rspv_ir::{Builder, Llvm, Op, Type, Value, limits};
 pub fn cast_chain(b: &Builder<'_>, pointer: Value) -> impl Iterator<Item = Value> {
     let source = |&value: &Value| {
         let (op, operands) = b.definition(value);
-        let op = if op == Op::SpecConstantOp {
-            Op(operands.first()?.word()?)
-        } else {
-            op
-        };
+        let op = if op == Op::SpecConstantOp { Op(operands.first()?.word()?) } else { op };
         let is_cast = matches!(
             op,
             Op::Bitcast
@@ -37,8 +33,7 @@ pub fn stated_pointee(b: &Builder<'_>, pointer: Value) -> Option<Type> {
             Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR,
             [base, _, _, indices @ ..],
         ) => indices.iter().try_fold(base.ty()?, |ty, index| {
-            b.module
-                .member_type(ty, b.module.int_value(index.value()?).unwrap_or(0))
+            b.module.member_type(ty, b.module.int_value(index.value()?).unwrap_or(0))
         }),
         _ => None,
     })

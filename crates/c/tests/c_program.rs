@@ -5,9 +5,7 @@ use rspv_testkit::Sandbox;
 /// A sandbox that holds the library and its header.
 fn sandbox(name: &str) -> Sandbox {
     let sandbox = Sandbox::new(env!("CARGO_TARGET_TMPDIR"), name);
-    let library = std::env::current_exe()
-        .unwrap()
-        .with_file_name("librspv_c.so");
+    let library = std::env::current_exe().unwrap().with_file_name("librspv_c.so");
     std::os::unix::fs::symlink(library, sandbox.path("librspv_c.so")).unwrap();
     sandbox.write("rspv.h", include_str!("../include/rspv.h"));
     sandbox

@@ -37,21 +37,11 @@ impl EnumKind {
     pub fn enumerant(self, value: u32) -> Option<&'static Enumerant> {
         let all = self.enumerants();
         // The common values are numbered without gaps.
-        let guess = if self.is_mask() {
-            u32::BITS - value.leading_zeros()
-        } else {
-            value
-        };
-        if let Some(found) = all
-            .get(guess as usize)
-            .filter(|enumerant| enumerant.value == value)
-        {
+        let guess = if self.is_mask() { u32::BITS - value.leading_zeros() } else { value };
+        if let Some(found) = all.get(guess as usize).filter(|enumerant| enumerant.value == value) {
             return Some(found);
         }
-        all.get(
-            all.binary_search_by_key(&value, |enumerant| enumerant.value)
-                .ok()?,
-        )
+        all.get(all.binary_search_by_key(&value, |enumerant| enumerant.value).ok()?)
     }
 
     /// The value of the enumerant with this name or alias.
@@ -62,14 +52,8 @@ impl EnumKind {
     /// What `value` is made of: each bit of a mask from the lowest, or else the value itself.
     pub fn parts(self, value: u32) -> impl DoubleEndedIterator<Item = u32> {
         let whole = !self.is_mask() || value == 0;
-        let bits = if whole {
-            0
-        } else {
-            u32::BITS - value.leading_zeros()
-        };
-        let set_bits = (0..bits)
-            .map(move |bit| value & 1 << bit)
-            .filter(|&bit| bit != 0);
+        let bits = if whole { 0 } else { u32::BITS - value.leading_zeros() };
+        let set_bits = (0..bits).map(move |bit| value & 1 << bit).filter(|&bit| bit != 0);
         whole.then_some(value).into_iter().chain(set_bits)
     }
 

@@ -22,10 +22,9 @@ impl Extension {
     pub fn from_name(name: &str) -> Option<Self> {
         match EXTENSION_NAMES.binary_search_by(|known| known.text().cmp(name)) {
             Ok(index) => Some(Extension(index as u16)),
-            Err(_) => EXTENSION_ALIASES
-                .iter()
-                .find(|alias| alias.0.text() == name)
-                .map(|alias| alias.1),
+            Err(_) => {
+                EXTENSION_ALIASES.iter().find(|alias| alias.0.text() == name).map(|alias| alias.1)
+            }
         }
     }
 }
@@ -78,9 +77,7 @@ impl ExtensionSet {
 impl FromIterator<Extension> for ExtensionSet {
     fn from_iter<I: IntoIterator<Item = Extension>>(extensions: I) -> Self {
         let mut set = Self::default();
-        extensions
-            .into_iter()
-            .for_each(|extension| set.insert(extension));
+        extensions.into_iter().for_each(|extension| set.insert(extension));
         set
     }
 }

@@ -15,15 +15,9 @@ pub struct FloatFormat {
 
 impl FloatFormat {
     /// IEEE 754 binary32.
-    pub const SINGLE: Self = FloatFormat {
-        exponent_bits: 8,
-        fraction_bits: 23,
-    };
+    pub const SINGLE: Self = FloatFormat { exponent_bits: 8, fraction_bits: 23 };
     /// IEEE 754 binary64.
-    pub const DOUBLE: Self = FloatFormat {
-        exponent_bits: 11,
-        fraction_bits: 52,
-    };
+    pub const DOUBLE: Self = FloatFormat { exponent_bits: 11, fraction_bits: 52 };
 
     /// The format of an `OpTypeFloat` with these operands.
     pub fn new(width: u32, encoding: Option<FPEncoding>) -> Option<Self> {
@@ -35,10 +29,7 @@ impl FloatFormat {
             (4, Some(FPEncoding::Float4E2M1EXT | FPEncoding::Float4E2M1INTEL)) => 2,
             _ => return None,
         };
-        Some(FloatFormat {
-            exponent_bits,
-            fraction_bits: width - 1 - exponent_bits,
-        })
+        Some(FloatFormat { exponent_bits, fraction_bits: width - 1 - exponent_bits })
     }
 
     /// What is added to an exponent to store it.
@@ -62,10 +53,7 @@ pub enum NumberType {
 
 impl NumberType {
     /// The type of a one-word literal integer.
-    pub const WORD: Self = NumberType::Int {
-        width: 32,
-        signed: false,
-    };
+    pub const WORD: Self = NumberType::Int { width: 32, signed: false };
 
     /// How many words a literal of this type has.
     pub fn words(self) -> usize {
@@ -87,10 +75,7 @@ impl NumberTypes {
     /// Notes what `inst` defines.
     pub fn observe(&mut self, inst: &RawInst<'_>) {
         let number = match (inst.op, inst.operands) {
-            (Op::TypeInt, &[width, sign]) => Some(NumberType::Int {
-                width,
-                signed: sign != 0,
-            }),
+            (Op::TypeInt, &[width, sign]) => Some(NumberType::Int { width, signed: sign != 0 }),
             (Op::TypeFloat, &[width, ref encoding @ ..]) => {
                 FloatFormat::new(width, encoding.first().copied().map(FPEncoding))
                     .map(NumberType::Float)

@@ -12,24 +12,18 @@ pub struct InstSet(pub u16);
 impl InstSet {
     /// The name that `OpExtInstImport` gives this set.
     pub fn import_name(self) -> Option<&'static str> {
-        let row = SETS
-            .get(self.0 as usize)
-            .filter(|_| self != InstSet::Core)?;
+        let row = SETS.get(self.0 as usize).filter(|_| self != InstSet::Core)?;
         Some(row.import.text())
     }
 
     /// The set that `OpExtInstImport` imports under `name`.
     pub fn from_import_name(name: &str) -> Option<Self> {
         // Versions 101 to 199 only add to version 100.
-        if name
-            .strip_prefix("NonSemantic.Shader.DebugInfo.1")
-            .is_some_and(|minor| minor.len() == 2)
+        if name.strip_prefix("NonSemantic.Shader.DebugInfo.1").is_some_and(|minor| minor.len() == 2)
         {
             return Some(InstSet::ShaderDebug100);
         }
-        (1..SETS.len() as u16)
-            .map(InstSet)
-            .find(|set| set.import_name() == Some(name))
+        (1..SETS.len() as u16).map(InstSet).find(|set| set.import_name() == Some(name))
     }
 
     /// The instruction with this name or alias, as the specification spells it, less any `Op`.
@@ -104,8 +98,7 @@ impl Op {
     /// Whether it defines a type.
     #[inline]
     pub fn is_type(self) -> bool {
-        self.info()
-            .is_some_and(|info| info.class == Class::TypeDeclaration && info.has_result)
+        self.info().is_some_and(|info| info.class == Class::TypeDeclaration && info.has_result)
     }
 
     /// The core instruction with this name or alias, given without `Op`.

@@ -66,22 +66,13 @@ pub struct OperandInfo {
 }
 
 pub(crate) const fn one(kind: OperandKind) -> OperandInfo {
-    OperandInfo {
-        kind,
-        quantifier: Quantifier::One,
-    }
+    OperandInfo { kind, quantifier: Quantifier::One }
 }
 
 pub(crate) const fn optional(kind: OperandKind) -> OperandInfo {
-    OperandInfo {
-        kind,
-        quantifier: Quantifier::Optional,
-    }
+    OperandInfo { kind, quantifier: Quantifier::Optional }
 }
 
 pub(crate) const fn many(kind: OperandKind) -> OperandInfo {
-    OperandInfo {
-        kind,
-        quantifier: Quantifier::Many,
-    }
+    OperandInfo { kind, quantifier: Quantifier::Many }
 }

@@ -53,23 +53,15 @@ pub struct Header {
 impl Header {
     /// A header with a schema of zero.
     pub fn new(version: Version, generator: u32, bound: u32) -> Self {
-        Header {
-            version: version.to_word(),
-            generator,
-            bound,
-            schema: 0,
-        }
+        Header { version: version.to_word(), generator, bound, schema: 0 }
     }
 
     /// The header at the start of `words`.
     pub fn read(words: &[u32]) -> Result<Self, Malformed> {
         match *words {
-            [MAGIC, version, generator, bound, schema, ..] => Ok(Header {
-                version,
-                generator,
-                bound,
-                schema,
-            }),
+            [MAGIC, version, generator, bound, schema, ..] => {
+                Ok(Header { version, generator, bound, schema })
+            }
             [MAGIC, ..] => Err(Malformed(Fault::ShortHeader, 0)),
             _ => Err(Malformed(Fault::Magic, 0)),
         }
@@ -110,9 +102,7 @@ impl<'a> RawInst<'a> {
             return Err(fault(Fault::WordCount(0)));
         }
         let info = op.info().ok_or(fault(Fault::UnknownOpcode(op.number())))?;
-        let mut operands = words
-            .get(start + 1..start + count)
-            .ok_or(fault(Fault::Truncated))?;
+        let mut operands = words.get(start + 1..start + count).ok_or(fault(Fault::Truncated))?;
         let mut take = |present: bool| match operands.split_first() {
             _ if !present => Ok(None),
             Some((&id, rest)) => {
@@ -122,14 +112,7 @@ impl<'a> RawInst<'a> {
             None => Err(fault(Fault::TooFewOperands(op))),
         };
         let (ty, result) = (take(info.has_type)?, take(info.has_result)?);
-        Ok(RawInst {
-            offset,
-            op,
-            info,
-            ty,
-            result,
-            operands,
-        })
+        Ok(RawInst { offset, op, info, ty, result, operands })
     }
 
     /// How many words it has in all.
@@ -190,16 +173,9 @@ impl<'a> OperandDecoder<'a> {
         let (op, offset) = (self.op, self.offset);
         let too_few = Malformed(Fault::TooFewOperands(op), offset);
         let Some(&first) = self.rest.first() else {
-            return if self.walk.is_complete() {
-                Ok(None)
-            } else {
-                Err(too_few)
-            };
+            return if self.walk.is_complete() { Ok(None) } else { Err(too_few) };
         };
-        let kind = self
-            .walk
-            .next()
-            .ok_or(Malformed(Fault::TooManyOperands(op), offset))?;
+        let kind = self.walk.next().ok_or(Malformed(Fault::TooManyOperands(op), offset))?;
         let length = match kind {
             OperandKind::LiteralString => {
                 string_words(self.rest).ok_or(Malformed(Fault::EndlessString(op), offset))?
@@ -218,23 +194,13 @@ impl<'a> OperandDecoder<'a> {
 
 /// How many of `words` the string at their start takes, if it ends.
 pub fn string_words(words: &[u32]) -> Option<usize> {
-    Some(
-        words
-            .iter()
-            .position(|word| word.to_le_bytes().contains(&0))?
-            + 1,
-    )
+    Some(words.iter().position(|word| word.to_le_bytes().contains(&0))? + 1)
 }
 
 /// The string that `words` hold. Bytes that are not UTF-8 become U+FFFD.
 pub fn decode_string(words: &[u32]) -> String {
     let mut bytes = Vec::with_capacity(words.len() * 4);
-    bytes.extend(
-        words
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .take_while(|&byte| byte != 0),
-    );
+    bytes.extend(words.iter().flat_map(|word| word.to_le_bytes()).take_while(|&byte| byte != 0));
     String::from_utf8(bytes)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())
 }
@@ -244,11 +210,7 @@ pub fn encode_string(text: &str, words: &mut Vec<u32>) {
     let text = text.split_once('\0').map_or(text, |(before, _)| before);
     let (whole, tail) = text.as_bytes().as_chunks::<4>();
     words.extend(whole.iter().map(|&bytes| u32::from_le_bytes(bytes)));
-    words.push(
-        tail.iter()
-            .rev()
-            .fold(0, |word, &byte| word << 8 | u32::from(byte)),
-    );
+    words.push(tail.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)));
 }
 
 /// Sets the first word of the instruction that runs from `start` to the end of `words`.

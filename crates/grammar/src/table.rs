@@ -20,9 +20,7 @@ impl Span {
     /// Looks `name` up in this run of the sorted name index.
     pub fn find_name(self, name: &str) -> Option<u32> {
         let names = self.of(&BY_NAME);
-        let index = names
-            .binary_search_by(|(known, _)| known.text().cmp(name))
-            .ok()?;
+        let index = names.binary_search_by(|(known, _)| known.text().cmp(name)).ok()?;
         Some(names[index].1)
     }
 }
@@ -71,11 +69,7 @@ pub const fn needs(
     extensions: Span,
     minor_version: Option<u8>,
 ) -> Requirements {
-    Requirements {
-        capabilities,
-        extensions,
-        minor_version,
-    }
+    Requirements { capabilities, extensions, minor_version }
 }
 
 pub const fn op(
@@ -87,16 +81,7 @@ pub const fn op(
     operands: Span,
     requires: Requirements,
 ) -> OpInfo {
-    OpInfo {
-        op: Op(op),
-        class,
-        has_type,
-        has_result,
-        name,
-        legacy_name,
-        operands,
-        requires,
-    }
+    OpInfo { op: Op(op), class, has_type, has_result, name, legacy_name, operands, requires }
 }
 
 pub const fn enumerant(
@@ -106,11 +91,5 @@ pub const fn enumerant(
     parameters: Span,
     requires: Requirements,
 ) -> Enumerant {
-    Enumerant {
-        value,
-        name,
-        legacy_name,
-        parameters,
-        requires,
-    }
+    Enumerant { value, name, legacy_name, parameters, requires }
 }

@@ -29,10 +29,7 @@ impl Version {
 
     /// The version that the second word of a module states.
     pub const fn from_word(word: u32) -> Self {
-        Self {
-            major: (word >> 16) as u8,
-            minor: (word >> 8) as u8,
-        }
+        Self { major: (word >> 16) as u8, minor: (word >> 8) as u8 }
     }
 
     /// The second word of a module of this version.

@@ -23,12 +23,7 @@ impl OperandWalk {
     /// A walk over `operands`, which an instruction or an enumerant takes.
     #[inline]
     pub fn new(operands: &'static [OperandInfo]) -> Self {
-        OperandWalk {
-            operands,
-            parameters: &[],
-            mask: (EnumKind(0), 0),
-            halves: ([IdRef; 2], 0),
-        }
+        OperandWalk { operands, parameters: &[], mask: (EnumKind(0), 0), halves: ([IdRef; 2], 0) }
     }
 
     /// Notes the value of the operand just taken, which may call for more operands.
@@ -56,8 +51,7 @@ impl OperandWalk {
     pub fn is_complete(&mut self) -> bool {
         self.load_mask_parameters();
         let required = |list: &[OperandInfo]| {
-            list.first()
-                .is_some_and(|next| next.quantifier == Quantifier::One)
+            list.first().is_some_and(|next| next.quantifier == Quantifier::One)
         };
         self.halves.1 == 0 && !required(self.parameters) && !required(self.operands)
     }
@@ -144,10 +138,7 @@ mod tests {
     fn a_count_calls_for_that_many_pairs() {
         let mask = LoopControl::DependencyArrayINTEL | LoopControl::PipelineEnableINTEL;
         let (kinds, complete) = walk(Op::LoopControlINTEL, &[mask.0, 1, 9, 0, 1]);
-        assert_eq!(
-            kinds[1..],
-            [LiteralPairCount, IdRef, LiteralInteger, LiteralInteger]
-        );
+        assert_eq!(kinds[1..], [LiteralPairCount, IdRef, LiteralInteger, LiteralInteger]);
         assert!(complete);
     }
 

@@ -33,9 +33,7 @@ pub const VULKAN_CLASSES: [StorageClass; 8] = [
 ];
 
 fn pairs() -> impl Iterator<Item = (u32, StorageClass)> {
-    (0..)
-        .zip(CLASSES)
-        .chain(VULKAN_CLASSES.map(|class| (class.0, class)))
+    (0..).zip(CLASSES).chain(VULKAN_CLASSES.map(|class| (class.0, class)))
 }
 
 /// The storage class that an address space stands for.

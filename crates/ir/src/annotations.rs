@@ -23,14 +23,8 @@ const WORDS: [(&str, Decoration); 18] = [
     ("word_size", Decoration::WordsizeINTEL),
     ("true_dual_port", Decoration::TrueDualPortINTEL),
     ("sycl-buffer-location", Decoration::BufferLocationINTEL),
-    (
-        "sycl-latency-anchor-id",
-        Decoration::LatencyControlLabelINTEL,
-    ),
-    (
-        "sycl-latency-constraint",
-        Decoration::LatencyControlConstraintINTEL,
-    ),
+    ("sycl-latency-anchor-id", Decoration::LatencyControlLabelINTEL),
+    ("sycl-latency-constraint", Decoration::LatencyControlConstraintINTEL),
 ];
 
 /// What the bits of `{params:N}` stand for, from the lowest. The size of the cache is in `{cache-size:N}`.
@@ -56,22 +50,14 @@ impl Module {
         text: &str,
         is_allowed: impl Fn(Decoration) -> bool,
     ) -> Found {
-        let inner = text
-            .strip_prefix('{')
-            .and_then(|text| text.strip_suffix('}'));
-        let groups: Vec<&str> = inner
-            .into_iter()
-            .flat_map(|inner| inner.split("}{"))
-            .collect();
+        let inner = text.strip_prefix('{').and_then(|text| text.strip_suffix('}'));
+        let groups: Vec<&str> = inner.into_iter().flat_map(|inner| inner.split("}{")).collect();
         let mut found = access_decorations(&groups);
         found.retain(|&(kind, _)| is_allowed(kind));
         let has_accesses = !found.is_empty();
         let mut unknown = String::new();
         for group in groups {
-            match self
-                .parse_group(group)
-                .filter(|&(kind, _)| is_allowed(kind))
-            {
+            match self.parse_group(group).filter(|&(kind, _)| is_allowed(kind)) {
                 Some(decoration) => found.push(decoration),
                 None if has_accesses && matches!(split(group).0, "params" | "cache-size") => {}
                 None => unknown.extend(["{", group, "}"]),
@@ -79,20 +65,14 @@ impl Module {
         }
         let rest = if found.is_empty() { text } else { &unknown };
         if !rest.is_empty() {
-            found.push((
-                Decoration::UserSemantic,
-                operands![self.symbol(rest)][..].into(),
-            ));
+            found.push((Decoration::UserSemantic, operands![self.symbol(rest)][..].into()));
         }
         found
     }
 
     fn parse_group(&mut self, group: &str) -> Option<(Decoration, OperandList)> {
         let (name, values) = split(group);
-        let (kind, values) = match WORDS
-            .iter()
-            .find(|&&(word, _)| word == group || word == name)
-        {
+        let (kind, values) = match WORDS.iter().find(|&&(word, _)| word == group || word == name) {
             Some(&(word, kind)) => (kind, if word == group { "" } else { values }),
             None => (Decoration(name.parse().ok()?), values),
         };
@@ -100,9 +80,8 @@ impl Module {
         let is_one_text = matches!(grammar, [only] if only.kind == OperandKind::LiteralString);
         let values = values.split(|separator| !is_one_text && matches!(separator, ',' | ':'));
         let (mut walk, mut parameters) = (OperandWalk::new(grammar), OperandList::new());
-        for value in values
-            .filter(|value| !value.is_empty())
-            .map(|value| value.trim_matches(['"', ' ']))
+        for value in
+            values.filter(|value| !value.is_empty()).map(|value| value.trim_matches(['"', ' ']))
         {
             parameters.push(match walk.next() {
                 None => break,
@@ -135,9 +114,7 @@ impl Module {
         for (word, kind) in WORDS {
             groups.extend(of_kind(kind).map(|decor| self.group(word, decor.operands)));
         }
-        let bits = (0..)
-            .zip(ACCESS_BITS)
-            .filter(|&(_, kind)| of_kind(kind).next().is_some());
+        let bits = (0..).zip(ACCESS_BITS).filter(|&(_, kind)| of_kind(kind).next().is_some());
         if let params @ 1.. = bits.map(|(bit, _)| 1 << bit).sum::<u32>() {
             groups += &self.group("params", &operands![params]);
             groups.extend(
@@ -148,10 +125,7 @@ impl Module {
         let users =
             of_kind(Decoration::UserSemantic).filter_map(|decor| decor.operands.first()?.text());
         let groups = Some(groups).filter(|groups| !groups.is_empty());
-        groups
-            .into_iter()
-            .chain(users.map(|text| self.text(text).to_owned()))
-            .collect()
+        groups.into_iter().chain(users.map(|text| self.text(text).to_owned())).collect()
     }
 
     fn group(&self, word: &str, parameters: &[Operand]) -> String {
@@ -159,11 +133,9 @@ impl Module {
         for (index, parameter) in parameters.iter().enumerate() {
             group += &match *parameter {
                 Operand::Text(text) => format!(":{}", self.text(text)),
-                number => format!(
-                    "{}{}",
-                    if index == 0 { ':' } else { ',' },
-                    number.word().unwrap_or(0)
-                ),
+                number => {
+                    format!("{}{}", if index == 0 { ':' } else { ',' }, number.word().unwrap_or(0))
+                }
             };
         }
         group + "}"
@@ -176,18 +148,11 @@ fn split(group: &str) -> (&str, &str) {
 
 fn access_decorations(groups: &[&str]) -> Found {
     let number = |wanted| {
-        let group = groups
-            .iter()
-            .map(|group| split(group))
-            .find(|&(name, _)| name == wanted);
-        group
-            .and_then(|(_, value)| value.parse::<u32>().ok())
-            .unwrap_or(0)
+        let group = groups.iter().map(|group| split(group)).find(|&(name, _)| name == wanted);
+        group.and_then(|(_, value)| value.parse::<u32>().ok()).unwrap_or(0)
     };
     let params = number("params");
-    let set = (0..)
-        .zip(ACCESS_BITS)
-        .filter(|(bit, _)| params >> bit & 1 == 1);
+    let set = (0..).zip(ACCESS_BITS).filter(|(bit, _)| params >> bit & 1 == 1);
     let with_parameter = |(_, kind)| match kind {
         Decoration::CacheSizeINTEL => (kind, operands![number("cache-size")][..].into()),
         Decoration::PrefetchINTEL => (kind, operands![0][..].into()),
@@ -201,11 +166,8 @@ mod tests {
     use crate::{AddressingModel, Decor, Decoration, MemoryModel, Module, Origin};
 
     fn there_and_back(text: &str, is_allowed: fn(Decoration) -> bool) -> Vec<String> {
-        let mut module = Module::new(
-            Origin::Llvm,
-            AddressingModel::Physical64,
-            MemoryModel::OpenCL,
-        );
+        let mut module =
+            Module::new(Origin::Llvm, AddressingModel::Physical64, MemoryModel::OpenCL);
         let found = module.parse_annotation(text, is_allowed);
         module.annotation_texts(found.iter().map(|(kind, operands)| Decor {
             kind: *kind,
@@ -222,19 +184,13 @@ mod tests {
         );
         assert_eq!(
             texts,
-            [
-                "{pump:2}{merge:a:depth}{bank_bits:1,3}{params:3}{cache-size:8}",
-                "{mine}"
-            ]
+            ["{pump:2}{merge:a:depth}{bank_bits:1,3}{params:3}{cache-size:8}", "{mine}"]
         );
     }
 
     #[test]
     fn what_is_refused_or_malformed_stays_whole() {
-        assert_eq!(
-            there_and_back("{5827:2}{params:1}", |_| false),
-            ["{5827:2}{params:1}"]
-        );
+        assert_eq!(there_and_back("{5827:2}{params:1}", |_| false), ["{5827:2}{params:1}"]);
         for text in ["{numbanks:many}", "{numbanks}", "{", "plain"] {
             assert_eq!(there_and_back(text, |_| true), [text]);
         }

@@ -18,10 +18,7 @@ impl Span {
     pub(crate) fn append(pool: &mut Vec<Operand>, operands: &[Operand]) -> Span {
         let start = pool.len() as u32;
         pool.extend_from_slice(operands);
-        Span {
-            start,
-            len: operands.len() as u32,
-        }
+        Span { start, len: operands.len() as u32 }
     }
 
     #[inline]
@@ -74,11 +71,7 @@ impl<K: EntityRef> Arena<K> {
     #[inline]
     pub fn push(&mut self, op: Op, ty: Option<Type>, operands: &[Operand]) -> K {
         let operands = Span::append(&mut self.pool, operands);
-        self.entries.push(Entry {
-            op,
-            ty: ty.into(),
-            operands,
-        })
+        self.entries.push(Entry { op, ty: ty.into(), operands })
     }
 
     /// Makes room for `count` more entries of the usual size.
@@ -150,11 +143,7 @@ impl<K: EntityRef> Arena<K> {
     #[inline]
     pub fn get(&self, key: K) -> Instruction {
         let operands = OperandList::from_slice(self.operands(key));
-        Instruction {
-            op: self.op(key),
-            ty: self.ty(key),
-            operands,
-        }
+        Instruction { op: self.op(key), ty: self.ty(key), operands }
     }
 
     /// An entry's name (`OpName`).

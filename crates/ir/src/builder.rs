@@ -21,13 +21,7 @@ pub struct Builder<'a> {
 impl<'a> Builder<'a> {
     /// A builder in no block, for a body that is not in `module.functions` at the moment.
     pub fn new(module: &'a mut Module, func: &'a mut Function) -> Builder<'a> {
-        Builder {
-            module,
-            func,
-            site: Site::default(),
-            block: None,
-            variables: Vec::new(),
-        }
+        Builder { module, func, site: Site::default(), block: None, variables: Vec::new() }
     }
 
     /// The block that instructions go to. The first use without one starts a block.
@@ -119,27 +113,17 @@ impl<'a> Builder<'a> {
 
     /// `condition ? yes : no`.
     pub fn select(&mut self, condition: Value, yes: Value, no: Value) -> Result<Value> {
-        Ok(self.emit(
-            Op::Select,
-            self.type_of(yes)?,
-            &operands![condition, yes, no],
-        ))
+        Ok(self.emit(Op::Select, self.type_of(yes)?, &operands![condition, yes, no]))
     }
 
     /// The conversion `op` of `value` to `ty`; `value` itself if it has that type.
     pub fn convert(&mut self, op: Op, ty: Type, value: Value) -> Result<Value> {
-        Ok(if self.type_of(value)? == ty {
-            value
-        } else {
-            self.emit(op, ty, &operands![value])
-        })
+        Ok(if self.type_of(value)? == ty { value } else { self.emit(op, ty, &operands![value]) })
     }
 
     /// Part `index` of a composite.
     pub fn extract(&mut self, composite: Value, index: u32) -> Result<Value> {
-        let ty = self
-            .module
-            .member_type(self.type_of(composite)?, index.into());
+        let ty = self.module.member_type(self.type_of(composite)?, index.into());
         let ty = ty.ok_or_else(|| Error::invalid("a part is taken from what is no composite"))?;
         Ok(match self.module.const_part(composite, index.into()) {
             Some(part) => part,
@@ -169,21 +153,14 @@ impl<'a> Builder<'a> {
     pub fn call(&mut self, callee: Func, arguments: &[Value]) -> Inst {
         let mut operands = OperandList::from_slice(&operands![callee]);
         operands.extend(arguments.iter().copied().map(Operand::Value));
-        self.append(
-            Op::FunctionCall,
-            self.module.globals.ty(callee.0),
-            &operands,
-        )
+        self.append(Op::FunctionCall, self.module.globals.ty(callee.0), &operands)
     }
 
     /// The address of a new local variable, which goes to the head of the entry block.
     pub fn variable(&mut self, ty: Type) -> Value {
         let pointer = self.module.pointer_type(StorageClass::Function, ty);
-        let variable = self.create(
-            Op::Variable,
-            Some(pointer),
-            &operands![StorageClass::Function.0],
-        );
+        let variable =
+            self.create(Op::Variable, Some(pointer), &operands![StorageClass::Function.0]);
         self.variables.push(variable);
         variable.into()
     }
@@ -208,8 +185,6 @@ impl Drop for Builder<'_> {
         let is_variable =
             |inst: &&Inst| matches!(insts.op(**inst), Op::Variable | Op::UntypedVariableKHR);
         let end = blocks[entry].insts.iter().take_while(is_variable).count();
-        blocks[entry]
-            .insts
-            .splice(end..end, self.variables.drain(..));
+        blocks[entry].insts.splice(end..end, self.variables.drain(..));
     }
 }

@@ -19,16 +19,11 @@ impl Module {
             _ => (self.scalar_width(ty).unwrap_or(32), false),
         };
         let word = |index: u32| {
-            let word = bits
-                .get(index as usize / 2)
-                .map_or(0, |pair| pair >> (index % 2 * 32)) as u32;
+            let word =
+                bits.get(index as usize / 2).map_or(0, |pair| pair >> (index % 2 * 32)) as u32;
             let unused = 32 - (width - index * 32).min(32);
             let high = word << unused;
-            Operand::Word(if signed {
-                (high as i32 >> unused) as u32
-            } else {
-                high >> unused
-            })
+            Operand::Word(if signed { (high as i32 >> unused) as u32 } else { high >> unused })
         };
         let words: OperandList = (0..width.div_ceil(32)).map(word).collect();
         self.intern(Op::Constant, Some(ty), &words).into()
@@ -56,16 +51,7 @@ impl Module {
     /// `true` or `false`.
     pub fn const_bool(&mut self, value: bool) -> Value {
         let ty = self.bool_type();
-        self.intern(
-            if value {
-                Op::ConstantTrue
-            } else {
-                Op::ConstantFalse
-            },
-            Some(ty),
-            &[],
-        )
-        .into()
+        self.intern(if value { Op::ConstantTrue } else { Op::ConstantFalse }, Some(ty), &[]).into()
     }
 
     /// Zero of any type: a plain constant for scalars, and `OpConstantNull` for the rest.
@@ -93,18 +79,14 @@ impl Module {
 
     /// A new specialisation constant of a scalar type, with these bits as its default.
     pub fn add_spec_constant(&mut self, id: u32, ty: Type, bits: u64) -> Value {
-        let plain = self
-            .const_int(ty, bits)
-            .global()
-            .map(|plain| self.globals.get(plain));
+        let plain = self.const_int(ty, bits).global().map(|plain| self.globals.get(plain));
         let (op, words) = match plain {
             Some(plain) if plain.op == Op::Constant => (Op::SpecConstant, plain.operands),
             _ if bits == 0 => (Op::SpecConstantFalse, OperandList::new()),
             _ => (Op::SpecConstantTrue, OperandList::new()),
         };
         let constant = self.globals.push(op, Some(ty), &words);
-        self.globals
-            .decorate(constant, Decoration::SpecId, &[Operand::Word(id)]);
+        self.globals.decorate(constant, Decoration::SpecId, &[Operand::Word(id)]);
         self.roots.push(constant);
         constant.into()
     }
@@ -112,15 +94,9 @@ impl Module {
     /// The text, up to its first zero, that a variable is initialised with.
     pub fn string_in(&self, variable: Global) -> Option<String> {
         let text = self.globals.operands(variable).last()?.value()?.global()?;
-        let bytes = self
-            .globals
-            .operands(text)
-            .iter()
-            .map_while(|byte| self.int_value(byte.value()?));
-        let bytes: Vec<_> = bytes
-            .map(|byte| byte as u8)
-            .take_while(|&byte| byte != 0)
-            .collect();
+        let bytes =
+            self.globals.operands(text).iter().map_while(|byte| self.int_value(byte.value()?));
+        let bytes: Vec<_> = bytes.map(|byte| byte as u8).take_while(|&byte| byte != 0).collect();
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
@@ -133,10 +109,7 @@ impl Module {
     /// specialisation constant has no value yet.
     pub fn int_value(&self, value: Value) -> Option<u64> {
         let global = value.global()?;
-        let ty = self
-            .globals
-            .ty(global)
-            .filter(|&ty| self.vector_len(ty).is_none())?;
+        let ty = self.globals.ty(global).filter(|&ty| self.vector_len(ty).is_none())?;
         let width = self.scalar_width(ty)?;
         match (self.globals.op(global), self.globals.operands(global)) {
             (Op::ConstantTrue, _) => Some(1),
@@ -177,11 +150,7 @@ mod tests {
     use crate::{AddressingModel, MemoryModel, Module, Origin, operands};
 
     fn module() -> Module {
-        Module::new(
-            Origin::Llvm,
-            AddressingModel::Physical64,
-            MemoryModel::OpenCL,
-        )
+        Module::new(Origin::Llvm, AddressingModel::Physical64, MemoryModel::OpenCL)
     }
 
     #[test]
@@ -189,10 +158,7 @@ mod tests {
         let mut module = module();
         let ty = module.int_type(33);
         let minus_one = module.const_signed(ty, -1);
-        assert_eq!(
-            module.globals.operands(minus_one.global().unwrap()),
-            operands![u32::MAX, 1]
-        );
+        assert_eq!(module.globals.operands(minus_one.global().unwrap()), operands![u32::MAX, 1]);
         assert_eq!(module.const_int(ty, u64::MAX), minus_one);
         assert_eq!(module.int_value(minus_one), Some((1 << 33) - 1));
         assert_eq!(module.signed_value(minus_one), Some(-1));

@@ -36,11 +36,7 @@ pub(crate) struct Decorations<K: EntityRef> {
 
 impl<K: EntityRef> Default for Decorations<K> {
     fn default() -> Self {
-        Decorations {
-            first_and_last: SecondaryMap::new(),
-            entries: Vec::new(),
-            pool: Vec::new(),
-        }
+        Decorations { first_and_last: SecondaryMap::new(), entries: Vec::new(), pool: Vec::new() }
     }
 }
 
@@ -49,12 +45,7 @@ impl<K: EntityRef> Arena<K> {
     pub fn add_decoration(&mut self, key: K, decor: Decor<'_>) {
         let table = &mut self.decorations;
         let operands = Span::append(&mut table.pool, decor.operands);
-        table.entries.push(Entry {
-            kind: decor.kind,
-            member: decor.member,
-            operands,
-            next: 0,
-        });
+        table.entries.push(Entry { kind: decor.kind, member: decor.member, operands, next: 0 });
         let link = table.entries.len() as Link;
         let (first, last) = &mut table.first_and_last[key];
         match *last {
@@ -66,26 +57,12 @@ impl<K: EntityRef> Arena<K> {
 
     /// Decorates `key` as a whole.
     pub fn decorate(&mut self, key: K, kind: Decoration, operands: &[Operand]) {
-        self.add_decoration(
-            key,
-            Decor {
-                kind,
-                member: None,
-                operands,
-            },
-        );
+        self.add_decoration(key, Decor { kind, member: None, operands });
     }
 
     /// Decorates one member of the struct `key`.
     pub fn decorate_member(&mut self, key: K, member: u32, kind: Decoration, operands: &[Operand]) {
-        self.add_decoration(
-            key,
-            Decor {
-                kind,
-                member: Some(member),
-                operands,
-            },
-        );
+        self.add_decoration(key, Decor { kind, member: Some(member), operands });
     }
 
     /// The decorations of `key` and of its members, in the order they were added.
@@ -97,11 +74,7 @@ impl<K: EntityRef> Arena<K> {
             let entry = &table.entries[link.checked_sub(1)? as usize];
             link = entry.next;
             let operands = &table.pool[entry.operands.range()];
-            Some(Decor {
-                kind: entry.kind,
-                member: entry.member,
-                operands,
-            })
+            Some(Decor { kind: entry.kind, member: entry.member, operands })
         })
     }
 
@@ -109,10 +82,7 @@ impl<K: EntityRef> Arena<K> {
     #[inline]
     pub fn decoration(&self, key: K, kind: Decoration) -> Option<&[Operand]> {
         let mut all = self.decorations(key);
-        Some(
-            all.find(|decor| decor.kind == kind && decor.member.is_none())?
-                .operands,
-        )
+        Some(all.find(|decor| decor.kind == kind && decor.member.is_none())?.operands)
     }
 
     /// The first parameter of the first `kind` decoration on `key`, where that is a number.
@@ -137,20 +107,12 @@ impl<K: EntityRef> Arena<K> {
 
     fn snapshot(&self, key: K, keep: impl FnMut(&Decor<'_>) -> bool) -> Snapshot {
         let kept = self.decorations(key).filter(keep);
-        kept.map(|decor| (decor.kind, decor.member, decor.operands.into()))
-            .collect()
+        kept.map(|decor| (decor.kind, decor.member, decor.operands.into())).collect()
     }
 
     fn restore(&mut self, key: K, snapshot: Snapshot) {
         for (kind, member, operands) in snapshot {
-            self.add_decoration(
-                key,
-                Decor {
-                    kind,
-                    member,
-                    operands: &operands,
-                },
-            );
+            self.add_decoration(key, Decor { kind, member, operands: &operands });
         }
     }
 }

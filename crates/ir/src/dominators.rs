@@ -32,11 +32,7 @@ impl Dominators {
             next_free[parents[index]] += sizes[index];
             next_free[index] = first + 1;
             let parent = (index > 0).then(|| cfg.tree[parents[index]].0);
-            nodes[block] = TreeNode {
-                parent,
-                first,
-                size: sizes[index],
-            };
+            nodes[block] = TreeNode { parent, first, size: sizes[index] };
         }
         Dominators { nodes }
     }
@@ -59,17 +55,9 @@ fn immediate_dominators(cfg: &Cfg) -> Vec<usize> {
     for (index, &(block, _)) in cfg.tree.iter().enumerate() {
         index_of[block] = index;
     }
-    let mut parents: Vec<usize> = cfg
-        .tree
-        .iter()
-        .map(|&(_, parent)| parent as usize)
-        .collect();
+    let mut parents: Vec<usize> = cfg.tree.iter().map(|&(_, parent)| parent as usize).collect();
     let mut semi: Vec<usize> = (0..parents.len()).collect();
-    let mut forest = Forest {
-        ancestor: parents.clone(),
-        lowest: semi.clone(),
-        path: Vec::new(),
-    };
+    let mut forest = Forest { ancestor: parents.clone(), lowest: semi.clone(), path: Vec::new() };
     for index in (1..parents.len()).rev() {
         for &predecessor in cfg.predecessors(cfg.tree[index].0) {
             semi[index] = semi[index].min(forest.lowest_above(index_of[predecessor], index));
@@ -116,8 +104,7 @@ mod tests {
     fn graph(edges: &[[usize; 2]], without: Option<usize>) -> Cfg {
         let targets = |block: Block| {
             let all = edges[block.index()].into_iter();
-            all.filter(move |&target| Some(target) != without)
-                .map(Block::new)
+            all.filter(move |&target| Some(target) != without).map(Block::new)
         };
         Cfg::from_edges((without != Some(0)).then(|| Block::new(0)), targets)
     }
@@ -126,9 +113,7 @@ mod tests {
     fn a_block_dominates_exactly_those_that_its_removal_cuts_off() {
         let mut state = 1u64;
         let mut random = || {
-            state = state
-                .wrapping_mul(6364136223846793005)
-                .wrapping_add(1442695040888963407);
+            state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             (state >> 33) as usize % 12
         };
         for _ in 0..300 {

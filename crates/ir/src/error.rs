@@ -48,30 +48,19 @@ pub enum ErrorKind {
          NOTE: {construct}\nAllow it with --spirv-ext=+{name}",
         name = .extension.name()
     )]
-    RequiresExtension {
-        extension: Extension,
-        construct: String,
-    },
+    RequiresExtension { extension: Extension, construct: String },
     #[error(
         "RequiresVersion: Cannot fulfill SPIR-V version restriction:\n\
          SPIR-V version was restricted to at most {allowed} ({}) but a construct from the input \
          requires SPIR-V version {needed} ({}) or above\nNOTE: the construct is {construct}",
         .allowed.to_word(), .needed.to_word()
     )]
-    RequiresVersion {
-        needed: Version,
-        allowed: Version,
-        construct: String,
-    },
+    RequiresVersion { needed: Version, allowed: Version, construct: String },
     /// Valid input that has no translation.
     #[error("{0}")]
     Unsupported(String),
     #[error("{what} is {found}, past the limit of {most}")]
-    LimitExceeded {
-        what: &'static str,
-        found: u64,
-        most: u64,
-    },
+    LimitExceeded { what: &'static str, found: u64, most: u64 },
 }
 
 /// Where in the input an error lies.
@@ -142,21 +131,14 @@ impl Error {
     /// `construct` has no translation without `extension`.
     #[cold]
     pub fn requires(extension: Extension, construct: impl Into<String>) -> Error {
-        ErrorKind::RequiresExtension {
-            extension,
-            construct: construct.into(),
-        }
-        .into()
+        ErrorKind::RequiresExtension { extension, construct: construct.into() }.into()
     }
 }
 
 impl From<ErrorKind> for Error {
     #[cold]
     fn from(kind: ErrorKind) -> Error {
-        Error(Box::new(Details {
-            kind,
-            position: Position::Module,
-        }))
+        Error(Box::new(Details { kind, position: Position::Module }))
     }
 }
 
@@ -167,11 +149,9 @@ impl Module {
         match (self.origin, site.origin) {
             (_, 0) => Position::Global(function),
             (Origin::Spirv, offset) => Position::Word(offset),
-            (Origin::Llvm, index) => Position::Instruction {
-                function,
-                index,
-                detail: self.source_position(site),
-            },
+            (Origin::Llvm, index) => {
+                Position::Instruction { function, index, detail: self.source_position(site) }
+            }
         }
     }
 
@@ -194,11 +174,7 @@ impl fmt::Display for Position {
             Position::Text { line, column } => write!(f, "at line {line}, column {column}"),
             Position::Word(offset) => write!(f, "at word {offset}"),
             Position::Global(name) => write!(f, "in @{name}"),
-            Position::Instruction {
-                function,
-                index,
-                detail,
-            } => {
+            Position::Instruction { function, index, detail } => {
                 write!(f, "in @{function}, instruction {index}")?;
                 detail.iter().try_for_each(|detail| write!(f, ": {detail}"))
             }
@@ -222,12 +198,6 @@ impl From<crate::stream::Malformed> for Error {
     #[cold]
     fn from(crate::stream::Malformed(fault, offset): crate::stream::Malformed) -> Error {
         let error = Error::from(ErrorKind::Syntax(fault.to_string()));
-        error.at(|| {
-            if offset == 0 {
-                Position::Module
-            } else {
-                Position::Word(offset)
-            }
-        })
+        error.at(|| if offset == 0 { Position::Module } else { Position::Word(offset) })
     }
 }

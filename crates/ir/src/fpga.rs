@@ -8,11 +8,7 @@ pub const FUNCTION_DECORATIONS: [(&str, Decoration, usize); 6] = [
     ("stall_enable", Decoration::StallEnableINTEL, 0),
     ("stall_free", Decoration::StallFreeINTEL, 0),
     ("loop_fuse", Decoration::FuseLoopsInFunctionINTEL, 2),
-    (
-        "initiation_interval",
-        Decoration::InitiationIntervalINTEL,
-        1,
-    ),
+    ("initiation_interval", Decoration::InitiationIntervalINTEL, 1),
     ("max_concurrency", Decoration::MaxConcurrencyINTEL, 1),
     ("pipeline_kernel", Decoration::PipelineEnableINTEL, 1),
 ];
@@ -22,68 +18,29 @@ pub const DSP_MODE: [&str; 2] = ["prefer_dsp", "propagate_dsp_preference"];
 
 /// Kernel metadata whose numbers are the parameters of a mode, with how many those are.
 pub const KERNEL_MODES: [(&str, ExecutionMode, usize); 5] = [
-    (
-        "max_work_group_size",
-        ExecutionMode::MaxWorkgroupSizeINTEL,
-        3,
-    ),
-    (
-        "no_global_work_offset",
-        ExecutionMode::NoGlobalOffsetINTEL,
-        0,
-    ),
+    ("max_work_group_size", ExecutionMode::MaxWorkgroupSizeINTEL, 3),
+    ("no_global_work_offset", ExecutionMode::NoGlobalOffsetINTEL, 0),
     ("max_global_work_dim", ExecutionMode::MaxWorkDimINTEL, 1),
-    (
-        "num_simd_work_items",
-        ExecutionMode::NumSIMDWorkitemsINTEL,
-        1,
-    ),
-    (
-        "scheduler_target_fmax_mhz",
-        ExecutionMode::SchedulerTargetFmaxMhzINTEL,
-        1,
-    ),
+    ("num_simd_work_items", ExecutionMode::NumSIMDWorkitemsINTEL, 1),
+    ("scheduler_target_fmax_mhz", ExecutionMode::SchedulerTargetFmaxMhzINTEL, 1),
 ];
 
 /// The first string of `ip_interface` metadata, its mode, and the string that sets the parameter.
 pub const INTERFACES: [(&str, ExecutionMode, &str); 2] = [
-    (
-        "streaming",
-        ExecutionMode::StreamingInterfaceINTEL,
-        "stall_free_return",
-    ),
-    (
-        "csr",
-        ExecutionMode::RegisterMapInterfaceINTEL,
-        "wait_for_done_write",
-    ),
+    ("streaming", ExecutionMode::StreamingInterfaceINTEL, "stall_free_return"),
+    ("csr", ExecutionMode::RegisterMapInterfaceINTEL, "wait_for_done_write"),
 ];
 
 /// Loop hints whose number, if they have one, is the parameter of a control.
 pub const LOOP_HINTS: [(&str, LoopControl); 8] = [
     ("llvm.loop.ii.count", LoopControl::InitiationIntervalINTEL),
-    (
-        "llvm.loop.max_concurrency.count",
-        LoopControl::MaxConcurrencyINTEL,
-    ),
-    (
-        "llvm.loop.intel.pipelining.enable",
-        LoopControl::PipelineEnableINTEL,
-    ),
+    ("llvm.loop.max_concurrency.count", LoopControl::MaxConcurrencyINTEL),
+    ("llvm.loop.intel.pipelining.enable", LoopControl::PipelineEnableINTEL),
     ("llvm.loop.coalesce.count", LoopControl::LoopCoalesceINTEL),
-    (
-        "llvm.loop.max_interleaving.count",
-        LoopControl::MaxInterleavingINTEL,
-    ),
-    (
-        "llvm.loop.intel.speculated.iterations.count",
-        LoopControl::SpeculatedIterationsINTEL,
-    ),
+    ("llvm.loop.max_interleaving.count", LoopControl::MaxInterleavingINTEL),
+    ("llvm.loop.intel.speculated.iterations.count", LoopControl::SpeculatedIterationsINTEL),
     ("llvm.loop.fusion.disable", LoopControl::NoFusionINTEL),
-    (
-        "llvm.loop.intel.max_reinvocation_delay.count",
-        LoopControl::MaxReinvocationDelayINTEL,
-    ),
+    ("llvm.loop.intel.max_reinvocation_delay.count", LoopControl::MaxReinvocationDelayINTEL),
 ];
 
 /// The hint for `LoopCoalesceINTEL` with a depth of 0, which means any.

@@ -45,14 +45,8 @@ impl Function {
     /// A function with parameters of these types, and no block.
     pub fn with_params(types: &[Type]) -> Function {
         let mut insts = Arena::default();
-        let params = types
-            .iter()
-            .map(|&ty| insts.push(Op::FunctionParameter, Some(ty), &[]));
-        Function {
-            params: params.collect(),
-            insts,
-            ..Function::default()
-        }
+        let params = types.iter().map(|&ty| insts.push(Op::FunctionParameter, Some(ty), &[]));
+        Function { params: params.collect(), insts, ..Function::default() }
     }
 
     /// Makes room for `count` more instructions.
@@ -78,18 +72,13 @@ impl Function {
 
     /// The live instructions in order, without the parameters.
     pub fn body(&self) -> impl Iterator<Item = Inst> {
-        self.layout
-            .iter()
-            .flat_map(|&block| self.blocks[block].insts.iter().copied())
+        self.layout.iter().flat_map(|&block| self.blocks[block].insts.iter().copied())
     }
 
     /// The phis at the head of a block.
     pub fn phis(&self, block: Block) -> &[Inst] {
         let insts = &self.blocks[block].insts;
-        &insts[..insts
-            .iter()
-            .take_while(|&&inst| self.insts.op(inst) == Op::Phi)
-            .count()]
+        &insts[..insts.iter().take_while(|&&inst| self.insts.op(inst) == Op::Phi).count()]
     }
 
     /// The instruction that ends a block.
@@ -100,9 +89,7 @@ impl Function {
 
     /// The targets of a block's terminator, with repeats.
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
-        let operands = self
-            .terminator(block)
-            .map_or(&[][..], |inst| self.insts.operands(inst));
+        let operands = self.terminator(block).map_or(&[][..], |inst| self.insts.operands(inst));
         operands.iter().filter_map(|operand| operand.block())
     }
 

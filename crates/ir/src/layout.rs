@@ -45,10 +45,7 @@ impl Layouts {
 
     /// The distance between the elements of an array, matrix or vector.
     pub fn stride(&mut self, module: &Module, ty: Type) -> Option<u64> {
-        match module
-            .globals
-            .decoration_word(ty.0, Decoration::ArrayStride)
-        {
+        match module.globals.decoration_word(ty.0, Decoration::ArrayStride) {
             Some(stride) => Some(stride.into()),
             None => self.size(module, module.member_type(ty, 0)?),
         }
@@ -81,58 +78,32 @@ impl Layouts {
             }
             TypeKind::Vector { element, len } => {
                 let lane = self.of(module, element)?;
-                let lane_bits = module
-                    .scalar_width(element)
-                    .map_or(lane.size * 8, u64::from);
+                let lane_bits = module.scalar_width(element).map_or(lane.size * 8, u64::from);
                 let bytes = lane_bits.checked_mul(len.into())?.div_ceil(8);
                 let as_element = module.layout.vectors_aligned_as_elements
                     || len == 3 && module.layout.triples_aligned_as_elements;
-                (
-                    bytes,
-                    if as_element {
-                        lane.align
-                    } else {
-                        bytes.next_power_of_two()
-                    },
-                )
+                (bytes, if as_element { lane.align } else { bytes.next_power_of_two() })
             }
-            TypeKind::Array { element, .. }
-            | TypeKind::Matrix {
-                column: element, ..
-            } => {
-                let size = self
-                    .stride(module, ty)?
-                    .checked_mul(module.member_count(ty)?)?;
+            TypeKind::Array { element, .. } | TypeKind::Matrix { column: element, .. } => {
+                let size = self.stride(module, ty)?.checked_mul(module.member_count(ty)?)?;
                 (size, self.of(module, element)?.align)
             }
             TypeKind::RuntimeArray { element } => (0, self.of(module, element)?.align),
             TypeKind::Struct { .. } => self.lay_out_struct(module, ty)?,
             TypeKind::Other(_) if module.is_shader() => {
                 let handle = u64::from(module.pointer_bits() / 8);
-                module
-                    .padding(ty)
-                    .map_or((handle, handle), |bytes| (bytes.into(), 1))
+                module.padding(ty).map_or((handle, handle), |bytes| (bytes.into(), 1))
             }
             TypeKind::Void | TypeKind::Function { .. } | TypeKind::Other(_) => return None,
         };
-        Some(SizeAlign {
-            size: size.checked_next_multiple_of(align)?,
-            align,
-        })
+        Some(SizeAlign { size: size.checked_next_multiple_of(align)?, align })
     }
 
     fn lay_out_struct(&mut self, module: &Module, ty: Type) -> Option<(u64, u64)> {
         let members = module.globals.operands(ty.0);
-        let packed = module
-            .globals
-            .decoration(ty.0, Decoration::CPacked)
-            .is_some();
+        let packed = module.globals.decoration(ty.0, Decoration::CPacked).is_some();
         let mut explicit = vec![None; members.len()];
-        for decor in module
-            .globals
-            .decorations(ty.0)
-            .filter(|d| d.kind == Decoration::Offset)
-        {
+        for decor in module.globals.decorations(ty.0).filter(|d| d.kind == Decoration::Offset) {
             *explicit.get_mut(decor.member? as usize)? = decor.operands.first()?.word();
         }
         let (mut end, mut align) = (0u64, 1);
@@ -140,9 +111,7 @@ impl Layouts {
         for (member, explicit) in members.iter().zip(explicit) {
             let member = self.of(module, member.ty()?)?;
             let member_align = if packed { 1 } else { member.align };
-            let offset = explicit
-                .map(u64::from)
-                .or(end.checked_next_multiple_of(member_align))?;
+            let offset = explicit.map(u64::from).or(end.checked_next_multiple_of(member_align))?;
             offsets.push(offset);
             end = end.max(offset.checked_add(member.size)?);
             align = align.max(member_align);
@@ -158,18 +127,12 @@ mod tests {
 
     #[test]
     fn a_three_lane_vector_takes_four_lanes_unless_aligned_as_its_element() {
-        let mut module = Module::new(
-            Origin::Llvm,
-            AddressingModel::Physical64,
-            MemoryModel::OpenCL,
-        );
+        let mut module =
+            Module::new(Origin::Llvm, AddressingModel::Physical64, MemoryModel::OpenCL);
         let (byte, float) = (module.int_type(8), module.float_type(32));
         let vector = module.vector_type(float, 3);
         let ty = module.new_struct_type(&[byte, vector, byte]);
-        assert_eq!(
-            Layouts::default().offsets(&module, ty).unwrap(),
-            [0, 16, 32]
-        );
+        assert_eq!(Layouts::default().offsets(&module, ty).unwrap(), [0, 16, 32]);
         assert_eq!(Layouts::default().size(&module, ty), Some(48));
         module.layout.vectors_aligned_as_elements = true;
         assert_eq!(Layouts::default().offsets(&module, ty).unwrap(), [0, 4, 16]);

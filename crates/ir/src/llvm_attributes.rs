@@ -5,18 +5,12 @@ use crate::{Decoration, ExecutionMode, FPDenormMode, FPOperationMode, FPRounding
 /// Attributes of functions, parameters and variables. The text of one is its decoration's parameter,
 /// if that takes any.
 pub const DECORATING_ATTRIBUTES: [(&str, Decoration); 12] = [
-    (
-        "referenced-indirectly",
-        Decoration::ReferencedIndirectlyINTEL,
-    ),
+    ("referenced-indirectly", Decoration::ReferencedIndirectlyINTEL),
     ("VCFunction", Decoration::VectorComputeFunctionINTEL),
     ("VCStackCall", Decoration::StackCallINTEL),
     ("VCCallable", Decoration::VectorComputeCallableFunctionINTEL),
     ("VCSIMTCall", Decoration::SIMTCallINTEL),
-    (
-        "VCSingleElementVector",
-        Decoration::SingleElementVectorINTEL,
-    ),
+    ("VCSingleElementVector", Decoration::SingleElementVectorINTEL),
     ("VCArgumentIOKind", Decoration::FuncParamIOKindINTEL),
     ("VCArgumentKind", Decoration::FuncParamKindINTEL),
     ("VCArgumentDesc", Decoration::FuncParamDescINTEL),
@@ -53,27 +47,11 @@ impl FloatControl {
     /// Every setting.
     pub const ALL: [FloatControl; 12] = [
         Self::rounding(0x00, ExecutionMode::RoundingModeRTE, FPRoundingMode::RTE),
-        Self::rounding(
-            0x10,
-            ExecutionMode::RoundingModeRTPINTEL,
-            FPRoundingMode::RTP,
-        ),
-        Self::rounding(
-            0x20,
-            ExecutionMode::RoundingModeRTNINTEL,
-            FPRoundingMode::RTN,
-        ),
+        Self::rounding(0x10, ExecutionMode::RoundingModeRTPINTEL, FPRoundingMode::RTP),
+        Self::rounding(0x20, ExecutionMode::RoundingModeRTNINTEL, FPRoundingMode::RTN),
         Self::rounding(0x30, ExecutionMode::RoundingModeRTZ, FPRoundingMode::RTZ),
-        Self::operation(
-            0,
-            ExecutionMode::FloatingPointModeIEEEINTEL,
-            FPOperationMode::IEEE,
-        ),
-        Self::operation(
-            1,
-            ExecutionMode::FloatingPointModeALTINTEL,
-            FPOperationMode::ALT,
-        ),
+        Self::operation(0, ExecutionMode::FloatingPointModeIEEEINTEL, FPOperationMode::IEEE),
+        Self::operation(1, ExecutionMode::FloatingPointModeALTINTEL, FPOperationMode::ALT),
         Self::denormals(0x40, &[64], false),
         Self::denormals(0x40, &[64], true),
         Self::denormals(0x80, &[32], false),
@@ -84,42 +62,20 @@ impl FloatControl {
 
     const fn rounding(bits: u32, mode: ExecutionMode, rounding: FPRoundingMode) -> Self {
         let decoration = (Decoration::FunctionRoundingModeINTEL, rounding.0);
-        Self {
-            mask: 0x30,
-            bits,
-            widths: &[64, 32, 16],
-            mode,
-            decoration,
-        }
+        Self { mask: 0x30, bits, widths: &[64, 32, 16], mode, decoration }
     }
 
     const fn operation(bits: u32, mode: ExecutionMode, operation: FPOperationMode) -> Self {
         let decoration = (Decoration::FunctionFloatingPointModeINTEL, operation.0);
-        Self {
-            mask: 1,
-            bits,
-            widths: &[64, 32, 16],
-            mode,
-            decoration,
-        }
+        Self { mask: 1, bits, widths: &[64, 32, 16], mode, decoration }
     }
 
     const fn denormals(mask: u32, widths: &'static [u32], keeps: bool) -> Self {
         let (bits, mode, denormals) = match keeps {
             true => (mask, ExecutionMode::DenormPreserve, FPDenormMode::Preserve),
-            false => (
-                0,
-                ExecutionMode::DenormFlushToZero,
-                FPDenormMode::FlushToZero,
-            ),
+            false => (0, ExecutionMode::DenormFlushToZero, FPDenormMode::FlushToZero),
         };
         let decoration = (Decoration::FunctionDenormModeINTEL, denormals.0);
-        Self {
-            mask,
-            bits,
-            widths,
-            mode,
-            decoration,
-        }
+        Self { mask, bits, widths, mode, decoration }
     }
 }

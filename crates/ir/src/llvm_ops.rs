@@ -249,10 +249,7 @@ const SYNONYMS: &[(Op, &str)] = &[
         "launder.invariant.group preserve.static.offset preserve.union.access.index \
          strip.invariant.group",
     ),
-    (
-        Llvm::Allow,
-        "allow.ubsan.check experimental.widenable.condition",
-    ),
+    (Llvm::Allow, "allow.ubsan.check experimental.widenable.condition"),
     (
         Llvm::VectorInterleave,
         "vector.interleave2 vector.interleave3 vector.interleave4 vector.interleave5 \
@@ -285,11 +282,7 @@ impl Variant {
         let variant = [Variant::Constrained, Variant::Predicated]
             .into_iter()
             .find(|&variant| op.set() == Llvm::SET && number & variant as u16 != 0)?;
-        let set = if number & OF_CORE == 0 {
-            Llvm::SET
-        } else {
-            InstSet::Core
-        };
+        let set = if number & OF_CORE == 0 { Llvm::SET } else { InstSet::Core };
         Some((variant, Op::new(set, number % OF_CORE)))
     }
 
@@ -347,11 +340,10 @@ fn instruction(name: &str) -> Option<Op> {
 fn listed(name: &str) -> Option<Op> {
     let is_it = |row: &&str| row.strip_prefix("llvm.") == Some(name);
     let own = NAMES.iter().position(is_it);
-    own.map(|number| Op::new(Llvm::SET, number as u16))
-        .or_else(|| {
-            let lists_it = |names: &str| names.split(' ').any(|synonym| synonym == name);
-            Some(SYNONYMS.iter().find(|(_, names)| lists_it(names))?.0)
-        })
+    own.map(|number| Op::new(Llvm::SET, number as u16)).or_else(|| {
+        let lists_it = |names: &str| names.split(' ').any(|synonym| synonym == name);
+        Some(SYNONYMS.iter().find(|(_, names)| lists_it(names))?.0)
+    })
 }
 
 impl Llvm {
@@ -387,14 +379,8 @@ mod tests {
     #[test]
     fn a_variant_knows_its_plain_operation() {
         let variant = |name| Llvm::from_intrinsic(name).and_then(Variant::of);
-        assert_eq!(
-            variant("llvm.vp.trunc"),
-            Some((Variant::Predicated, Op::UConvert))
-        );
-        assert_eq!(
-            variant("llvm.vp.reduce.add"),
-            Some((Variant::Predicated, Llvm::ReduceAdd))
-        );
+        assert_eq!(variant("llvm.vp.trunc"), Some((Variant::Predicated, Op::UConvert)));
+        assert_eq!(variant("llvm.vp.reduce.add"), Some((Variant::Predicated, Llvm::ReduceAdd)));
         assert_eq!(
             variant("llvm.experimental.constrained.trunc"),
             Some((Variant::Constrained, Llvm::Trunc))

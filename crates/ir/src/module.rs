@@ -141,11 +141,7 @@ impl Module {
 
     /// The width of a pointer, and of `size_t`.
     pub fn pointer_bits(&self) -> u32 {
-        if self.addressing == AddressingModel::Physical32 {
-            32
-        } else {
-            64
-        }
+        if self.addressing == AddressingModel::Physical32 { 32 } else { 64 }
     }
 
     /// Interns a string.
@@ -173,9 +169,7 @@ impl Module {
         match self.interned.raw_entry_mut_v1().from_hash(hash, same) {
             RawEntryMut::Occupied(entry) => *entry.key(),
             RawEntryMut::Vacant(entry) => {
-                *entry
-                    .insert_hashed_nocheck(hash, globals.push(op, ty, operands), ())
-                    .0
+                *entry.insert_hashed_nocheck(hash, globals.push(op, ty, operands), ()).0
             }
         }
     }
@@ -184,12 +178,7 @@ impl Module {
     pub fn interned(&self, op: Op, ty: Option<Type>, operands: &[Operand]) -> Option<Global> {
         let hash = FxBuildHasher.hash_one((op, ty, operands));
         let same = |&known: &Global| {
-            self.globals.get(known)
-                == crate::Instruction {
-                    op,
-                    ty,
-                    operands: operands.into(),
-                }
+            self.globals.get(known) == crate::Instruction { op, ty, operands: operands.into() }
         };
         Some(*self.interned.raw_entry_v1().from_hash(hash, same)?.0)
     }
@@ -209,10 +198,7 @@ impl Module {
 
     /// The `LinkageAttributes` of a function or variable. One without is internal.
     pub fn linkage(&self, global: impl Into<Global>) -> Option<(Symbol, LinkageType)> {
-        match *self
-            .globals
-            .decoration(global.into(), Decoration::LinkageAttributes)?
-        {
+        match *self.globals.decoration(global.into(), Decoration::LinkageAttributes)? {
             [Operand::Text(name), Operand::Word(kind)] => Some((name, LinkageType(kind))),
             _ => None,
         }
@@ -221,8 +207,7 @@ impl Module {
     /// Gives a function or variable its `LinkageAttributes`.
     pub fn set_linkage(&mut self, global: impl Into<Global>, name: &str, kind: LinkageType) {
         let operands = operands![self.symbol(name), kind.0];
-        self.globals
-            .decorate(global.into(), Decoration::LinkageAttributes, &operands);
+        self.globals.decorate(global.into(), Decoration::LinkageAttributes, &operands);
     }
 
     /// Adds a module-level variable whose address has the typed pointer type `pointer`.
@@ -238,10 +223,7 @@ impl Module {
     /// Adds a function with parameters and no block. It has no name or linkage yet.
     pub fn add_function(&mut self, result: Type, params: &[Type]) -> Func {
         let signature = self.function_type(result, params);
-        let func = Func(
-            self.globals
-                .push(Op::Function, Some(result), &operands![0, signature]),
-        );
+        let func = Func(self.globals.push(Op::Function, Some(result), &operands![0, signature]));
         self.functions.insert(func, Function::with_params(params));
         func
     }
@@ -249,10 +231,7 @@ impl Module {
     /// The function that `value` names, if it names one.
     #[inline]
     pub fn as_func(&self, value: Value) -> Option<Func> {
-        value
-            .global()
-            .filter(|&global| self.globals.op(global) == Op::Function)
-            .map(Func)
+        value.global().filter(|&global| self.globals.op(global) == Op::Function).map(Func)
     }
 
     /// A function's `OpTypeFunction`.
@@ -262,10 +241,7 @@ impl Module {
 
     /// The functions with a body, as a list that does not borrow the module.
     pub fn definitions(&self) -> Vec<Func> {
-        let defined = self
-            .functions
-            .iter()
-            .filter(|(_, body)| !body.is_declaration());
+        let defined = self.functions.iter().filter(|(_, body)| !body.is_declaration());
         defined.map(|(&func, _)| func).collect()
     }
 

@@ -121,10 +121,7 @@ pub fn mask_parts(
     mut parameters: &[Operand],
 ) -> impl Iterator<Item = (u32, &[Operand])> {
     kind.parts(mask).map(move |bit| {
-        let count = match (
-            kind.enumerant(bit).map_or(&[][..], Enumerant::parameters),
-            parameters,
-        ) {
+        let count = match (kind.enumerant(bit).map_or(&[][..], Enumerant::parameters), parameters) {
             ([first], &[Operand::Word(pairs), ..])
                 if first.kind == OperandKind::LiteralPairCount =>
             {

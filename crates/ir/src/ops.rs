@@ -52,14 +52,7 @@ impl OpExt for Op {
     }
 
     fn describe(self) -> &'static str {
-        let fallback = if self.is_debug_record() {
-            "debug record"
-        } else {
-            "unknown operation"
-        };
-        self.info()
-            .map(|info| info.name())
-            .or(Llvm::name(self))
-            .unwrap_or(fallback)
+        let fallback = if self.is_debug_record() { "debug record" } else { "unknown operation" };
+        self.info().map(|info| info.name()).or(Llvm::name(self)).unwrap_or(fallback)
     }
 }

@@ -60,24 +60,15 @@ impl ForwardOptions {
 
     /// Whether some extension that brings `enumerant` may be used, or it needs none.
     pub fn allows_enumerant(&self, enumerant: &crate::Enumerant) -> bool {
-        let capabilities = enumerant
-            .requires
-            .capabilities()
-            .iter()
-            .filter_map(|capability| capability.info());
-        let mut extensions = capabilities
-            .flat_map(|info| info.requires.extensions())
-            .peekable();
+        let capabilities =
+            enumerant.requires.capabilities().iter().filter_map(|capability| capability.info());
+        let mut extensions = capabilities.flat_map(|info| info.requires.extensions()).peekable();
         extensions.peek().is_none() || extensions.any(|&extension| self.allows(extension))
     }
 
     /// Refuses `construct` unless `extension` may be used.
     pub fn require(&self, extension: Extension, construct: &str) -> Result<()> {
-        if self.allows(extension) {
-            Ok(())
-        } else {
-            Err(Error::requires(extension, construct))
-        }
+        if self.allows(extension) { Ok(()) } else { Err(Error::requires(extension, construct)) }
     }
 }
 

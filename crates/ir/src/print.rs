@@ -10,12 +10,7 @@ impl Display for Module {
             self.print_entry(f, &self.globals, global)?;
         }
         for (func, body) in &self.functions {
-            writeln!(
-                f,
-                "\nfunction {} {}",
-                func.0,
-                self.name_of(*func).unwrap_or_default()
-            )?;
+            writeln!(f, "\nfunction {} {}", func.0, self.name_of(*func).unwrap_or_default())?;
             for &param in &body.params {
                 self.print_entry(f, &body.insts, param)?;
             }
@@ -45,18 +40,12 @@ impl Module {
         self.print_operands(f, arena.operands(key))?;
         for decor in arena.decorations(key) {
             write!(f, " [")?;
-            decor
-                .member
-                .iter()
-                .try_for_each(|member| write!(f, "member {member} "))?;
+            decor.member.iter().try_for_each(|member| write!(f, "member {member} "))?;
             write!(f, "{:?}", decor.kind)?;
             self.print_operands(f, decor.operands)?;
             write!(f, "]")?;
         }
-        arena
-            .name(key)
-            .iter()
-            .try_for_each(|&name| write!(f, " ; {}", self.text(name)))?;
+        arena.name(key).iter().try_for_each(|&name| write!(f, " ; {}", self.text(name)))?;
         writeln!(f)
     }
 

@@ -134,11 +134,8 @@ mod tests {
 
     #[test]
     fn phis_follow_replaced_values_and_split_blocks() {
-        let mut module = Module::new(
-            Origin::Llvm,
-            AddressingModel::Physical64,
-            MemoryModel::OpenCL,
-        );
+        let mut module =
+            Module::new(Origin::Llvm, AddressingModel::Physical64, MemoryModel::OpenCL);
         let (int, one) = (module.int_type(32), module.const_u32(1));
         let func = module.add_function(int, &[]);
         let build = |b: &mut Builder<'_>| {
@@ -147,9 +144,7 @@ mod tests {
             b.start_block(body);
             let phi = b.append(Op::Phi, Some(int), &[]);
             let next = b.binary(Op::IAdd, phi.into(), one)?;
-            b.func
-                .insts
-                .set_operands(phi, &operands![one, entry, next, body]);
+            b.func.insts.set_operands(phi, &operands![one, entry, next, body]);
             b.branch(body);
             Ok((phi, entry))
         };
@@ -170,9 +165,6 @@ mod tests {
         module.rewrite(func, split).unwrap();
 
         let (value, tail) = made.unwrap();
-        assert_eq!(
-            module.functions[&func].insts.operands(phi),
-            operands![one, entry, value, tail]
-        );
+        assert_eq!(module.functions[&func].insts.operands(phi), operands![one, entry, value, tail]);
     }
 }

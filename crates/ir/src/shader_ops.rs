@@ -57,10 +57,7 @@ pub const STAGES: [(&str, ExecutionModel); 14] = [
 
 /// The name of a stage in [`STAGES`].
 pub fn stage_name(model: ExecutionModel) -> Option<&'static str> {
-    STAGES
-        .iter()
-        .find(|stage| stage.1 == model)
-        .map(|stage| stage.0)
+    STAGES.iter().find(|stage| stage.1 == model).map(|stage| stage.0)
 }
 
 /// The operands of an `OpTypeImage`.
@@ -141,10 +138,7 @@ impl Builder<'_> {
     pub fn convert_texel(&mut self, value: Value, lane: Type) -> Result<Value> {
         let from = self.type_of(value)?;
         let ty = self.module.shaped_like(from, lane);
-        let op = match (
-            self.module.kind(self.module.scalar_of(from)),
-            self.module.kind(lane),
-        ) {
+        let op = match (self.module.kind(self.module.scalar_of(from)), self.module.kind(lane)) {
             _ if self.module.scalar_width(from) == self.module.scalar_width(lane) => Op::Bitcast,
             (TypeKind::Float { .. }, TypeKind::Float { .. }) => Op::FConvert,
             (TypeKind::Int { .. }, TypeKind::Int { signed: true, .. }) => Op::SConvert,

@@ -97,11 +97,7 @@ impl Module {
     /// An array type of a fixed length.
     pub fn array_type(&mut self, element: Type, len: u64) -> Type {
         let narrow = self.is_shader() || self.pointer_bits() == 32;
-        let len_type = self.int_type(if narrow && u32::try_from(len).is_ok() {
-            32
-        } else {
-            64
-        });
+        let len_type = self.int_type(if narrow && u32::try_from(len).is_ok() { 32 } else { 64 });
         let len = self.const_int(len_type, len);
         self.intern_type(Op::TypeArray, &operands![element, len])
     }
@@ -126,10 +122,7 @@ impl Module {
     /// A new struct, distinct from all others. A recursive one starts empty and gets its members
     /// through `globals.set_operands`.
     pub fn new_struct_type(&mut self, members: &[Type]) -> Type {
-        Type(
-            self.globals
-                .push(Op::TypeStruct, None, &type_operands(members)),
-        )
+        Type(self.globals.push(Op::TypeStruct, None, &type_operands(members)))
     }
 
     /// The one unnamed, undecorated struct with these members, like LLVM's literal structs.
@@ -139,8 +132,7 @@ impl Module {
 
     /// `scalar` with as many lanes as `shape` has; `scalar` itself if `shape` is no vector.
     pub fn shaped_like(&mut self, shape: Type, scalar: Type) -> Type {
-        self.vector_len(shape)
-            .map_or(scalar, |len| self.vector_type(scalar, len))
+        self.vector_len(shape).map_or(scalar, |len| self.vector_type(scalar, len))
     }
 
     /// Decodes a type.
@@ -156,14 +148,10 @@ impl Module {
         match (self.globals.op(ty.0), self.globals.operands(ty.0)) {
             (Op::TypeVoid, _) => TypeKind::Void,
             (Op::TypeBool, _) => TypeKind::Bool,
-            (Op::TypeInt, &[Word(width), Word(sign)]) => TypeKind::Int {
-                width,
-                signed: sign != 0,
-            },
-            (Op::TypeFloat, &[Word(width), ref rest @ ..]) => TypeKind::Float {
-                width,
-                encoding: rest.first().and_then(|word| word.word()),
-            },
+            (Op::TypeInt, &[Word(width), Word(sign)]) => TypeKind::Int { width, signed: sign != 0 },
+            (Op::TypeFloat, &[Word(width), ref rest @ ..]) => {
+                TypeKind::Float { width, encoding: rest.first().and_then(|word| word.word()) }
+            }
             (Op::TypeVector, &[Ty(element), Word(len)]) => TypeKind::Vector { element, len },
             (Op::TypeMatrix, &[Ty(column), Word(columns)]) => TypeKind::Matrix { column, columns },
             (Op::TypeArray, &[Ty(element), Operand::Value(len)]) => {
@@ -171,14 +159,12 @@ impl Module {
             }
             (Op::TypeRuntimeArray, &[Ty(element)]) => TypeKind::RuntimeArray { element },
             (Op::TypeStruct, members) => TypeKind::Struct { members },
-            (Op::TypePointer, &[Word(class), Ty(pointee)]) => TypeKind::Pointer {
-                class: StorageClass(class),
-                pointee: Some(pointee),
-            },
-            (Op::TypeUntypedPointerKHR, &[Word(class)]) => TypeKind::Pointer {
-                class: StorageClass(class),
-                pointee: None,
-            },
+            (Op::TypePointer, &[Word(class), Ty(pointee)]) => {
+                TypeKind::Pointer { class: StorageClass(class), pointee: Some(pointee) }
+            }
+            (Op::TypeUntypedPointerKHR, &[Word(class)]) => {
+                TypeKind::Pointer { class: StorageClass(class), pointee: None }
+            }
             (Op::TypeFunction, &[Ty(result), ref params @ ..]) => {
                 TypeKind::Function { result, params }
             }
@@ -260,9 +246,7 @@ impl Module {
     pub fn member_type(&self, ty: Type, index: u64) -> Option<Type> {
         match self.kind(ty) {
             TypeKind::Vector { element, .. }
-            | TypeKind::Matrix {
-                column: element, ..
-            }
+            | TypeKind::Matrix { column: element, .. }
             | TypeKind::Array { element, .. }
             | TypeKind::RuntimeArray { element } => Some(element),
             TypeKind::Struct { members } => members.get(usize::try_from(index).ok()?)?.ty(),

@@ -20,10 +20,7 @@ use crate::{Error, Function, Module, Op, OpExt, Operand, Operands, Origin, Resul
 pub fn verify(module: &Module) -> Result<()> {
     globals::verify(module)?;
     let mut verifier = functions::Verifier::default();
-    module
-        .functions
-        .iter()
-        .try_for_each(|(&func, body)| verifier.verify(module, func, body))
+    module.functions.iter().try_for_each(|(&func, body)| verifier.verify(module, func, body))
 }
 
 /// One instruction under check, in a function or outside.
@@ -118,20 +115,12 @@ impl Subject<'_> {
 
     #[inline]
     fn require(&self, holds: bool, fault: &str) -> Result<()> {
-        if holds {
-            Ok(())
-        } else {
-            Err(self.fault(fault))
-        }
+        if holds { Ok(()) } else { Err(self.fault(fault)) }
     }
 
     #[cold]
     fn fault(&self, fault: &str) -> Error {
-        let prefix = if self.op.set() == crate::InstSet::Core {
-            "Op"
-        } else {
-            ""
-        };
+        let prefix = if self.op.set() == crate::InstSet::Core { "Op" } else { "" };
         Error::invalid(format!("{prefix}{}: {fault}", self.op.describe()))
     }
 }

@@ -36,9 +36,7 @@ impl<'a> Reader<'a> {
             (ValueKind::Expression, _) => self.expression(source, ty)?,
             (ValueKind::Function, _) => {
                 let function = operands![self.function(source)?];
-                self.module
-                    .intern(Op::ConstantFunctionPointerINTEL, Some(ty), &function)
-                    .into()
+                self.module.intern(Op::ConstantFunctionPointerINTEL, Some(ty), &function).into()
             }
             (_, Some(aliasee)) => {
                 let address = self.constant(aliasee)?;
@@ -48,9 +46,7 @@ impl<'a> Reader<'a> {
                 address
             }
             _ => {
-                return Err(untranslatable(format_args!(
-                    "SPIR-V has no constant like {source}"
-                )));
+                return Err(untranslatable(format_args!("SPIR-V has no constant like {source}")));
             }
         })
     }
@@ -59,25 +55,14 @@ impl<'a> Reader<'a> {
     /// constant of each.
     fn data(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {
         let element = self.module.member_type(ty, 0).unwrap_or(ty);
-        let size = self
-            .module
-            .scalar_width(element)
-            .map_or(1, |width| width.div_ceil(8).min(8));
+        let size = self.module.scalar_width(element).map_or(1, |width| width.div_ceil(8).min(8));
         let part = |bytes: &[u8]| {
             let mut word = [0; 8];
-            let start = if cfg!(target_endian = "big") {
-                8 - bytes.len()
-            } else {
-                0
-            };
+            let start = if cfg!(target_endian = "big") { 8 - bytes.len() } else { 0 };
             word[start..start + bytes.len()].copy_from_slice(bytes);
             self.module.const_int(element, u64::from_ne_bytes(word))
         };
-        let parts: Vec<Value> = source
-            .data()
-            .chunks_exact(size as usize)
-            .map(part)
-            .collect();
+        let parts: Vec<Value> = source.data().chunks_exact(size as usize).map(part).collect();
         Ok(self.module.const_composite(ty, &parts))
     }
 
@@ -97,28 +82,17 @@ impl<'a> Reader<'a> {
                     variable,
                     self.module.const_u32(0)
                 ];
-                *part = self
-                    .module
-                    .globals
-                    .push(Op::SpecConstantOp, pointer, &chain)
-                    .into();
+                *part = self.module.globals.push(Op::SpecConstantOp, pointer, &chain).into();
             }
         }
-        Ok(self
-            .module
-            .globals
-            .push(Op::ConstantComposite, Some(ty), &parts)
-            .into())
+        Ok(self.module.globals.push(Op::ConstantComposite, Some(ty), &parts).into())
     }
 
     fn expression(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {
         let refusal = || untranslatable(format_args!("SPIR-V has no constant like {source}"));
         let lane = |index| fixed_lane(source, index).ok_or_else(refusal);
         let mut operands = OperandList::new();
-        let op = match (
-            source.opcode().ok_or_else(refusal)?,
-            &self.constants(source)?[..],
-        ) {
+        let op = match (source.opcode().ok_or_else(refusal)?, &self.constants(source)?[..]) {
             (Opcode::ExtractElement, &[vector, _]) => {
                 operands.extend(operands![vector, lane(1)?]);
                 Op::CompositeExtract
@@ -139,21 +113,14 @@ impl<'a> Reader<'a> {
             }
         };
         operands.insert(0, Operand::Word(op.0));
-        Ok(self
-            .module
-            .globals
-            .push(Op::SpecConstantOp, Some(ty), &operands)
-            .into())
+        Ok(self.module.globals.push(Op::SpecConstantOp, Some(ty), &operands).into())
     }
 
     /// A cast that no one instruction makes, such as that of a function in a virtual table: by way
     /// of a generic pointer, or else of an integer.
     fn cast_in_two_steps(&mut self, address: Operand, ty: Type) -> Option<Value> {
         let from = self.module.globals.ty(address.global()?)?;
-        let (from, to) = (
-            self.module.storage_class(from)?,
-            self.module.storage_class(ty)?,
-        );
+        let (from, to) = (self.module.storage_class(from)?, self.module.storage_class(ty)?);
         let generic = StorageClass::Generic;
         let (first, halfway, second) = match class_cast(from, generic).zip(class_cast(generic, to))
         {
@@ -163,29 +130,14 @@ impl<'a> Reader<'a> {
                 return None;
             }
             Some((first, second)) => (first, self.opaque_pointer(generic), second),
-            None => (
-                Op::ConvertPtrToU,
-                self.module.size_type(),
-                Op::ConvertUToPtr,
-            ),
+            None => (Op::ConvertPtrToU, self.module.size_type(), Op::ConvertUToPtr),
         };
         let globals = &mut self.module.globals;
-        let halfway = globals.push(
-            Op::SpecConstantOp,
-            Some(halfway),
-            &operands![first.0, address],
-        );
-        Some(
-            globals
-                .push(Op::SpecConstantOp, Some(ty), &operands![second.0, halfway])
-                .into(),
-        )
+        let halfway = globals.push(Op::SpecConstantOp, Some(halfway), &operands![first.0, address]);
+        Some(globals.push(Op::SpecConstantOp, Some(ty), &operands![second.0, halfway]).into())
     }
 
     fn constants(&mut self, source: llvm::Value<'a>) -> Result<OperandList> {
-        source
-            .operands()
-            .map(|part| Ok(self.constant(part)?.into()))
-            .collect()
+        source.operands().map(|part| Ok(self.constant(part)?.into())).collect()
     }
 }

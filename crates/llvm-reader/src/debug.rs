@@ -110,24 +110,15 @@ impl<'a> Reader<'a> {
         graph.fill(node, kind, &fields);
         match kind {
             Kind::File => {
-                let path = joined(
-                    graph.text(node, Field::Directory),
-                    graph.text(node, Field::Name),
-                );
+                let path =
+                    joined(graph.text(node, Field::Directory), graph.text(node, Field::Name));
                 let path = graph.add_text(&path);
                 graph.set(node, Field::Name, path);
             }
             Kind::Unit => {
-                let lists = [
-                    Field::Enums,
-                    Field::Elements,
-                    Field::Globals,
-                    Field::Imports,
-                ];
-                let all: Vec<_> = lists
-                    .iter()
-                    .flat_map(|&list| graph.children(node, list))
-                    .collect();
+                let lists = [Field::Enums, Field::Elements, Field::Globals, Field::Imports];
+                let all: Vec<_> =
+                    lists.iter().flat_map(|&list| graph.children(node, list)).collect();
                 let all = graph.add_list(all);
                 graph.set(node, Field::Elements, all);
             }
@@ -144,9 +135,7 @@ impl<'a> Reader<'a> {
             Item::Words(words) => debug.graph.add_list(words.iter().copied()),
             Item::Global(global) => self.debug_global(global),
             Item::List(items) => {
-                let nodes = items
-                    .iter()
-                    .map(|&item| Some(self.debug.node(debug, item?)));
+                let nodes = items.iter().map(|&item| Some(self.debug.node(debug, item?)));
                 let nodes: SmallVec<[_; 8]> = nodes.collect();
                 debug.graph.add_list(nodes)
             }
@@ -176,20 +165,13 @@ impl<'a> Reader<'a> {
         let graph = &mut self.module.debug.graph;
         for placement in graph.nodes() {
             let is_placement = graph.kind(placement) == Kind::Placement;
-            let Some(global) = graph
-                .node(placement, Field::Entity)
-                .filter(|_| is_placement)
-            else {
+            let Some(global) = graph.node(placement, Field::Entity).filter(|_| is_placement) else {
                 continue;
             };
             let expression = graph.node(placement, Field::Expression);
-            let steps = expression
-                .map(|expression| operations(graph, expression))
-                .unwrap_or_default();
-            match (
-                variables.get(&placement),
-                Operation::without_address_space(&steps),
-            ) {
+            let steps =
+                expression.map(|expression| operations(graph, expression)).unwrap_or_default();
+            match (variables.get(&placement), Operation::without_address_space(&steps)) {
                 (Some(&variable), []) => graph.set(global, Field::Value, variable),
                 (None, [_, ..]) => graph.set(global, Field::Expression, expression),
                 _ => {}
@@ -201,20 +183,11 @@ impl<'a> Reader<'a> {
 
     /// The numbers of unknown languages, which a translation from SPIR-V leaves in a module flag.
     fn read_language_literals(&mut self) {
-        let entries = self
-            .llvm
-            .flag("Source Lang Literal")
-            .map_or(&[][..], Metadata::operands);
+        let entries = self.llvm.flag("Source Lang Literal").map_or(&[][..], Metadata::operands);
         for entry in entries.iter().flatten() {
-            if let Some(&unit) = entry
-                .operand(0)
-                .and_then(|unit| self.debug.nodes.get(&unit))
-            {
+            if let Some(&unit) = entry.operand(0).and_then(|unit| self.debug.nodes.get(&unit)) {
                 let literal = entry.operand(1).and_then(Metadata::as_u64);
-                self.module
-                    .debug
-                    .graph
-                    .set(unit, Field::LanguageLiteral, literal);
+                self.module.debug.graph.set(unit, Field::LanguageLiteral, literal);
             }
         }
     }

@@ -35,11 +35,8 @@ impl<'a> Reader<'a> {
         source: llvm::Value<'a>,
         global: Global,
     ) -> Result<()> {
-        let decorations = self.decorations(
-            self.kinds
-                .decorations
-                .and_then(|kind| source.metadata(kind)),
-        )?;
+        let decorations =
+            self.decorations(self.kinds.decorations.and_then(|kind| source.metadata(kind)))?;
         apply(&mut self.module.globals, global, decorations);
         Ok(())
     }
@@ -65,14 +62,8 @@ impl<'a> Reader<'a> {
         let read = |(node, kind): (&Option<Metadata<'a>>, _)| {
             self.parameter(node.ok_or_else(malformed)?, kind)
         };
-        let parameters = nodes
-            .iter()
-            .zip(&mut walk)
-            .map(read)
-            .collect::<Result<_>>()?;
-        walk.is_complete()
-            .then_some(parameters)
-            .ok_or_else(malformed)
+        let parameters = nodes.iter().zip(&mut walk).map(read).collect::<Result<_>>()?;
+        walk.is_complete().then_some(parameters).ok_or_else(malformed)
     }
 
     fn parameter(&mut self, node: Metadata<'a>, kind: OperandKind) -> Result<Operand> {

@@ -23,8 +23,7 @@ impl<'a> Reader<'a> {
                 if source.kind() == llvm::ValueKind::Variable {
                     self.read_amd_variable(source, global);
                 }
-                self.read_string_attributes(source, global)
-                    .map_err(inside(source))?;
+                self.read_string_attributes(source, global).map_err(inside(source))?;
                 self.read_fpga_metadata(source, global);
                 self.read_auxdata(source, global).map_err(inside(source))?;
             }

@@ -19,11 +19,7 @@ pub(crate) enum Callee {
     Accurate(Op),
 }
 
-const ANNOTATIONS: [&str; 3] = [
-    "llvm.annotation",
-    "llvm.ptr.annotation",
-    "llvm.var.annotation",
-];
+const ANNOTATIONS: [&str; 3] = ["llvm.annotation", "llvm.ptr.annotation", "llvm.var.annotation"];
 
 /// The function behind any aliases.
 pub(crate) fn resolve_alias(mut value: llvm::Value<'_>) -> llvm::Value<'_> {
@@ -35,10 +31,8 @@ pub(crate) fn resolve_alias(mut value: llvm::Value<'_>) -> llvm::Value<'_> {
 
 impl<'a> Reader<'a> {
     pub(crate) fn read_functions(&mut self) -> Result<()> {
-        let (declarations, definitions): (Vec<_>, Vec<_>) = self
-            .llvm
-            .functions()
-            .partition(|function| function.is_declaration());
+        let (declarations, definitions): (Vec<_>, Vec<_>) =
+            self.llvm.functions().partition(|function| function.is_declaration());
         for source in declarations {
             // These have no translation of their own, so only a call of one can be at fault.
             if !source.name().starts_with("llvm.") && !is_variadic(source) {
@@ -58,10 +52,7 @@ impl<'a> Reader<'a> {
             return Ok(known);
         }
         let name = source.name();
-        let callee = match source
-            .intrinsic_name()
-            .and_then(|name| Llvm::from_intrinsic(&name))
-        {
+        let callee = match source.intrinsic_name().and_then(|name| Llvm::from_intrinsic(&name)) {
             _ if ANNOTATIONS.iter().any(|prefix| name.starts_with(prefix)) => Callee::Annotation,
             Some(op) => Callee::Intrinsic(op),
             None if let Some(op) = body::max_error::operation(&name) => Callee::Accurate(op),
@@ -108,10 +99,8 @@ impl<'a> Reader<'a> {
         self.module.globals.operands_mut(func.0)[0] = Operand::Word(control.0);
         self.name_global(source, func.0);
         if !self.module.is_shader() {
-            for attribute in source
-                .attributes(AttributePlace::Return)
-                .iter()
-                .filter_map(parameter_attribute)
+            for attribute in
+                source.attributes(AttributePlace::Return).iter().filter_map(parameter_attribute)
             {
                 self.module.globals.decorate(
                     func.0,
@@ -135,10 +124,7 @@ impl<'a> Reader<'a> {
             "optnone" if has_optnone => FunctionControl::OptNoneEXT,
             _ => FunctionControl::None,
         };
-        attributes
-            .iter()
-            .map(bit)
-            .fold(FunctionControl::None, |all, bit| all | bit)
+        attributes.iter().map(bit).fold(FunctionControl::None, |all, bit| all | bit)
     }
 
     fn read_parameters(&mut self, source: llvm::Value<'a>, func: Func) -> Result<()> {
@@ -166,11 +152,7 @@ impl<'a> Reader<'a> {
             self.read_argument_metadata(source, func);
         }
         let lists = source.metadata(self.kinds.parameter_decorations);
-        for (&list, param) in lists
-            .into_iter()
-            .flat_map(llvm::Metadata::operands)
-            .zip(params)
-        {
+        for (&list, param) in lists.into_iter().flat_map(llvm::Metadata::operands).zip(params) {
             let listed = self.decorations(list)?;
             let ty = self.module.functions[&func].insts.ty(param);
             let is_pointer = ty.and_then(|ty| self.module.storage_class(ty)).is_some();
@@ -204,9 +186,7 @@ impl<'a> Reader<'a> {
         // is typed.
         if let (Some(_), Some(pointee)) = (kind, attribute.ty()) {
             let pointee = self.ty(pointee)?;
-            self.module.functions[&func]
-                .insts
-                .set_operands(param, &operands![pointee]);
+            self.module.functions[&func].insts.set_operands(param, &operands![pointee]);
         }
         let bytes = || u32::try_from(attribute.int()).ok();
         let (decoration, word) = match (kind, &*attribute.name()) {
@@ -218,33 +198,24 @@ impl<'a> Reader<'a> {
             _ => return Ok(()),
         };
         if let Some(word) = word {
-            self.module.functions[&func]
-                .insts
-                .decorate(param, decoration, &operands![word]);
+            self.module.functions[&func].insts.decorate(param, decoration, &operands![word]);
         }
         Ok(())
     }
 
     /// SPIR-V gives a function one name, so each exported alias becomes a function of its own.
     fn export_aliases(&mut self) -> Result<()> {
-        for alias in self
-            .llvm
-            .aliases()
-            .filter(|&alias| !crate::variables::is_internal(alias))
-        {
+        for alias in self.llvm.aliases().filter(|&alias| !crate::variables::is_internal(alias)) {
             let target = resolve_alias(alias);
             if self.module.is_shader() {
                 continue;
             } else if target.kind() != ValueKind::Function {
-                self.export_variable_as(target, alias)
-                    .map_err(inside(alias))?;
+                self.export_variable_as(target, alias).map_err(inside(alias))?;
             } else {
                 let forwarder = self.forwarder(target).map_err(inside(alias))?;
-                self.module
-                    .globals
-                    .retain_decorations(forwarder.0, |decor| {
-                        decor.kind != Decoration::LinkageAttributes
-                    });
+                self.module.globals.retain_decorations(forwarder.0, |decor| {
+                    decor.kind != Decoration::LinkageAttributes
+                });
                 self.name_global(alias, forwarder.0);
             }
         }
@@ -256,12 +227,8 @@ impl<'a> Reader<'a> {
         let target = self.function(source)?;
         let forwarder = self.declare_function(source)?;
         self.module.edit(forwarder, |builder| {
-            let arguments: Vec<Value> = builder
-                .func
-                .params
-                .iter()
-                .map(|&param| param.into())
-                .collect();
+            let arguments: Vec<Value> =
+                builder.func.params.iter().map(|&param| param.into()).collect();
             let call = Value::from(builder.call(target, &arguments));
             let is_void = builder.module.type_op(builder.type_of(call)?) == Op::TypeVoid;
             let result: OperandList = (!is_void).then_some(call.into()).into_iter().collect();

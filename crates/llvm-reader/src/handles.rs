@@ -110,10 +110,5 @@ fn opencl_image(module: &mut Module, shape: &str) -> Option<Type> {
     };
     let [depth, arrayed, multisampled] = ["depth", "array", "msaa"].map(|word| has(word).into());
     let void = module.void_type();
-    spirv_type(
-        module,
-        "Image",
-        &[void],
-        &[dim.0, depth, arrayed, multisampled, 0, 0, access.0],
-    )
+    spirv_type(module, "Image", &[void], &[dim.0, depth, arrayed, multisampled, 0, 0, access.0])
 }

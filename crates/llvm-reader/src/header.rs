@@ -14,10 +14,7 @@ impl Reader<'_> {
         self.module.source.language = Some(self.source_language());
         let model = self.llvm.named_metadata("spirv.MemoryModel").next();
         if let Some(addressing) = model.and_then(|node| number(node, 0)).map(AddressingModel)
-            && matches!(
-                addressing,
-                AddressingModel::Physical32 | AddressingModel::Physical64
-            )
+            && matches!(addressing, AddressingModel::Physical32 | AddressingModel::Physical64)
             && !self.module.is_shader()
         {
             self.module.addressing = addressing;
@@ -26,16 +23,13 @@ impl Reader<'_> {
             }
         }
         let capabilities = self.llvm.named_metadata("spirv.Capability");
-        let capabilities = capabilities
-            .filter_map(|node| number(node, 0))
-            .map(Capability);
+        let capabilities = capabilities.filter_map(|node| number(node, 0)).map(Capability);
         self.module.capabilities.extend(capabilities);
         for name in self.strings(&["spirv.Extension"]) {
             let extension = Extension::from_name(&name).ok_or_else(|| {
                 Error::invalid(format!("!spirv.Extension names the unknown {name}"))
             })?;
-            self.options
-                .require(extension, "!spirv.Extension names it")?;
+            self.options.require(extension, "!spirv.Extension names it")?;
             self.module.extensions.insert(extension);
         }
         self.read_opencl_features();
@@ -76,24 +70,19 @@ impl Reader<'_> {
             let name = self.module.symbol(name);
             self.module.source.extensions.push(name);
         }
-        let capabilities = extensions
-            .iter()
-            .chain(&features)
-            .filter_map(|name| match &**name {
-                "cl_images" => Some(Capability::ImageBasic),
-                "cl_doubles" => Some(Capability::Float64),
-                "cl_khr_fp16" => Some(Capability::Float16),
-                _ => None,
-            });
+        let capabilities = extensions.iter().chain(&features).filter_map(|name| match &**name {
+            "cl_images" => Some(Capability::ImageBasic),
+            "cl_doubles" => Some(Capability::Float64),
+            "cl_khr_fp16" => Some(Capability::Float16),
+            _ => None,
+        });
         self.module.capabilities.extend(capabilities);
     }
 
     /// The strings in the nodes of these lists, sorted and each once.
     fn strings(&self, lists: &[&str]) -> Vec<String> {
         let nodes = lists.iter().flat_map(|list| self.llvm.named_metadata(list));
-        let texts = nodes
-            .flat_map(Metadata::operands)
-            .filter_map(|&operand| operand?.as_text());
+        let texts = nodes.flat_map(Metadata::operands).filter_map(|&operand| operand?.as_text());
         let mut texts: Vec<String> = texts.map(String::from).collect();
         texts.sort_unstable();
         texts.dedup();

@@ -35,15 +35,9 @@ impl<'a> Reader<'a> {
                 FpContract::Fast => false,
             };
             let listed = listed.remove(&source).unwrap_or_default();
-            let modes = self.modes(
-                source,
-                &listed,
-                structors.get(&source).copied(),
-                contraction_off,
-            );
-            modes
-                .and_then(|modes| self.read_kernel(source, modes))
-                .map_err(inside(source))?;
+            let modes =
+                self.modes(source, &listed, structors.get(&source).copied(), contraction_off);
+            modes.and_then(|modes| self.read_kernel(source, modes)).map_err(inside(source))?;
         }
         Ok(())
     }
@@ -87,17 +81,8 @@ impl<'a> Reader<'a> {
         let func = self.entry_function(source)?;
         let name = self.module.symbol(&source.name());
         let (model, interface) = (ExecutionModel::Kernel, Vec::new());
-        self.module.entry_points.push(EntryPoint {
-            model,
-            func,
-            name,
-            interface,
-        });
-        let modes = modes.into_iter().map(|(kind, operands)| Mode {
-            func,
-            kind,
-            operands,
-        });
+        self.module.entry_points.push(EntryPoint { model, func, name, interface });
+        let modes = modes.into_iter().map(|(kind, operands)| Mode { func, kind, operands });
         self.module.modes.extend(modes);
         if self.options.preserve_kernel_arg_types {
             self.keep_as_string(source, "kernel_arg_type");
@@ -128,11 +113,7 @@ impl<'a> Reader<'a> {
                 modes.push(mode);
             }
         }
-        if contraction_off
-            && modes
-                .iter()
-                .all(|&(kind, _)| kind != ExecutionMode::ContractionOff)
-        {
+        if contraction_off && modes.iter().all(|&(kind, _)| kind != ExecutionMode::ContractionOff) {
             modes.push((ExecutionMode::ContractionOff, OperandList::new()));
         }
         Ok(modes)
@@ -142,14 +123,9 @@ impl<'a> Reader<'a> {
     /// that is called as well gets a second one.
     fn entry_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         let own = self.function(source)?;
-        let is_called = source
-            .users()
-            .any(|user| user.callee() == Some(source) || user.aliasee().is_some());
-        let entry = if is_called {
-            self.forwarder(source)?
-        } else {
-            own
-        };
+        let is_called =
+            source.users().any(|user| user.callee() == Some(source) || user.aliasee().is_some());
+        let entry = if is_called { self.forwarder(source)? } else { own };
         for func in [own, entry] {
             self.module
                 .globals
@@ -169,9 +145,7 @@ impl<'a> Reader<'a> {
             let size = |index| Operand::Word(number(node, index).unwrap_or(1));
             Some((kind, (0..count).map(size).collect()))
         });
-        let hint = self
-            .attached(source, "vec_type_hint")
-            .and_then(vector_type_hint);
+        let hint = self.attached(source, "vec_type_hint").and_then(vector_type_hint);
         let hint = hint.map(|hint| (ExecutionMode::VecTypeHint, operands![hint][..].into()));
         sizes.chain(hint).collect()
     }
@@ -182,42 +156,29 @@ impl<'a> Reader<'a> {
             let name = (!name.is_empty()).then(|| self.module.symbol(&name));
             self.module.functions[&func].insts.set_name(param, name);
         }
-        for (&param, qualifiers) in params
-            .iter()
-            .zip(self.texts(source, "kernel_arg_type_qual"))
-        {
+        for (&param, qualifiers) in params.iter().zip(self.texts(source, "kernel_arg_type_qual")) {
             let no_alias = operands![FunctionParameterAttribute::NoAlias.0];
             let decoration = |qualifier| match qualifier {
                 "volatile" => Some((Decoration::Volatile, OperandList::new())),
                 "restrict" => Some((Decoration::FuncParamAttr, no_alias[..].into())),
                 _ => None,
             };
-            let found = qualifiers
-                .split_whitespace()
-                .filter_map(decoration)
-                .collect();
+            let found = qualifiers.split_whitespace().filter_map(decoration).collect();
             decorations::apply(&mut self.module.functions[&func].insts, param, found);
         }
     }
 
     /// The strings of one kind of argument metadata.
     fn texts(&self, source: llvm::Value<'a>, kind: &str) -> Vec<std::borrow::Cow<'a, str>> {
-        let nodes = self
-            .attached(source, kind)
-            .into_iter()
-            .flat_map(Metadata::operands);
-        nodes
-            .map(|node| node.and_then(Metadata::as_text).unwrap_or_default())
-            .collect()
+        let nodes = self.attached(source, kind).into_iter().flat_map(Metadata::operands);
+        nodes.map(|node| node.and_then(Metadata::as_text).unwrap_or_default()).collect()
     }
 
     /// Keeps argument metadata as the string `kind.kernel.first,second,`.
     fn keep_as_string(&mut self, source: llvm::Value<'a>, kind: &str) {
         if self.attached(source, kind).is_some() {
             let mut text = format!("{kind}.{}.", source.name());
-            self.texts(source, kind)
-                .iter()
-                .for_each(|part| text.extend([part, ","]));
+            self.texts(source, kind).iter().for_each(|part| text.extend([part, ","]));
             let text = self.module.symbol(&text);
             let string = self.module.intern(Op::String, None, &operands![text]);
             self.module.roots.push(string);
@@ -229,9 +190,9 @@ impl<'a> Reader<'a> {
 fn vector_type_hint(node: Metadata<'_>) -> Option<u32> {
     let ty = node.operand(0)?.as_value()?.ty();
     let element = match ty.scalar().kind() {
-        TypeKind::Int => [8, 16, 32, 64]
-            .iter()
-            .position(|&bits| bits == ty.scalar().int_width())?,
+        TypeKind::Int => {
+            [8, 16, 32, 64].iter().position(|&bits| bits == ty.scalar().int_width())?
+        }
         TypeKind::Half => 4,
         TypeKind::Float => 5,
         TypeKind::Double => 6,

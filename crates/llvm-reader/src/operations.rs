@@ -58,9 +58,7 @@ impl<'a> Reader<'a> {
                 }
             }
             _ => {
-                return Err(untranslatable(format_args!(
-                    "SPIR-V has nothing like {opcode:?}"
-                )));
+                return Err(untranslatable(format_args!("SPIR-V has nothing like {opcode:?}")));
             }
         })
     }

@@ -13,9 +13,7 @@ use rspv_llvm::{self as llvm, AttributePlace, Linkage, Metadata};
 pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
     let triple = source.triple();
     let architecture = triple.split('-').next().unwrap_or_default();
-    let vulkan = triple
-        .split('-')
-        .find_map(|part| part.strip_prefix("vulkan"));
+    let vulkan = triple.split('-').find_map(|part| part.strip_prefix("vulkan"));
     let (addressing, version) = match vulkan {
         Some(vulkan) if architecture.starts_with("spirv") => {
             (AddressingModel::Logical, version(architecture, vulkan)?)
@@ -24,18 +22,9 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
         _ if architecture.starts_with("dxil") => (AddressingModel::Physical32, Version::V1_6),
         _ => return Ok(None),
     };
-    let stated = source
-        .named_metadata("spirv.MemoryModel")
-        .next()
-        .and_then(|node| number(node, 1));
-    let model = stated
-        .map(MemoryModel)
-        .filter(|&model| model == MemoryModel::Vulkan);
-    let mut module = Module::new(
-        Origin::Llvm,
-        addressing,
-        model.unwrap_or(MemoryModel::GLSL450),
-    );
+    let stated = source.named_metadata("spirv.MemoryModel").next().and_then(|node| number(node, 1));
+    let model = stated.map(MemoryModel).filter(|&model| model == MemoryModel::Vulkan);
+    let mut module = Module::new(Origin::Llvm, addressing, model.unwrap_or(MemoryModel::GLSL450));
     module.version = Some(version);
     // This is how a layout that LLVM 22 reads says `ve`, and what its own DXIL layout says.
     let layout = source.data_layout();
@@ -47,9 +36,7 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
 
 /// The version that the architecture names, or else the newest that this Vulkan must accept.
 fn version(architecture: &str, vulkan: &str) -> Result<Version> {
-    let named = architecture
-        .split_once("1.")
-        .and_then(|(_, minor)| minor.parse().ok());
+    let named = architecture.split_once("1.").and_then(|(_, minor)| minor.parse().ok());
     match (named, vulkan) {
         (Some(minor @ ..=6), _) => Ok(Version { major: 1, minor }),
         (None, "1" | "1.0") => Ok(Version::V1_0),
@@ -65,22 +52,14 @@ fn version(architecture: &str, vulkan: &str) -> Result<Version> {
 fn execution_model(stage: &str) -> Result<ExecutionModel> {
     let known = STAGES.iter().find(|known| known.0 == stage);
     known.map(|known| known.1).ok_or_else(|| {
-        Error::unsupported(format!(
-            "\"hlsl.shader\" names the unknown stage \"{stage}\"."
-        ))
+        Error::unsupported(format!("\"hlsl.shader\" names the unknown stage \"{stage}\"."))
     })
 }
 
 fn group_size(text: &str) -> Result<OperandList> {
     let sides: Option<OperandList> = text
         .split(',')
-        .map(|side| {
-            side.trim()
-                .parse()
-                .ok()
-                .filter(|&side| side > 0)
-                .map(Operand::Word)
-        })
+        .map(|side| side.trim().parse().ok().filter(|&side| side > 0).map(Operand::Word))
         .collect();
     sides.filter(|sides| sides.len() == 3).ok_or_else(|| {
         Error::unsupported(format!(
@@ -93,15 +72,11 @@ impl<'a> Reader<'a> {
     /// Reads what describes the module's functions and variables, once they all exist.
     pub(crate) fn read_shader(&mut self) -> Result<()> {
         let mut listed = self.listed_modes();
-        let definitions: Vec<_> = self
-            .llvm
-            .functions()
-            .filter(|function| !function.is_declaration())
-            .collect();
+        let definitions: Vec<_> =
+            self.llvm.functions().filter(|function| !function.is_declaration()).collect();
         for &source in &definitions {
             let modes = listed.remove(&source).unwrap_or_default();
-            self.read_entry_point(source, &modes)
-                .map_err(inside(source))?;
+            self.read_entry_point(source, &modes).map_err(inside(source))?;
         }
         let is_library =
             self.module.entry_points.is_empty() || self.llvm.triple().ends_with("-library");
@@ -134,16 +109,9 @@ impl<'a> Reader<'a> {
             ));
         }
         let name = self.module.symbol(&source.name());
-        self.module.entry_points.push(EntryPoint {
-            model,
-            func,
-            name,
-            interface: Vec::new(),
-        });
-        let mut modes = listed
-            .iter()
-            .map(|&node| self.listed_mode(node))
-            .collect::<Result<Vec<_>>>()?;
+        self.module.entry_points.push(EntryPoint { model, func, name, interface: Vec::new() });
+        let mut modes =
+            listed.iter().map(|&node| self.listed_mode(node)).collect::<Result<Vec<_>>>()?;
         let has_size = modes.iter().any(|(kind, _)| {
             matches!(*kind, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId)
         });
@@ -154,24 +122,17 @@ impl<'a> Reader<'a> {
             )
         {
             let size = attributes.get("hlsl.numthreads").map(|size| size.text());
-            modes.push((
-                ExecutionMode::LocalSize,
-                group_size(size.as_deref().unwrap_or("1,1,1"))?,
-            ));
+            modes.push((ExecutionMode::LocalSize, group_size(size.as_deref().unwrap_or("1,1,1"))?));
         }
-        if attributes
-            .get("enable-maximal-reconvergence")
-            .is_some_and(|flag| flag.text() == "true")
+        if attributes.get("enable-maximal-reconvergence").is_some_and(|flag| flag.text() == "true")
         {
             modes.push((ExecutionMode::MaximallyReconvergesKHR, OperandList::new()));
         }
-        self.module
-            .modes
-            .extend(modes.into_iter().map(|(kind, operands)| Mode {
-                func,
-                kind,
-                operands,
-            }));
+        self.module.modes.extend(modes.into_iter().map(|(kind, operands)| Mode {
+            func,
+            kind,
+            operands,
+        }));
         Ok(())
     }
 
@@ -190,14 +151,9 @@ impl<'a> Reader<'a> {
                 ));
             };
             let operands = &self.parameters(kind.info(), &node.operands()[2..])?;
-            self.module.globals.add_decoration(
-                variable,
-                Decor {
-                    kind,
-                    member: Some(member),
-                    operands,
-                },
-            );
+            self.module
+                .globals
+                .add_decoration(variable, Decor { kind, member: Some(member), operands });
         }
         Ok(())
     }
@@ -211,11 +167,7 @@ impl<'a> Reader<'a> {
                 ));
             }
             let func = self.function(source)?;
-            self.module.modes.push(Mode {
-                func,
-                kind,
-                operands: OperandList::new(),
-            });
+            self.module.modes.push(Mode { func, kind, operands: OperandList::new() });
         }
         Ok(())
     }

@@ -36,9 +36,7 @@ fn requested_version(suffix: &str, options: &ForwardOptions) -> Result<Option<Ve
     if suffix.is_empty() {
         return Ok(None);
     }
-    let minor = suffix
-        .strip_prefix("v1.")
-        .and_then(|minor| minor.parse().ok());
+    let minor = suffix.strip_prefix("v1.").and_then(|minor| minor.parse().ok());
     let version = minor.map(|minor| Version { major: 1, minor });
     match version.filter(|&version| version <= Version::V1_6) {
         None => Err(Error::unsupported(format!(

@@ -39,9 +39,9 @@ impl<'a> Reader<'a> {
             (TypeKind::Half, _) => self.module.float_type(16),
             (TypeKind::Float, _) => self.module.float_type(32),
             (TypeKind::Double, _) => self.module.float_type(64),
-            (TypeKind::BFloat, _) => self
-                .module
-                .intern_type(Op::TypeFloat, &operands![16, FPEncoding::BFloat16KHR.0]),
+            (TypeKind::BFloat, _) => {
+                self.module.intern_type(Op::TypeFloat, &operands![16, FPEncoding::BFloat16KHR.0])
+            }
             (TypeKind::Int, _) => {
                 limits::INT_BITS.check(source.int_width())?;
                 self.module.int_type(source.int_width())
@@ -71,9 +71,7 @@ impl<'a> Reader<'a> {
             }
             (TypeKind::Token, _) => self.token_type()?,
             _ => {
-                return Err(Error::unsupported(format!(
-                    "SPIR-V has no type like {source}"
-                )));
+                return Err(Error::unsupported(format!("SPIR-V has no type like {source}")));
             }
         })
     }
@@ -112,9 +110,7 @@ impl<'a> Reader<'a> {
         match storage_class_of(address_space) {
             // Both are parts of global memory, so telling them apart is only a hint.
             Some(StorageClass::DeviceOnlyINTEL | StorageClass::HostOnlyINTEL)
-                if !self
-                    .options
-                    .allows(Extension::SPV_INTEL_usm_storage_classes) =>
+                if !self.options.allows(Extension::SPV_INTEL_usm_storage_classes) =>
             {
                 Ok(StorageClass::CrossWorkgroup)
             }

@@ -13,9 +13,7 @@ pub(crate) fn is_internal(global: llvm::Value<'_>) -> bool {
 
 /// Whether a variable only tells LLVM something about other globals, as `llvm.used` does.
 fn is_bookkeeping(variable: llvm::Value<'_>) -> bool {
-    variable
-        .section()
-        .is_some_and(|section| section == "llvm.metadata")
+    variable.section().is_some_and(|section| section == "llvm.metadata")
         || matches!(
             &*variable.name(),
             "llvm.used" | "llvm.compiler.used" | crate::extensions::annotations::GLOBAL_LIST
@@ -65,10 +63,7 @@ impl<'a> Reader<'a> {
         };
         let pointer = self.opaque_pointer(class);
         let operands = operands![class.0, data];
-        let variable = self
-            .module
-            .globals
-            .push(Op::UntypedVariableKHR, Some(pointer), &operands);
+        let variable = self.module.globals.push(Op::UntypedVariableKHR, Some(pointer), &operands);
         self.module.roots.push(variable);
         self.name_global(source, variable);
         self.decorate_variable(source, variable)?;
@@ -87,28 +82,17 @@ impl<'a> Reader<'a> {
         let pointer = self.opaque_pointer(class);
         self.module
             .globals
-            .push(
-                Op::SpecConstantOp,
-                Some(pointer),
-                &operands![cast.0, variable],
-            )
+            .push(Op::SpecConstantOp, Some(pointer), &operands![cast.0, variable])
             .into()
     }
 
     fn decorate_variable(&mut self, source: llvm::Value<'a>, variable: Global) -> Result<()> {
         if !self.module.is_shader() {
             if source.is_constant_variable() {
-                self.module
-                    .globals
-                    .decorate(variable, Decoration::Constant, &[]);
+                self.module.globals.decorate(variable, Decoration::Constant, &[]);
             }
-            if let Some(bytes) = source
-                .alignment()
-                .and_then(|bytes| u32::try_from(bytes).ok())
-            {
-                self.module
-                    .globals
-                    .decorate(variable, Decoration::Alignment, &operands![bytes]);
+            if let Some(bytes) = source.alignment().and_then(|bytes| u32::try_from(bytes).ok()) {
+                self.module.globals.decorate(variable, Decoration::Alignment, &operands![bytes]);
             }
         }
         self.read_global_decorations(source, variable)?;
@@ -140,9 +124,7 @@ impl<'a> Reader<'a> {
         if variable.linkage() == Linkage::Common {
             // Any other zero of a scalar type is a plain constant, so this tells the two apart.
             let ty = self.ty(source.ty())?;
-            return Ok(Some(
-                self.module.intern(Op::ConstantNull, Some(ty), &[]).into(),
-            ));
+            return Ok(Some(self.module.intern(Op::ConstantNull, Some(ty), &[]).into()));
         }
         if !matches!(source.kind(), ValueKind::Undef | ValueKind::Poison) {
             return self.constant(source).map(Some);
@@ -152,10 +134,7 @@ impl<'a> Reader<'a> {
             return Ok(None);
         }
         let members = self.types(source.ty().subtypes())?;
-        let members: Vec<Value> = members
-            .into_iter()
-            .map(|ty| self.module.undef(ty))
-            .collect();
+        let members: Vec<Value> = members.into_iter().map(|ty| self.module.undef(ty)).collect();
         let ty = self.ty(source.ty())?;
         Ok(Some(self.module.const_composite(ty, &members)))
     }

@@ -19,13 +19,7 @@ impl<'a> Writer<'a> {
     /// What every annotation consists of: its subject, its text, and no file, line or arguments.
     fn annotation(&self, subject: Value<'a>, text: Value<'a>) -> Result<[Value<'a>; 5]> {
         let nothing = self.llvm.poison(text.ty())?;
-        Ok([
-            subject,
-            text,
-            nothing,
-            self.llvm.poison(self.llvm.int_type(32)?)?,
-            nothing,
-        ])
+        Ok([subject, text, nothing, self.llvm.poison(self.llvm.int_type(32)?)?, nothing])
     }
 
     fn text_variable(&self, text: &str) -> Result<Value<'a>> {
@@ -48,10 +42,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn annotate_global(&mut self, symbol: Value<'a>, global: Global) -> Result<()> {
-        for text in self
-            .ir
-            .annotation_texts(self.ir.globals.decorations(global))
-        {
+        for text in self.ir.annotation_texts(self.ir.globals.decorations(global)) {
             // All entries of the list have one type.
             let plain = self.llvm.pointer_type(0)?;
             let subject = if symbol.ty() == plain {
@@ -89,12 +80,9 @@ impl<'a> Writer<'a> {
             let text = self.shared_text(text)?;
             let arguments = self.annotation(value, text)?;
             if is_variable(value) {
-                self.llvm
-                    .call_intrinsic("llvm.var.annotation", self.void()?, &arguments)?;
+                self.llvm.call_intrinsic("llvm.var.annotation", self.void()?, &arguments)?;
             } else {
-                value = self
-                    .llvm
-                    .call_intrinsic("llvm.ptr.annotation", value.ty(), &arguments)?;
+                value = self.llvm.call_intrinsic("llvm.ptr.annotation", value.ty(), &arguments)?;
             }
         }
         Ok(value)
@@ -108,9 +96,7 @@ impl<'a> Writer<'a> {
             _ => return Ok(value),
         };
         let annotation = self.annotation(value, self.text_variable(REGISTER_ANNOTATION)?)?;
-        Ok(self
-            .llvm
-            .call_intrinsic(intrinsic, value.ty(), &annotation[..arguments])?)
+        Ok(self.llvm.call_intrinsic(intrinsic, value.ty(), &annotation[..arguments])?)
     }
 }
 

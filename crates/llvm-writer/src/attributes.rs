@@ -24,11 +24,7 @@ impl<'a> Writer<'a> {
         let name = self.ir.text(operands.text(0)?);
         let text = operands.text(1).ok().map(|text| self.ir.text(text));
         if text.is_some() || !self.llvm.add_attribute(to, place, NewAttribute::Flag(name)) {
-            self.llvm.add_attribute(
-                to,
-                place,
-                NewAttribute::Text(name, text.unwrap_or_default()),
-            );
+            self.llvm.add_attribute(to, place, NewAttribute::Text(name, text.unwrap_or_default()));
         }
         Ok(())
     }

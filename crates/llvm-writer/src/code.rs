@@ -34,11 +34,7 @@ pub(crate) struct Operation<'a> {
 impl<'a> Operation<'a> {
     #[inline]
     pub(crate) fn of<K: EntityRef>(arena: &'a Arena<K>, key: K) -> Self {
-        Operation {
-            op: arena.op(key),
-            ty: arena.ty(key),
-            operands: arena.operands(key),
-        }
+        Operation { op: arena.op(key), ty: arena.ty(key), operands: arena.operands(key) }
     }
 
     /// The operands from `index` on.
@@ -92,21 +88,17 @@ impl<'a> Writer<'a> {
         self.at_global(func.0, |writer| writer.start_body(func))?;
         let module = self.ir;
         let locate = |inst, fault: Fault| {
-            fault
-                .about_op(ir.insts.op(inst))
-                .at(|| module.position(func, ir.sites[inst]))
+            fault.about_op(ir.insts.op(inst)).at(|| module.position(func, ir.sites[inst]))
         };
         for &block in &ir.layout {
             self.llvm.move_to(self.body.blocks[block]);
             for &inst in &ir.blocks[block].insts {
-                self.write_instruction(block, inst)
-                    .map_err(|fault| locate(inst, fault))?;
+                self.write_instruction(block, inst).map_err(|fault| locate(inst, fault))?;
             }
         }
         self.llvm.move_to(None);
         self.attach_index_groups();
-        self.fill_phis()
-            .map_err(|(inst, fault)| locate(inst, fault).into())
+        self.fill_phis().map_err(|(inst, fault)| locate(inst, fault).into())
     }
 
     fn start_body(&mut self, func: Func) -> Result<()> {
@@ -157,9 +149,7 @@ impl<'a> Writer<'a> {
         // An operation that changes nothing gives back its operand, which must stay as it is.
         let is_new = || {
             let is_it = |operand: &Operand| {
-                operand
-                    .inst()
-                    .is_some_and(|it| self.body.values[it] == Some(value))
+                operand.inst().is_some_and(|it| self.body.values[it] == Some(value))
             };
             value.kind() == ValueKind::Instruction && !insts.operands(inst).iter().any(is_it)
         };
@@ -169,11 +159,7 @@ impl<'a> Writer<'a> {
         if let Some(name) = name {
             self.llvm.set_name(value, self.ir.text(name));
         }
-        if is_decorated {
-            self.decorate(inst, value)
-        } else {
-            Ok(value)
-        }
+        if is_decorated { self.decorate(inst, value) } else { Ok(value) }
     }
 
     fn decorate(&mut self, inst: Inst, value: Value<'a>) -> Result<Value<'a>> {
@@ -183,8 +169,7 @@ impl<'a> Writer<'a> {
                 Decoration::NoSignedWrap => self.llvm.add_wrap_flags(value, true, false),
                 Decoration::NoUnsignedWrap => self.llvm.add_wrap_flags(value, false, true),
                 Decoration::FPFastMathMode => {
-                    self.llvm
-                        .set_fast_math(value, arithmetic::fast_math(decor.operands.word(0)?));
+                    self.llvm.set_fast_math(value, arithmetic::fast_math(decor.operands.word(0)?));
                 }
                 Decoration::Alignment | Decoration::AlignmentId
                     if value.opcode() == Some(rspv_llvm::Opcode::Alloca) =>
@@ -220,9 +205,7 @@ impl<'a> Writer<'a> {
         }
         match it.op {
             Op::Undef => self.result_type(it).and_then(|ty| Ok(self.llvm.undef(ty)?)),
-            Op::PoisonKHR => self
-                .result_type(it)
-                .and_then(|ty| Ok(self.llvm.poison(ty)?)),
+            Op::PoisonKHR => self.result_type(it).and_then(|ty| Ok(self.llvm.poison(ty)?)),
             Op::Load => self.load(it),
             Op::Store => self.store(it),
             Op::CopyMemory | Op::CopyMemorySized => self.copy_memory(it),
@@ -311,11 +294,7 @@ impl<'a> Writer<'a> {
 
     /// The type of an operand in the IR, where pointers may have a pointee.
     pub(crate) fn operand_type(&self, it: Operation<'_>, index: usize) -> Result<ir::Type> {
-        Ok(self
-            .body
-            .ir
-            .type_of(self.ir, it.operands.value(index)?)
-            .ok_or(IllTyped)?)
+        Ok(self.body.ir.type_of(self.ir, it.operands.value(index)?).ok_or(IllTyped)?)
     }
 
     /// Names a step of an expansion.

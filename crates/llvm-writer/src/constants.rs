@@ -57,9 +57,7 @@ impl<'a> Writer<'a> {
         let global = value.global().ok_or(IllTyped)?;
         self.constant(global)?.ok_or_else(|| {
             let name = self.ir.globals.op(global).name().unwrap_or_default();
-            Fault::unsupported(format!(
-                "a constant is needed, and LLVM has none for this Op{name}"
-            ))
+            Fault::unsupported(format!("a constant is needed, and LLVM has none for this Op{name}"))
         })
     }
 
@@ -102,11 +100,7 @@ impl<'a> Writer<'a> {
             Op::ConstantFunctionPointerINTEL => self.function_pointer(it),
             Op::SpecConstantOp => {
                 let op = Op(it.operands.word(0)?);
-                self.compute(Operation {
-                    op,
-                    operands: &it.operands[1..],
-                    ..it
-                })
+                self.compute(Operation { op, operands: &it.operands[1..], ..it })
             }
             Op::Variable | Op::UntypedVariableKHR => Err(Fault::unsupported(
                 "a variable that holds a constant sampler can only be loaded from",
@@ -126,34 +120,23 @@ impl<'a> Writer<'a> {
         let signature = self.llvm.function_type(ty, &[bits.ty()], false)?;
         let function = match self.llvm.module().symbol(NAME) {
             Some(declared) => declared,
-            None => self
-                .llvm
-                .function(signature, NAME, CallingConvention::C, 0)?,
+            None => self.llvm.function(signature, NAME, CallingConvention::C, 0)?,
         };
         Ok(self.llvm.call(function, &[bits])?)
     }
 
     fn pipe_storage(&mut self, global: Global, operands: &[Operand]) -> Result<Value<'a>> {
-        let members = operands
-            .iter()
-            .map(|&word| self.number(self.llvm.int_type(32)?, &[word]));
+        let members = operands.iter().map(|&word| self.number(self.llvm.int_type(32)?, &[word]));
         let members: Vec<_> = members.collect::<Result<_>>()?;
         let types: Vec<_> = members.iter().map(|member| member.ty()).collect();
-        let ty = self
-            .llvm
-            .struct_type("spirv.ConstantPipeStorage", &types, false)?;
+        let ty = self.llvm.struct_type("spirv.ConstantPipeStorage", &types, false)?;
         let space = self.address_space(StorageClass::CrossWorkgroup)?;
         let name = self.ir.name_of(global).unwrap_or_default();
         let variable = self.llvm.variable(ty, space, name, false)?;
-        self.llvm
-            .set_initialiser(variable, self.llvm.aggregate(ty, &members)?)?;
+        self.llvm.set_initialiser(variable, self.llvm.aggregate(ty, &members)?)?;
         self.llvm.set_linkage(
             variable,
-            if name.is_empty() {
-                Linkage::Internal
-            } else {
-                Linkage::LinkOnceOdr
-            },
+            if name.is_empty() { Linkage::Internal } else { Linkage::LinkOnceOdr },
         );
         self.llvm.set_alignment(variable, 4)?;
         Ok(variable)

@@ -44,17 +44,11 @@ impl<'a> Writer<'a> {
         self.debug.underlying = graph.underlying_types();
         self.write_nodes();
         if debug.dwarf_version != 0 {
-            self.add_flag(
-                MAXIMUM,
-                "Dwarf Version",
-                self.metadata_word(debug.dwarf_version)?,
-            )?;
+            self.add_flag(MAXIMUM, "Dwarf Version", self.metadata_word(debug.dwarf_version)?)?;
         }
         let (mut units, mut literals) = (Vec::new(), Vec::new());
-        for (&unit, made) in debug
-            .units
-            .iter()
-            .filter_map(|unit| Some((unit, self.debug.nodes[*unit]?)))
+        for (&unit, made) in
+            debug.units.iter().filter_map(|unit| Some((unit, self.debug.nodes[*unit]?)))
         {
             units.push(made);
             if let Some(literal) = graph.get(unit, Field::LanguageLiteral).number() {
@@ -64,35 +58,21 @@ impl<'a> Writer<'a> {
         if !literals.is_empty() {
             self.add_flag(WARNING, "Source Lang Literal", self.llvm.node(&literals))?;
         }
-        self.add_flag(
-            WARNING,
-            "Debug Info Version",
-            self.metadata_word(METADATA_VERSION)?,
-        )?;
+        self.add_flag(WARNING, "Debug Info Version", self.metadata_word(METADATA_VERSION)?)?;
         self.llvm.add_named_metadata("llvm.dbg.cu", &units);
         Ok(())
     }
 
     fn add_flag(&self, behaviour: u32, name: &str, value: Metadata<'a>) -> Result<()> {
-        let flag = [
-            self.metadata_word(behaviour)?,
-            self.llvm.metadata_text(name),
-            value,
-        ];
-        self.llvm
-            .add_named_metadata("llvm.module.flags", &[self.llvm.node(&flag)]);
+        let flag = [self.metadata_word(behaviour)?, self.llvm.metadata_text(name), value];
+        self.llvm.add_named_metadata("llvm.module.flags", &[self.llvm.node(&flag)]);
         Ok(())
     }
 
     pub(crate) fn attach_subprogram(&mut self, function: Value<'a>) {
         self.debug.latest = None;
         self.llvm.set_location(None);
-        if let Some(subprogram) = self
-            .body
-            .ir
-            .subprogram
-            .and_then(|node| self.debug.nodes[node])
-        {
+        if let Some(subprogram) = self.body.ir.subprogram.and_then(|node| self.debug.nodes[node]) {
             self.llvm.attach_debug_node(function, subprogram);
         }
     }
@@ -101,20 +81,14 @@ impl<'a> Writer<'a> {
     #[inline]
     pub(crate) fn locate(&mut self, inst: Inst) {
         if !self.ir.debug.units.is_empty() {
-            let location = self
-                .location_of(inst)
-                .or_else(|| self.location_for_call(inst));
+            let location = self.location_of(inst).or_else(|| self.location_for_call(inst));
             self.llvm.set_location(location);
         }
     }
 
     fn location_of(&mut self, inst: Inst) -> Option<Metadata<'a>> {
         let location = self.body.ir.sites[inst].location.expand()?;
-        if self
-            .debug
-            .latest
-            .is_none_or(|(latest, _)| latest != location)
-        {
+        if self.debug.latest.is_none_or(|(latest, _)| latest != location) {
             self.write_calls_around(location);
             let made = self.make_location(location, false);
             let own = made
@@ -132,26 +106,15 @@ impl<'a> Writer<'a> {
             .operands(inst)
             .first()
             .filter(|_| body.insts.op(inst) == Op::FunctionCall)?;
-        self.ir
-            .functions
-            .get(&self.ir.as_func(callee.value()?)?)?
-            .subprogram?;
+        self.ir.functions.get(&self.ir.as_func(callee.value()?)?)?.subprogram?;
         let scope = self.debug.nodes[body.subprogram?];
-        self.llvm.debug_location(
-            Place {
-                scope,
-                ..Place::default()
-            },
-            false,
-        )
+        self.llvm.debug_location(Place { scope, ..Place::default() }, false)
     }
 
     fn write_calls_around(&mut self, location: Location) {
         let outer = |&location: &Location| self.ir.debug.places[location].inlined_at.expand();
         let calls = std::iter::successors(outer(&location), outer);
-        let missing: Vec<_> = calls
-            .take_while(|&call| self.debug.calls[call].is_none())
-            .collect();
+        let missing: Vec<_> = calls.take_while(|&call| self.debug.calls[call].is_none()).collect();
         for &call in missing.iter().rev() {
             self.debug.calls[call] = self.make_location(call, true);
         }
@@ -177,11 +140,8 @@ impl<'a> Writer<'a> {
     /// Writes a debug record, unless it contradicts its own location or variable.
     pub(crate) fn write_record(&mut self, inst: Inst) -> Result<()> {
         let body = self.body.ir;
-        let &[
-            Operand::Node(variable),
-            Operand::Node(expression),
-            ref value @ ..,
-        ] = body.insts.operands(inst)
+        let &[Operand::Node(variable), Operand::Node(expression), ref value @ ..] =
+            body.insts.operands(inst)
         else {
             return Ok(());
         };
@@ -229,19 +189,14 @@ impl<'a> Writer<'a> {
 
     /// The size of a node's type in bits, or 0.
     fn type_size(&self, node: Node) -> u64 {
-        let ty = self
-            .graph()
-            .node(node, Field::Type)
-            .and_then(|ty| self.debug.underlying[ty].expand());
+        let ty =
+            self.graph().node(node, Field::Type).and_then(|ty| self.debug.underlying[ty].expand());
         ty.map_or(0, |ty| self.graph().number(ty, Field::Size))
     }
 
     /// Whether `fragment`, if there is one, is a proper part of `variable`.
     fn has_part(&self, variable: Node, fragment: Option<Operation>) -> bool {
-        match (
-            fragment.as_ref().map(Operation::operands),
-            self.type_size(variable),
-        ) {
+        match (fragment.as_ref().map(Operation::operands), self.type_size(variable)) {
             (Some(&[offset, size]), whole @ 1..) => size < whole && offset <= whole - size,
             _ => true,
         }

@@ -36,8 +36,7 @@ fn has_own_form(kind: Decoration) -> bool {
 
 impl<'a> Writer<'a> {
     pub(crate) fn attach(&self, to: Value<'a>, kind: &str, node: Metadata<'a>) {
-        self.llvm
-            .attach(to, self.llvm.module().metadata_kind(kind), node);
+        self.llvm.attach(to, self.llvm.module().metadata_kind(kind), node);
     }
 
     pub(crate) fn metadata_word(&self, word: u32) -> Result<Metadata<'a>> {
@@ -46,10 +45,8 @@ impl<'a> Writer<'a> {
 
     /// A node of 32-bit integers.
     pub(crate) fn words_node(&self, words: &[u32]) -> Result<Metadata<'a>> {
-        let words: Vec<_> = words
-            .iter()
-            .map(|&word| self.metadata_word(word))
-            .collect::<Result<_>>()?;
+        let words: Vec<_> =
+            words.iter().map(|&word| self.metadata_word(word)).collect::<Result<_>>()?;
         Ok(self.llvm.node(&words))
     }
 
@@ -58,10 +55,8 @@ impl<'a> Writer<'a> {
         &self,
         texts: impl IntoIterator<Item = impl AsRef<str>>,
     ) -> Metadata<'a> {
-        let texts: Vec<_> = texts
-            .into_iter()
-            .map(|text| self.llvm.metadata_text(text.as_ref()))
-            .collect();
+        let texts: Vec<_> =
+            texts.into_iter().map(|text| self.llvm.metadata_text(text.as_ref())).collect();
         self.llvm.node(&texts)
     }
 
@@ -130,18 +125,12 @@ impl<'a> Writer<'a> {
         body: &'a ir::Function,
     ) -> Result<()> {
         let all = function.calling_convention() == CallingConvention::SPIR_KERNEL;
-        let lists = body
-            .params
-            .iter()
-            .map(|&it| self.decoration_nodes(body.insts.decorations(it), all));
+        let lists =
+            body.params.iter().map(|&it| self.decoration_nodes(body.insts.decorations(it), all));
         let lists: Vec<_> = lists.collect::<Result<_>>()?;
         if all || lists.iter().any(|list| !list.is_empty()) {
             let nodes: Vec<_> = lists.iter().map(|list| self.llvm.node(list)).collect();
-            self.attach(
-                function,
-                "spirv.ParameterDecorations",
-                self.llvm.node(&nodes),
-            );
+            self.attach(function, "spirv.ParameterDecorations", self.llvm.node(&nodes));
         }
         Ok(())
     }

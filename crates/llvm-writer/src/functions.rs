@@ -16,11 +16,8 @@ impl<'a> Writer<'a> {
         let in_code_section = self.functions_in_code_section();
         for (&func, body) in &self.ir.functions {
             if !self.kernels.is_dropped(func) {
-                let space = if in_code_section.contains(&func.0) {
-                    self.code_address_space()?
-                } else {
-                    0
-                };
+                let space =
+                    if in_code_section.contains(&func.0) { self.code_address_space()? } else { 0 };
                 let declared = self.at_global(func.0, |writer| {
                     writer.declare_function(func, body, space, &mut defined)
                 })?;
@@ -64,11 +61,8 @@ impl<'a> Writer<'a> {
         };
         if !body.is_declaration() && convention != CallingConvention::SPIR_KERNEL {
             let lost_its_name = name.is_empty() && self.ir.linkage(func).is_some();
-            let linkage = if lost_its_name {
-                rspv_llvm::Linkage::Internal
-            } else {
-                self.linkage(func.0)
-            };
+            let linkage =
+                if lost_its_name { rspv_llvm::Linkage::Internal } else { self.linkage(func.0) };
             self.llvm.set_linkage(function, linkage);
         }
         self.describe_function(func, body, function)?;
@@ -80,24 +74,13 @@ impl<'a> Writer<'a> {
         if let Some(name) = self.kernels.name_of(func) {
             return (name, CallingConvention::SPIR_KERNEL);
         }
-        let name = if body.is_declaration() {
-            self.ir.name_of(func)
-        } else {
-            self.linked_name(func)
-        };
+        let name =
+            if body.is_declaration() { self.ir.name_of(func) } else { self.linked_name(func) };
         let name = name.filter(|name| !self.kernels.is_name(name));
-        let is_c = self
-            .ir
-            .globals
-            .decoration(func.0, Llvm::C_CONVENTION)
-            .is_some();
+        let is_c = self.ir.globals.decoration(func.0, Llvm::C_CONVENTION).is_some();
         (
             name.unwrap_or_default(),
-            if is_c {
-                CallingConvention::C
-            } else {
-                CallingConvention::SPIR_FUNC
-            },
+            if is_c { CallingConvention::C } else { CallingConvention::SPIR_FUNC },
         )
     }
 
@@ -109,11 +92,7 @@ impl<'a> Writer<'a> {
             return Ok(ty);
         }
         let (result, parameters) = ty.signature().ok_or(IllTyped)?;
-        let result = if is_intrinsic {
-            self.literal(result)?
-        } else {
-            result
-        };
+        let result = if is_intrinsic { self.literal(result)? } else { result };
         Ok(self.llvm.function_type(result, parameters, is_variadic)?)
     }
 
@@ -160,10 +139,8 @@ impl<'a> Writer<'a> {
         control: FunctionControl,
         is_declaration: bool,
     ) {
-        let add = |attribute| {
-            self.llvm
-                .add_attribute(function, AttributePlace::Function, attribute)
-        };
+        let add =
+            |attribute| self.llvm.add_attribute(function, AttributePlace::Function, attribute);
         add(NewAttribute::Flag("nounwind"));
         // LLVM allows `optnone` only with `noinline`, and that only without `alwaysinline`.
         if control.contains(FunctionControl::OptNoneEXT) {
@@ -187,17 +164,9 @@ impl<'a> Writer<'a> {
     /// Marks each function that leads to a barrier or another convergent call, so that an optimiser
     /// does not move calls of it between branches. Nothing calls a kernel.
     pub(crate) fn spread_convergence(&self) {
-        let is_convergent = |function: &Value<'_>| {
-            function
-                .attributes(AttributePlace::Function)
-                .has("convergent")
-        };
-        let mut pending: Vec<_> = self
-            .llvm
-            .module()
-            .functions()
-            .filter(is_convergent)
-            .collect();
+        let is_convergent =
+            |function: &Value<'_>| function.attributes(AttributePlace::Function).has("convergent");
+        let mut pending: Vec<_> = self.llvm.module().functions().filter(is_convergent).collect();
         while let Some(callee) = pending.pop() {
             for caller in callee.users().filter_map(|call| call.block()?.function()) {
                 if !is_convergent(&caller)
@@ -216,10 +185,8 @@ impl<'a> Writer<'a> {
 
     /// The LLVM function that gets the code of `func`.
     pub(crate) fn function_to_define(&self, func: Func) -> Result<Value<'a>> {
-        let function = self
-            .written(func)
-            .filter(|it| it.kind() == ValueKind::Function)
-            .ok_or(IllTyped)?;
+        let function =
+            self.written(func).filter(|it| it.kind() == ValueKind::Function).ok_or(IllTyped)?;
         if !function.is_declaration() {
             return Err(clash(&function.name()).into());
         }

@@ -30,10 +30,7 @@ impl<'a> Argument<'a> {
     }
 
     fn name(self) -> &'a str {
-        self.body
-            .insts
-            .name(self.inst)
-            .map_or("", |name| self.module.text(name))
+        self.body.insts.name(self.inst).map_or("", |name| self.module.text(name))
     }
 
     fn address_space(self) -> u32 {
@@ -51,13 +48,7 @@ impl<'a> Argument<'a> {
             Op::TypePipe => 0,
             _ => return "none",
         };
-        match self
-            .module
-            .globals
-            .operands(self.ty.0)
-            .word(place)
-            .map(AccessQualifier)
-        {
+        match self.module.globals.operands(self.ty.0).word(place).map(AccessQualifier) {
             Ok(AccessQualifier::WriteOnly) => "write_only",
             Ok(AccessQualifier::ReadWrite) => "read_write",
             _ => "read_only",
@@ -65,50 +56,29 @@ impl<'a> Argument<'a> {
     }
 
     fn qualifiers(self) -> String {
-        let is_volatile = self
-            .body
-            .insts
-            .decoration(self.inst, Decoration::Volatile)
-            .is_some();
+        let is_volatile = self.body.insts.decoration(self.inst, Decoration::Volatile).is_some();
         let all = [
             is_volatile.then_some("volatile"),
-            self.has(FunctionParameterAttribute::NoAlias)
-                .then_some("restrict"),
+            self.has(FunctionParameterAttribute::NoAlias).then_some("restrict"),
             (self.module.type_op(self.ty) == Op::TypePipe).then_some("pipe"),
         ];
         all.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 
     fn type_name(self) -> String {
-        let by_value = self
-            .module
-            .pointee(self.ty)
-            .filter(|_| self.has(FunctionParameterAttribute::ByVal));
-        let sign = if self.has(FunctionParameterAttribute::Zext) {
-            "u"
-        } else {
-            ""
-        };
+        let by_value =
+            self.module.pointee(self.ty).filter(|_| self.has(FunctionParameterAttribute::ByVal));
+        let sign = if self.has(FunctionParameterAttribute::Zext) { "u" } else { "" };
         let (mut ty, mut stars) = (by_value.unwrap_or(self.ty), String::new());
-        while let TypeKind::Pointer {
-            pointee: Some(inner),
-            ..
-        }
+        while let TypeKind::Pointer { pointee: Some(inner), .. }
         | TypeKind::Array { element: inner, .. } = self.module.kind(ty)
             && ir::limits::NESTING.check(stars.len()).is_ok()
         {
             stars.push('*');
             ty = inner;
         }
-        let lanes = self
-            .module
-            .vector_len(ty)
-            .map(|len| len.to_string())
-            .unwrap_or_default();
-        format!(
-            "{}{lanes}{stars}",
-            plain_type_name(self.module, self.module.scalar_of(ty), sign)
-        )
+        let lanes = self.module.vector_len(ty).map(|len| len.to_string()).unwrap_or_default();
+        format!("{}{lanes}{stars}", plain_type_name(self.module, self.module.scalar_of(ty), sign))
     }
 }
 
@@ -157,18 +127,9 @@ fn image_name(operands: &[Operand]) -> String {
         _ => "2d",
     };
     let part = |index, text| {
-        if operands.word(index) == Ok(1) {
-            text
-        } else {
-            ""
-        }
+        if operands.word(index) == Ok(1) { text } else { "" }
     };
-    format!(
-        "image{shape}{}{}{}_t",
-        part(3, "_array"),
-        part(4, "_msaa"),
-        part(2, "_depth")
-    )
+    format!("image{shape}{}{}{}_t", part(3, "_array"), part(4, "_msaa"), part(2, "_depth"))
 }
 
 /// The items of `a,b<c,d>,`.
@@ -194,11 +155,7 @@ impl<'a> Writer<'a> {
         let is_wanted = |&&global: &_| {
             self.options.preserve_kernel_arg_types && ir.globals.op(global) == Op::String
         };
-        ir.roots
-            .iter()
-            .filter(is_wanted)
-            .filter_map(entry)
-            .collect()
+        ir.roots.iter().filter(is_wanted).filter_map(entry).collect()
     }
 
     pub(crate) fn describe_arguments(
@@ -208,24 +165,14 @@ impl<'a> Writer<'a> {
         body: &ir::Function,
         preserved: &PreservedTypes<'_>,
     ) -> Result<()> {
-        let argument = |&inst| {
-            Some(Argument {
-                module: self.ir,
-                body,
-                inst,
-                ty: body.insts.ty(inst)?,
-            })
-        };
+        let argument =
+            |&inst| Some(Argument { module: self.ir, body, inst, ty: body.insts.ty(inst)? });
         let arguments: Vec<_> = body.params.iter().filter_map(argument).collect();
         let each = || arguments.iter().copied();
         let attach_list = |kind, derived: &Vec<String>| {
             let list = preserved.get(&(kind, name)).map(|list| split_list(list));
             let list = list.filter(|list| list.len() == derived.len());
-            self.attach(
-                kernel,
-                kind,
-                self.texts_node(list.as_ref().unwrap_or(derived)),
-            );
+            self.attach(kernel, kind, self.texts_node(list.as_ref().unwrap_or(derived)));
         };
 
         let spaces: Vec<_> = each().map(Argument::address_space).collect();
@@ -237,34 +184,18 @@ impl<'a> Writer<'a> {
         );
         let types = each().map(Argument::type_name).collect();
         attach_list("kernel_arg_type", &types);
-        attach_list(
-            "kernel_arg_type_qual",
-            &each().map(Argument::qualifiers).collect(),
-        );
+        attach_list("kernel_arg_type_qual", &each().map(Argument::qualifiers).collect());
         attach_list("kernel_arg_base_type", &types);
         if self.options.kernel_arg_names {
-            self.attach(
-                kernel,
-                "kernel_arg_name",
-                self.texts_node(each().map(Argument::name)),
-            );
+            self.attach(kernel, "kernel_arg_name", self.texts_node(each().map(Argument::name)));
         }
         Ok(())
     }
 
     /// LLVM prints attachments in the order that their kinds were first named.
     pub(crate) fn order_kernel_metadata(&self) {
-        for kind in [
-            "addr_space",
-            "access_qual",
-            "type",
-            "type_qual",
-            "base_type",
-            "name",
-        ] {
-            self.llvm
-                .module()
-                .metadata_kind(&format!("kernel_arg_{kind}"));
+        for kind in ["addr_space", "access_qual", "type", "type_qual", "base_type", "name"] {
+            self.llvm.module().metadata_kind(&format!("kernel_arg_{kind}"));
         }
     }
 }

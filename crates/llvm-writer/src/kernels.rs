@@ -66,10 +66,7 @@ fn count_uses(module: &ir::Module) -> SecondaryMap<Global, u32> {
         uses[entry.func.0] += 1;
     }
     for body in module.functions.values() {
-        for call in body
-            .body()
-            .filter(|&inst| body.insts.op(inst) == Op::FunctionCall)
-        {
+        for call in body.body().filter(|&inst| body.insts.op(inst) == Op::FunctionCall) {
             if let Some(callee) = body.insts.operands(call).first().and_then(|it| it.global()) {
                 uses[callee] += 1;
             }
@@ -81,17 +78,12 @@ fn count_uses(module: &ir::Module) -> SecondaryMap<Global, u32> {
 /// The function with the entry point's name that its function does nothing but call.
 fn wrapped_function(module: &ir::Module, entry: &EntryPoint) -> Option<Func> {
     let body = module.functions.get(&entry.func)?;
-    let mut code = body
-        .body()
-        .map(|inst| (body.insts.op(inst), body.insts.operands(inst)));
+    let mut code = body.body().map(|inst| (body.insts.op(inst), body.insts.operands(inst)));
     let (Op::FunctionCall, [callee, arguments @ ..]) = code.next()? else {
         return None;
     };
     let callee = module.as_func(callee.value()?)?;
-    let forwards = arguments
-        .iter()
-        .copied()
-        .eq(body.params.iter().map(|&it| Operand::from(it)));
+    let forwards = arguments.iter().copied().eq(body.params.iter().map(|&it| Operand::from(it)));
     let is_defined = !module.functions.get(&callee)?.is_declaration();
     let has_name = module.name_of(callee) == Some(module.text(entry.name));
     (forwards && is_defined && has_name && code.next()?.0 == Op::Return).then_some(callee)
@@ -141,14 +133,11 @@ impl<'a> Writer<'a> {
             return Err(clash(name).into());
         }
         let ty = self.function_type(code, false)?;
-        let kernel = self
-            .llvm
-            .function(ty, name, CallingConvention::SPIR_KERNEL, 0)?;
+        let kernel = self.llvm.function(ty, name, CallingConvention::SPIR_KERNEL, 0)?;
         self.describe_function(code, body, kernel)?;
         self.llvm.move_to(Some(self.llvm.block(kernel, "entry")?));
         self.llvm.set_location(None);
-        self.llvm
-            .call(callee, &kernel.parameters().collect::<Vec<_>>())?;
+        self.llvm.call(callee, &kernel.parameters().collect::<Vec<_>>())?;
         self.llvm.ret(None)?;
         self.llvm.move_to(None);
         Ok(kernel)
@@ -179,10 +168,7 @@ impl<'a> Writer<'a> {
 
     /// Adds a mode to `!spirv.ExecutionMode`.
     pub(crate) fn list_mode(&mut self, kernel: Value<'a>, mode: &Mode) -> Result<()> {
-        let head = [
-            self.llvm.metadata_value(kernel)?,
-            self.metadata_word(mode.kind.0)?,
-        ];
+        let head = [self.llvm.metadata_value(kernel)?, self.metadata_word(mode.kind.0)?];
         let node = match self.register_limit(mode)? {
             Some(limit) => self.llvm.node(&[head[0], head[1], limit]),
             None => self.operands_node(&head, &mode.operands)?,
@@ -204,10 +190,8 @@ impl<'a> Writer<'a> {
             0 | 1 => element,
             length => self.llvm.vector_type(element, length)?,
         };
-        let (example, signed) = (
-            self.llvm.metadata_value(self.llvm.poison(ty)?)?,
-            self.metadata_word(1)?,
-        );
+        let (example, signed) =
+            (self.llvm.metadata_value(self.llvm.poison(ty)?)?, self.metadata_word(1)?);
         self.attach(kernel, "vec_type_hint", self.llvm.node(&[example, signed]));
         Ok(())
     }

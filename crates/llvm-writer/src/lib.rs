@@ -66,10 +66,7 @@ fn target(module: &ir::Module) -> (String, String) {
     } else {
         "spir64-unknown-unknown"
     };
-    (
-        triple.to_owned(),
-        format!("e-p:{bits}:{bits}:{bits}-{SPIR_LAYOUT}"),
-    )
+    (triple.to_owned(), format!("e-p:{bits}:{bits}:{bits}-{SPIR_LAYOUT}"))
 }
 
 /// The state of one translation. Each file of this crate adds the methods for its part.

@@ -23,48 +23,30 @@ fn feature_of(capability: Capability) -> Option<&'static str> {
 
 impl Writer<'_> {
     fn add_words(&self, name: &str, words: &[u32]) -> Result<()> {
-        self.llvm
-            .add_named_metadata(name, &[self.words_node(words)?]);
+        self.llvm.add_named_metadata(name, &[self.words_node(words)?]);
         Ok(())
     }
 
     pub(crate) fn write_module_metadata(&self) -> Result<()> {
-        self.add_words(
-            "spirv.MemoryModel",
-            &[self.ir.addressing.0, self.ir.memory_model.0],
-        )?;
+        self.add_words("spirv.MemoryModel", &[self.ir.addressing.0, self.ir.memory_model.0])?;
         if self.ir.is_shader() {
             // Where several capabilities would do, the device may have only the one declared.
             let mut declared = self.ir.capabilities.iter();
             return declared
                 .try_for_each(|capability| self.add_words("spirv.Capability", &[capability.0]));
         }
-        if self
-            .ir
-            .modes
-            .iter()
-            .all(|mode| mode.kind != ExecutionMode::ContractionOff)
-        {
-            self.llvm
-                .add_named_metadata("opencl.enable.FP_CONTRACT", &[]);
+        if self.ir.modes.iter().all(|mode| mode.kind != ExecutionMode::ContractionOff) {
+            self.llvm.add_named_metadata("opencl.enable.FP_CONTRACT", &[]);
         }
         self.write_language()?;
         self.write_features();
-        let half = |shift: u32| {
-            self.llvm
-                .metadata_int(16, u64::from(self.ir.generator) >> shift)
-        };
-        self.llvm
-            .add_named_metadata("spirv.Generator", &[self.llvm.node(&[half(16)?, half(0)?])]);
+        let half = |shift: u32| self.llvm.metadata_int(16, u64::from(self.ir.generator) >> shift);
+        self.llvm.add_named_metadata("spirv.Generator", &[self.llvm.node(&[half(16)?, half(0)?])]);
         Ok(())
     }
 
     fn write_language(&self) -> Result<()> {
-        let (language, version) = self
-            .ir
-            .source
-            .language
-            .unwrap_or((SourceLanguage::Unknown, 0));
+        let (language, version) = self.ir.source.language.unwrap_or((SourceLanguage::Unknown, 0));
         self.add_words("spirv.Source", &[language.0, version])?;
         let opencl = match language {
             SourceLanguage::OpenCL_C => Some([version / 100_000, version / 1000 % 100]),
@@ -79,35 +61,17 @@ impl Writer<'_> {
             }
             _ => None,
         };
-        self.add_words(
-            "opencl.spir.version",
-            if version <= 102_000 { &[1, 2] } else { &[2, 0] },
-        )?;
-        opencl.map_or(Ok(()), |opencl| {
-            self.add_words("opencl.ocl.version", &opencl)
-        })
+        self.add_words("opencl.spir.version", if version <= 102_000 { &[1, 2] } else { &[2, 0] })?;
+        opencl.map_or(Ok(()), |opencl| self.add_words("opencl.ocl.version", &opencl))
     }
 
     fn write_features(&self) {
-        let declared = self
-            .ir
-            .source
-            .extensions
-            .iter()
-            .map(|&name| self.ir.text(name));
-        let implied = self
-            .ir
-            .capabilities
-            .iter()
-            .filter_map(|&capability| feature_of(capability));
-        let (core, extensions): (BTreeSet<_>, BTreeSet<_>) = declared
-            .chain(implied)
-            .partition(|name| CORE_FEATURES.contains(name));
+        let declared = self.ir.source.extensions.iter().map(|&name| self.ir.text(name));
+        let implied = self.ir.capabilities.iter().filter_map(|&capability| feature_of(capability));
+        let (core, extensions): (BTreeSet<_>, BTreeSet<_>) =
+            declared.chain(implied).partition(|name| CORE_FEATURES.contains(name));
+        self.llvm.add_named_metadata("opencl.used.extensions", &[self.texts_node(extensions)]);
         self.llvm
-            .add_named_metadata("opencl.used.extensions", &[self.texts_node(extensions)]);
-        self.llvm.add_named_metadata(
-            "opencl.used.optional.core.features",
-            &[self.texts_node(core)],
-        );
+            .add_named_metadata("opencl.used.optional.core.features", &[self.texts_node(core)]);
     }
 }

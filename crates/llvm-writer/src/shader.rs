@@ -26,28 +26,17 @@ pub(crate) fn target(module: &ir::Module) -> (String, String) {
         [only] if exports.count() == 1 => ir::stage_name(only.model),
         _ => None,
     };
-    (
-        format!(
-            "spirv-unknown-vulkan{vulkan}-{}",
-            stage.unwrap_or("library")
-        ),
-        LAYOUT.to_owned(),
-    )
+    (format!("spirv-unknown-vulkan{vulkan}-{}", stage.unwrap_or("library")), LAYOUT.to_owned())
 }
 
 impl<'a> Writer<'a> {
     /// The type of an image's handle, with or without a sampler. Its name has the texels' sign.
     pub(crate) fn image_handle(&mut self, op: Op, operands: &'a [Operand]) -> Result<Type<'a>> {
         let is_combined = op == Op::TypeSampledImage;
-        let image = if is_combined {
-            self.ir.globals.operands(operands.ty(0)?.0)
-        } else {
-            operands
-        };
-        let is_signed = matches!(
-            self.ir.kind(image.ty(0)?),
-            ir::TypeKind::Int { signed: true, .. }
-        );
+        let image =
+            if is_combined { self.ir.globals.operands(operands.ty(0)?.0) } else { operands };
+        let is_signed =
+            matches!(self.ir.kind(image.ty(0)?), ir::TypeKind::Int { signed: true, .. });
         let name = format!(
             "spirv.{}{}Image",
             if is_signed { "Signed" } else { "" },
@@ -70,11 +59,7 @@ impl<'a> Writer<'a> {
         global: Global,
         symbol: Value<'a>,
     ) -> Result<()> {
-        let own = self
-            .ir
-            .globals
-            .decorations(global)
-            .filter(|decor| decor.member.is_none());
+        let own = self.ir.globals.decorations(global).filter(|decor| decor.member.is_none());
         self.attach_decorations(symbol, own, false)?;
         let mut nodes = Vec::new();
         for decor in self.ir.globals.decorations(global) {
@@ -93,11 +78,7 @@ impl<'a> Writer<'a> {
     pub(crate) fn loop_token(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (outer, token) = (self.operand(it, 0)?, self.result_type(it)?);
         let ty = self.llvm.function_type(token, &[], false)?;
-        let intrinsic = self
-            .llvm
-            .intrinsic("llvm.experimental.convergence.loop", ty)?;
-        Ok(self
-            .llvm
-            .call_as(ty, intrinsic, &[], CallingConvention::C, Some(outer))?)
+        let intrinsic = self.llvm.intrinsic("llvm.experimental.convergence.loop", ty)?;
+        Ok(self.llvm.call_as(ty, intrinsic, &[], CallingConvention::C, Some(outer))?)
     }
 }

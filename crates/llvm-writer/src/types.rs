@@ -58,16 +58,12 @@ impl<'a> Writer<'a> {
         };
         ir::address_space_of(class).ok_or_else(|| {
             let name = class.name().unwrap_or("with an unknown number");
-            Fault::unsupported(format!(
-                "the storage class {name} has no address space in LLVM IR"
-            ))
+            Fault::unsupported(format!("the storage class {name} has no address space in LLVM IR"))
         })
     }
 
     fn type_list(&mut self, operands: &[Operand]) -> Result<Vec<Type<'a>>> {
-        (0..operands.len())
-            .map(|index| self.ty(operands.ty(index)?))
-            .collect()
+        (0..operands.len()).map(|index| self.ty(operands.ty(index)?)).collect()
     }
 
     fn make_type(&mut self, ty: ir::Type) -> Result<Type<'a>> {
@@ -89,10 +85,9 @@ impl<'a> Writer<'a> {
             }
             Kind::RuntimeArray { element } => self.array_type(element, 0)?,
             Kind::Struct { members } => self.struct_type(ty, members)?,
-            Kind::Pointer {
-                class: StorageClass::Function,
-                pointee: Some(pointee),
-            } if self.ir.type_op(pointee) == Op::TypeFunction => {
+            Kind::Pointer { class: StorageClass::Function, pointee: Some(pointee) }
+                if self.ir.type_op(pointee) == Op::TypeFunction =>
+            {
                 self.llvm.pointer_type(self.code_address_space()?)?
             }
             Kind::Pointer { class, .. } => self.llvm.pointer_type(self.address_space(class)?)?,
@@ -113,9 +108,7 @@ impl<'a> Writer<'a> {
             // LLVM has no narrower floats, so builtins take their bits.
             (..16, Some(_)) => return Ok(self.llvm.int_type(width)?),
             _ => {
-                return Err(Fault::unsupported(format!(
-                    "LLVM has no such {width}-bit float"
-                )));
+                return Err(Fault::unsupported(format!("LLVM has no such {width}-bit float")));
             }
         };
         Ok(self.llvm.plain_type(kind)?)
@@ -128,21 +121,11 @@ impl<'a> Writer<'a> {
 
     fn struct_type(&mut self, ty: ir::Type, members: &[Operand]) -> Result<Type<'a>> {
         let name = self.ir.name_of(ty).filter(|name| !name.is_empty());
-        let packed = self
-            .ir
-            .globals
-            .decoration(ty.0, Decoration::CPacked)
-            .is_some();
+        let packed = self.ir.globals.decoration(ty.0, Decoration::CPacked).is_some();
         let members = self.type_list(members)?;
         // Clang leaves the structs that only arrange a layout without a name.
-        let unnamed = if self.ir.is_shader() && packed {
-            ""
-        } else {
-            "structtype"
-        };
-        Ok(self
-            .llvm
-            .struct_type(name.unwrap_or(unnamed), &members, packed)?)
+        let unnamed = if self.ir.is_shader() && packed { "" } else { "structtype" };
+        Ok(self.llvm.struct_type(name.unwrap_or(unnamed), &members, packed)?)
     }
 
     fn opaque_type(&mut self, op: Op, operands: &'a [Operand]) -> Result<Type<'a>> {
@@ -156,9 +139,9 @@ impl<'a> Writer<'a> {
         }
         match op {
             Op::TypeOpaque => Ok(self.llvm.opaque_type(self.ir.text(operands.text(0)?))),
-            Op::TypePipeStorage => Ok(self
-                .llvm
-                .pointer_type(self.address_space(StorageClass::CrossWorkgroup)?)?),
+            Op::TypePipeStorage => {
+                Ok(self.llvm.pointer_type(self.address_space(StorageClass::CrossWorkgroup)?)?)
+            }
             Op::TypeTokenINTEL | Llvm::TypeToken => Ok(self.llvm.plain_type(TypeKind::Token)?),
             Llvm::TypeTarget => {
                 self.target_type(self.ir.text(operands.text(0)?), &operands[1..], 0)
@@ -211,8 +194,6 @@ fn handle_class(op: Op) -> Option<StorageClass> {
 }
 
 fn target_type_name(op: Op) -> Result<String> {
-    let name = op
-        .info()
-        .and_then(|info| info.legacy_name().strip_prefix("Type"));
+    let name = op.info().and_then(|info| info.legacy_name().strip_prefix("Type"));
     Ok(format!("spirv.{}", name.ok_or_else(|| Fault::unknown(op))?))
 }

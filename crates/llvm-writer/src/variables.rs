@@ -33,23 +33,15 @@ impl Variable {
             _ => return None,
         };
         let class = StorageClass(it.operands.first()?.word()?);
-        Some(Variable {
-            class,
-            contents,
-            initialiser: it.operands.last()?.value(),
-        })
+        Some(Variable { class, contents, initialiser: it.operands.last()?.value() })
     }
 }
 
 impl<'a> Writer<'a> {
     fn variables(&self) -> impl Iterator<Item = (Global, Variable)> + use<'a> {
         let ir = self.ir;
-        let decode = move |&global| {
-            Some((
-                global,
-                Variable::of(ir, Operation::of(&ir.globals, global))?,
-            ))
-        };
+        let decode =
+            move |&global| Some((global, Variable::of(ir, Operation::of(&ir.globals, global))?));
         ir.roots.iter().filter_map(decode)
     }
 
@@ -80,23 +72,12 @@ impl<'a> Writer<'a> {
 
     fn declare_variable(&mut self, global: Global, variable: &Variable) -> Result<Value<'a>> {
         let name = self.linked_name(global).unwrap_or_default();
-        let (ty, space) = (
-            self.variable_type(variable)?,
-            self.address_space(variable.class)?,
-        );
+        let (ty, space) = (self.variable_type(variable)?, self.address_space(variable.class)?);
         if let Some(earlier) = self.llvm.module().symbol(name) {
             let is_same = earlier.inner_type() == Some(ty) && earlier.ty().address_space() == space;
-            return if is_same {
-                Ok(earlier)
-            } else {
-                Err(clash(name).into())
-            };
+            return if is_same { Ok(earlier) } else { Err(clash(name).into()) };
         }
-        let constant = self
-            .ir
-            .globals
-            .decoration(global, Decoration::Constant)
-            .is_some();
+        let constant = self.ir.globals.decoration(global, Decoration::Constant).is_some();
         Ok(self.llvm.variable(ty, space, name, constant)?)
     }
 
@@ -151,9 +132,7 @@ impl<'a> Writer<'a> {
                 && matches!(type_op, Some(Op::TypeInt | Op::TypeFloat))
         };
         variable.class != StorageClass::Workgroup
-            && variable
-                .initialiser
-                .is_none_or(|value| value.global().is_some_and(is_null_scalar))
+            && variable.initialiser.is_none_or(|value| value.global().is_some_and(is_null_scalar))
     }
 
     fn initialise(&mut self, global: Global, variable: &Variable, symbol: Value<'a>) -> Result<()> {
@@ -178,8 +157,7 @@ impl<'a> Writer<'a> {
         }
         self.llvm.set_initialiser(symbol, initialiser)?;
         let appends = APPENDING.contains(&&*symbol.name());
-        self.llvm
-            .set_linkage(symbol, if appends { Linkage::Appending } else { linkage });
+        self.llvm.set_linkage(symbol, if appends { Linkage::Appending } else { linkage });
         if symbol.is_constant_variable()
             && variable.class == StorageClass::UniformConstant
             && is_text(ty)
@@ -233,8 +211,7 @@ impl<'a> Writer<'a> {
         }
         let ty = self.llvm.array_type(first.ty(), entries.len() as u64)?;
         let list = self.llvm.variable(ty, 0, name, false)?;
-        self.llvm
-            .set_initialiser(list, self.llvm.aggregate(ty, entries)?)?;
+        self.llvm.set_initialiser(list, self.llvm.aggregate(ty, entries)?)?;
         self.llvm.set_linkage(list, Linkage::Appending);
         Ok(Some(list))
     }
@@ -242,9 +219,7 @@ impl<'a> Writer<'a> {
     /// A literal structure of constants.
     pub(crate) fn tuple(&self, members: &[Value<'a>]) -> Result<Value<'a>> {
         let types: Vec<_> = members.iter().map(|member| member.ty()).collect();
-        Ok(self
-            .llvm
-            .aggregate(self.llvm.struct_type("", &types, false)?, members)?)
+        Ok(self.llvm.aggregate(self.llvm.struct_type("", &types, false)?, members)?)
     }
 }
 

@@ -60,8 +60,7 @@ impl<'a> Attributes<'a> {
 
     /// The attribute called `name`, such as `byval` or `hlsl.shader`.
     pub fn get(self, name: &str) -> Option<Attribute<'a>> {
-        self.iter()
-            .find(|&attribute| rspv_attribute_name(attribute).get() == name.as_bytes())
+        self.iter().find(|&attribute| rspv_attribute_name(attribute).get() == name.as_bytes())
     }
 
     /// Whether there is an attribute called `name`.

@@ -46,12 +46,7 @@ impl<'a> Builder<'a> {
     pub fn new(module: &'a inkwell::module::Module<'_>, triple: &str, layout: &str) -> Built<Self> {
         let module = Module::new(module);
         accepted(rspv_set_target(module, triple.into(), layout.into()))?;
-        Ok(Self {
-            module,
-            block: None.into(),
-            location: None.into(),
-            last_alloca: None.into(),
-        })
+        Ok(Self { module, block: None.into(), location: None.into(), last_alloca: None.into() })
     }
 
     /// The module so far.

@@ -158,11 +158,8 @@ impl<'a> Iterator for Site<'a> {
 impl<'a> Metadata<'a> {
     /// The kind and the fields of a node of debug info.
     pub fn describe(self) -> (Kind, Description<'a>) {
-        let mut fields = Description {
-            left: 0,
-            entries: [const { MaybeUninit::uninit() }; _],
-            next: 0,
-        };
+        let mut fields =
+            Description { left: 0, entries: [const { MaybeUninit::uninit() }; _], next: 0 };
         (rspv_debug_describe(self, &mut fields), fields)
     }
 
@@ -210,9 +207,8 @@ impl<'a> Builder<'a> {
             };
             Entry(*field, raw)
         });
-        let late = late
-            .iter()
-            .map(|(field, placeholder)| Entry(*field, RawItem::Node(placeholder.0)));
+        let late =
+            late.iter().map(|(field, placeholder)| Entry(*field, RawItem::Node(placeholder.0)));
         let entries: Vec<_> = entries.chain(late).collect();
         rspv_debug_make(self.module(), kind, distinct, entries[..].into())
     }

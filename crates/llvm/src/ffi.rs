@@ -52,11 +52,7 @@ impl<'a> Bytes<'a> {
 
 impl<'a, T> From<&'a [T]> for Slice<'a, T> {
     fn from(items: &'a [T]) -> Self {
-        Self {
-            data: items.as_ptr(),
-            len: items.len(),
-            owner: PhantomData,
-        }
+        Self { data: items.as_ptr(), len: items.len(), owner: PhantomData }
     }
 }
 

@@ -71,9 +71,7 @@ impl<'a> Block<'a> {
 
     /// The instructions.
     pub fn instructions(self) -> impl Iterator<Item = Value<'a>> + Clone {
-        successors(LLVMGetFirstInstruction(self), |instruction| {
-            instruction.next()
-        })
+        successors(LLVMGetFirstInstruction(self), |instruction| instruction.next())
     }
 
     /// The last instruction.
@@ -145,8 +143,7 @@ impl<'a> Value<'a> {
 
     /// The values of a `phi`, each with the block that it comes from.
     pub fn incoming(self) -> impl ExactSizeIterator<Item = (Value<'a>, Block<'a>)> + Clone {
-        self.operands()
-            .zip(rspv_phi_blocks(self).get().iter().copied())
+        self.operands().zip(rspv_phi_blocks(self).get().iter().copied())
     }
 
     /// The targets of a terminator: true before false, and the default before the cases.

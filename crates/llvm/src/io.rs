@@ -69,15 +69,7 @@ pub fn parse<'ctx>(
     let mut raw = std::ptr::null_mut();
     let message = printed(|error| {
         // SAFETY: the context is live, and the module keeps no pointer into `input`.
-        raw = unsafe {
-            rspv_parse(
-                context.raw(),
-                input.into(),
-                triple.into(),
-                &mut facts,
-                error,
-            )
-        };
+        raw = unsafe { rspv_parse(context.raw(), input.into(), triple.into(), &mut facts, error) };
     });
     if raw.is_null() {
         let position = (facts.line != 0).then_some((facts.line, facts.column));
@@ -95,10 +87,7 @@ pub fn verify(module: &inkwell::module::Module<'_>) -> Result<(), VerifyError> {
         broken = rspv_is_broken(Module::new(module), &mut broken_debug_info, error);
     });
     if broken || broken_debug_info {
-        return Err(VerifyError {
-            message,
-            only_debug_info: !broken,
-        });
+        return Err(VerifyError { message, only_debug_info: !broken });
     }
     Ok(())
 }

@@ -73,9 +73,7 @@ impl<'a> Module<'a> {
         self,
         name: &str,
     ) -> impl Iterator<Item = Metadata<'a>> + Clone + use<'a> {
-        rspv_named_metadata(self, name.into())
-            .into_iter()
-            .flat_map(NamedMetadata::nodes)
+        rspv_named_metadata(self, name.into()).into_iter().flat_map(NamedMetadata::nodes)
     }
 
     /// The value of a module flag.

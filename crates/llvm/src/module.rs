@@ -47,10 +47,7 @@ impl<'a> Module<'a> {
     /// Looks into `module`, which must not change while the view is in use.
     pub fn new(module: &'a inkwell::module::Module<'_>) -> Self {
         // SAFETY: inkwell's modules are never null.
-        Self(
-            unsafe { NonNull::new_unchecked(module.as_mut_ptr().cast()) },
-            PhantomData,
-        )
+        Self(unsafe { NonNull::new_unchecked(module.as_mut_ptr().cast()) }, PhantomData)
     }
 
     /// The target triple.

@@ -35,53 +35,25 @@ fn views_show_what_the_text_says() {
     );
 
     let table = module.symbol("table").unwrap();
-    assert_eq!(
-        (table.linkage(), table.alignment()),
-        (Linkage::Internal, Some(2))
-    );
-    let elements: Vec<_> = table
-        .initialiser()
-        .unwrap()
-        .elements()
-        .map(Value::as_i64)
-        .collect();
+    assert_eq!((table.linkage(), table.alignment()), (Linkage::Internal, Some(2)));
+    let elements: Vec<_> = table.initialiser().unwrap().elements().map(Value::as_i64).collect();
     assert_eq!(elements, [Some(1), Some(-2)]);
 
     let kernel = module.functions().next().unwrap();
     assert_eq!(kernel.calling_convention(), CallingConvention::SPIR_KERNEL);
-    assert_eq!(
-        kernel
-            .attributes(AttributePlace::Function)
-            .get("key")
-            .unwrap()
-            .text(),
-        "text"
-    );
-    let pair = kernel
-        .attributes(AttributePlace::Parameter(0))
-        .get("byval")
-        .unwrap()
-        .ty()
-        .unwrap();
+    assert_eq!(kernel.attributes(AttributePlace::Function).get("key").unwrap().text(), "text");
+    let pair = kernel.attributes(AttributePlace::Parameter(0)).get("byval").unwrap().ty().unwrap();
     assert_eq!(module.member_offset(pair, 1), Some(1));
     let note = kernel.metadata(module.metadata_kind("note")).unwrap();
     assert_eq!(note.operand(0).unwrap().as_text().unwrap(), "first");
-    assert_eq!(
-        (note.operand(1).unwrap().as_u64(), note.operand(2)),
-        (Some(5), None)
-    );
+    assert_eq!((note.operand(1).unwrap().as_u64(), note.operand(2)), (Some(5), None));
 
     let code: Vec<_> = kernel.blocks().flat_map(Block::instructions).collect();
-    let [wide, sum, old, less, switch, _, merged, _] = code[..] else {
-        panic!("{code:?}")
-    };
+    let [wide, sum, old, less, switch, _, merged, _] = code[..] else { panic!("{code:?}") };
     assert!(wide.no_signed_wrap() && !wide.no_unsigned_wrap());
     assert_eq!(wide.operand(0).unwrap().int_words(), [2, 1]);
     assert_eq!(sum.fast_math(), FastMath::NO_NANS | FastMath::CONTRACT);
-    assert_eq!(
-        (old.rmw_op(), old.ordering()),
-        (Some(RmwOp::UMax), Some(Ordering::Acquire))
-    );
+    assert_eq!((old.rmw_op(), old.ordering()), (Some(RmwOp::UMax), Some(Ordering::Acquire)));
     assert_eq!(module.sync_scope_name(old.sync_scope()), "workgroup");
     assert_eq!(old.users().count(), 3);
     assert_eq!(less.predicate(), Some(Predicate::Slt));
@@ -95,14 +67,8 @@ fn accessors_that_do_not_apply_give_nothing() {
     let context = Context::create();
     let parsed = parse(&context, SAMPLE.as_bytes(), None).unwrap();
     let table = Module::new(&parsed.module).symbol("table").unwrap();
-    assert_eq!(
-        (table.opcode(), table.callee(), table.predicate()),
-        (None, None, None)
-    );
-    assert_eq!(
-        table.blocks().count() + table.cases().count() + table.elements().count(),
-        0
-    );
+    assert_eq!((table.opcode(), table.callee(), table.predicate()), (None, None, None));
+    assert_eq!(table.blocks().count() + table.cases().count() + table.elements().count(), 0);
 }
 
 #[test]
@@ -110,24 +76,14 @@ fn bad_input_is_an_error_value() {
     let context = Context::create();
     let error = parse(&context, b"\n  nonsense", None).unwrap_err();
     assert_eq!(error.position, Some((2, 3)));
-    assert_eq!(
-        parse(&context, b"BC\xC0\xDE\x35\x14\0\0", None)
-            .unwrap_err()
-            .position,
-        None
-    );
+    assert_eq!(parse(&context, b"BC\xC0\xDE\x35\x14\0\0", None).unwrap_err().position, None);
 
     // With debug info, LLVM's parser would verify this by itself, and abort.
     let invalid = r#"define void @f() { %a = add i8 %a, 1 ret void }
         !llvm.module.flags = !{!0}
         !0 = !{i32 2, !"Debug Info Version", i32 3}"#;
     let parsed = parse(&context, invalid.as_bytes(), None).unwrap();
-    assert!(
-        verify(&parsed.module)
-            .unwrap_err()
-            .message
-            .contains("reference their own value")
-    );
+    assert!(verify(&parsed.module).unwrap_err().message.contains("reference their own value"));
 }
 
 #[test]

@@ -22,18 +22,11 @@ const ALL_FLAGS: [FPFastMathMode; 7] = [
 fn defaults(module: &Module) -> FxHashMap<Func, Vec<(Type, u32)>> {
     let mut defaults: FxHashMap<_, Vec<_>> = FxHashMap::default();
     for mode in module.modes.iter().filter(|_| !module.is_shader()) {
-        let flags = mode
-            .operands
-            .value(1)
-            .ok()
-            .and_then(|flags| module.int_value(flags));
+        let flags = mode.operands.value(1).ok().and_then(|flags| module.int_value(flags));
         if let (ExecutionMode::FPFastMathDefault, Ok(ty), Some(flags)) =
             (mode.kind, mode.operands.ty(0), flags)
         {
-            defaults
-                .entry(mode.func)
-                .or_default()
-                .push((ty, flags as u32));
+            defaults.entry(mode.func).or_default().push((ty, flags as u32));
         }
     }
     defaults
@@ -77,17 +70,12 @@ pub fn override_defaults(module: &mut Module) {
         );
         !(is_replaced && defaults.contains_key(&mode.func))
     });
-    let loose = defaults
-        .values()
-        .flatten()
-        .filter(|&&(_, flags)| flags != 0);
+    let loose = defaults.values().flatten().filter(|&&(_, flags)| flags != 0);
     let loose: rustc_hash::FxHashSet<Type> = loose.map(|&(ty, _)| ty).collect();
     let all = ALL_FLAGS.iter().fold(0, |all, flag| all | flag.0);
     for func in module.definitions() {
         set_flags(module, func, |ty, own| match own {
-            Some(own) => FPFastMathMode(own)
-                .contains(FPFastMathMode::Fast)
-                .then_some(all),
+            Some(own) => FPFastMathMode(own).contains(FPFastMathMode::Fast).then_some(all),
             None => loose.contains(&ty).then_some(0),
         });
     }
@@ -97,24 +85,15 @@ pub fn override_defaults(module: &mut Module) {
 /// they are internal and all kernels agree, and otherwise stay strict.
 pub fn apply_defaults(module: &mut Module) {
     let defaults = defaults(module);
-    let mut of_kernels = module
-        .entry_points
-        .iter()
-        .map(|entry| defaults.get(&entry.func));
+    let mut of_kernels = module.entry_points.iter().map(|entry| defaults.get(&entry.func));
     let first = of_kernels.next().flatten();
     let common = first.filter(|_| of_kernels.all(|other| other == first));
     for func in module.definitions() {
         let inherited = common.filter(|_| module.linkage(func).is_none());
         if let Some(flags) = defaults.get(&func).or(inherited) {
-            let default = |ty| {
-                flags
-                    .iter()
-                    .find(|entry| entry.0 == ty && entry.1 != 0)
-                    .map(|entry| entry.1)
-            };
-            set_flags(module, func, |ty, own| {
-                default(ty).filter(|_| own.is_none())
-            });
+            let default =
+                |ty| flags.iter().find(|entry| entry.0 == ty && entry.1 != 0).map(|entry| entry.1);
+            set_flags(module, func, |ty, own| default(ty).filter(|_| own.is_none()));
         }
     }
 }

@@ -42,17 +42,10 @@ pub fn calls<'a>(
     module: &'a Module,
     body: &'a Function,
 ) -> impl Iterator<Item = (Func, Site)> + 'a {
-    let is_defined = |func: &Func| {
-        module
-            .functions
-            .get(func)
-            .is_some_and(|callee| !callee.is_declaration())
-    };
+    let is_defined =
+        |func: &Func| module.functions.get(func).is_some_and(|callee| !callee.is_declaration());
     body.body().filter_map(move |inst| {
-        Some((
-            callee(module, body, inst).filter(is_defined)?,
-            body.sites[inst],
-        ))
+        Some((callee(module, body, inst).filter(is_defined)?, body.sites[inst]))
     })
 }
 
@@ -113,20 +106,13 @@ fn inline_into(builder: &mut Builder<'_>, picked: &Picked) -> Result<()> {
         else {
             return Ok(Rewrite::Keep);
         };
-        let call = Call {
-            inst,
-            callee,
-            token,
-            is_located: true,
-        };
+        let call = Call { inst, callee, token, is_located: true };
         inliner.expand(builder, call)?;
         Ok(Rewrite::Remove)
     })?;
     builder.func.substitute(|value| inliner.resolve(value));
     if let Some(entry) = builder.func.entry() {
-        builder.func.blocks[entry]
-            .insts
-            .splice(0..0, inliner.variables);
+        builder.func.blocks[entry].insts.splice(0..0, inliner.variables);
     }
     Ok(())
 }
@@ -148,17 +134,13 @@ impl Inliner<'_> {
         while let Some(mut innermost) = open.pop() {
             limits::EXPANSION.check(builder.func.insts.len() - self.size_before)?;
             if let Some(call) = innermost.advance(builder, self.picked) {
-                open.extend([
-                    innermost,
-                    Expansion::begin(builder, call, &mut self.variables)?,
-                ]);
+                open.extend([innermost, Expansion::begin(builder, call, &mut self.variables)?]);
             } else {
                 let call = innermost.call.inst;
                 let result = innermost.finish(builder, &mut self.variables);
                 // In dead code a call may return itself.
-                self.results[call] = result
-                    .map(|value| self.resolve(value))
-                    .filter(|&value| value != call.into());
+                self.results[call] =
+                    result.map(|value| self.resolve(value)).filter(|&value| value != call.into());
             }
         }
         Ok(())

@@ -43,8 +43,5 @@ pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     }
     helpers.put_after_callers(module);
     types::replace(module, &target)?;
-    module
-        .definitions()
-        .into_iter()
-        .try_for_each(|func| forms::mend(module, func, &target))
+    module.definitions().into_iter().try_for_each(|func| forms::mend(module, func, &target))
 }

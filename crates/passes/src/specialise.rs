@@ -36,12 +36,8 @@ pub fn specialise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
             && is_settled(module, value.into())
         {
             let settled = module.globals.get(value);
-            module
-                .globals
-                .replace(global, settled.op, settled.ty, &settled.operands);
-            module
-                .globals
-                .retain_decorations(global, |it| it.kind != Decoration::SpecId);
+            module.globals.replace(global, settled.op, settled.ty, &settled.operands);
+            module.globals.retain_decorations(global, |it| it.kind != Decoration::SpecId);
         }
     }
     Ok(())
@@ -54,21 +50,15 @@ fn scalar(
     options: &ReverseOptions,
 ) -> Option<Value> {
     let id = module.globals.decoration_word(global, Decoration::SpecId);
-    let given = options
-        .spec_constants
-        .iter()
-        .rev()
-        .find(|&&(named, _)| Some(named) == id);
+    let given = options.spec_constants.iter().rev().find(|&&(named, _)| Some(named) == id);
     let default = module.globals.get(global);
     match (given, default.op) {
         (Some(&(_, bits)), Op::SpecConstant) => Some(module.const_int(ty, bits)),
         (Some(&(_, bits)), _) => Some(module.const_bool(bits != 0)),
         (None, _) if module.is_shader() => None,
-        (None, Op::SpecConstant) => Some(
-            module
-                .intern(Op::Constant, Some(ty), &default.operands)
-                .into(),
-        ),
+        (None, Op::SpecConstant) => {
+            Some(module.intern(Op::Constant, Some(ty), &default.operands).into())
+        }
         (None, op) => Some(module.const_bool(op == Op::SpecConstantTrue)),
     }
 }
@@ -90,11 +80,7 @@ fn is_settled(module: &Module, value: Value) -> bool {
 }
 
 fn settle_composite(module: &mut Module, global: Global, plain: Op) {
-    let mut parts = module
-        .globals
-        .operands(global)
-        .iter()
-        .filter_map(|part| part.value());
+    let mut parts = module.globals.operands(global).iter().filter_map(|part| part.value());
     if parts.all(|part| is_settled(module, part)) {
         module.globals.set_op(global, plain);
     }
@@ -109,11 +95,9 @@ fn fold(module: &mut Module, ty: Type, operands: &[Operand]) -> Option<Value> {
         return None;
     }
     match (Op(op.word()?), &values[..]) {
-        (Op::CompositeExtract, &[composite]) => {
-            literals.iter().try_fold(composite, |whole, &index| {
-                module.const_part(whole, index.into())
-            })
-        }
+        (Op::CompositeExtract, &[composite]) => literals
+            .iter()
+            .try_fold(composite, |whole, &index| module.const_part(whole, index.into())),
         (Op::CompositeInsert, &[part, composite]) => {
             limits::NESTING.check(literals.len()).ok()?;
             insert(module, composite, part, &literals)
@@ -121,18 +105,12 @@ fn fold(module: &mut Module, ty: Type, operands: &[Operand]) -> Option<Value> {
         (Op::VectorShuffle, &[first, second]) => {
             let lanes = [parts(module, first)?, parts(module, second)?].concat();
             let undefined = module.undef(module.scalar_of(ty));
-            let chosen = literals
-                .iter()
-                .map(|&lane| lanes.get(lane as usize).copied());
+            let chosen = literals.iter().map(|&lane| lanes.get(lane as usize).copied());
             let chosen: Vec<_> = chosen.map(|lane| lane.unwrap_or(undefined)).collect();
             Some(module.const_composite(ty, &chosen))
         }
         (Op::Select, &[condition, a, b]) if module.int_value(condition).is_some() => {
-            Some(if module.int_value(condition) == Some(0) {
-                b
-            } else {
-                a
-            })
+            Some(if module.int_value(condition) == Some(0) { b } else { a })
         }
         (op, _) => lane_by_lane(module, op, ty, &values),
     }
@@ -145,9 +123,7 @@ fn type_of(module: &Module, constant: Value) -> Option<Type> {
 fn parts(module: &mut Module, composite: Value) -> Option<Vec<Value>> {
     let count = module.member_count(type_of(module, composite)?)?;
     limits::VECTOR_LANES.check(count).ok()?;
-    (0..count)
-        .map(|index| module.const_part(composite, index))
-        .collect()
+    (0..count).map(|index| module.const_part(composite, index)).collect()
 }
 
 fn insert(module: &mut Module, composite: Value, part: Value, path: &[u32]) -> Option<Value> {
@@ -165,9 +141,7 @@ fn lane_by_lane(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Opti
         return integers::fold(module, op, ty, values);
     };
     let lane = |index: u32| {
-        let lanes = values
-            .iter()
-            .map(|&value| module.const_part(value, index.into()));
+        let lanes = values.iter().map(|&value| module.const_part(value, index.into()));
         let lanes: Vec<_> = lanes.collect::<Option<_>>().filter(|_| op != Op::Bitcast)?;
         integers::fold(module, op, module.scalar_of(ty), &lanes)
     };

@@ -69,10 +69,7 @@ struct Failure {
 impl Failure {
     /// `action` on the file `path` failed.
     fn io(action: &str, path: &std::path::Path, error: &io::Error) -> Self {
-        Self {
-            message: format!("error: cannot {action} {}: {error}\n", path.display()),
-            status: 1,
-        }
+        Self { message: format!("error: cannot {action} {}: {error}\n", path.display()), status: 1 }
     }
 
     fn usage(message: &str) -> Self {
@@ -82,10 +79,7 @@ impl Failure {
 
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
-        Self {
-            message: format!("error: {error}\n"),
-            status: 1,
-        }
+        Self { message: format!("error: {error}\n"), status: 1 }
     }
 }
 
@@ -95,10 +89,7 @@ impl From<UsageError> for Failure {
             UsageError::Syntax(explained) => explained.to_string(),
             UsageError::Value(cause) => format!("error: {cause}\n"),
         };
-        Self {
-            message,
-            status: rspv::status::of_usage_error(&error),
-        }
+        Self { message, status: rspv::status::of_usage_error(&error) }
     }
 }
 
@@ -138,11 +129,7 @@ fn run() -> Result<(), Failure> {
 
 impl Arguments {
     fn workers(&self, words: Words) -> Workers {
-        Workers {
-            options: words.options,
-            jobs: self.jobs,
-            timeout: self.timeout,
-        }
+        Workers { options: words.options, jobs: self.jobs, timeout: self.timeout }
     }
 }
 
@@ -159,9 +146,7 @@ fn run_many(job: &Job, arguments: &Arguments, words: Words) -> Result<(), Failur
     for input in inputs.iter().filter(|_| job.action.output().is_some()) {
         if let Some(other) = outputs.insert(single::default_output(job.action, input), input) {
             let (one, other) = (other.display(), input.display());
-            return Err(Failure::usage(&format!(
-                "{one} and {other} would have the same output"
-            )));
+            return Err(Failure::usage(&format!("{one} and {other} would have the same output")));
         }
     }
     let outcomes = arguments.workers(words).run(inputs)?;
@@ -172,19 +157,9 @@ fn run_many(job: &Job, arguments: &Arguments, words: Words) -> Result<(), Failur
             (_, printed) => write!(io::stderr(), "{printed}")?,
         }
     }
-    let failed: Vec<_> = outcomes
-        .iter()
-        .filter(|outcome| outcome.status != 0)
-        .collect();
+    let failed: Vec<_> = outcomes.iter().filter(|outcome| outcome.status != 0).collect();
     failed.first().map_or(Ok(()), |first| {
-        let message = format!(
-            "error: {} of {} inputs failed\n",
-            failed.len(),
-            inputs.len()
-        );
-        Err(Failure {
-            message,
-            status: first.status,
-        })
+        let message = format!("error: {} of {} inputs failed\n", failed.len(), inputs.len());
+        Err(Failure { message, status: first.status })
     })
 }

@@ -11,9 +11,7 @@ use rspv_ir::{Error, Result};
 pub(crate) fn to_rspirv(words: &[u32]) -> Result<Module> {
     let mut sorter = Sorter(Module::new());
     rspirv::binary::parse_words(words, &mut sorter).map_err(|error| {
-        Error::unsupported(format!(
-            "rspirv cannot hold this module, though words can: {error}"
-        ))
+        Error::unsupported(format!("rspirv cannot hold this module, though words can: {error}"))
     })?;
     Ok(sorter.0)
 }
@@ -55,22 +53,16 @@ impl Consumer for Sorter {
     }
 
     fn consume_instruction(&mut self, inst: Instruction) -> ParseAction {
-        let open = self
-            .0
-            .functions
-            .last_mut()
-            .filter(|function| function.end.is_none());
+        let open = self.0.functions.last_mut().filter(|function| function.end.is_none());
         match (inst.class.opcode, open) {
             (Op::MemoryModel, _) => self.0.memory_model = Some(inst),
-            (Op::Function, _) => self.0.functions.push(Function {
-                def: Some(inst),
-                ..Function::new()
-            }),
+            (Op::Function, _) => {
+                self.0.functions.push(Function { def: Some(inst), ..Function::new() })
+            }
             (Op::FunctionEnd, Some(function)) => function.end = Some(inst),
-            (Op::Label, Some(function)) => function.blocks.push(Block {
-                label: Some(inst),
-                instructions: Vec::new(),
-            }),
+            (Op::Label, Some(function)) => {
+                function.blocks.push(Block { label: Some(inst), instructions: Vec::new() })
+            }
             (_, Some(function)) => match function.blocks.last_mut() {
                 Some(block) => block.instructions.push(inst),
                 None => function.parameters.push(inst),

@@ -33,19 +33,10 @@ pub enum Format {
 
 /// Files that get handed to a translator by mistake, by their first bytes.
 const STRANGERS: &[(&[u8], &str)] = &[
-    (
-        b"\x7fELF",
-        "an ELF file; for LLVM IR, compile with -emit-llvm",
-    ),
+    (b"\x7fELF", "an ELF file; for LLVM IR, compile with -emit-llvm"),
     (b"!<arch>", "an archive; extract its members with llvm-ar"),
-    (
-        b"DXBC",
-        "a DirectX container; for LLVM IR, compile with -emit-llvm",
-    ),
-    (
-        b"__CLANG_OFFLOAD_BUNDLE__",
-        "an offload bundle; unpack it with clang-offload-bundler",
-    ),
+    (b"DXBC", "a DirectX container; for LLVM IR, compile with -emit-llvm"),
+    (b"__CLANG_OFFLOAD_BUNDLE__", "an offload bundle; unpack it with clang-offload-bundler"),
     (b"\xff\xfe", "UTF-16 text; save it as UTF-8"),
     (b"\xfe\xff", "UTF-16 text; save it as UTF-8"),
 ];
@@ -53,18 +44,8 @@ const STRANGERS: &[(&[u8], &str)] = &[
 /// How source code in OpenCL C, HLSL or GLSL tends to start.
 const SOURCE_STARTS: &[&str] = &["#", "//", "/*", "kernel ", "__kernel ", "typedef ", "void "];
 
-const LLVM_STARTS: &[&str] = &[
-    "source_filename",
-    "target",
-    "define",
-    "declare",
-    "attributes",
-    "module",
-    "@",
-    "%",
-    "!",
-    "$",
-];
+const LLVM_STARTS: &[&str] =
+    &["source_filename", "target", "define", "declare", "attributes", "module", "@", "%", "!", "$"];
 
 impl Format {
     /// Tells the format by content; the name of a file never matters.
@@ -82,10 +63,7 @@ impl Format {
         let after_result = line.strip_prefix('%').and_then(|rest| rest.split_once('='));
         if line.starts_with("119734787") {
             Some(Self::Spirv(SpirvForm::Text))
-        } else if after_result
-            .map_or(line, |(_, rest)| rest.trim_start())
-            .starts_with("Op")
-        {
+        } else if after_result.map_or(line, |(_, rest)| rest.trim_start()).starts_with("Op") {
             Some(Self::Spirv(SpirvForm::Assembly))
         } else {
             starts_with_any(line, LLVM_STARTS).then_some(Self::Llvm(LlvmForm::Text))
@@ -118,9 +96,7 @@ impl Format {
 fn first_line(input: &[u8]) -> std::borrow::Cow<'_, str> {
     let text = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
     let mut lines = text.split(|&byte| byte == b'\n').map(<[u8]>::trim_ascii);
-    let line = lines
-        .find(|line| !matches!(line, [] | [b';', ..]))
-        .unwrap_or_default();
+    let line = lines.find(|line| !matches!(line, [] | [b';', ..])).unwrap_or_default();
     String::from_utf8_lossy(&line[..line.len().min(1024)])
 }
 
@@ -135,11 +111,7 @@ pub(crate) fn expect_llvm(input: &[u8]) -> Result<()> {
     match Format::of(input) {
         Some(Format::Llvm(_)) => Ok(()),
         None if identify(input).is_none() && may_be_text() => Ok(()),
-        _ => Err(wrong_kind(
-            "Invalid bitcode signature",
-            input,
-            "no LLVM IR in any form",
-        )),
+        _ => Err(wrong_kind("Invalid bitcode signature", input, "no LLVM IR in any form")),
     }
 }
 
@@ -166,23 +138,13 @@ fn check_size(input: &[u8]) -> Result<()> {
 
 /// What `input` is, and what to do with it.
 fn identify(input: &[u8]) -> Option<&'static str> {
-    let stranger = || {
-        Some(
-            STRANGERS
-                .iter()
-                .find(|(magic, _)| input.starts_with(magic))?
-                .1,
-        )
-    };
+    let stranger = || Some(STRANGERS.iter().find(|(magic, _)| input.starts_with(magic))?.1);
     let source = || {
         starts_with_any(&first_line(input), SOURCE_STARTS).then_some(
             "source code; compile it first, as with `clang --target=spir64 -c -emit-llvm`",
         )
     };
-    Format::of(input)
-        .map(Format::advice)
-        .or_else(stranger)
-        .or_else(source)
+    Format::of(input).map(Format::advice).or_else(stranger).or_else(source)
 }
 
 fn wrong_kind(heading: &str, input: &[u8], otherwise: &str) -> Error {

@@ -85,10 +85,7 @@ impl Job {
                     &mut pipeline,
                     &words,
                     form,
-                    &ReverseOptions {
-                        target_env,
-                        ..self.reverse.clone()
-                    },
+                    &ReverseOptions { target_env, ..self.reverse.clone() },
                 )
             }
             Action::Convert(form) => {
@@ -144,13 +141,7 @@ impl Job {
             return Ok(words);
         };
         let checked = self.spec_values.iter().map(SpecValue::id_and_bits);
-        let values = self
-            .reverse
-            .spec_constants
-            .iter()
-            .copied()
-            .chain(checked)
-            .collect();
+        let values = self.reverse.spec_constants.iter().copied().chain(checked).collect();
         variants::select(&words, device, &values)
     }
 
@@ -163,9 +154,7 @@ impl Job {
     ) -> Result<Vec<u8>> {
         let module = pipeline.read_spirv(words, options)?;
         let mut options = options.clone();
-        options
-            .spec_constants
-            .extend(spec_constants::resolve(&self.spec_values, &module)?);
+        options.spec_constants.extend(spec_constants::resolve(&self.spec_values, &module)?);
         let context = Context::create();
         let llvm = pipeline.raise(module, &context, &options)?;
         pipeline.0.begin(Stage::PrintLlvm);

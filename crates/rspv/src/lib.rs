@@ -55,20 +55,12 @@ pub use variants::Device;
 /// # Ok::<(), rspv::Error>(())
 /// ```
 pub fn llvm_to_spirv(llvm: &[u8], options: &ForwardOptions) -> Result<Vec<u8>> {
-    Job {
-        forward: options.clone(),
-        ..Job::new(Action::Forward(SpirvForm::Binary))
-    }
-    .run(llvm)
+    Job { forward: options.clone(), ..Job::new(Action::Forward(SpirvForm::Binary)) }.run(llvm)
 }
 
 /// Translates SPIR-V, be it binary or either text form, to LLVM bitcode.
 pub fn spirv_to_llvm(spirv: &[u8], options: &ReverseOptions) -> Result<Vec<u8>> {
-    Job {
-        reverse: options.clone(),
-        ..Job::new(Action::Reverse(LlvmForm::Bitcode))
-    }
-    .run(spirv)
+    Job { reverse: options.clone(), ..Job::new(Action::Reverse(LlvmForm::Bitcode)) }.run(spirv)
 }
 
 /// Translates an LLVM module, which is left as it is, to the words of SPIR-V.
@@ -134,9 +126,5 @@ pub fn rspirv_to_module<'ctx>(
     context: &'ctx Context,
     options: &ReverseOptions,
 ) -> Result<Module<'ctx>> {
-    spirv_to_module(
-        &rspirv::binary::Assemble::assemble(module),
-        context,
-        options,
-    )
+    spirv_to_module(&rspirv::binary::Assemble::assemble(module), context, options)
 }

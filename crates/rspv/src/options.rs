@@ -181,26 +181,18 @@ const VERSIONS: &[(&str, Version)] = &[
     ("1.5", Version::V1_5),
     ("1.6", Version::V1_6),
 ];
-const CONTRACTIONS: &[(&str, FpContract)] = &[
-    ("on", FpContract::On),
-    ("off", FpContract::Off),
-    ("fast", FpContract::Fast),
-];
+const CONTRACTIONS: &[(&str, FpContract)] =
+    &[("on", FpContract::On), ("off", FpContract::Off), ("fast", FpContract::Fast)];
 const DIALECTS: &[(&str, DebugDialect)] = &[
     ("legacy", DebugDialect::Legacy),
     ("ocl-100", DebugDialect::OpenCl100),
     ("nonsemantic-shader-100", DebugDialect::Shader100),
     ("nonsemantic-shader-200", DebugDialect::Shader200),
 ];
-const TARGET_ENVS: &[(&str, TargetEnv)] = &[
-    ("CL1.2", TargetEnv::Cl12),
-    ("CL2.0", TargetEnv::Cl20),
-    ("SPV-IR", TargetEnv::SpvIr),
-];
-const FORMATS: &[(&str, BuiltinFormat)] = &[
-    ("function", BuiltinFormat::Function),
-    ("global", BuiltinFormat::Global),
-];
+const TARGET_ENVS: &[(&str, TargetEnv)] =
+    &[("CL1.2", TargetEnv::Cl12), ("CL2.0", TargetEnv::Cl20), ("SPV-IR", TargetEnv::SpvIr)];
+const FORMATS: &[(&str, BuiltinFormat)] =
+    &[("function", BuiltinFormat::Function), ("global", BuiltinFormat::Global)];
 
 /// A parser for one of the names in `table`.
 fn choice<T: Copy + Send + Sync>(table: &'static [(&str, T)]) -> impl TypedValueParser<Value = T> {
@@ -237,9 +229,7 @@ impl Job {
         options: impl IntoIterator<Item = impl Into<OsString>>,
     ) -> Result<Self, UsageError> {
         let command = JobOptions::augment_args(Command::new("rspv"));
-        parse::<JobOptions>(command, options.into_iter().map(Into::into))?
-            .0
-            .job()
+        parse::<JobOptions>(command, options.into_iter().map(Into::into))?.0.job()
     }
 }
 
@@ -247,34 +237,23 @@ impl JobOptions {
     /// The job that these options describe.
     pub fn job(&self) -> Result<Job, UsageError> {
         let choices = extensions::Choices::parse(&self.both.spirv_ext)?;
-        let values = self
-            .reverse
-            .spec_const
-            .iter()
-            .flat_map(|list| list.split_whitespace());
+        let values = self.reverse.spec_const.iter().flat_map(|list| list.split_whitespace());
         let (action, device) = (self.action.chosen()?, self.device.device());
         if device.is_some() && matches!(action, Action::Forward(_) | Action::Regularise(_)) {
-            return Err(UsageError::Value(
-                "--fnvar-xxx flags can be used only with -r".into(),
-            ));
+            return Err(UsageError::Value("--fnvar-xxx flags can be used only with -r".into()));
         }
         Ok(Job {
             action,
             device,
             forward: self.forward_options(&choices)?,
             reverse: self.reverse_options(&choices),
-            spec_values: values
-                .map(str::parse::<SpecValue>)
-                .collect::<Result<_, _>>()?,
+            spec_values: values.map(str::parse::<SpecValue>).collect::<Result<_, _>>()?,
         })
     }
 
     fn forward_options(&self, choices: &extensions::Choices) -> Result<ForwardOptions, UsageError> {
         let (both, flags) = (&self.both, &self.forward);
-        let (new, old) = (
-            flags.spirv_ext_inst,
-            flags.spirv_replace_fmuladd_with_ocl_mad,
-        );
+        let (new, old) = (flags.spirv_ext_inst, flags.spirv_replace_fmuladd_with_ocl_mad);
         if new.is_some() && old.is_some() {
             return Err(UsageError::Value(
                 "--spirv-ext-inst and --spirv-replace-fmuladd-with-ocl-mad cannot be used together"
@@ -285,8 +264,7 @@ impl JobOptions {
             triple: flags.mtriple.clone(),
             max_version: both.spirv_max_version,
             extensions: choices.allowed_with(
-                both.spirv_preserve_auxdata
-                    .then_some(Extension::SPV_KHR_non_semantic_info),
+                both.spirv_preserve_auxdata.then_some(Extension::SPV_KHR_non_semantic_info),
             ),
             unknown_intrinsics: flags.spirv_allow_unknown_intrinsics.clone(),
             fp_contract: flags.spirv_fp_contract,
@@ -318,11 +296,7 @@ impl JobOptions {
 
 impl ActionOptions {
     fn chosen(&self) -> Result<Action, UsageError> {
-        let llvm = if self.assembly {
-            LlvmForm::Text
-        } else {
-            LlvmForm::Bitcode
-        };
+        let llvm = if self.assembly { LlvmForm::Text } else { LlvmForm::Bitcode };
         let spirv = match (self.assembly, self.spirv_text) {
             (true, _) => SpirvForm::Assembly,
             (false, true) => SpirvForm::Text,
@@ -330,28 +304,12 @@ impl ActionOptions {
         };
         let actions = [
             (self.to_text, "-to-text", Action::Convert(SpirvForm::Text)),
-            (
-                self.to_binary,
-                "-to-binary",
-                Action::Convert(SpirvForm::Binary),
-            ),
-            (
-                self.to_assembly,
-                "-to-assembly",
-                Action::Convert(SpirvForm::Assembly),
-            ),
+            (self.to_binary, "-to-binary", Action::Convert(SpirvForm::Binary)),
+            (self.to_assembly, "-to-assembly", Action::Convert(SpirvForm::Assembly)),
             (self.reverse, "-r", Action::Reverse(llvm)),
             (self.regularise, "-s", Action::Regularise(llvm)),
-            (
-                self.spec_const_info,
-                "-spec-const-info",
-                Action::ListSpecConstants,
-            ),
-            (
-                self.spirv_print_report,
-                "-spirv-print-report",
-                Action::Report,
-            ),
+            (self.spec_const_info, "-spec-const-info", Action::ListSpecConstants),
+            (self.spirv_print_report, "-spirv-print-report", Action::Report),
         ];
         let mut given = actions.into_iter().filter(|&(given, ..)| given);
         match (given.next(), given.next()) {

@@ -49,10 +49,7 @@ impl Stage {
 
     /// Whether the stage is nothing but a call of LLVM.
     pub fn is_inside_llvm(self) -> bool {
-        matches!(
-            self,
-            Self::ParseLlvm | Self::VerifyInput | Self::VerifyOutput | Self::PrintLlvm
-        )
+        matches!(self, Self::ParseLlvm | Self::VerifyInput | Self::VerifyOutput | Self::PrintLlvm)
     }
 }
 
@@ -92,9 +89,7 @@ impl<H: Host> Pipeline<'_, H> {
         format::expect_llvm(input)?;
         let parsed =
             rspv_llvm::parse(context, input, options.triple.as_deref()).map_err(|error| {
-                let place = error
-                    .position
-                    .map(|(line, column)| Position::Text { line, column });
+                let place = error.position.map(|(line, column)| Position::Text { line, column });
                 Error::from(ErrorKind::Syntax(error.message)).at(|| place.unwrap_or_default())
             })?;
         Ok(parsed.module)

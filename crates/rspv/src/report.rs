@@ -28,11 +28,7 @@ pub(crate) fn describe(words: &[u32]) -> Result<String> {
     let lists = [
         ("capabilities", "Capability", capabilities),
         ("extensions", "Extension", extensions),
-        (
-            "extended instruction sets",
-            "Extended Instruction Set",
-            sets,
-        ),
+        ("extended instruction sets", "Extended Instruction Set", sets),
     ];
     for (heading, label, names) in lists {
         let _ = writeln!(report, " Number of {heading}: {}", names.len());

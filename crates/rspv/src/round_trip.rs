@@ -60,10 +60,7 @@ pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Resul
         ..job.reverse.clone()
     };
     let mut trip = Trip {
-        forward: Job {
-            action: Action::Forward(SpirvForm::Binary),
-            ..job.clone()
-        },
+        forward: Job { action: Action::Forward(SpirvForm::Binary), ..job.clone() },
         reverse: Job {
             action: Action::Reverse(LlvmForm::Bitcode),
             reverse,
@@ -78,10 +75,7 @@ pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Resul
     let llvm = trip.reverse("reading the input", input)?;
     let after = trip.check_llvm(&llvm)?;
     let before = read(input, job).map_err(fault("reading the input"))?;
-    let lost = difference::missing(
-        &spirv_facts::required(before),
-        &spirv_facts::offered(&after),
-    );
+    let lost = difference::missing(&spirv_facts::required(before), &spirv_facts::offered(&after));
     lost.map_or(Ok(()), |lost| Err(fault("comparing the interface")(lost)))
 }
 
@@ -96,9 +90,8 @@ impl<T: Translator> Trip<'_, T> {
     fn check_llvm(&mut self, llvm: &[u8]) -> Result<Module, Fault> {
         let (spirv, first) = self.forward("forward", llvm)?;
         let back = self.reverse("reverse", &spirv)?;
-        if let Some(lost) = self
-            .lost_facts(llvm, &back, first.is_shader())
-            .map_err(fault("reverse"))?
+        if let Some(lost) =
+            self.lost_facts(llvm, &back, first.is_shader()).map_err(fault("reverse"))?
         {
             return Err(fault("comparing the LLVM IR")(lost));
         }
@@ -110,21 +103,14 @@ impl<T: Translator> Trip<'_, T> {
     }
 
     fn forward(&mut self, step: &'static str, llvm: &[u8]) -> Result<(Vec<u8>, Module), Fault> {
-        let spirv = self
-            .translator
-            .translate(&self.forward, llvm)
-            .map_err(fault(step))?;
+        let spirv = self.translator.translate(&self.forward, llvm).map_err(fault(step))?;
         let module = read(&spirv, &self.forward).map_err(fault(step))?;
-        self.translator
-            .validate(&spirv, module.is_shader())
-            .map_err(fault(step))?;
+        self.translator.validate(&spirv, module.is_shader()).map_err(fault(step))?;
         Ok((spirv, module))
     }
 
     fn reverse(&mut self, step: &'static str, spirv: &[u8]) -> Result<Vec<u8>, Fault> {
-        self.translator
-            .translate(&self.reverse, spirv)
-            .map_err(fault(step))
+        self.translator.translate(&self.reverse, spirv).map_err(fault(step))
     }
 
     fn lost_facts(&self, before: &[u8], after: &[u8], is_shader: bool) -> Result<Option<String>> {
@@ -146,8 +132,5 @@ fn read(spirv: &[u8], job: &Job) -> Result<Module> {
 }
 
 fn fault<E: Display>(step: &'static str) -> impl Fn(E) -> Fault {
-    move |cause| Fault {
-        step,
-        detail: cause.to_string(),
-    }
+    move |cause| Fault { step, detail: cause.to_string() }
 }

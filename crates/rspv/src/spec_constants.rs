@@ -48,13 +48,7 @@ fn constants(module: &Module) -> impl Iterator<Item = (u32, Scalar)> {
     module.globals.keys().filter_map(|global| {
         let id = module.globals.decoration_word(global, Decoration::SpecId)?;
         let ty = module.globals.ty(global)?;
-        Some((
-            id,
-            Scalar {
-                is_float: module.is_float(ty),
-                width: module.scalar_width(ty)?,
-            },
-        ))
+        Some((id, Scalar { is_float: module.is_float(ty), width: module.scalar_width(ty)? }))
     })
 }
 
@@ -62,10 +56,7 @@ fn constants(module: &Module) -> impl Iterator<Item = (u32, Scalar)> {
 pub(crate) fn list(module: &Module) -> String {
     let count = constants(module).count();
     let rows = constants(module).map(|(id, scalar)| {
-        format!(
-            "Spec const id = {id}, size in bytes = {}, type = {scalar}\n",
-            scalar.bytes()
-        )
+        format!("Spec const id = {id}, size in bytes = {}, type = {scalar}\n", scalar.bytes())
     });
     let heading = format!("Number of scalar specialization constants in the module = {count}\n");
     std::iter::once(heading).chain(rows).collect()
@@ -77,12 +68,7 @@ pub(crate) fn resolve(values: &[SpecValue], module: &Module) -> Result<Vec<(u32,
         return Ok(Vec::new());
     }
     let known: std::collections::BTreeMap<_, _> = constants(module).collect();
-    let resolve_one = |SpecValue {
-                           id,
-                           scalar,
-                           bits,
-                           text,
-                       }: &SpecValue| {
+    let resolve_one = |SpecValue { id, scalar, bits, text }: &SpecValue| {
         let fault = match known.get(id) {
             Some(found) if found.bytes() == scalar.bytes() => return Ok((*id, *bits)),
             Some(found) => format!(
@@ -121,40 +107,22 @@ impl FromStr for SpecValue {
             .map_err(|_| invalid("id", format!("\"{id}\" must be a 32-bit unsigned integer")))?;
         let scalar = parse_type(ty).ok_or_else(|| {
             let types = TYPES.join(", ");
-            invalid(
-                "type",
-                format!("\"{ty}\" - is not allowed type. Allowed types are: {types}"),
-            )
+            invalid("type", format!("\"{ty}\" - is not allowed type. Allowed types are: {types}"))
         })?;
         let bits = parse_bits(value, scalar).ok_or_else(|| {
-            let kind = if scalar.is_float {
-                "floating point"
-            } else {
-                "integer"
-            };
+            let kind = if scalar.is_float { "floating point" } else { "integer" };
             invalid(
                 "value",
-                format!(
-                    "can't convert \"{value}\" to {}-bit {kind} number",
-                    scalar.width
-                ),
+                format!("can't convert \"{value}\" to {}-bit {kind} number", scalar.width),
             )
         })?;
-        Ok(Self {
-            id,
-            scalar,
-            bits,
-            text: text.into(),
-        })
+        Ok(Self { id, scalar, bits, text: text.into() })
     }
 }
 
 fn parse_type(name: &str) -> Option<Scalar> {
     let (kind, width) = TYPES.contains(&name).then(|| name.split_at(1))?;
-    Some(Scalar {
-        is_float: kind == "f",
-        width: width.parse().ok()?,
-    })
+    Some(Scalar { is_float: kind == "f", width: width.parse().ok()? })
 }
 
 fn parse_bits(text: &str, Scalar { is_float, width }: Scalar) -> Option<u64> {
@@ -203,10 +171,7 @@ mod tests {
     use super::*;
 
     fn bits(typed: &str) -> Option<u64> {
-        format!("0:{typed}")
-            .parse::<SpecValue>()
-            .ok()
-            .map(|value| value.bits)
+        format!("0:{typed}").parse::<SpecValue>().ok().map(|value| value.bits)
     }
 
     #[test]
@@ -215,10 +180,7 @@ mod tests {
             ["i8:255", "i8:-128", "i8:256", "i8:-129"].map(bits),
             [Some(255), Some(128), None, None]
         );
-        assert_eq!(
-            ["i1:1", "i1:2", "i64:-1"].map(bits),
-            [Some(1), None, Some(u64::MAX)]
-        );
+        assert_eq!(["i1:1", "i1:2", "i64:-1"].map(bits), [Some(1), None, Some(u64::MAX)]);
     }
 
     #[test]
@@ -239,9 +201,6 @@ mod tests {
     #[test]
     fn only_infinity_itself_is_infinite() {
         assert_eq!(["f16:65520", "f32:1e39", "f64:1e309"].map(bits), [None; 3]);
-        assert_eq!(
-            ["f16:-inf", "f32:inf"].map(bits),
-            [Some(0xfc00), Some(0x7f80_0000)]
-        );
+        assert_eq!(["f16:-inf", "f32:inf"].map(bits), [Some(0xfc00), Some(0x7f80_0000)]);
     }
 }

@@ -44,8 +44,6 @@ pub fn of_usage_error(error: &UsageError) -> u8 {
 /// The status for a job that failed.
 pub fn of_error(error: &Error) -> u8 {
     let message = error.kind().to_string();
-    let known = STATUSES
-        .iter()
-        .find(|(start, _)| message.starts_with(start));
+    let known = STATUSES.iter().find(|(start, _)| message.starts_with(start));
     known.map_or(1, |&(_, status)| status)
 }

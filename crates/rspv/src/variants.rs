@@ -29,17 +29,15 @@ impl Device {
     fn answer(&self, inst: &RawInst<'_>) -> Option<bool> {
         let is = |own: Option<u32>, wanted| own.is_none_or(|own| own == wanted);
         let has = |own: &Option<Vec<u32>>, wanted: &[u32]| {
-            own.as_ref()
-                .is_none_or(|own| wanted.iter().all(|one| own.contains(one)))
+            own.as_ref().is_none_or(|own| wanted.iter().all(|one| own.contains(one)))
         };
         match (inst.op, inst.operands) {
             (Op::SpecConstantTargetINTEL, &[target, ref features @ ..]) => {
                 Some(is(self.target, target) && has(&self.features, features))
             }
             (Op::SpecConstantArchitectureINTEL, &[category, family, relation, other]) => {
-                let related = self
-                    .architecture
-                    .map_or(Some(true), |own| relate(Op(relation), own, other))?;
+                let related =
+                    self.architecture.map_or(Some(true), |own| relate(Op(relation), own, other))?;
                 Some(is(self.category, category) && is(self.family, family) && related)
             }
             (Op::SpecConstantCapabilitiesINTEL, wanted) => Some(has(&self.capabilities, wanted)),
@@ -94,24 +92,17 @@ struct Selection {
 impl Selection {
     fn evaluate(&mut self, insts: &[RawInst<'_>], device: &Device, values: &HashMap<u32, u64>) {
         let given = |(id, number): (u32, &[u32])| Some((id, *values.get(number.first()?)? as u32));
-        let mut set: HashMap<_, _> = decorations(insts, Decoration::SpecId)
-            .filter_map(given)
-            .collect();
+        let mut set: HashMap<_, _> =
+            decorations(insts, Decoration::SpecId).filter_map(given).collect();
         for inst in insts {
             let Some(id) = inst.result else { continue };
             let answer = device.answer(inst);
-            if let Some(value) = answer
-                .map(u32::from)
-                .or(set.remove(&id))
-                .or_else(|| self.compute(inst))
+            if let Some(value) =
+                answer.map(u32::from).or(set.remove(&id)).or_else(|| self.compute(inst))
             {
                 self.values.insert(id, value);
                 let is_derived = inst.op == Op::SpecConstantOp
-                    && inst
-                        .operands
-                        .iter()
-                        .skip(1)
-                        .any(|used| self.folded.contains(used));
+                    && inst.operands.iter().skip(1).any(|used| self.folded.contains(used));
                 if answer.is_some() || is_derived {
                     self.folded.insert(id);
                 }
@@ -158,14 +149,10 @@ impl Selection {
                 self.removed.insert(id);
             }
         }
-        for copy in insts
-            .iter()
-            .filter(|inst| inst.op == Op::ConditionalCopyObjectINTEL)
-        {
+        for copy in insts.iter().filter(|inst| inst.op == Op::ConditionalCopyObjectINTEL) {
             let chosen = self.choose(copy.operands).unwrap_or_default();
             let objects = copy.operands.iter().skip(1).step_by(2);
-            self.removed
-                .extend(objects.filter(|id| matching.contains(id) && !chosen.contains(id)));
+            self.removed.extend(objects.filter(|id| matching.contains(id) && !chosen.contains(id)));
         }
         Ok(())
     }
@@ -198,10 +185,7 @@ impl Selection {
                 .first()
                 .is_some_and(|first| first.kind == rspv_ir::OperandKind::IdRef);
         (has_target || inst.op == Op::TypeForwardPointer)
-            && inst
-                .operands
-                .first()
-                .is_some_and(|id| self.removed.contains(id))
+            && inst.operands.first().is_some_and(|id| self.removed.contains(id))
     }
 
     /// Writes `inst`, or the plain form of a conditional one.
@@ -237,14 +221,12 @@ fn decorations<'w>(
     insts: &[RawInst<'w>],
     kind: Decoration,
 ) -> impl Iterator<Item = (u32, &'w [u32])> {
-    insts
-        .iter()
-        .filter_map(move |inst| match (inst.op, inst.operands) {
-            (Op::Decorate | Op::DecorateId, [id, found, rest @ ..]) if *found == kind.0 => {
-                Some((*id, rest))
-            }
-            _ => None,
-        })
+    insts.iter().filter_map(move |inst| match (inst.op, inst.operands) {
+        (Op::Decorate | Op::DecorateId, [id, found, rest @ ..]) if *found == kind.0 => {
+            Some((*id, rest))
+        }
+        _ => None,
+    })
 }
 
 fn plain_form(op: Op) -> Option<Op> {

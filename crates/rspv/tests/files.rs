@@ -10,44 +10,26 @@ use libtest_mimic::{Arguments, Failed, Trial};
 use rspv_testkit::sandbox;
 use walkdir::WalkDir;
 
-const EXTENSIONS: &[&str] = &[
-    "cl", "comp", "frag", "hip", "hlsl", "ll", "spt", "spvasm", "test", "vert",
-];
+const EXTENSIONS: &[&str] =
+    &["cl", "comp", "frag", "hip", "hlsl", "ll", "spt", "spvasm", "test", "vert"];
 
 fn main() {
     // This program is also the `run-shader` of `RUN:` lines, so no second one need be built.
     let mut words = std::env::args();
-    if words
-        .next()
-        .is_some_and(|name| name.ends_with("run-shader"))
-    {
+    if words.next().is_some_and(|name| name.ends_with("run-shader")) {
         let arguments = words.collect::<Vec<_>>().join(" ");
-        return print!(
-            "{}",
-            rspv_testkit::vulkan::run_shader(Path::new("."), &arguments)
-        );
+        return print!("{}", rspv_testkit::vulkan::run_shader(Path::new("."), &arguments));
     }
     let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo runs tests"));
-    let root = package
-        .join("../../test")
-        .canonicalize()
-        .expect("test/ exists");
+    let root = package.join("../../test").canonicalize().expect("test/ exists");
     let trials = WalkDir::new(&root)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(|entry| entry.file_name() != "Inputs")
         .map(|entry| entry.expect("test/ is readable").into_path())
-        .filter(|path| {
-            EXTENSIONS
-                .iter()
-                .any(|known| path.extension() == Some(known.as_ref()))
-        })
+        .filter(|path| EXTENSIONS.iter().any(|known| path.extension() == Some(known.as_ref())))
         .map(|path| {
-            let name = path
-                .strip_prefix(&root)
-                .unwrap_or(&path)
-                .display()
-                .to_string();
+            let name = path.strip_prefix(&root).unwrap_or(&path).display().to_string();
             Trial::test(name.clone(), move || run(&name, &path))
         })
         .collect();
@@ -74,9 +56,7 @@ fn run(name: &str, file: &Path) -> Result<(), Failed> {
 }
 
 fn commands(text: &str) -> Vec<String> {
-    let lines = text
-        .lines()
-        .filter_map(|line| Some(line.split_once("RUN:")?.1.trim()));
+    let lines = text.lines().filter_map(|line| Some(line.split_once("RUN:")?.1.trim()));
     let script = lines.collect::<Vec<_>>().join("\n").replace("\\\n", " ");
     script.lines().map(str::to_owned).collect()
 }
@@ -89,9 +69,5 @@ fn substitute(command: &str, file: &Path, scratch: &Path) -> String {
             .replace("%S", &folder.to_string_lossy())
             .replace("%t", &scratch.to_string_lossy())
     };
-    command
-        .split("%%")
-        .map(expand)
-        .collect::<Vec<_>>()
-        .join("%")
+    command.split("%%").map(expand).collect::<Vec<_>>().join("%")
 }

@@ -42,9 +42,7 @@ impl Reader<'_> {
                 &[target, ..],
             ) => self.file(target, inst.offset, None)?,
             (Op::GroupDecorate, &[group, ref targets @ ..]) => {
-                targets
-                    .iter()
-                    .try_for_each(|&target| self.apply_group(group, target, None))?;
+                targets.iter().try_for_each(|&target| self.apply_group(group, target, None))?;
             }
             (Op::GroupMemberDecorate, &[group, ref pairs @ ..]) => {
                 let mut pairs = pairs.as_chunks().0.iter();
@@ -61,11 +59,7 @@ impl Reader<'_> {
     fn file(&mut self, target: u32, offset: u32, member: Option<u32>) -> Result<()> {
         let link = self.annotations.entries.len() as u32 + 1;
         let previous = self.ids.replace_annotation_link(target, link)?;
-        self.annotations.entries.push(Entry {
-            offset,
-            member,
-            previous,
-        });
+        self.annotations.entries.push(Entry { offset, member, previous });
         Ok(())
     }
 
@@ -102,14 +96,8 @@ impl Reader<'_> {
 
     /// The `OpName` of `id`.
     pub fn name(&mut self, id: u32) -> Result<Option<Symbol>> {
-        let entry = self
-            .entries(id)
-            .into_iter()
-            .rfind(|&entry| self.is_name(entry));
-        entry
-            .map(|entry| self.name_in(entry))
-            .transpose()
-            .map(Option::flatten)
+        let entry = self.entries(id).into_iter().rfind(|&entry| self.is_name(entry));
+        entry.map(|entry| self.name_in(entry)).transpose().map(Option::flatten)
     }
 
     fn name_in(&mut self, entry: Entry) -> Result<Option<Symbol>> {
@@ -160,29 +148,16 @@ impl Reader<'_> {
             Op::MemberDecorate | Op::MemberDecorateString | Op::MemberDecorateIdEXT
         );
         let at = usize::from(on_member);
-        if let Some(&unknown) = inst
-            .operands
-            .get(1 + at)
-            .filter(|&&kind| Decoration(kind).info().is_none())
+        if let Some(&unknown) =
+            inst.operands.get(1 + at).filter(|&&kind| Decoration(kind).info().is_none())
         {
             return Err(Error::invalid(format!("there is no decoration {unknown}")));
         }
         self.operands_after(1, &inst, operands)?;
-        if operands
-            .iter()
-            .any(|operand| operand.inst().is_some() || operand.block().is_some())
-        {
+        if operands.iter().any(|operand| operand.inst().is_some() || operand.block().is_some()) {
             return Err(Error::invalid("a decoration's parameter is not a constant"));
         }
-        let member = if on_member {
-            Some(operands.word(0)?)
-        } else {
-            entry.member
-        };
-        Ok(Decor {
-            kind: Decoration(operands.word(at)?),
-            member,
-            operands: &operands[at + 1..],
-        })
+        let member = if on_member { Some(operands.word(0)?) } else { entry.member };
+        Ok(Decor { kind: Decoration(operands.word(at)?), member, operands: &operands[at + 1..] })
     }
 }

@@ -64,10 +64,7 @@ impl Reader<'_> {
         let mut made = FxHashMap::default();
         for (location, place) in &mut debug.places {
             let graph = &mut debug.graph;
-            let scope = place
-                .scope
-                .expand()
-                .filter(|&scope| graph.kind(scope).is_local_scope());
+            let scope = place.scope.expand().filter(|&scope| graph.kind(scope).is_local_scope());
             place.scope = match (scope, self.debug.line_files[location].expand()) {
                 (Some(scope), Some(file)) if graph.node(scope, Field::File) != Some(file) => {
                     let fields = [(Field::Scope, scope.into()), (Field::File, file.into())];

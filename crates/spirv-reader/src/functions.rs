@@ -19,13 +19,8 @@ struct Cursor {
 
 /// Whether an instruction in a function becomes a global, as it depends on nothing there.
 fn is_hoisted(inst: &RawInst<'_>) -> bool {
-    matches!(
-        inst.op,
-        Op::Undef | Op::PoisonKHR | Op::ConstantFunctionPointerINTEL
-    ) || matches!(
-        inst.info.class,
-        Class::ConstantCreation | Class::TypeDeclaration
-    )
+    matches!(inst.op, Op::Undef | Op::PoisonKHR | Op::ConstantFunctionPointerINTEL)
+        || matches!(inst.info.class, Class::ConstantCreation | Class::TypeDeclaration)
 }
 
 impl Reader<'_> {
@@ -43,8 +38,7 @@ impl Reader<'_> {
         let (mut cursor, mut offset) = (Cursor::default(), header.end());
         while offset < words.end {
             let inst = RawInst::at(self.words, offset)?;
-            self.step(&inst, &mut cursor)
-                .map_err(|error| error.at(|| Position::Word(offset)))?;
+            self.step(&inst, &mut cursor).map_err(|error| error.at(|| Position::Word(offset)))?;
             offset = inst.end();
         }
         self.finish_debug_function(func);
@@ -126,23 +120,14 @@ impl Reader<'_> {
 }
 
 fn may_stand_in_block(inst: &RawInst<'_>) -> bool {
-    let is_for_module = matches!(
-        inst.info.class,
-        Class::Debug | Class::Annotation | Class::ModeSetting
-    );
-    !is_for_module
-        && !matches!(
-            inst.op,
-            Op::FunctionParameter | Op::Extension | Op::ExtInstImport
-        )
+    let is_for_module =
+        matches!(inst.info.class, Class::Debug | Class::Annotation | Class::ModeSetting);
+    !is_for_module && !matches!(inst.op, Op::FunctionParameter | Op::Extension | Op::ExtInstImport)
 }
 
 /// Older producers wrote blocks in any order. Those that are not reached go last.
 fn put_dominators_first(body: &mut Function) {
     let cfg = Cfg::new(body);
-    let unreached = body
-        .layout
-        .iter()
-        .filter(|&&block| !cfg.is_reachable(block));
+    let unreached = body.layout.iter().filter(|&&block| !cfg.is_reachable(block));
     body.layout = cfg.order().iter().chain(unreached).copied().collect();
 }

@@ -45,9 +45,7 @@ impl Reader<'_> {
             return Ok(());
         };
         let (Some(making), Some(id)) = (making(op), inst.result) else {
-            return Err(Error::invalid(format!(
-                "Op{op:?} cannot stand outside a function"
-            )));
+            return Err(Error::invalid(format!("Op{op:?} cannot stand outside a function")));
         };
         if making == Making::Interned && self.ids.meaning(id) != Meaning::Unread {
             return Ok(());
@@ -98,11 +96,7 @@ impl Reader<'_> {
     fn define(&mut self, id: u32, op: Op, global: Global) -> Result<()> {
         self.ids.set_meaning(
             id,
-            if op.is_type() {
-                Meaning::Type(Type(global))
-            } else {
-                Meaning::Global(global)
-            },
+            if op.is_type() { Meaning::Type(Type(global)) } else { Meaning::Global(global) },
         )
     }
 
@@ -117,13 +111,7 @@ impl Reader<'_> {
             (
                 Op::Constant | Op::SpecConstant,
                 [.., Operand::Word(top)],
-                Some(
-                    TypeKind::Int {
-                        width,
-                        signed: false,
-                    }
-                    | TypeKind::Float { width, .. },
-                ),
+                Some(TypeKind::Int { width, signed: false } | TypeKind::Float { width, .. }),
             ) => *top &= u32::MAX >> (width.wrapping_neg() % 32),
             _ => {}
         }
@@ -147,9 +135,7 @@ impl Reader<'_> {
                     Op::TypeStruct,
                     0,
                 ) => {
-                    return Err(Error::invalid(
-                        "a struct is used by value before it is defined",
-                    ));
+                    return Err(Error::invalid("a struct is used by value before it is defined"));
                 }
                 (_, _, depth) => deepest = deepest.max(depth),
             }

@@ -40,9 +40,7 @@ impl Reader<'_> {
                     .ok_or_else(|| Error::invalid(format!("{name} has no instruction {number}")))
             }
             Meaning::IgnoredSet => Ok(Role::Ignored),
-            _ => Err(Error::invalid(format!(
-                "id {set} is not an instruction set"
-            ))),
+            _ => Err(Error::invalid(format!("id {set} is not an instruction set"))),
         }
     }
 
@@ -98,12 +96,9 @@ impl Reader<'_> {
     fn selector_words(&mut self, switch: &RawInst<'_>) -> Result<usize> {
         let selector = RawInst::at(
             self.words,
-            self.ids
-                .offset(switch.operands.first().copied().unwrap_or(0))?,
+            self.ids.offset(switch.operands.first().copied().unwrap_or(0))?,
         )?;
-        let width = self
-            .result_type(&selector)?
-            .and_then(|ty| self.module.scalar_width(ty));
+        let width = self.result_type(&selector)?.and_then(|ty| self.module.scalar_width(ty));
         Ok(width
             .ok_or_else(|| Error::invalid("the selector of OpSwitch is not an integer"))?
             .div_ceil(32) as usize)
@@ -116,20 +111,14 @@ impl Reader<'_> {
         };
         match self.id(id)? {
             Operand::Type(ty) => Ok(Some(ty)),
-            _ => Err(Error::invalid(format!(
-                "id {id} is used as a type but is none"
-            ))),
+            _ => Err(Error::invalid(format!("id {id} is used as a type but is none"))),
         }
     }
 
     /// What `id` names, whether or not its definition has been read.
     #[inline]
     pub fn id(&mut self, id: u32) -> Result<Operand> {
-        let is_here = || {
-            self.ids
-                .offset(id)
-                .is_ok_and(|offset| self.body_words.contains(&offset))
-        };
+        let is_here = || self.ids.offset(id).is_ok_and(|offset| self.body_words.contains(&offset));
         match self.ids.meaning(id) {
             Meaning::Type(ty) => Ok(ty.into()),
             Meaning::Global(global) => Ok(Value::Global(global).into()),

@@ -50,9 +50,7 @@ fn check_header(header: Header, max_version: Version) -> Result<()> {
 
 fn check_extension(name: &str, options: &ReverseOptions) -> Result<()> {
     match Extension::from_name(name) {
-        None => Err(Error::invalid(format!(
-            "input SPIR-V module uses unknown extension '{name}'"
-        ))),
+        None => Err(Error::invalid(format!("input SPIR-V module uses unknown extension '{name}'"))),
         Some(extension) if options.refused_extensions.contains(extension) => {
             Err(Error::invalid(format!(
                 "input SPIR-V module uses extension '{name}' which were disabled by --spirv-ext option"
@@ -109,15 +107,9 @@ impl Reader<'_> {
         self.operands(inst, &mut operands)?;
         match inst.op {
             Op::ExecutionMode | Op::ExecutionModeId => {
-                let (func, kind) = (
-                    self.entry_function(operands[0])?,
-                    ExecutionMode(operands.word(1)?),
-                );
-                self.module.modes.push(Mode {
-                    func,
-                    kind,
-                    operands: operands[2..].into(),
-                });
+                let (func, kind) =
+                    (self.entry_function(operands[0])?, ExecutionMode(operands.word(1)?));
+                self.module.modes.push(Mode { func, kind, operands: operands[2..].into() });
             }
             _ if self.module.source.language.is_none() => self.source(inst, &operands)?,
             _ => {}
@@ -133,9 +125,7 @@ impl Reader<'_> {
         let func = self.id(func).and_then(|func| self.entry_function(func))?;
         let name = self.module.symbol(&decode_string(rest));
         let variables = rest.iter().skip(string_words(rest).unwrap_or(rest.len()));
-        let interface = variables
-            .filter_map(|&id| self.ids.meaning(id).value())
-            .collect();
+        let interface = variables.filter_map(|&id| self.ids.meaning(id).value()).collect();
         self.module.entry_points.push(EntryPoint {
             model: ExecutionModel(model),
             func,

@@ -62,11 +62,7 @@ impl<'w> Reader<'w> {
         if !self.has_memory_model {
             return Err(Error::invalid("it has no OpMemoryModel"));
         }
-        let headers: Vec<u32> = outline
-            .functions
-            .iter()
-            .map(|(words, _)| words.start)
-            .collect();
+        let headers: Vec<u32> = outline.functions.iter().map(|(words, _)| words.start).collect();
         self.each(&outline.globals, Self::global)?;
         self.each(&headers, Self::global)?;
         self.has_read_globals = true;

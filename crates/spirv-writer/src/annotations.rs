@@ -10,9 +10,7 @@ impl Writer<'_> {
     #[inline]
     pub fn name(&mut self, id: u32, name: Option<Symbol>) -> Result<()> {
         match name.and_then(|name| pieces(self.module.text(name)).next()) {
-            Some(name) => self
-                .sections
-                .put(Section::Names, Op::Name, &[id], Some(name)),
+            Some(name) => self.sections.put(Section::Names, Op::Name, &[id], Some(name)),
             None => Ok(()),
         }
     }
@@ -34,9 +32,7 @@ impl Writer<'_> {
     /// Writes the decorations of the entry `key`, whose id is `id`.
     #[inline]
     pub fn decorate<K: EntityRef>(&mut self, id: u32, arena: &Arena<K>, key: K) -> Result<()> {
-        arena
-            .decorations(key)
-            .try_for_each(|decor| self.decoration(id, arena.op(key), decor))
+        arena.decorations(key).try_for_each(|decor| self.decoration(id, arena.op(key), decor))
     }
 
     fn decoration(&mut self, id: u32, target: Op, decor: Decor<'_>) -> Result<()> {

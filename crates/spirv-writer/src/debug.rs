@@ -56,11 +56,8 @@ pub struct State<'m> {
 impl State<'_> {
     pub fn new(module: &Module, options: &ForwardOptions) -> Self {
         // Vulkan allows no other dialect.
-        let dialect = if module.is_shader() {
-            DebugDialect::Shader100
-        } else {
-            options.debug_dialect
-        };
+        let dialect =
+            if module.is_shader() { DebugDialect::Shader100 } else { options.debug_dialect };
         State {
             unit: module.debug.units.first().copied(),
             dialect,
@@ -92,29 +89,17 @@ impl<'m> Writer<'m> {
         };
         let (module, graph) = (self.module, self.graph());
         self.survey()?;
-        module
-            .debug
-            .units
-            .iter()
-            .try_for_each(|&unit| self.unit(unit))?;
+        module.debug.units.iter().try_for_each(|&unit| self.unit(unit))?;
         self.none()?;
         self.text("")?;
         for &unit in &module.debug.units {
             self.debug.unit = Some(unit);
-            graph
-                .children(unit, Field::Elements)
-                .try_for_each(|node| self.node(node).map(drop))?;
+            graph.children(unit, Field::Elements).try_for_each(|node| self.node(node).map(drop))?;
         }
         self.debug.unit = Some(first);
         // Entering a function through one of its own types could leave a cycle that nothing closes.
-        for subrange in graph
-            .nodes()
-            .filter(|&node| graph.kind(node) == Kind::Subrange)
-        {
-            let bounds = graph
-                .fields(subrange)
-                .iter()
-                .filter_map(|(_, bound)| bound.node());
+        for subrange in graph.nodes().filter(|&node| graph.kind(node) == Kind::Subrange) {
+            let bounds = graph.fields(subrange).iter().filter_map(|(_, bound)| bound.node());
             bounds
                 .filter(|&bound| graph.kind(bound) == Kind::Local)
                 .try_for_each(|bound| self.node(bound).map(drop))?;
@@ -138,23 +123,15 @@ impl<'m> Writer<'m> {
         self.debug.parents = graph.nearest(Field::Scope, is_parent);
         self.debug.unaliased = graph.nearest(Field::Type, |node| !types::is_alias(graph, node));
         self.debug.underlying = graph.underlying_types();
-        for declaration in graph
-            .nodes()
-            .filter_map(|node| graph.node(node, Field::Declaration))
-        {
+        for declaration in graph.nodes().filter_map(|node| graph.node(node, Field::Declaration)) {
             self.debug.completed.insert(declaration);
         }
         for (&func, body) in self.module.functions.iter().rev() {
-            body.subprogram
-                .into_iter()
-                .for_each(|node| self.debug.described[node] = Some(func));
+            body.subprogram.into_iter().for_each(|node| self.debug.described[node] = Some(func));
         }
         self.debug.has_intel_modules = !self.debug.is_200()
             && graph.nodes().any(|node| graph.kind(node) == Kind::Module)
-            && self
-                .needs
-                .capability(Capability::DebugInfoModuleINTEL)
-                .is_ok();
+            && self.needs.capability(Capability::DebugInfoModuleINTEL).is_ok();
         self.import(self.debug.dialect.set()).map(drop)
     }
 
@@ -163,10 +140,8 @@ impl<'m> Writer<'m> {
         let source = self.source_at(graph.node(unit, Field::File), 0, 0)?;
         if dialect.is_non_semantic() && Some(unit) == self.debug.unit {
             let identifier = self.string(&graph.number(unit, Field::BuildId).to_string())?;
-            let parts = [
-                (Field::BuildId, Id(identifier)),
-                (Field::Value, Number(POSSIBLE_DUPLICATES)),
-            ];
+            let parts =
+                [(Field::BuildId, Id(identifier)), (Field::Value, Number(POSSIBLE_DUPLICATES))];
             self.put(Instruction::BuildIdentifier, None, &parts)?;
             self.put(Instruction::StoragePath, Some(unit), &[])?;
         }
@@ -206,10 +181,8 @@ impl<'m> Writer<'m> {
             return Ok(());
         }
         let entries = module.entry_functions();
-        for (func, node) in module
-            .functions
-            .iter()
-            .filter_map(|(func, body)| Some((func, body.subprogram?)))
+        for (func, node) in
+            module.functions.iter().filter_map(|(func, body)| Some((func, body.subprogram?)))
         {
             if entries.contains(func) || graph.has(node, flags::MAIN) {
                 let unit = graph.node(node, Field::Unit).unwrap_or(first);

@@ -18,21 +18,13 @@ impl Writer<'_> {
     pub fn modes(&mut self) -> Result<()> {
         let mut modes = self.module.modes.iter();
         modes.try_for_each(|mode| {
-            self.mode(mode)
-                .map_err(|error| error.at(|| self.position_of(mode.func.0)))
+            self.mode(mode).map_err(|error| error.at(|| self.position_of(mode.func.0)))
         })
     }
 
     fn mode(&mut self, mode: &Mode) -> Result<()> {
-        let has_ids = mode
-            .operands
-            .iter()
-            .any(|operand| operand.global().is_some());
-        let op = if has_ids {
-            Op::ExecutionModeId
-        } else {
-            Op::ExecutionMode
-        };
+        let has_ids = mode.operands.iter().any(|operand| operand.global().is_some());
+        let op = if has_ids { Op::ExecutionModeId } else { Op::ExecutionMode };
         if let Some(parameters) = self.needs.mode(op, mode)? {
             let mut words = vec![self.global(mode.func.0)?, mode.kind.0];
             self.operands(&mut words, &parameters)?;
@@ -46,10 +38,7 @@ impl Writer<'_> {
         let entry_points = &self.module.entry_points;
         for entry in entry_points {
             self.needs.enumerant(ExecutionModel::KIND, entry.model.0)?;
-            entry
-                .interface
-                .iter()
-                .try_for_each(|&variable| self.global(variable).map(drop))?;
+            entry.interface.iter().try_for_each(|&variable| self.global(variable).map(drop))?;
         }
         let shortcuts = self.shortcuts();
         let mut visited_by = SecondaryMap::new();
@@ -59,20 +48,13 @@ impl Writer<'_> {
             words.extend(self.interface(entry, &shortcuts, |global| {
                 std::mem::replace(&mut visited_by[global], number) != number
             }));
-            put(
-                &mut self.sections[Section::EntryPoints],
-                Op::EntryPoint,
-                &words,
-            )?;
+            put(&mut self.sections[Section::EntryPoints], Op::EntryPoint, &words)?;
         }
         Ok(())
     }
 
     fn is_variable(&self, global: Global) -> bool {
-        matches!(
-            self.module.globals.op(global),
-            Op::Variable | Op::UntypedVariableKHR
-        )
+        matches!(self.module.globals.op(global), Op::Variable | Op::UntypedVariableKHR)
     }
 
     /// What `global` names that may lead to a variable.

@@ -29,12 +29,7 @@ impl Writer<'_> {
     /// The id of a block of the current function.
     #[inline]
     pub fn label(&self, block: Block) -> Result<u32> {
-        let id = self
-            .locals
-            .blocks
-            .get(block.index())
-            .copied()
-            .filter(|&id| id != 0);
+        let id = self.locals.blocks.get(block.index()).copied().filter(|&id| id != 0);
         id.ok_or_else(|| Error::invalid("a block that was removed is used"))
     }
 
@@ -74,9 +69,7 @@ impl Writer<'_> {
         let globals = &self.module.globals;
         let id = self.global(func.0)?;
         let info = self.needs.op(Op::Function)?;
-        let operands = self
-            .needs
-            .operands(info.operands(), globals.operands(func.0))?;
+        let operands = self.needs.operands(info.operands(), globals.operands(func.0))?;
         self.instruction(out, info, globals.ty(func.0), &operands, |_| id)?;
         self.locals.insts.clear();
         self.locals.insts.resize(body.insts.len(), 0);
@@ -104,9 +97,7 @@ impl Writer<'_> {
         let Some((info, operands)) = self.needs.instruction(body, inst)? else {
             return Ok(());
         };
-        self.instruction(out, info, body.insts.ty(inst), &operands, |writer| {
-            writer.local(inst)
-        })?;
+        self.instruction(out, info, body.insts.ty(inst), &operands, |writer| writer.local(inst))?;
         if info.has_result {
             let id = self.local(inst);
             self.name(id, body.insts.name(inst))?;

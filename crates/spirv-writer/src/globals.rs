@@ -81,10 +81,7 @@ impl Writer<'_> {
         let Some(&Frame(owner, _)) = self.globals.stack.last() else {
             return false;
         };
-        let initialiser = globals
-            .operands(owner)
-            .last()
-            .and_then(|last| last.global());
+        let initialiser = globals.operands(owner).last().and_then(|last| last.global());
         matches!(globals.op(owner), Op::Variable | Op::UntypedVariableKHR)
             && initialiser
                 .and_then(|initialiser| globals.ty(initialiser))
@@ -152,12 +149,9 @@ impl Writer<'_> {
     fn resume_announced(&mut self) {
         let is_type = |frame: &Frame| self.module.globals.ty(frame.0).is_none();
         if !self.globals.stack.last().is_some_and(is_type) {
-            self.globals.stack.extend(
-                self.globals
-                    .announced
-                    .drain(..)
-                    .map(|pointer| Frame(pointer, 0)),
-            );
+            self.globals
+                .stack
+                .extend(self.globals.announced.drain(..).map(|pointer| Frame(pointer, 0)));
         }
     }
 
@@ -187,10 +181,7 @@ impl Writer<'_> {
         let mut section = home(module, op, ty);
         let mut reaches_variable =
             matches!(op, Op::Function | Op::Variable | Op::UntypedVariableKHR);
-        for part in (0..)
-            .map_while(|index| part(module, global, index))
-            .flatten()
-        {
+        for part in (0..).map_while(|index| part(module, global, index)).flatten() {
             let state = self.globals.state(part);
             section = section.max(state.section);
             reaches_variable |= state.reaches_variable;
@@ -248,12 +239,7 @@ pub fn is_specialised(op: Op) -> bool {
 fn part(module: &Module, global: Global, index: usize) -> Option<Option<Global>> {
     match index.checked_sub(1) {
         None => Some(module.globals.ty(global).map(Global::from)),
-        Some(index) => module
-            .globals
-            .operands(global)
-            .get(index)
-            .copied()
-            .map(Operand::global),
+        Some(index) => module.globals.operands(global).get(index).copied().map(Operand::global),
     }
 }
 

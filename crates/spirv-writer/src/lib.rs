@@ -37,9 +37,7 @@ pub fn write(module: &Module, options: &ForwardOptions) -> Result<Vec<u32>> {
         let words = writer::Writer::new(module, options)?.write()?;
         // This comes second, as an extension that is lacking explains more than the fault it causes.
         match verifier {
-            Some(thread) => thread
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause))?,
+            Some(thread) => thread.join().unwrap_or_else(|cause| panic::resume_unwind(cause))?,
             None => verify()?,
         }
         Ok(words)

@@ -65,10 +65,8 @@ impl<'m> Writer<'m> {
         self.roots(|root| !can_wait(root))?;
         self.start_debug_info()?;
         for definitions in [false, true] {
-            for (&func, body) in module
-                .functions
-                .iter()
-                .filter(|(_, body)| body.is_declaration() != definitions)
+            for (&func, body) in
+                module.functions.iter().filter(|(_, body)| body.is_declaration() != definitions)
             {
                 self.function(func, body)?;
             }
@@ -95,48 +93,37 @@ impl<'m> Writer<'m> {
         if let Some(&(_, id)) = self.imports.iter().find(|import| import.0 == set) {
             return Ok(id);
         }
-        let name = set
-            .import_name()
-            .ok_or_else(|| Error::invalid("an instruction set has no name"))?;
+        let name =
+            set.import_name().ok_or_else(|| Error::invalid("an instruction set has no name"))?;
         self.needs.import(name)?;
         let id = self.new_ids(1);
         self.imports.push((set, id));
-        self.sections
-            .put(Section::Imports, Op::ExtInstImport, &[id], Some(name))?;
+        self.sections.put(Section::Imports, Op::ExtInstImport, &[id], Some(name))?;
         Ok(id)
     }
 
     /// A new `OpString`.
     pub fn string(&mut self, text: &str) -> Result<u32> {
         let id = self.new_ids(1);
-        self.sections
-            .put(Section::Strings, Op::String, &[id], Some(text))?;
+        self.sections.put(Section::Strings, Op::String, &[id], Some(text))?;
         Ok(id)
     }
 
     /// Where `global` is, for an error.
     pub fn position_of(&self, global: Global) -> Position {
-        let name = self
-            .module
-            .name_of(global)
-            .unwrap_or(self.module.globals.op(global).describe());
+        let name = self.module.name_of(global).unwrap_or(self.module.globals.op(global).describe());
         Position::Global(name.to_owned())
     }
 
     fn roots(&mut self, wanted: impl Fn(Global) -> bool) -> Result<()> {
         for &root in self.module.roots.iter().filter(|&&root| wanted(root)) {
-            self.global(root)
-                .map_err(|error| error.at(|| self.position_of(root)))?;
+            self.global(root).map_err(|error| error.at(|| self.position_of(root)))?;
         }
         Ok(())
     }
 
     fn memory_model(&mut self) -> Result<()> {
-        let Module {
-            addressing,
-            memory_model,
-            ..
-        } = *self.module;
+        let Module { addressing, memory_model, .. } = *self.module;
         self.needs.enumerant(MemoryModel::KIND, memory_model.0)?;
         self.needs.enumerant(AddressingModel::KIND, addressing.0)?;
         if self.module.entry_points.is_empty() {
@@ -166,32 +153,14 @@ impl<'m> Writer<'m> {
         }
         if let Some((language, version)) = module.source.language {
             let mut words = vec![language.0, version];
-            words.extend(
-                module
-                    .source
-                    .file
-                    .map(|file| self.string(text_of(file)))
-                    .transpose()?,
-            );
-            let mut pieces = pieces(
-                module
-                    .source
-                    .file
-                    .and(module.source.text)
-                    .map_or("", text_of),
-            );
-            self.sections
-                .put(Section::Source, Op::Source, &words, pieces.next())?;
+            words.extend(module.source.file.map(|file| self.string(text_of(file))).transpose()?);
+            let mut pieces = pieces(module.source.file.and(module.source.text).map_or("", text_of));
+            self.sections.put(Section::Source, Op::Source, &words, pieces.next())?;
             pieces.try_for_each(|piece| {
-                self.sections
-                    .put(Section::Source, Op::SourceContinued, &[], Some(piece))
+                self.sections.put(Section::Source, Op::SourceContinued, &[], Some(piece))
             })?;
         }
-        module
-            .source
-            .processes
-            .iter()
-            .try_for_each(|&process| self.process(text_of(process)))
+        module.source.processes.iter().try_for_each(|&process| self.process(text_of(process)))
     }
 
     /// Writes an `OpModuleProcessed`, if the version may have one.
@@ -200,25 +169,16 @@ impl<'m> Writer<'m> {
             return Ok(());
         }
         self.needs.op(Op::ModuleProcessed)?;
-        self.sections
-            .put(Section::Processes, Op::ModuleProcessed, &[], Some(text))
+        self.sections.put(Section::Processes, Op::ModuleProcessed, &[], Some(text))
     }
 
     fn join(mut self) -> Vec<u32> {
-        self.written
-            .sort_unstable_by_key(|function| (function.is_definition, function.id));
-        let functions = self
-            .written
-            .iter()
-            .map(|function| &self.code[function.words.clone()]);
+        self.written.sort_unstable_by_key(|function| (function.is_definition, function.id));
+        let functions = self.written.iter().map(|function| &self.code[function.words.clone()]);
         let (before, after) = self.sections.around_functions();
         let parts = before.chain(functions).chain([after]);
-        let generator = GENERATOR
-            | if self.module.is_for_amd() {
-                Module::AMD_GENERATOR_VERSION
-            } else {
-                0
-            };
+        let generator =
+            GENERATOR | if self.module.is_for_amd() { Module::AMD_GENERATOR_VERSION } else { 0 };
         let mut words =
             Vec::with_capacity(HEADER_WORDS + parts.clone().map(<[u32]>::len).sum::<usize>());
         words.extend(Header::new(self.needs.version(), generator, self.next_id).words());

@@ -12,30 +12,17 @@ fn rewrite(words: &[u32], max_version: Version, extensions: ExtensionSet) -> Res
     let mut module = read(words, &Default::default())?;
     verify(&module)?;
     (module.capabilities, module.extensions, module.version) = Default::default();
-    write(
-        &module,
-        &ForwardOptions {
-            max_version,
-            extensions,
-            ..Default::default()
-        },
-    )
+    write(&module, &ForwardOptions { max_version, extensions, ..Default::default() })
 }
 
 fn rewritten(source: &str, max_version: Version, extensions: &[Extension]) -> Result<String> {
     let words = from_assembly(source.as_bytes())?;
-    to_assembly(&rewrite(
-        &words,
-        max_version,
-        extensions.iter().copied().collect(),
-    )?)
+    to_assembly(&rewrite(&words, max_version, extensions.iter().copied().collect())?)
 }
 
 #[track_caller]
 fn assert_has(text: &str, parts: &[&str]) {
-    parts
-        .iter()
-        .for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
+    parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in:\n{text}"));
 }
 
 #[test]
@@ -43,32 +30,19 @@ fn only_what_is_used_is_written_and_declared() {
     let text = rewritten(KERNEL, Version::V1_6, &[]).unwrap();
     assert_has(
         &text,
-        &[
-            "Version: 1.4",
-            "OpCapability Int64",
-            "OpTypeForwardPointer",
-            " 4294967296 %",
-        ],
+        &["Version: 1.4", "OpCapability Int64", "OpTypeForwardPointer", " 4294967296 %"],
     );
-    assert!(
-        !text.contains("Float64") && !text.contains("OpTypeFloat 64"),
-        "{text}"
-    );
+    assert!(!text.contains("Float64") && !text.contains("OpTypeFloat 64"), "{text}");
     assert_eq!(text.matches("Alignment 8").count(), 2);
 }
 
 #[test]
 fn hints_follow_the_allowed_version_and_extensions() {
     let oldest = rewritten(KERNEL, Version::V1_0, &[]).unwrap();
-    assert_has(
-        &oldest,
-        &["Version: 1.0", " None\n               OpBranchConditional"],
-    );
+    assert_has(&oldest, &["Version: 1.0", " None\n               OpBranchConditional"]);
     assert!(!oldest.contains("NoSignedWrap"));
-    let extensions = [
-        Extension::SPV_KHR_no_integer_wrap_decoration,
-        Extension::SPV_INTEL_fpga_loop_controls,
-    ];
+    let extensions =
+        [Extension::SPV_KHR_no_integer_wrap_decoration, Extension::SPV_INTEL_fpga_loop_controls];
     let extended = rewritten(KERNEL, Version::V1_3, &extensions).unwrap();
     assert_has(
         &extended,
@@ -85,12 +59,7 @@ fn hints_follow_the_allowed_version_and_extensions() {
 fn the_interface_lists_what_callees_use_from_version_1_4() {
     let listed = |version| {
         let text = rewritten(KERNEL, version, &[]).unwrap();
-        text.lines()
-            .find_map(|line| line.split_once("\"main\""))
-            .unwrap()
-            .1
-            .matches('%')
-            .count()
+        text.lines().find_map(|line| line.split_once("\"main\"")).unwrap().1.matches('%').count()
     };
     assert_eq!([listed(Version::V1_3), listed(Version::V1_4)], [0, 1]);
 }
@@ -105,37 +74,21 @@ fn what_is_no_hint_is_refused_by_name() {
         &refusal("OpBitReverse %int %step", Version::V1_6),
         &["+SPV_KHR_bit_instructions", "OpBitReverse"],
     );
-    assert_has(
-        &refusal("OpPtrDiff %int %head %head", Version::V1_3),
-        &["RequiresVersion", "1.4"],
-    );
+    assert_has(&refusal("OpPtrDiff %int %head %head", Version::V1_3), &["RequiresVersion", "1.4"]);
 }
 
 #[test]
 fn a_long_struct_is_continued_and_joined_again() {
     let members = |count| " %int".repeat(count);
-    let long = format!(
-        "%row{}\nOpTypeStructContinuedINTEL{}\n%link =",
-        members(60_000),
-        members(10_000)
-    );
+    let long =
+        format!("%row{}\nOpTypeStructContinuedINTEL{}\n%link =", members(60_000), members(10_000));
     let source = KERNEL.replace("%row\n%link =", &long);
     assert_has(
-        &rewritten(&source, Version::V1_6, &[])
-            .unwrap_err()
-            .to_string(),
+        &rewritten(&source, Version::V1_6, &[]).unwrap_err().to_string(),
         &["InvalidWordCount"],
     );
-    let text = rewritten(
-        &source,
-        Version::V1_6,
-        &[Extension::SPV_INTEL_long_composites],
-    )
-    .unwrap();
-    let rest = text
-        .lines()
-        .find(|line| line.contains("OpTypeStructContinuedINTEL"))
-        .unwrap();
+    let text = rewritten(&source, Version::V1_6, &[Extension::SPV_INTEL_long_composites]).unwrap();
+    let rest = text.lines().find(|line| line.contains("OpTypeStructContinuedINTEL")).unwrap();
     assert_eq!(rest.matches('%').count(), 70_003 - 65_533);
 }
 
@@ -144,14 +97,8 @@ fn every_form_gives_back_the_same_words() {
     let words = from_assembly(KERNEL.as_bytes()).unwrap();
     let big_endian: Vec<u8> = words.iter().flat_map(|word| word.to_be_bytes()).collect();
     assert_eq!(from_binary(&big_endian).unwrap(), words);
-    assert_eq!(
-        from_text(to_text(&words).unwrap().as_bytes()).unwrap(),
-        words
-    );
-    assert_eq!(
-        from_assembly(to_assembly(&words).unwrap().as_bytes()).unwrap(),
-        words
-    );
+    assert_eq!(from_text(to_text(&words).unwrap().as_bytes()).unwrap(), words);
+    assert_eq!(from_assembly(to_assembly(&words).unwrap().as_bytes()).unwrap(), words);
 }
 
 #[test]
@@ -167,56 +114,22 @@ fn the_verifier_names_the_instruction_at_fault() {
             "OpIAdd %int %index %int",
             "OpIAdd: operand 1 is of the wrong kind",
         ),
-        (
-            "OpIAdd %int %index %step",
-            "OpIAdd %int %index %sum",
-            "not defined on every path",
-        ),
-        (
-            "OpIAdd %int %index %step",
-            "OpIAdd %int %index %value",
-            "cannot be used here",
-        ),
-        (
-            "OpIAdd %int %index %step",
-            "OpIAdd %int %index %absent",
-            "never defined",
-        ),
-        (
-            "%zero %entry %sum %loop",
-            "%zero %entry",
-            "not its block's predecessors",
-        ),
-        (
-            "%head %zero %one",
-            "%head %zero %size",
-            "an index selects nothing",
-        ),
+        ("OpIAdd %int %index %step", "OpIAdd %int %index %sum", "not defined on every path"),
+        ("OpIAdd %int %index %step", "OpIAdd %int %index %value", "cannot be used here"),
+        ("OpIAdd %int %index %step", "OpIAdd %int %index %absent", "never defined"),
+        ("%zero %entry %sum %loop", "%zero %entry", "not its block's predecessors"),
+        ("%head %zero %one", "%head %zero %size", "an index selects nothing"),
         ("%new %old 1 2", "%new %old 1 4", "a lane that is not there"),
         ("%pair %half %half", "%pair %half", "wrong number of parts"),
-        (
-            "OpReturnValue %value",
-            "OpReturn",
-            "the function returns a value",
-        ),
+        ("OpReturnValue %value", "OpReturn", "the function returns a value"),
         ("OpReturnValue %value", "", "does not end with a terminator"),
-        (
-            "%int %count",
-            "%int %main",
-            "its result is not the callee's",
-        ),
-        (
-            "OpTypeStruct %link",
-            "OpTypeStruct %node",
-            "used by value before it is defined",
-        ),
+        ("%int %count", "%int %main", "its result is not the callee's"),
+        ("OpTypeStruct %link", "OpTypeStruct %node", "used by value before it is defined"),
         ("OpTypeArray %pair", "OpTypeArray %row", "past the limit"),
     ];
     for (good, bad, fault) in cases {
         assert_has(
-            &rewritten(&KERNEL.replace(good, bad), Version::V1_6, &[])
-                .unwrap_err()
-                .to_string(),
+            &rewritten(&KERNEL.replace(good, bad), Version::V1_6, &[]).unwrap_err().to_string(),
             &[fault],
         );
     }
@@ -237,11 +150,7 @@ fn damaged_words_give_a_module_or_an_error() {
                 _ => words[random.below(words.len())],
             };
         }
-        assert_eq!(
-            to_text(&words).is_ok(),
-            to_assembly(&words).is_ok(),
-            "seed {seed}"
-        );
+        assert_eq!(to_text(&words).is_ok(), to_assembly(&words).is_ok(), "seed {seed}");
         if let Ok(written) = rewrite(&words, Version::V1_6, ExtensionSet::all()) {
             let again = rewrite(&written, Version::V1_6, ExtensionSet::all());
             assert_eq!(again.err(), None, "seed {seed}");

@@ -16,11 +16,7 @@ pub use sandbox::Sandbox;
 /// The folder that holds one conda environment for each group of tools.
 pub fn tools_dir() -> PathBuf {
     env::var_os("RSPV_TOOLS").map_or_else(
-        || {
-            env::home_dir()
-                .unwrap_or_default()
-                .join(".cache/rspv-tools")
-        },
+        || env::home_dir().unwrap_or_default().join(".cache/rspv-tools"),
         PathBuf::from,
     )
 }

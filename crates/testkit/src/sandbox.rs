@@ -92,10 +92,7 @@ impl Sandbox {
         let printed = String::from_utf8_lossy(&output.stdout).into_owned();
         let errors = String::from_utf8_lossy(&output.stderr);
         let (status, dir) = (output.status, self.dir.display());
-        assert!(
-            status.success(),
-            "{status} in {dir}\n{script}\n{printed}{errors}"
-        );
+        assert!(status.success(), "{status} in {dir}\n{script}\n{printed}{errors}");
         printed
     }
 
@@ -134,14 +131,9 @@ fn compile_run_kernel(dir: &Path) {
         .arg(format!("-I{runtime}/include"))
         .arg(format!("-L{runtime}/lib"))
         .arg(format!("-Wl,--disable-new-dtags,-rpath,{runtime}/lib"))
-        .arg(format!(
-            "-DDEFAULT_VENDORS=\"{runtime}/etc/OpenCL/vendors\""
-        ))
+        .arg(format!("-DDEFAULT_VENDORS=\"{runtime}/etc/OpenCL/vendors\""))
         .current_dir(dir)
         .status()
         .expect("cc starts");
-    assert!(
-        status.success(),
-        "no OpenCL runtime: run `cargo xtask setup`"
-    );
+    assert!(status.success(), "no OpenCL runtime: run `cargo xtask setup`");
 }

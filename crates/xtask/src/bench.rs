@@ -53,9 +53,7 @@ impl Modules {
     fn paths(&self) -> Result<Vec<PathBuf>> {
         let folder = self.folder.display();
         let entries = fs::read_dir(&self.folder).with_context(|| format!("reading {folder}"))?;
-        let mut paths = entries
-            .map(|entry| Ok(entry?.path()))
-            .collect::<Result<Vec<_>>>()?;
+        let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         paths.retain(|path| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             name.ends_with(".bc") && is_chosen(&name, &self.only)

@@ -24,12 +24,7 @@ pub fn show() -> Result<()> {
     fs::write(dir.join("saxpy.cl"), include_str!("../demo/saxpy.cl"))?;
     for step in STEPS {
         println!("\n$ {step}");
-        shell::run(
-            Command::new("sh")
-                .args(["-c", step])
-                .env("PATH", &path)
-                .current_dir(&dir),
-        )?;
+        shell::run(Command::new("sh").args(["-c", step]).env("PATH", &path).current_dir(&dir))?;
     }
     println!("\nThe files are in {}", dir.display());
     Ok(())

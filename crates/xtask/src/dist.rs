@@ -29,11 +29,7 @@ pub fn build() -> Result<()> {
     let name = format!("rspv-{VERSION}-{ARCH}-{OS}");
     lay_out(&built, &dist.join(&name))?;
     let archive = format!("{name}.tar.gz");
-    shell::run(
-        Command::new("tar")
-            .args(["-czf", &archive, &name])
-            .current_dir(&dist),
-    )?;
+    shell::run(Command::new("tar").args(["-czf", &archive, &name]).current_dir(&dist))?;
     println!("{}", dist.join(archive).display());
     Ok(())
 }
@@ -61,11 +57,7 @@ fn lay_out(built: &Path, prefix: &Path) -> Result<()> {
     fs::write(place("lib/pkgconfig/rspv.pc")?, pkg_config())?;
     for (kind, name) in GENERATED {
         let file = File::create(place(name)?)?;
-        shell::run(
-            Command::new(built.join("rspv"))
-                .args(["--generate", kind])
-                .stdout(file),
-        )?;
+        shell::run(Command::new(built.join("rspv")).args(["--generate", kind]).stdout(file))?;
     }
     Ok(())
 }

@@ -12,21 +12,9 @@ pub fn generate(headers: &Path) -> Result<()> {
     let grammar = model::Grammar::load(headers)?;
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../grammar/src/generated");
     let files = [
-        (
-            "ops.rs",
-            "A constant for every instruction.",
-            constants::ops(&grammar)?,
-        ),
-        (
-            "enums.rs",
-            "A type for every enumeration.",
-            constants::enums(&grammar)?,
-        ),
-        (
-            "tables.rs",
-            "What is known of each instruction and enumerant.",
-            tables::all(&grammar)?,
-        ),
+        ("ops.rs", "A constant for every instruction.", constants::ops(&grammar)?),
+        ("enums.rs", "A type for every enumeration.", constants::enums(&grammar)?),
+        ("tables.rs", "What is known of each instruction and enumerant.", tables::all(&grammar)?),
     ];
     for (name, purpose, body) in files {
         let path = folder.join(name);

@@ -7,13 +7,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::shell::{run, succeeds};
 
-const BUILD_PACKAGES: &[&str] = &[
-    "g++",
-    "llvm-22-dev",
-    "libzstd-dev",
-    "zlib1g-dev",
-    "clang-22",
-];
+const BUILD_PACKAGES: &[&str] = &["g++", "llvm-22-dev", "libzstd-dev", "zlib1g-dev", "clang-22"];
 const TEST_PACKAGES: &[&str] = &["llvm-22-tools", "llvm-19-dev", "llvm-19-tools"];
 
 /// They make the old bitcode that tests read.
@@ -21,16 +15,7 @@ const OLD_CLANGS: &[&str] = &["clang-14", "clang-16", "clang-19"];
 
 /// Each environment's folder and packages. They are apart because each brings its own LLVM.
 const ENVIRONMENTS: &[(&str, &[&str])] = &[
-    (
-        "spirv",
-        &[
-            "spirv-tools=2026.4",
-            "glslang",
-            "clang-23",
-            "mesa-lavapipe",
-            "libvulkan-loader",
-        ],
-    ),
+    ("spirv", &["spirv-tools=2026.4", "glslang", "clang-23", "mesa-lavapipe", "libvulkan-loader"]),
     ("opencl", &["intel-opencl-rt=2026.2.0"]),
     ("pocl", &["pocl-cpu=7.1"]),
 ];
@@ -48,57 +33,33 @@ pub fn for_timing() -> Result<()> {
 /// Installs everything that the tests run.
 pub fn for_testing() -> Result<()> {
     install_packages(&[BUILD_PACKAGES, TEST_PACKAGES, OLD_CLANGS].concat())?;
-    ENVIRONMENTS
-        .iter()
-        .try_for_each(|(name, packages)| create_environment(name, packages))
+    ENVIRONMENTS.iter().try_for_each(|(name, packages)| create_environment(name, packages))
 }
 
 fn install_packages(wanted: &[&str]) -> Result<()> {
     if !succeeds(Command::new("apt-get").arg("--version")) {
-        eprintln!(
-            "note: no apt-get here, so install these yourself: {}",
-            wanted.join(" ")
-        );
+        eprintln!("note: no apt-get here, so install these yourself: {}", wanted.join(" "));
         return Ok(());
     }
-    let missing: Vec<_> = wanted
-        .iter()
-        .copied()
-        .filter(|name| !is_installed(name))
-        .collect();
+    let missing: Vec<_> = wanted.iter().copied().filter(|name| !is_installed(name)).collect();
     if missing.is_empty() {
         return Ok(());
     }
     eprintln!("installing {}", missing.join(" "));
     run(&mut apt_get("update"))
-        .and_then(|()| {
-            run(apt_get("install")
-                .arg("--no-install-recommends")
-                .args(&missing))
-        })
+        .and_then(|()| run(apt_get("install").arg("--no-install-recommends").args(&missing)))
         .with_context(|| format!("as root, run `apt-get install {}`", missing.join(" ")))
 }
 
 fn is_installed(package: &str) -> bool {
-    let query = Command::new("dpkg-query")
-        .args(["-Wf", "${db:Status-Status}", package])
-        .output();
+    let query = Command::new("dpkg-query").args(["-Wf", "${db:Status-Status}", package]).output();
     query.is_ok_and(|answer| answer.stdout == b"installed")
 }
 
 fn apt_get(subcommand: &str) -> Command {
-    let is_root = Command::new("id")
-        .arg("-u")
-        .output()
-        .is_ok_and(|id| id.stdout == b"0\n");
+    let is_root = Command::new("id").arg("-u").output().is_ok_and(|id| id.stdout == b"0\n");
     let mut command = Command::new(if is_root { "env" } else { "sudo" });
-    command.args([
-        "DEBIAN_FRONTEND=noninteractive",
-        "apt-get",
-        "-qq",
-        "--yes",
-        subcommand,
-    ]);
+    command.args(["DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "--yes", subcommand]);
     command
 }
 
@@ -118,19 +79,8 @@ fn create_environment(name: &str, packages: &[&str]) -> Result<()> {
         )?;
     eprintln!("installing {} in {}", packages.join(" "), prefix.display());
     let mut create = Command::new(installer);
-    create.args([
-        "create",
-        "--quiet",
-        "--yes",
-        "--override-channels",
-        "--channel",
-        "conda-forge",
-    ]);
+    create.args(["create", "--quiet", "--yes", "--override-channels", "--channel", "conda-forge"]);
     run(create.arg("--prefix").arg(&prefix).args(packages))?;
-    ensure!(
-        prefix.exists(),
-        "{installer} did not create {}",
-        prefix.display()
-    );
+    ensure!(prefix.exists(), "{installer} did not create {}", prefix.display());
     Ok(fs::write(marker, "")?)
 }

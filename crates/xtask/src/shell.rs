@@ -44,9 +44,7 @@ pub fn cargo(subcommand: &str) -> Command {
 /// Runs `command` to its end, and fails if it does.
 pub fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().display().to_string();
-    let status = command
-        .status()
-        .with_context(|| format!("cannot start {program}"))?;
+    let status = command.status().with_context(|| format!("cannot start {program}"))?;
     ensure!(status.success(), "{program} failed: {status}");
     Ok(())
 }

@@ -6,11 +6,7 @@ use super::{Family, atomics, spirv};
 use crate::lower::{Declaration, Lowering, lowering};
 use crate::raise::{Form, Part, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
 /// A kind of number: how its operations' and its functions' names start, what messages call it,
 /// and its extension.
@@ -34,16 +30,13 @@ const KINDS: [Kind; 2] = [
 /// The kind of `op`, and what it computes.
 fn classify(op: Op) -> Option<(Kind, &'static str)> {
     let name = op.info()?.legacy_name().strip_suffix("INTEL")?;
-    KINDS
-        .iter()
-        .find_map(|&kind| Some((kind, name.strip_prefix(kind.0)?)))
+    KINDS.iter().find_map(|&kind| Some((kind, name.strip_prefix(kind.0)?)))
 }
 
 /// The operation that raising gives this name, such as `intel_arbitrary_fixed_sqrt.i5.i13`.
 fn raised_op(name: &str) -> Option<Op> {
-    let (prefix, action) = KINDS
-        .iter()
-        .find_map(|kind| Some((kind.1, name.strip_prefix(kind.1)?)))?;
+    let (prefix, action) =
+        KINDS.iter().find_map(|kind| Some((kind.1, name.strip_prefix(kind.1)?)))?;
     let action = action.split('.').next()?.replace('_', "");
     let is_named = |&op: &Op| {
         classify(op)
@@ -53,9 +46,8 @@ fn raised_op(name: &str) -> Option<Op> {
 }
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let op = spirv::parse(declaration.name)
-        .map(|(op, _)| op)
-        .or_else(|| raised_op(declaration.name))?;
+    let op =
+        spirv::parse(declaration.name).map(|(op, _)| op).or_else(|| raised_op(declaration.name))?;
     let ((_, _, adjective, extension), _) = classify(op)?;
     lowering(move |call| {
         if !call.options.allows(extension) {
@@ -82,13 +74,8 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         _ => (Part::Lower(action), None),
     };
     let mut callee = callee![prefix, action, Part::Width(raising.ty)].form(Form::C);
-    for operand in raising
-        .b
-        .func
-        .insts
-        .operands(raising.inst)
-        .iter()
-        .filter_map(|operand| operand.value())
+    for operand in
+        raising.b.func.insts.operands(raising.inst).iter().filter_map(|operand| operand.value())
     {
         callee = callee.then(Part::Width(raising.b.type_of(operand)?));
     }
@@ -98,12 +85,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     {
         raising.args[index] = raising.b.module.const_bool(is_signed);
     }
-    if raising
-        .b
-        .module
-        .scalar_width(raising.ty)
-        .is_none_or(|width| width <= 64)
-    {
+    if raising.b.module.scalar_width(raising.ty).is_none_or(|width| width <= 64) {
         return raising.forward(callee).map(Some);
     }
     // A wider result comes back in memory. The name cannot say which, so it is generic.
@@ -116,9 +98,5 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         Some(sret),
         &raising.args,
     )?;
-    Ok(Some(raising.b.emit(
-        Op::Load,
-        raising.ty,
-        &operands![variable],
-    )))
+    Ok(Some(raising.b.emit(Op::Load, raising.ty, &operands![variable])))
 }

@@ -11,11 +11,7 @@ use crate::pointers::strip_casts;
 use crate::raise::{Raising, callee};
 use crate::{Values, facts};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// An atomic function: its C11 and older names, and its operation on signed, unsigned and float data.
 struct Atomic(&'static str, &'static str, [Option<Op>; 3]);
@@ -28,62 +24,34 @@ const ATOMICS: [Atomic; 16] = [
     Atomic("load", "", [Some(Op::AtomicLoad); 3]),
     Atomic("store", "", [Some(Op::AtomicStore); 3]),
     Atomic("exchange", "xchg", [Some(Op::AtomicExchange); 3]),
-    Atomic(
-        "compare_exchange_strong",
-        "cmpxchg",
-        [Some(Op::AtomicCompareExchange); 3],
-    ),
-    Atomic(
-        "compare_exchange_weak",
-        "",
-        [Some(Op::AtomicCompareExchange); 3],
-    ),
+    Atomic("compare_exchange_strong", "cmpxchg", [Some(Op::AtomicCompareExchange); 3]),
+    Atomic("compare_exchange_weak", "", [Some(Op::AtomicCompareExchange); 3]),
     Atomic(
         "fetch_add",
         "add",
-        [
-            Some(Op::AtomicIAdd),
-            Some(Op::AtomicIAdd),
-            Some(Op::AtomicFAddEXT),
-        ],
+        [Some(Op::AtomicIAdd), Some(Op::AtomicIAdd), Some(Op::AtomicFAddEXT)],
     ),
     Atomic(
         "fetch_sub",
         "sub",
-        [
-            Some(Op::AtomicISub),
-            Some(Op::AtomicISub),
-            Some(Op::AtomicFAddEXT),
-        ],
+        [Some(Op::AtomicISub), Some(Op::AtomicISub), Some(Op::AtomicFAddEXT)],
     ),
     Atomic(
         "fetch_min",
         "min",
-        [
-            Some(Op::AtomicSMin),
-            Some(Op::AtomicUMin),
-            Some(Op::AtomicFMinEXT),
-        ],
+        [Some(Op::AtomicSMin), Some(Op::AtomicUMin), Some(Op::AtomicFMinEXT)],
     ),
     Atomic(
         "fetch_max",
         "max",
-        [
-            Some(Op::AtomicSMax),
-            Some(Op::AtomicUMax),
-            Some(Op::AtomicFMaxEXT),
-        ],
+        [Some(Op::AtomicSMax), Some(Op::AtomicUMax), Some(Op::AtomicFMaxEXT)],
     ),
     Atomic("fetch_and", "and", on_integers(Op::AtomicAnd)),
     Atomic("fetch_or", "or", on_integers(Op::AtomicOr)),
     Atomic("fetch_xor", "xor", on_integers(Op::AtomicXor)),
     Atomic("", "inc", on_integers(Op::AtomicIIncrement)),
     Atomic("", "dec", on_integers(Op::AtomicIDecrement)),
-    Atomic(
-        "flag_test_and_set",
-        "",
-        on_integers(Op::AtomicFlagTestAndSet),
-    ),
+    Atomic("flag_test_and_set", "", on_integers(Op::AtomicFlagTestAndSet)),
     Atomic("flag_clear", "", on_integers(Op::AtomicFlagClear)),
 ];
 
@@ -112,14 +80,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     }
     if let Some(Atomic(_, _, ops)) = ATOMICS.iter().find(|atomic| atomic.1 == name) {
         // Of the older functions, only the exchange takes floats.
-        let op = declaration.by_kind(
-            0,
-            [
-                ops[0],
-                ops[1],
-                ops[2].filter(|&op| op == Op::AtomicExchange),
-            ],
-        )??;
+        let op = declaration
+            .by_kind(0, [ops[0], ops[1], ops[2].filter(|&op| op == Op::AtomicExchange)])??;
         return lowering(move |call| lower_legacy(call, op));
     }
     let name = name.strip_suffix("_explicit").unwrap_or(name);
@@ -139,17 +101,10 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 
 fn negate(call: &mut Call<'_, '_>, value: Value) -> Result<Value> {
     let ty = call.b.type_of(value)?;
-    Ok(
-        match (
-            call.b.module.int_value(value),
-            call.b.module.scalar_width(ty),
-        ) {
-            (Some(bits), Some(width @ 1..=64)) => {
-                call.b.module.const_int(ty, bits ^ 1 << (width - 1))
-            }
-            _ => call.b.emit(Op::FNegate, ty, &operands![value]),
-        },
-    )
+    Ok(match (call.b.module.int_value(value), call.b.module.scalar_width(ty)) {
+        (Some(bits), Some(width @ 1..=64)) => call.b.module.const_int(ty, bits ^ 1 << (width - 1)),
+        _ => call.b.emit(Op::FNegate, ty, &operands![value]),
+    })
 }
 
 fn lower_legacy(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
@@ -175,19 +130,14 @@ fn scope(call: &mut Call<'_, '_>, index: usize) -> Result<Value> {
 fn semantics(call: &mut Call<'_, '_>, index: usize) -> Result<Value> {
     let order = match call.args.get(index) {
         Some(&order) => call.shared.translators.lower(call.b, &ORDER, order)?,
-        None => call
-            .b
-            .module
-            .const_u32(MemorySemantics::SequentiallyConsistent.0),
+        None => call.b.module.const_u32(MemorySemantics::SequentiallyConsistent.0),
     };
     with_memory(call, order)
 }
 
 fn with_memory(call: &mut Call<'_, '_>, order: Value) -> Result<Value> {
     let memory = memory_model::memory_of(
-        call.b
-            .module
-            .storage_class(call.b.type_of(strip_casts(call.b, call.arg(0)?))?),
+        call.b.module.storage_class(call.b.type_of(strip_casts(call.b, call.arg(0)?))?),
     );
     let memory = call.b.module.const_u32(memory.0);
     memory_model::join(call.b, order, memory)
@@ -195,11 +145,8 @@ fn with_memory(call: &mut Call<'_, '_>, order: Value) -> Result<Value> {
 
 fn lower_c11(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     let order = 1 + data_count(op);
-    let mut args = Values::from_slice(&[
-        call.arg(0)?,
-        scope(call, order + 1)?,
-        semantics(call, order)?,
-    ]);
+    let mut args =
+        Values::from_slice(&[call.arg(0)?, scope(call, order + 1)?, semantics(call, order)?]);
     args.extend(call.args.iter().take(order).skip(1).copied());
     call.operation(op, &args)
 }
@@ -275,11 +222,7 @@ fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Resu
     };
     data.extend(operand.map(|operand| raising.b.module.const_int(ty, operand)));
     data.insert(0, raising.arg(0)?);
-    let prefix = if width == 64 && raising.b.module.is_int(ty) {
-        "atom_"
-    } else {
-        "atomic_"
-    };
+    let prefix = if width == 64 && raising.b.module.is_int(ty) { "atom_" } else { "atomic_" };
     let callee = callee![prefix, atomic.1].spelled(if is_unsigned(op) { "W" } else { "w" });
     let old = raising.call(callee.returning(ty), &data)?;
     if op == Op::AtomicFlagTestAndSet {
@@ -291,14 +234,8 @@ fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Resu
 }
 
 fn raise_c11(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<Option<Value>> {
-    let stepping = [
-        (Op::AtomicIIncrement, Op::AtomicIAdd),
-        (Op::AtomicIDecrement, Op::AtomicISub),
-    ];
-    let step = stepping
-        .iter()
-        .find(|&&(by_one, _)| by_one == op)
-        .map(|&(_, step)| step);
+    let stepping = [(Op::AtomicIIncrement, Op::AtomicIAdd), (Op::AtomicIDecrement, Op::AtomicISub)];
+    let step = stepping.iter().find(|&&(by_one, _)| by_one == op).map(|&(_, step)| step);
     let Some(atomic) = find(step.unwrap_or(op)) else {
         return Ok(None);
     };
@@ -327,9 +264,10 @@ fn raise_c11(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<
     }
     data.push(scope);
     let result = raising.call(callee.spelled(spelling), &data)?;
-    Ok(Some(expected_at.map_or(result, |variable| {
-        raising.b.emit(Op::Load, raising.ty, &operands![variable])
-    })))
+    Ok(Some(
+        expected_at
+            .map_or(result, |variable| raising.b.emit(Op::Load, raising.ty, &operands![variable])),
+    ))
 }
 
 /// A pointer in the generic address space, the only one that all of OpenCL C 2.0 takes.

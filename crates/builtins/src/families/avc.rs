@@ -7,38 +7,22 @@ use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Part, Raising, callee};
 use crate::{CType, Values};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// The operations whose function has another name. Arguments tell apart those that share one.
 const RENAMED: [(&str, &str); 13] = [
     ("MceGetBestInterDistortions", "MceGetBestInterDistortion"),
     ("MceGetInterMinorShape", "MceGetInterMinorShapes"),
-    (
-        "SicSetBilinearFilterEnable",
-        "SicSetSkcBilinearFilterEnable",
-    ),
+    ("SicSetBilinearFilterEnable", "SicSetSkcBilinearFilterEnable"),
     ("SicConfigureIpeLuma", "SicConfigureIpe"),
     ("SicConfigureIpeLumaChroma", "SicConfigureIpe"),
-    (
-        "RefEvaluateWithMultiReferenceInterlaced",
-        "RefEvaluateWithMultiReference",
-    ),
-    (
-        "SicEvaluateWithMultiReferenceInterlaced",
-        "SicEvaluateWithMultiReference",
-    ),
+    ("RefEvaluateWithMultiReferenceInterlaced", "RefEvaluateWithMultiReference"),
+    ("SicEvaluateWithMultiReferenceInterlaced", "SicEvaluateWithMultiReference"),
     (
         "ImeGetStreamoutSingleReferenceMajorShapeMotionVectors",
         "ImeGetStreamoutMajorShapeMotionVectors",
     ),
-    (
-        "ImeGetStreamoutSingleReferenceMajorShapeDistortions",
-        "ImeGetStreamoutMajorShapeDistortions",
-    ),
+    ("ImeGetStreamoutSingleReferenceMajorShapeDistortions", "ImeGetStreamoutMajorShapeDistortions"),
     (
         "ImeGetStreamoutSingleReferenceMajorShapeReferenceIds",
         "ImeGetStreamoutMajorShapeReferenceIds",
@@ -47,20 +31,12 @@ const RENAMED: [(&str, &str); 13] = [
         "ImeGetStreamoutDualReferenceMajorShapeMotionVectors",
         "ImeGetStreamoutMajorShapeMotionVectors",
     ),
-    (
-        "ImeGetStreamoutDualReferenceMajorShapeDistortions",
-        "ImeGetStreamoutMajorShapeDistortions",
-    ),
-    (
-        "ImeGetStreamoutDualReferenceMajorShapeReferenceIds",
-        "ImeGetStreamoutMajorShapeReferenceIds",
-    ),
+    ("ImeGetStreamoutDualReferenceMajorShapeDistortions", "ImeGetStreamoutMajorShapeDistortions"),
+    ("ImeGetStreamoutDualReferenceMajorShapeReferenceIds", "ImeGetStreamoutMajorShapeReferenceIds"),
 ];
 
 fn short_name(op: Op) -> Option<&'static str> {
-    op.name()?
-        .strip_prefix("SubgroupAvc")?
-        .strip_suffix("INTEL")
+    op.name()?.strip_prefix("SubgroupAvc")?.strip_suffix("INTEL")
 }
 
 fn op_named(short_name: &str) -> Option<Op> {
@@ -69,31 +45,20 @@ fn op_named(short_name: &str) -> Option<Op> {
 
 /// The operation for a function in camel case that has this many operands.
 fn op_for(function: &str, operands: usize) -> Option<Op> {
-    let renamed = RENAMED
-        .iter()
-        .filter(|&&(_, known)| known == function)
-        .map(|&(name, _)| name);
+    let renamed = RENAMED.iter().filter(|&&(_, known)| known == function).map(|&(name, _)| name);
     let mut ops = renamed.chain([function]).filter_map(op_named);
-    ops.find(|op| {
-        op.info()
-            .is_some_and(|info| info.operands().len() == operands)
-    })
+    ops.find(|op| op.info().is_some_and(|info| info.operands().len() == operands))
 }
 
 fn camel_case(snake: &str) -> String {
     let capitalise = |word: &str| {
-        word.split_at_checked(1)
-            .map(|(first, rest)| first.to_ascii_uppercase() + rest)
+        word.split_at_checked(1).map(|(first, rest)| first.to_ascii_uppercase() + rest)
     };
     snake.split('_').filter_map(capitalise).collect()
 }
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let function = camel_case(
-        declaration
-            .opencl_name()?
-            .strip_prefix("intel_sub_group_avc_")?,
-    );
+    let function = camel_case(declaration.opencl_name()?.strip_prefix("intel_sub_group_avc_")?);
     let position_of = |prefix| {
         let is_named =
             move |param: &CType| matches!(param, CType::Named(name) if name.starts_with(prefix));
@@ -104,10 +69,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             .filter(move |(_, param)| is_named(param))
             .map(|(index, _)| index)
     };
-    let (sampler, images) = (
-        position_of("ocl_sampler").next(),
-        position_of("ocl_image").count(),
-    );
+    let (sampler, images) = (position_of("ocl_sampler").next(), position_of("ocl_image").count());
     let operands = declaration.params.len() - sampler.iter().count();
     let Some(op) = op_for(&function, operands) else {
         return lower_wrapper(&function, operands);
@@ -137,10 +99,7 @@ fn lower_wrapper(function: &str, operands: usize) -> Option<Lowering> {
     let to_common = op_named(&format!("{phase}ConvertToMce{kind}"))?;
     let from_common = op_named(&format!("MceConvertTo{phase}{kind}")).filter(|_| kind == "Payload");
     lowering(move |call: &mut Call<'_, '_>| {
-        let (common, last) = (
-            call.b.module.intern_type(common, &[]),
-            operands.saturating_sub(1),
-        );
+        let (common, last) = (call.b.module.intern_type(common, &[]), operands.saturating_sub(1));
         let mut args = call.args.clone();
         args[last] = call.typed_operation(to_common, common, &[call.arg(last)?])?;
         let Some(from_common) = from_common else {
@@ -165,10 +124,8 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let (Some(name), Some(spelling)) = (short_name(raising.op), spelling(raising.op)) else {
         return Ok(None);
     };
-    let name = RENAMED
-        .iter()
-        .find(|&&(known, _)| known == name)
-        .map_or(name, |&(_, function)| function);
+    let name =
+        RENAMED.iter().find(|&&(known, _)| known == name).map_or(name, |&(_, function)| function);
     let (mut args, mut sampler) = (Values::new(), None);
     for &arg in &raising.args {
         let parts = images::unpair(raising, arg);
@@ -180,10 +137,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         args.push(parts.map_or(arg, |[image, _]| image));
     }
     raising
-        .call(
-            callee!["intel_sub_group_avc", Part::Snake(name)].spelled(spelling),
-            &args,
-        )
+        .call(callee!["intel_sub_group_avc", Part::Snake(name)].spelled(spelling), &args)
         .map(Some)
 }
 

@@ -7,11 +7,7 @@ use super::memory_model::{FENCE, Numbering, ORDER, SCOPE, join};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// A function that takes fence flags and perhaps a scope: its operation, who waits, and its order.
 type Barrier = (&'static str, Op, Option<Scope>, Semantics);
@@ -23,12 +19,7 @@ const BARRIERS: [Barrier; 8] = [
         Some(Scope::Workgroup),
         Semantics::SequentiallyConsistent,
     ),
-    (
-        "barrier",
-        Op::ControlBarrier,
-        Some(Scope::Workgroup),
-        Semantics::SequentiallyConsistent,
-    ),
+    ("barrier", Op::ControlBarrier, Some(Scope::Workgroup), Semantics::SequentiallyConsistent),
     (
         "sub_group_barrier",
         Op::ControlBarrier,
@@ -47,24 +38,9 @@ const BARRIERS: [Barrier; 8] = [
         Some(Scope::Workgroup),
         Semantics::Acquire,
     ),
-    (
-        "mem_fence",
-        Op::MemoryBarrier,
-        None,
-        Semantics::AcquireRelease,
-    ),
-    (
-        "read_mem_fence",
-        Op::MemoryBarrier,
-        None,
-        Semantics::Acquire,
-    ),
-    (
-        "write_mem_fence",
-        Op::MemoryBarrier,
-        None,
-        Semantics::Release,
-    ),
+    ("mem_fence", Op::MemoryBarrier, None, Semantics::AcquireRelease),
+    ("read_mem_fence", Op::MemoryBarrier, None, Semantics::Acquire),
+    ("write_mem_fence", Op::MemoryBarrier, None, Semantics::Release),
 ];
 
 const C11_FENCE: &str = "atomic_work_item_fence";
@@ -73,14 +49,9 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.opencl_name()?;
     if name == C11_FENCE {
         return lowering(|call| {
-            let (memory, order) = (
-                lower_argument(call, &FENCE, 0)?,
-                lower_argument(call, &ORDER, 1)?,
-            );
-            let args = [
-                lower_argument(call, &SCOPE, 2)?,
-                join(call.b, order, memory)?,
-            ];
+            let (memory, order) =
+                (lower_argument(call, &FENCE, 0)?, lower_argument(call, &ORDER, 1)?);
+            let args = [lower_argument(call, &SCOPE, 2)?, join(call.b, order, memory)?];
             call.operation(Op::MemoryBarrier, &args)
         });
     }
@@ -89,10 +60,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         let memory = lower_argument(call, &FENCE, 0)?;
         // A barrier that names no memory only waits.
         let orders_nothing = op == Op::ControlBarrier && call.b.module.int_value(memory) == Some(0);
-        let order = call
-            .b
-            .module
-            .const_u32(if orders_nothing { 0 } else { order.0 });
+        let order = call.b.module.const_u32(if orders_nothing { 0 } else { order.0 });
         let scope = match call.args.len() {
             1 => call.b.module.const_u32(Scope::Workgroup.0),
             _ => lower_argument(call, &SCOPE, 1)?,
@@ -122,17 +90,11 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     };
     let flags = raise_operand(raising, &FENCE, 2)?;
     if raising.env == TargetEnv::Cl12 {
-        let name = if name == BARRIERS[0].0 {
-            "barrier"
-        } else {
-            name
-        };
+        let name = if name == BARRIERS[0].0 { "barrier" } else { name };
         return raising.call(callee![name].spelled("u"), &[flags]).map(Some);
     }
     let scope = raise_operand(raising, &SCOPE, 1)?;
-    raising
-        .call(callee![name].spelled("um"), &[flags, scope])
-        .map(Some)
+    raising.call(callee![name].spelled("um"), &[flags, scope]).map(Some)
 }
 
 fn raise_fence(raising: &mut Raising<'_, '_>) -> Result<Value> {
@@ -141,11 +103,7 @@ fn raise_fence(raising: &mut Raising<'_, '_>) -> Result<Value> {
         return raising.call(callee!["mem_fence"].spelled("u"), &[flags]);
     }
     let scope = raise_operand(raising, &SCOPE, 0)?;
-    let args = [
-        raise_operand(raising, &FENCE, 1)?,
-        raise_operand(raising, &ORDER, 1)?,
-        scope,
-    ];
+    let args = [raise_operand(raising, &FENCE, 1)?, raise_operand(raising, &ORDER, 1)?, scope];
     raising.call(callee![C11_FENCE].spelled("uom"), &args)
 }
 
@@ -155,8 +113,5 @@ fn raise_operand(
     index: usize,
 ) -> Result<Value> {
     let value = raising.arg(index)?;
-    raising
-        .declarations
-        .translators
-        .raise(raising.b, numbering, value)
+    raising.declarations.translators.raise(raising.b, numbering, value)
 }

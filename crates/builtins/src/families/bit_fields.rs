@@ -6,16 +6,10 @@ use rspv_ir::{Extension, Llvm, Op, Result, Value, operands};
 use super::{Family, never_raises};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise: never_raises,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise: never_raises, is_opencl: false };
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
-    if declaration
-        .options
-        .allows(Extension::SPV_KHR_bit_instructions)
+    if declaration.options.allows(Extension::SPV_KHR_bit_instructions)
         || !declaration.module.is_int(declaration.ty)
     {
         return None;
@@ -50,9 +44,7 @@ impl Field {
             lane.map(|lane| b.splat(ty, lane))
         });
         let (offset, count, zero) = (offset?, count?, b.module.const_zero(ty));
-        let width = b
-            .module
-            .const_int(ty, b.module.scalar_width(ty).unwrap_or(0).into());
+        let width = b.module.const_int(ty, b.module.scalar_width(ty).unwrap_or(0).into());
         Ok(Field {
             offset,
             spare: b.binary(Op::ISub, width, count)?,
@@ -62,11 +54,8 @@ impl Field {
 }
 
 fn extract(call: &mut Call<'_, '_>, shift_right: Op) -> Result<Value> {
-    let (base, field, zero) = (
-        call.arg(0)?,
-        Field::from_arguments(call, 1)?,
-        call.b.module.const_zero(call.ty),
-    );
+    let (base, field, zero) =
+        (call.arg(0)?, Field::from_arguments(call, 1)?, call.b.module.const_zero(call.ty));
     let above = call.b.binary(Op::ISub, field.spare, field.offset)?;
     let at_top = call.b.binary(Op::ShiftLeftLogical, base, above)?;
     let extracted = call.b.binary(shift_right, at_top, field.spare)?;

@@ -7,11 +7,7 @@ use crate::CType;
 use crate::lower::{Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 const PREFIX: &str = "intel_sub_group_";
 
@@ -21,18 +17,8 @@ const FUNCTIONS: [(&str, Op, usize, &str); 6] = [
     ("block_read", Op::SubgroupImageBlockReadINTEL, 2, "s"),
     ("block_write", Op::SubgroupBlockWriteINTEL, 2, "u"),
     ("block_write", Op::SubgroupImageBlockWriteINTEL, 3, "ssu"),
-    (
-        "media_block_read",
-        Op::SubgroupImageMediaBlockReadINTEL,
-        4,
-        "s",
-    ),
-    (
-        "media_block_write",
-        Op::SubgroupImageMediaBlockWriteINTEL,
-        5,
-        "sssus",
-    ),
+    ("media_block_read", Op::SubgroupImageMediaBlockReadINTEL, 4, "s"),
+    ("media_block_write", Op::SubgroupImageMediaBlockWriteINTEL, 5, "sssus"),
 ];
 
 const ELEMENTS: [(&str, u32); 5] = [("_uc", 8), ("_us", 16), ("_ui", 32), ("_ul", 64), ("", 32)];
@@ -46,20 +32,15 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.opencl_name()?.strip_prefix(PREFIX)?;
     let (name, lanes) = ELEMENTS.iter().find_map(|&(element, _)| {
         let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        Some((
-            stem.strip_suffix(element)?,
-            lanes_suffix(&name[stem.len()..])?,
-        ))
+        Some((stem.strip_suffix(element)?, lanes_suffix(&name[stem.len()..])?))
     })?;
     if name == "block_prefetch" {
         let &CType::Int { bits, .. } = declaration.params.first()?.pointee()? else {
             return None;
         };
         return lowering(move |call| {
-            let (byte, bytes) = (
-                call.b.module.int_type(8),
-                call.b.module.const_u32(bits / 8 * lanes.unwrap_or(1)),
-            );
+            let (byte, bytes) =
+                (call.b.module.int_type(8), call.b.module.const_u32(bits / 8 * lanes.unwrap_or(1)));
             let pointer = call.point_to(call.arg(0)?, byte)?;
             call.operation(Op::SubgroupBlockPrefetchINTEL, &[pointer, bytes])
         });
@@ -81,25 +62,14 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         return Ok(None);
     };
     let last = raising.arg_type(count - 1)?;
-    let (data, module) = (
-        if stem.ends_with("read") {
-            raising.ty
-        } else {
-            last
-        },
-        &raising.b.module,
-    );
-    let Some(&(element, bits)) = ELEMENTS
-        .iter()
-        .find(|&&(_, bits)| module.scalar_width(data) == Some(bits))
+    let (data, module) =
+        (if stem.ends_with("read") { raising.ty } else { last }, &raising.b.module);
+    let Some(&(element, bits)) =
+        ELEMENTS.iter().find(|&&(_, bits)| module.scalar_width(data) == Some(bits))
     else {
         return Ok(None);
     };
-    let element = if bits == 32 && !is_media(stem) {
-        ""
-    } else {
-        element
-    };
+    let element = if bits == 32 && !is_media(stem) { "" } else { element };
     let callee = callee![PREFIX, stem, element, module.vector_len(data)].spelled(spelling);
     let mut args = raising.args.clone();
     args.rotate_left(is_media(stem).into());

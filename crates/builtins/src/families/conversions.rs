@@ -6,11 +6,7 @@ use super::{Family, lanes_suffix};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Part, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// The postfix of each `FPRoundingMode`, by its number.
 pub const ROUNDINGS: [&str; 4] = ["_rte", "_rtz", "_rtp", "_rtn"];
@@ -33,10 +29,7 @@ impl Modifiers {
         let saturated = name.strip_suffix("_sat");
         (
             saturated.unwrap_or(name),
-            Modifiers {
-                saturates: saturated.is_some(),
-                rounding: rounded.map(|(_, mode)| mode),
-            },
+            Modifiers { saturates: saturated.is_some(), rounding: rounded.map(|(_, mode)| mode) },
         )
     }
 
@@ -46,10 +39,8 @@ impl Modifiers {
         if self.saturates && !matches!(op, Op::SatConvertSToU | Op::SatConvertUToS) {
             call.decorate(result, Decoration::SaturatedConversion, &[]);
         }
-        let is_exact = matches!(
-            op,
-            Op::UConvert | Op::SConvert | Op::SatConvertSToU | Op::SatConvertUToS
-        );
+        let is_exact =
+            matches!(op, Op::UConvert | Op::SConvert | Op::SatConvertSToU | Op::SatConvertUToS);
         if let Some(mode) = self.rounding.filter(|_| !is_exact) {
             call.decorate(result, Decoration::FPRoundingMode, &operands![mode]);
         }
@@ -97,9 +88,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     // Without saturation, only the source's sign decides how an integer is extended.
     let wraps = !modifiers.saturates && from != Kind::Float && to != Kind::Float;
     let to = if wraps { from } else { to };
-    let &(.., op) = CONVERSIONS
-        .iter()
-        .find(|&&(source, result, _)| (source, result) == (from, to))?;
+    let &(.., op) =
+        CONVERSIONS.iter().find(|&&(source, result, _)| (source, result) == (from, to))?;
     let widths =
         [*declaration.types.first()?, declaration.ty].map(|ty| declaration.module.scalar_width(ty));
     if from == to && widths[0] == widths[1] {
@@ -116,47 +106,32 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let Some((from_unsigned, to_unsigned)) = signs(raising.op) else {
         return Ok(None);
     };
-    if ![raising.ty, raising.arg_type(0)?]
-        .iter()
-        .all(|&ty| is_opencl_number(raising.b.module, ty))
+    if ![raising.ty, raising.arg_type(0)?].iter().all(|&ty| is_opencl_number(raising.b.module, ty))
     {
         return Ok(None);
     }
     let changes_sign = matches!(raising.op, Op::SatConvertSToU | Op::SatConvertUToS);
-    let saturates = raising
-        .take_decoration(Decoration::SaturatedConversion)
-        .is_some()
-        || changes_sign;
-    let saturation = if saturates && raising.b.module.is_int(raising.ty) {
-        "_sat"
-    } else {
-        ""
-    };
+    let saturates =
+        raising.take_decoration(Decoration::SaturatedConversion).is_some() || changes_sign;
+    let saturation = if saturates && raising.b.module.is_int(raising.ty) { "_sat" } else { "" };
     let callee = callee![
         "convert_",
         Part::TypeName(raising.ty, to_unsigned),
         saturation,
         take_rounding(raising)
     ];
-    raising
-        .forward(callee.spelled(if from_unsigned { "u" } else { "s" }))
-        .map(Some)
+    raising.forward(callee.spelled(if from_unsigned { "u" } else { "s" })).map(Some)
 }
 
 /// Removes the operation's rounding mode, and gives its postfix.
 pub fn take_rounding(raising: &mut Raising<'_, '_>) -> &'static str {
     let mode = raising.take_decoration(Decoration::FPRoundingMode);
-    mode.and_then(|mode| ROUNDINGS.get(mode as usize))
-        .copied()
-        .unwrap_or("")
+    mode.and_then(|mode| ROUNDINGS.get(mode as usize)).copied().unwrap_or("")
 }
 
 fn is_opencl_number(module: &Module, ty: Type) -> bool {
     matches!(
         module.kind(module.scalar_of(ty)),
-        TypeKind::Int {
-            width: 8 | 16 | 32 | 64,
-            ..
-        } | TypeKind::Float { encoding: None, .. }
+        TypeKind::Int { width: 8 | 16 | 32 | 64, .. } | TypeKind::Float { encoding: None, .. }
     )
 }

@@ -6,11 +6,7 @@ use super::Family;
 use crate::lower::{Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// The plain and the saturating operation for operands of these signs, their suffix and spelling.
 const INTEGER: [([Op; 2], &str, &str); 3] = [
@@ -24,19 +20,14 @@ const PACKED: &str = "_4x8packed_";
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.opencl_name()?;
-    let (stem, signs) = name
-        .split_once(PACKED)
-        .map_or((name, None), |(stem, signs)| (stem, Some(signs)));
+    let (stem, signs) =
+        name.split_once(PACKED).map_or((name, None), |(stem, signs)| (stem, Some(signs)));
     let saturates = STEMS.iter().position(|&known| known == stem)?;
     let &[first, _, ..] = declaration.types else {
         return None;
     };
     if declaration.module.is_float(first) {
-        let op = if declaration.module.vector_len(first).is_some() {
-            Op::Dot
-        } else {
-            Op::FMul
-        };
+        let op = if declaration.module.vector_len(first).is_some() { Op::Dot } else { Op::FMul };
         return lowering(move |call| call.forward(op));
     }
     let unsigned = match signs {
@@ -53,11 +44,10 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         if unsigned == [true, false] && call.args.len() > 1 {
             call.args.swap(0, 1);
         }
-        call.args.extend(is_packed.then(|| {
-            call.b
-                .module
-                .const_u32(PackedVectorFormat::PackedVectorFormat4x8Bit.0)
-        }));
+        call.args.extend(
+            is_packed
+                .then(|| call.b.module.const_u32(PackedVectorFormat::PackedVectorFormat4x8Bit.0)),
+        );
         call.forward(op)
     })
 }

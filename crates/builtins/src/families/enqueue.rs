@@ -13,11 +13,7 @@ use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::{stated_pointee, strip_casts};
 use crate::raise::{Form, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
 /// The forms of `enqueue_kernel`: whether each takes events, and sizes of local memory.
 const ENQUEUES: [(&str, bool, bool); 4] = [
@@ -29,22 +25,13 @@ const ENQUEUES: [(&str, bool, bool); 4] = [
 
 /// The queries, whose last two arguments are a block's kernel and its literal.
 const QUERIES: [(&str, Op); 4] = [
-    (
-        "__get_kernel_work_group_size_impl",
-        Op::GetKernelWorkGroupSize,
-    ),
+    ("__get_kernel_work_group_size_impl", Op::GetKernelWorkGroupSize),
     (
         "__get_kernel_preferred_work_group_size_multiple_impl",
         Op::GetKernelPreferredWorkGroupSizeMultiple,
     ),
-    (
-        "__get_kernel_max_sub_group_size_for_ndrange_impl",
-        Op::GetKernelNDrangeMaxSubGroupSize,
-    ),
-    (
-        "__get_kernel_sub_group_count_for_ndrange_impl",
-        Op::GetKernelNDrangeSubGroupCount,
-    ),
+    ("__get_kernel_max_sub_group_size_for_ndrange_impl", Op::GetKernelNDrangeMaxSubGroupSize),
+    ("__get_kernel_sub_group_count_for_ndrange_impl", Op::GetKernelNDrangeSubGroupCount),
 ];
 
 const RANGES: [&str; 3] = ["ndrange_1D", "ndrange_2D", "ndrange_3D"];
@@ -62,19 +49,14 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             call.operation(op, &args)
         });
     }
-    let dimensions = RANGES
-        .iter()
-        .position(|&known| Some(known) == declaration.opencl_name())?
-        + 1;
+    let dimensions = RANGES.iter().position(|&known| Some(known) == declaration.opencl_name())? + 1;
     lowering(move |call| lower_range(call, dimensions as u64))
 }
 
 fn lower_range(call: &mut Call<'_, '_>, dimensions: u64) -> Result<Value> {
     let mut ty = call.arg_type(0)?;
     if dimensions > 1 {
-        let size = call
-            .spelled_pointee(0)
-            .unwrap_or_else(|| call.b.module.size_type());
+        let size = call.spelled_pointee(0).unwrap_or_else(|| call.b.module.size_type());
         ty = call.b.module.array_type(size, dimensions);
         for index in 0..call.args.len() {
             call.args[index] = call.load(ty, call.args[index])?;
@@ -132,81 +114,54 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
     let kernel = kernel
         .ok_or_else(|| call.error("The block's function is not known at translation time"))?;
 
-    let (literal, byte, int) = (
-        call.arg(first + 1)?,
-        call.b.module.int_type(8),
-        call.b.module.int_type(32),
-    );
+    let (literal, byte, int) =
+        (call.arg(first + 1)?, call.b.module.int_type(8), call.b.module.int_type(32));
     let layout = variable_layout(call.b, strip_casts(call.b, literal));
     let [size, align] = match layout {
         Some(layout) => {
             [layout.size, layout.align].map(|number| call.b.module.const_int(int, number))
         }
         // Every literal starts with its size and its alignment.
-        None => [
-            load_element(call, int, literal, 0)?,
-            load_element(call, int, literal, 1)?,
-        ],
+        None => [load_element(call, int, literal, 0)?, load_element(call, int, literal, 1)?],
     };
     Ok([kernel.into(), call.point_to(literal, byte)?, size, align])
 }
 
 /// The size and alignment of a variable. A literal's type is packed, so only the variable is aligned.
 fn variable_layout(b: &Builder<'_>, variable: Value) -> Option<SizeAlign> {
-    let is_variable = matches!(
-        b.definition(variable).0,
-        Op::Variable | Op::UntypedVariableKHR
-    );
-    let layout = Layouts::default().of(
-        b.module,
-        stated_pointee(b, variable).filter(|_| is_variable)?,
-    )?;
+    let is_variable = matches!(b.definition(variable).0, Op::Variable | Op::UntypedVariableKHR);
+    let layout =
+        Layouts::default().of(b.module, stated_pointee(b, variable).filter(|_| is_variable)?)?;
     let stated = match variable {
-        Value::Global(global) => b
-            .module
-            .globals
-            .decoration_word(global, Decoration::Alignment),
+        Value::Global(global) => b.module.globals.decoration_word(global, Decoration::Alignment),
         Value::Inst(inst) => b.func.insts.decoration_word(inst, Decoration::Alignment),
     };
-    Some(SizeAlign {
-        align: stated.map_or(layout.align, u64::from),
-        ..layout
-    })
+    Some(SizeAlign { align: stated.map_or(layout.align, u64::from), ..layout })
 }
 
 /// Makes null the addresses of blocks' functions. Clang stores one in each literal, but calls the
 /// function directly, and SPIR-V has no such address without an extension.
 pub fn forget_block_addresses(module: &mut Module) -> Result<()> {
     let calls_indirectly = |body: &Function| {
-        body.body()
-            .any(|inst| body.insts.op(inst) == Op::FunctionPointerCallINTEL)
+        body.body().any(|inst| body.insts.op(inst) == Op::FunctionPointerCallINTEL)
     };
     if !has_function_addresses(module) || module.functions.values().any(calls_indirectly) {
         return Ok(());
     }
     for func in module.definitions() {
         module.edit(func, |b| {
-            let casts: FxHashSet<Inst> = b
-                .func
-                .body()
-                .filter(|&inst| is_block_address(b, inst.into()))
-                .collect();
-            b.rewrite(
-                |b, inst| match b.func.insts.ty(inst).filter(|_| casts.contains(&inst)) {
-                    Some(ty) => Ok(Rewrite::Replace(b.module.const_zero(ty))),
-                    None => Ok(Rewrite::Keep),
-                },
-            )
+            let casts: FxHashSet<Inst> =
+                b.func.body().filter(|&inst| is_block_address(b, inst.into())).collect();
+            b.rewrite(|b, inst| match b.func.insts.ty(inst).filter(|_| casts.contains(&inst)) {
+                Some(ty) => Ok(Rewrite::Replace(b.module.const_zero(ty))),
+                None => Ok(Rewrite::Keep),
+            })
         })?;
     }
     let mut no_body = Function::default();
     let b = Builder::new(module, &mut no_body);
-    let addresses: Vec<Global> = b
-        .module
-        .globals
-        .keys()
-        .filter(|&global| is_block_address(&b, global.into()))
-        .collect();
+    let addresses: Vec<Global> =
+        b.module.globals.keys().filter(|&global| is_block_address(&b, global.into())).collect();
     for address in addresses {
         let ty = b.module.globals.ty(address);
         b.module.globals.replace(address, Op::ConstantNull, ty, &[]);
@@ -239,10 +194,7 @@ fn point_to_bytes_for_functions(module: &mut Module) {
 
 fn is_block_address(b: &Builder<'_>, value: Value) -> bool {
     let source = strip_casts(b, value);
-    let name = b
-        .module
-        .as_func(source)
-        .and_then(|func| b.module.name_of(func));
+    let name = b.module.as_func(source).and_then(|func| b.module.name_of(func));
     source != value && name.is_some_and(|name| name.contains("_block_invoke"))
 }
 
@@ -256,11 +208,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
             };
             let block = raising.args.len().saturating_sub(4);
             let mut args = Values::new();
-            args.extend(
-                (block > 0)
-                    .then(|| in_memory(raising, raising.arg(0)?))
-                    .transpose()?,
-            );
+            args.extend((block > 0).then(|| in_memory(raising, raising.arg(0)?)).transpose()?);
             args.extend(block_arguments(raising, block)?);
             raising.call(callee![name].form(Form::C), &args).map(Some)
         }
@@ -280,22 +228,13 @@ fn in_memory(raising: &mut Raising<'_, '_>, value: Value) -> Result<Value> {
 
 fn block_arguments(raising: &mut Raising<'_, '_>, first: usize) -> Result<[Value; 2]> {
     let generic = raising.b.module.untyped_pointer_type(StorageClass::Generic);
-    let kernel = raising.b.emit(
-        Op::PtrCastToGeneric,
-        generic,
-        &operands![raising.arg(first)?],
-    );
-    Ok([
-        kernel,
-        atomics::to_generic(raising, raising.arg(first + 1)?)?,
-    ])
+    let kernel = raising.b.emit(Op::PtrCastToGeneric, generic, &operands![raising.arg(first)?]);
+    Ok([kernel, atomics::to_generic(raising, raising.arg(first + 1)?)?])
 }
 
 fn raise_range(raising: &mut Raising<'_, '_>) -> Result<Value> {
-    let (ty, mut args) = (
-        raising.arg_type(0)?,
-        [raising.arg(2)?, raising.arg(0)?, raising.arg(1)?],
-    );
+    let (ty, mut args) =
+        (raising.arg_type(0)?, [raising.arg(2)?, raising.arg(0)?, raising.arg(1)?]);
     let module = &raising.b.module;
     let name = RANGES[module.member_count(ty).unwrap_or(1).clamp(1, 3) as usize - 1];
     if raising.env == TargetEnv::SpvIr {
@@ -342,12 +281,7 @@ fn raise_enqueue(raising: &mut Raising<'_, '_>) -> Result<Value> {
 /// The sizes of local memory as an array of `size_t`.
 fn size_array(raising: &mut Raising<'_, '_>, mut sizes: Values) -> Result<Value> {
     // llvm-spirv writes the addresses of such an array's elements rather than the sizes.
-    if raising
-        .b
-        .module
-        .storage_class(raising.b.type_of(sizes[0])?)
-        .is_some()
-    {
+    if raising.b.module.storage_class(raising.b.type_of(sizes[0])?).is_some() {
         return Ok(sizes[0]);
     }
     let size_t = raising.b.module.size_type();

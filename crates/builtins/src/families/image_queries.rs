@@ -7,11 +7,7 @@ use super::images::{Shape, resize};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// OpenCL C's number for the first channel data type.
 const FIRST_DATA_TYPE: u32 = 0x10d0;
@@ -38,11 +34,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         return lowering(move |call| {
             call.shared.queries_data_type |= op == Op::ImageQueryFormat;
             let (value, added) = (call.forward(op)?, call.b.module.const_u32(offset));
-            if offset == 0 {
-                Ok(value)
-            } else {
-                call.b.binary(Op::IAdd, value, added)
-            }
+            if offset == 0 { Ok(value) } else { call.b.binary(Op::IAdd, value, added) }
         });
     }
     match name {
@@ -58,15 +50,9 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 /// All sizes of the image, the array's last, and how many there are.
 fn query_size(call: &mut Call<'_, '_>) -> Result<(Value, u32)> {
     let shape = Shape::of_argument(call)?;
-    let (count, scalar) = (
-        dimensions(shape) + u32::from(shape.is_array),
-        call.b.module.scalar_of(call.ty),
-    );
-    let ty = if count == 1 {
-        scalar
-    } else {
-        call.b.module.vector_type(scalar, count)
-    };
+    let (count, scalar) =
+        (dimensions(shape) + u32::from(shape.is_array), call.b.module.scalar_of(call.ty));
+    let ty = if count == 1 { scalar } else { call.b.module.vector_type(scalar, count) };
     let args = [call.arg(0)?, call.b.module.const_u32(0)];
     let size = match shape.dim == Dim::Buffer || shape.is_multisampled {
         true => call.typed_operation(Op::ImageQuerySize, ty, &args[..1]),
@@ -104,10 +90,7 @@ pub fn require_raw_formats(
         body.definition(module, format).0 == Op::ImageQueryFormat
     };
     let is_raw = |operand: &Operand| {
-        let number = operand
-            .word()
-            .map(u64::from)
-            .or_else(|| module.int_value(operand.value()?));
+        let number = operand.word().map(u64::from).or_else(|| module.int_value(operand.value()?));
         matches!(
             number.and_then(|number| number.checked_sub(FIRST_DATA_TYPE.into())),
             Some(19 | 20)
@@ -124,9 +107,7 @@ pub fn require_raw_formats(
             Extension::SPV_EXT_image_raw10_raw12,
             "a channel data type is compared with a raw one",
         )?;
-        module
-            .extensions
-            .insert(Extension::SPV_EXT_image_raw10_raw12);
+        module.extensions.insert(Extension::SPV_EXT_image_raw10_raw12);
     }
     Ok(())
 }
@@ -138,11 +119,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
             raising.forward(callee!["get_image_", name].returning(int))?,
             raising.b.module.const_u32(offset),
         );
-        let value = if offset == 0 {
-            value
-        } else {
-            raising.b.binary(Op::ISub, value, added)?
-        };
+        let value = if offset == 0 { value } else { raising.b.binary(Op::ISub, value, added)? };
         return raising.b.convert(Op::UConvert, raising.ty, value).map(Some);
     }
     if raising.op != Op::ImageQuerySize
@@ -158,17 +135,10 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
 fn raise_size(raising: &mut Raising<'_, '_>, shape: Shape) -> Result<Value> {
     let (image, ty, count) = (raising.arg(0)?, raising.ty, dimensions(shape));
     let module = &mut *raising.b.module;
-    let (int, size_t, scalar) = (
-        module.int_type(32),
-        module.size_type(),
-        module.scalar_of(ty),
-    );
+    let (int, size_t, scalar) = (module.int_type(32), module.size_type(), module.scalar_of(ty));
     let (name, answer) = match count {
         1 => ("get_image_width", int),
-        _ => (
-            "get_image_dim",
-            module.vector_type(int, count.next_power_of_two()),
-        ),
+        _ => ("get_image_dim", module.vector_type(int, count.next_power_of_two())),
     };
     let converted = module.shaped_like(answer, scalar);
     let size = raising.call(callee![name].returning(answer), &[image])?;
@@ -176,9 +146,7 @@ fn raise_size(raising: &mut Raising<'_, '_>, shape: Shape) -> Result<Value> {
     let size = match count {
         1 if shape.is_array => {
             let undefined = raising.b.module.undef(ty);
-            raising
-                .b
-                .emit(Op::CompositeInsert, ty, &operands![size, undefined, 0])
+            raising.b.emit(Op::CompositeInsert, ty, &operands![size, undefined, 0])
         }
         _ => resize(raising.b, size, ty)?,
     };
@@ -187,7 +155,5 @@ fn raise_size(raising: &mut Raising<'_, '_>, shape: Shape) -> Result<Value> {
     }
     let layers = raising.call(callee!["get_image_array_size"].returning(size_t), &[image])?;
     let layers = raising.b.convert(Op::UConvert, scalar, layers)?;
-    Ok(raising
-        .b
-        .emit(Op::CompositeInsert, ty, &operands![layers, size, count]))
+    Ok(raising.b.emit(Op::CompositeInsert, ty, &operands![layers, size, count]))
 }

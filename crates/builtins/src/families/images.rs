@@ -10,11 +10,7 @@ use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 use crate::{CType, Values};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// The fields of an `OpTypeImage` that decide which functions it has.
 #[derive(Clone, Copy)]
@@ -31,11 +27,8 @@ impl Shape {
     /// The shape of `ty`, if that is an image.
     pub fn of(module: &Module, ty: Type) -> Option<Shape> {
         let word = |index: usize| module.globals.operands(ty.0).get(index)?.word();
-        let shape = Shape {
-            dim: Dim(word(1)?),
-            is_array: word(3)? == 1,
-            is_multisampled: word(4)? == 1,
-        };
+        let shape =
+            Shape { dim: Dim(word(1)?), is_array: word(3)? == 1, is_multisampled: word(4)? == 1 };
         (module.type_op(ty) == Op::TypeImage).then_some(shape)
     }
 
@@ -53,10 +46,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         "i" | "ui" => extension_for(declaration, texel == "ui"),
         _ => return None,
     };
-    let has_sampler = matches!(
-        declaration.params.get(1)?,
-        CType::Named(_) | CType::Pointer(..)
-    );
+    let has_sampler = matches!(declaration.params.get(1)?, CType::Named(_) | CType::Pointer(..));
     match access {
         "read" if has_sampler => lowering(move |call| lower_sample(call, extension)),
         "read" => lowering(move |call| lower_read(call, extension)),
@@ -81,11 +71,7 @@ fn mask_index(op: Op) -> usize {
 
 /// Lowers `__spirv_ImageRead` and its kin, whose names may give the texel's sign.
 pub fn lower_friendly(declaration: &Declaration<'_>, op: Op, postfixes: &str) -> Option<Lowering> {
-    let texel = if op == Op::ImageWrite {
-        *declaration.types.get(2)?
-    } else {
-        declaration.ty
-    };
+    let texel = if op == Op::ImageWrite { *declaration.types.get(2)? } else { declaration.ty };
     let is_unsigned = match op {
         Op::ImageWrite => declaration.params.get(2).map(CType::is_unsigned),
         _ => postfixes
@@ -97,11 +83,7 @@ pub fn lower_friendly(declaration: &Declaration<'_>, op: Op, postfixes: &str) ->
         .filter(|_| declaration.module.is_int(texel))
         .map(|sign| extension_for(declaration, sign));
     lowering(move |call| {
-        let given = call
-            .args
-            .get(mask_index(op))
-            .map(|&mask| call.literal(mask))
-            .transpose()?;
+        let given = call.args.get(mask_index(op)).map(|&mask| call.literal(mask)).transpose()?;
         let mut mask = ImageOperands(given.unwrap_or(0));
         if !mask.contains(ImageOperands::SignExtend) && !mask.contains(ImageOperands::ZeroExtend) {
             mask |= extension.unwrap_or_default();
@@ -129,15 +111,8 @@ fn access(
 /// Pairs an image with a sampler, by `OpSampledImage` or `OpVmeImageINTEL`.
 pub fn pair(call: &mut Call<'_, '_>, op: Op, image: Value, sampler: Value) -> Result<Value> {
     let sampler = samplers::from_argument(call, sampler)?;
-    let type_op = if op == Op::SampledImage {
-        Op::TypeSampledImage
-    } else {
-        Op::TypeVmeImageINTEL
-    };
-    let ty = call
-        .b
-        .module
-        .intern_type(type_op, &operands![call.b.type_of(image)?]);
+    let type_op = if op == Op::SampledImage { Op::TypeSampledImage } else { Op::TypeVmeImageINTEL };
+    let ty = call.b.module.intern_type(type_op, &operands![call.b.type_of(image)?]);
     Ok(call.b.emit(op, ty, &operands![image, sampler]))
 }
 
@@ -173,30 +148,11 @@ fn lower_sample(call: &mut Call<'_, '_>, extension: ImageOperands) -> Result<Val
         let float = call.b.module.float_type(32);
         extra.push(call.b.module.const_zero(float));
     }
-    let mask = extension
-        | if extra.len() == 2 {
-            ImageOperands::Grad
-        } else {
-            ImageOperands::Lod
-        };
+    let mask = extension | if extra.len() == 2 { ImageOperands::Grad } else { ImageOperands::Lod };
     // Sampling gives four components even for a depth image.
-    let ty = call
-        .b
-        .module
-        .vector_type(call.b.module.scalar_of(call.ty), 4);
-    let texel = access(
-        call,
-        Op::ImageSampleExplicitLod,
-        ty,
-        &[sampled, coordinate],
-        mask,
-        &extra,
-    )?;
-    if ty == call.ty {
-        Ok(texel)
-    } else {
-        call.b.extract(texel, 0)
-    }
+    let ty = call.b.module.vector_type(call.b.module.scalar_of(call.ty), 4);
+    let texel = access(call, Op::ImageSampleExplicitLod, ty, &[sampled, coordinate], mask, &extra)?;
+    if ty == call.ty { Ok(texel) } else { call.b.extract(texel, 0) }
 }
 
 fn lower_read(call: &mut Call<'_, '_>, extension: ImageOperands) -> Result<Value> {
@@ -226,10 +182,8 @@ fn lower_write(call: &mut Call<'_, '_>, extension: ImageOperands) -> Result<Valu
 }
 
 fn mask(raising: &Raising<'_, '_>) -> Option<ImageOperands> {
-    let is_access = matches!(
-        raising.op,
-        Op::ImageRead | Op::ImageWrite | Op::ImageSampleExplicitLod
-    );
+    let is_access =
+        matches!(raising.op, Op::ImageRead | Op::ImageWrite | Op::ImageSampleExplicitLod);
     is_access.then(|| ImageOperands(raising.number(mask_index(raising.op)).unwrap_or(0)))
 }
 
@@ -293,31 +247,21 @@ fn texel_suffix(raising: &Raising<'_, '_>, texel: Type) -> Result<Option<(&'stat
         (false, Some(32)) => "i",
         _ => return Ok(None),
     };
-    Ok(
-        (module.vector_len(texel) == Some(4) || is_depth && module.vector_len(texel).is_none())
-            .then_some((suffix, is_depth)),
-    )
+    Ok((module.vector_len(texel) == Some(4) || is_depth && module.vector_len(texel).is_none())
+        .then_some((suffix, is_depth)))
 }
 
 fn raise_read(raising: &mut Raising<'_, '_>, args: &[Value]) -> Result<Option<Value>> {
     let Some((suffix, is_depth)) = texel_suffix(raising, raising.ty)? else {
         return Ok(None);
     };
-    let ty = if is_depth {
-        raising.b.module.scalar_of(raising.ty)
-    } else {
-        raising.ty
-    };
+    let ty = if is_depth { raising.b.module.scalar_of(raising.ty) } else { raising.ty };
     let texel = raising.call(callee!["read_image", suffix].returning(ty), args)?;
     if ty == raising.ty {
         return Ok(Some(texel));
     }
     let undefined = raising.b.module.undef(raising.ty);
-    Ok(Some(raising.b.emit(
-        Op::CompositeInsert,
-        raising.ty,
-        &operands![texel, undefined, 0],
-    )))
+    Ok(Some(raising.b.emit(Op::CompositeInsert, raising.ty, &operands![texel, undefined, 0])))
 }
 
 fn raise_write(raising: &mut Raising<'_, '_>, mut args: Values) -> Result<Option<Value>> {
@@ -335,7 +279,5 @@ fn raise_write(raising: &mut Raising<'_, '_>, mut args: Values) -> Result<Option
         3 => "ssu",
         _ => "sssu",
     };
-    raising
-        .call(callee!["write_image", suffix].spelled(spelling), &args)
-        .map(Some)
+    raising.call(callee!["write_image", suffix].spelled(spelling), &args).map(Some)
 }

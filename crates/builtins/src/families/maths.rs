@@ -10,41 +10,24 @@ use crate::CType;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Form, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// The float functions whose instruction has another name.
-const RENAMED: [(&str, Op); 3] = [
-    ("clamp", OpenCl::Fclamp),
-    ("max", OpenCl::FmaxCommon),
-    ("min", OpenCl::FminCommon),
-];
+const RENAMED: [(&str, Op); 3] =
+    [("clamp", OpenCl::Fclamp), ("max", OpenCl::FmaxCommon), ("min", OpenCl::FminCommon)];
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     if declaration.name == "printf" {
         return lowering(|call| extended(call, OpenCl::Printf));
     }
     // The core has an instruction for `popcount`.
-    let name = declaration
-        .opencl_name()
-        .filter(|&name| name != "popcount")?;
+    let name = declaration.opencl_name().filter(|&name| name != "popcount")?;
     let is_number = |param: &CType| {
-        matches!(
-            param.scalar(),
-            CType::Int { .. } | CType::Float(_) | CType::BFloat16
-        )
+        matches!(param.scalar(), CType::Int { .. } | CType::Float(_) | CType::BFloat16)
     };
     let by_sign = |prefix| InstSet::OpenCl.op_named(&format!("{prefix}_{name}"));
-    let renamed = RENAMED
-        .iter()
-        .find(|(known, _)| *known == name)
-        .map(|&(_, op)| op);
-    let op = InstSet::OpenCl
-        .op_named(name)
-        .filter(|&op| opencl_name(op) == Some(name));
+    let renamed = RENAMED.iter().find(|(known, _)| *known == name).map(|&(_, op)| op);
+    let op = InstSet::OpenCl.op_named(name).filter(|&op| opencl_name(op) == Some(name));
     let op = op.or_else(|| declaration.by_kind(0, [by_sign("s"), by_sign("u"), renamed])?)?;
     if op.info()?.operands().len() != declaration.params.len()
         || !declaration.params.iter().all(is_number)
@@ -84,10 +67,7 @@ fn prefetch(call: &mut Call<'_, '_>) -> Result<Value> {
         call.arg_type(1)?,
         element.and_then(|element| Layouts::default().size(call.b.module, element)),
     );
-    let bytes = match size
-        .filter(|&size| size != 1)
-        .map(|size| call.b.module.const_int(ty, size))
-    {
+    let bytes = match size.filter(|&size| size != 1).map(|size| call.b.module.const_int(ty, size)) {
         Some(size) => call.b.binary(Op::IMul, count, size)?,
         None => count,
     };
@@ -116,10 +96,7 @@ fn takes_scalars_for_vectors(op: Op) -> bool {
         || matches!(op, OpenCl::SClamp | OpenCl::UClamp);
     is_common
         || is_integer
-        || matches!(
-            op,
-            OpenCl::Fmax | OpenCl::Fmin | OpenCl::Ldexp | OpenCl::Pown | OpenCl::Rootn
-        )
+        || matches!(op, OpenCl::Fmax | OpenCl::Fmin | OpenCl::Ldexp | OpenCl::Pown | OpenCl::Rootn)
 }
 
 /// A scalar in each lane of the call's result; a vector itself.
@@ -131,9 +108,7 @@ fn broadcast(call: &mut Call<'_, '_>, value: Value) -> Result<Value> {
     };
     let ty = module.vector_type(scalar, lanes);
     let undefined = module.undef(ty);
-    let first = call
-        .b
-        .emit(Op::CompositeInsert, ty, &operands![value, undefined, 0]);
+    let first = call.b.emit(Op::CompositeInsert, ty, &operands![value, undefined, 0]);
     let mut shuffle = OperandList::from_slice(&operands![first, undefined]);
     shuffle.resize(2 + lanes as usize, 0.into());
     Ok(call.b.emit(Op::VectorShuffle, ty, &shuffle))
@@ -167,15 +142,9 @@ fn opencl_name(op: Op) -> Option<&'static str> {
     if op.set() != InstSet::OpenCl || op == OpenCl::Printf || vector_data::has(op) {
         return None;
     }
-    let name = RENAMED
-        .iter()
-        .find(|&&(_, renamed)| renamed == op)
-        .map_or(op.name()?, |&(name, _)| name);
-    Some(
-        name.strip_prefix("s_")
-            .or(name.strip_prefix("u_"))
-            .unwrap_or(name),
-    )
+    let name =
+        RENAMED.iter().find(|&&(_, renamed)| renamed == op).map_or(op.name()?, |&(name, _)| name);
+    Some(name.strip_prefix("s_").or(name.strip_prefix("u_")).unwrap_or(name))
 }
 
 /// The signs and qualifiers of an extended instruction's parameters.

@@ -9,11 +9,7 @@ use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::{cast_chain, stated_pointee};
 use crate::raise::{Declarations, Form, Part, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     match spirv::parse(declaration.name)?.0 {
@@ -64,16 +60,10 @@ fn lower_element_address(call: &mut Call<'_, '_>) -> Result<Value> {
     let module = &mut *call.b.module;
     let mut operands = OperandList::from_slice(&operands![matrix, base]);
     operands.extend(call.args.iter().skip(1).copied().map(Operand::Value));
-    let element = module
-        .globals
-        .operands(matrix.0)
-        .first()
-        .and_then(|element| element.ty());
-    let (Some(class), Some(element), Some(_)) = (
-        module.storage_class(call.ty),
-        element,
-        module.pointee(call.ty),
-    ) else {
+    let element = module.globals.operands(matrix.0).first().and_then(|element| element.ty());
+    let (Some(class), Some(element), Some(_)) =
+        (module.storage_class(call.ty), element, module.pointee(call.ty))
+    else {
         return Ok(call.emit(Op::UntypedAccessChainKHR, Some(call.ty), &operands));
     };
     let ty = module.pointer_type(class, element);
@@ -98,13 +88,8 @@ fn find_matrix(call: &Call<'_, '_>, base: Value) -> Result<Type> {
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
-    let named_type = raising
-        .b
-        .func
-        .insts
-        .operands(raising.inst)
-        .first()
-        .and_then(|operand| operand.ty());
+    let named_type =
+        raising.b.func.insts.operands(raising.inst).first().and_then(|operand| operand.ty());
     match (raising.op, named_type) {
         (Op::CooperativeMatrixLengthKHR, Some(matrix)) => {
             raising.args.push(raising.b.module.const_zero(matrix))

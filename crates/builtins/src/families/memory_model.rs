@@ -31,10 +31,7 @@ pub const SCOPE: Numbering = Numbering {
     ],
     mask: None,
     fallback: 2,
-    names: [
-        "__translate_ocl_memory_scope",
-        "__translate_spirv_memory_scope",
-    ],
+    names: ["__translate_ocl_memory_scope", "__translate_spirv_memory_scope"],
 };
 
 /// `memory_order`.
@@ -48,10 +45,7 @@ pub const ORDER: Numbering = Numbering {
     ],
     mask: Some(0x1e),
     fallback: 5,
-    names: [
-        "__translate_ocl_memory_order",
-        "__translate_spirv_memory_order",
-    ],
+    names: ["__translate_ocl_memory_order", "__translate_spirv_memory_order"],
 };
 
 /// `cl_mem_fence_flags`: local, global and image memory in any combination.
@@ -68,10 +62,7 @@ pub const FENCE: Numbering = Numbering {
     ],
     mask: Some(0xb00),
     fallback: 7,
-    names: [
-        "__translate_ocl_memory_fence",
-        "__translate_spirv_memory_fence",
-    ],
+    names: ["__translate_ocl_memory_fence", "__translate_spirv_memory_fence"],
 };
 
 /// The memory that an atomic on a pointer of this class orders.
@@ -114,12 +105,7 @@ impl Translators {
         numbering: &Numbering,
         value: Value,
     ) -> Result<Value> {
-        let find = |key: u64| {
-            numbering
-                .pairs
-                .iter()
-                .find(|&&(opencl, _)| u64::from(opencl) == key)
-        };
+        let find = |key: u64| numbering.pairs.iter().find(|&&(opencl, _)| u64::from(opencl) == key);
         if let Some(key) = b.module.int_value(value) {
             let found = find(key).or(find(numbering.fallback.into()));
             return Ok(b.module.const_u32(found.map_or(0, |&(_, spirv)| spirv)));
@@ -143,9 +129,7 @@ impl Translators {
         if let Some(key) = b.module.int_value(value) {
             let key = key as u32 & numbering.mask.unwrap_or(u32::MAX);
             let found = numbering.pairs.iter().find(|&&(_, spirv)| spirv == key);
-            return Ok(b
-                .module
-                .const_u32(found.map_or(numbering.fallback, |&(opencl, _)| opencl)));
+            return Ok(b.module.const_u32(found.map_or(numbering.fallback, |&(opencl, _)| opencl)));
         }
         let [lowering, name] = numbering.names;
         if let (Op::FunctionCall, &[callee, original]) = b.definition(value)
@@ -154,10 +138,7 @@ impl Translators {
         {
             return Ok(original);
         }
-        let cases = numbering
-            .pairs
-            .iter()
-            .map(|&(opencl, spirv)| (spirv, opencl));
+        let cases = numbering.pairs.iter().map(|&(opencl, spirv)| (spirv, opencl));
         self.call(b, name, value, || Lookup {
             name,
             cases: cases.collect(),
@@ -213,11 +194,7 @@ impl Lookup {
         let listed = cases.iter().find(|&&(key, ..)| Some(key) == self.default);
         let default = listed.map_or_else(|| named_block(b, "default"), |&(.., block)| block);
         let mut switch = OperandList::from_slice(&operands![key, default]);
-        switch.extend(
-            cases
-                .iter()
-                .flat_map(|&(key, _, block)| operands![key, block]),
-        );
+        switch.extend(cases.iter().flat_map(|&(key, _, block)| operands![key, block]));
         b.effect(Op::Switch, &switch);
         if listed.is_none() {
             b.start_block(default);

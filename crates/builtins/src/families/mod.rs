@@ -90,10 +90,7 @@ pub struct Shared {
 /// Work on the whole module before any call is lowered.
 pub fn before_lowering(module: &mut Module) -> Result<Shared> {
     let variables = work_items::decorate_variables(module)?;
-    Ok(Shared {
-        variables,
-        ..Shared::default()
-    })
+    Ok(Shared { variables, ..Shared::default() })
 }
 
 /// Work on a function whose calls are lowered.

@@ -8,11 +8,7 @@ use crate::Values;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Form, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// A function's name, its operation, the scope that it leaves out, and its parameters as
 /// `Callee::spelled` has them. A name that starts with `__` is not mangled.
@@ -86,10 +82,7 @@ const FENCE_SHIFT: u32 = 8;
 
 /// Whether `name` is one of the functions here that are not mangled.
 pub fn has_unmangled(name: &str) -> bool {
-    let mut known = FUNCTIONS
-        .iter()
-        .map(|function| function.0)
-        .chain(CASTS.map(|cast| cast.0));
+    let mut known = FUNCTIONS.iter().map(|function| function.0).chain(CASTS.map(|cast| cast.0));
     name.starts_with("__") && known.any(|known| known == name)
 }
 
@@ -97,24 +90,15 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration
         .opencl_name()
         .or(Some(declaration.name).filter(|name| name.starts_with("__")))?;
-    if CASTS
-        .iter()
-        .any(|&(known, _)| known == name || known[2..] == *name)
-    {
+    if CASTS.iter().any(|&(known, _)| known == name || known[2..] == *name) {
         return lowering(|call| spirv::cast_from_generic(call, Op::GenericCastToPtrExplicit));
     }
     let is_contiguous = name == "async_work_group_copy";
-    let name = if is_contiguous {
-        "async_work_group_strided_copy"
-    } else {
-        name
-    };
+    let name = if is_contiguous { "async_work_group_strided_copy" } else { name };
     if name == "get_fence" {
         return lowering(|call| {
-            let (semantics, shift) = (
-                call.forward(Op::GenericPtrMemSemantics)?,
-                call.b.module.const_u32(FENCE_SHIFT),
-            );
+            let (semantics, shift) =
+                (call.forward(Op::GenericPtrMemSemantics)?, call.b.module.const_u32(FENCE_SHIFT));
             call.b.binary(Op::ShiftRightLogical, semantics, shift)
         });
     }
@@ -124,13 +108,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             let count = call.arg_type(2)?;
             call.args.insert(3, call.b.module.const_int(count, 1));
         }
-        call.args
-            .insert_many(0, scope.map(|scope| call.b.module.const_u32(scope.0)));
-        if op == Op::GroupAsyncCopy {
-            async_copy(call, 0)
-        } else {
-            call.forward(op)
-        }
+        call.args.insert_many(0, scope.map(|scope| call.b.module.const_u32(scope.0)));
+        if op == Op::GroupAsyncCopy { async_copy(call, 0) } else { call.forward(op) }
     })
 }
 
@@ -138,9 +117,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 /// The count is in elements, so the pointers must have the type that the name gives them.
 pub fn async_copy(call: &mut Call<'_, '_>, first: usize) -> Result<Value> {
     let (destination, source, event) = (call.arg(1)?, call.arg(2)?, call.arg(5)?);
-    if let Some(element) = call
-        .spelled_pointee(first)
-        .or(call.b.module.pointee(call.arg_type(1)?))
+    if let Some(element) = call.spelled_pointee(first).or(call.b.module.pointee(call.arg_type(1)?))
     {
         call.args[1] = call.retype(destination, element)?;
         call.args[2] = call.retype(source, element)?;
@@ -160,42 +137,27 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
                 raising.forward(callee!["get_fence"].spelled("V"))?,
                 raising.b.module.const_u32(FENCE_SHIFT),
             );
-            return raising
-                .b
-                .binary(Op::ShiftLeftLogical, flags, shift)
-                .map(Some);
+            return raising.b.binary(Op::ShiftLeftLogical, flags, shift).map(Some);
         }
         _ => {}
     }
     let has_scope =
         |scope: Option<Scope>| scope.is_none_or(|scope| raising.number(0) == Some(scope.0));
-    let mut functions = FUNCTIONS
-        .iter()
-        .filter(|&&(_, op, scope, _)| op == raising.op && has_scope(scope));
+    let mut functions =
+        FUNCTIONS.iter().filter(|&&(_, op, scope, _)| op == raising.op && has_scope(scope));
     let Some(&(name, op, scope, spelling)) = functions.nth(is_second_form(raising)?.into()) else {
         return Ok(None);
     };
     let mut args: Values = raising.args_from(scope.iter().count());
     if op != Op::GroupAsyncCopy && op != Op::CaptureEventProfilingInfo {
         for arg in &mut args {
-            if raising
-                .b
-                .module
-                .storage_class(raising.b.type_of(*arg)?)
-                .is_some()
-            {
+            if raising.b.module.storage_class(raising.b.type_of(*arg)?).is_some() {
                 *arg = atomics::to_generic(raising, *arg)?;
             }
         }
     }
-    let form = if name.starts_with("__") {
-        Form::Plain
-    } else {
-        Form::OpenCl
-    };
-    raising
-        .call(callee![name].form(form).spelled(spelling), &args)
-        .map(Some)
+    let form = if name.starts_with("__") { Form::Plain } else { Form::OpenCl };
+    raising.call(callee![name].form(form).spelled(spelling), &args).map(Some)
 }
 
 /// Whether an operation with two rows takes the second: for a pipe that writes, or a split clock.
@@ -211,9 +173,7 @@ fn is_second_form(raising: &Raising<'_, '_>) -> Result<bool> {
 }
 
 fn raise_cast(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
-    let cast = CASTS
-        .iter()
-        .find(|&&(_, class)| raising.number(1) == Some(class.0));
+    let cast = CASTS.iter().find(|&&(_, class)| raising.number(1) == Some(class.0));
     cast.map(|&(name, _)| raising.call(callee![name].form(Form::Plain), &[raising.arg(0)?]))
         .transpose()
 }

@@ -6,11 +6,7 @@ use super::{Family, spirv};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
 const FUNCTIONS: [(&str, Op); 16] = [
     ("any", Op::Any),
@@ -58,11 +54,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let Some(&(name, op)) = FUNCTIONS.iter().find(|&&(_, op)| op == raising.op) else {
         return Ok(None);
     };
-    let friendly = if raising.env == TargetEnv::SpvIr {
-        spirv::callee(raising)
-    } else {
-        None
-    };
+    let friendly = if raising.env == TargetEnv::SpvIr { spirv::callee(raising) } else { None };
     let is_opencl = friendly.is_none();
     let callee = friendly.unwrap_or_else(|| callee![name]);
     let (mut value, source) = (raising.arg(0)?, raising.arg_type(0)?);
@@ -74,28 +66,13 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         if matches!(op, Op::Any | Op::All) {
             value = raising.b.convert(Op::SConvert, bytes, value)?;
         }
-        let ty = if is_opencl {
-            raising.b.module.int_type(32)
-        } else {
-            raising.ty
-        };
+        let ty = if is_opencl { raising.b.module.int_type(32) } else { raising.ty };
         let answer = raising.call(callee.returning(ty), &[value])?;
-        return raising
-            .b
-            .convert(Op::UConvert, raising.ty, answer)
-            .map(Some);
+        return raising.b.convert(Op::UConvert, raising.ty, answer).map(Some);
     }
-    let lane = module.int_type(
-        module
-            .scalar_width(source)
-            .filter(|_| is_opencl)
-            .unwrap_or(8),
-    );
+    let lane = module.int_type(module.scalar_width(source).filter(|_| is_opencl).unwrap_or(8));
     let lanes = module.shaped_like(source, lane);
     let answer = raising.call(callee.returning(lanes), &[value])?;
     let answer = raising.b.convert(Op::UConvert, bytes, answer)?;
-    raising
-        .b
-        .convert(Op::UConvert, raising.ty, answer)
-        .map(Some)
+    raising.b.convert(Op::UConvert, raising.ty, answer).map(Some)
 }

@@ -7,11 +7,7 @@ use rspv_ir::{
 use super::{Family, never_raises};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise: never_raises,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise: never_raises, is_opencl: false };
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     lowering(|call| from_argument(call, call.arg(0)?))
@@ -34,16 +30,10 @@ fn from_value(b: &mut Builder<'_>, value: Value, params: &mut Vec<Inst>) -> Resu
         let (addressing, is_normalised, is_linear) = (bits >> 1 & 7, bits & 1, bits >> 5 & 1);
         return Ok(b
             .module
-            .intern(
-                Op::ConstantSampler,
-                Some(ty),
-                &operands![addressing, is_normalised, is_linear],
-            )
+            .intern(Op::ConstantSampler, Some(ty), &operands![addressing, is_normalised, is_linear])
             .into());
     }
-    let param = source
-        .inst()
-        .filter(|&inst| b.func.insts.op(inst) == Op::FunctionParameter);
+    let param = source.inst().filter(|&inst| b.func.insts.op(inst) == Op::FunctionParameter);
     params
         .push(param.ok_or_else(|| {
             Error::unsupported("A sampler is neither a constant nor a parameter")
@@ -63,12 +53,10 @@ fn stored_value(b: &Builder<'_>, loaded: Value) -> Option<Value> {
         return operands.iter().find_map(|operand| operand.value());
     }
     let insts = &b.func.insts;
-    let mut stored = insts
-        .keys()
-        .filter_map(|inst| match (insts.op(inst), insts.operands(inst)) {
-            (Op::Store, &[target, value, ..]) if target == pointer.into() => value.value(),
-            _ => None,
-        });
+    let mut stored = insts.keys().filter_map(|inst| match (insts.op(inst), insts.operands(inst)) {
+        (Op::Store, &[target, value, ..]) if target == pointer.into() => value.value(),
+        _ => None,
+    });
     stored.next().filter(|_| stored.next().is_none())
 }
 
@@ -82,8 +70,7 @@ pub struct Params {
 impl Params {
     /// Says whose the parameters since the last such call are.
     pub fn assign_to(&mut self, func: Func) {
-        self.assigned
-            .extend(self.unassigned.drain(..).map(|param| (func, param)));
+        self.assigned.extend(self.unassigned.drain(..).map(|param| (func, param)));
     }
 }
 
@@ -98,9 +85,8 @@ pub fn retype_params(module: &mut Module, mut params: Params) -> Result<()> {
         };
         retype_param(module, func, position, sampler);
         for caller in module.definitions() {
-            module.edit(caller, |b| {
-                convert_arguments(b, func, position, &mut params.unassigned)
-            })?;
+            module
+                .edit(caller, |b| convert_arguments(b, func, position, &mut params.unassigned))?;
             params.assign_to(caller);
         }
         remove_spills(&mut module.functions[&func], param);
@@ -112,11 +98,7 @@ pub fn retype_params(module: &mut Module, mut params: Params) -> Result<()> {
 fn retype_param(module: &mut Module, func: Func, position: usize, ty: Type) {
     let body = &mut module.functions[&func];
     body.insts.set_type(body.params[position], ty);
-    let types: Vec<Type> = body
-        .params
-        .iter()
-        .filter_map(|&param| body.insts.ty(param))
-        .collect();
+    let types: Vec<Type> = body.params.iter().filter_map(|&param| body.insts.ty(param)).collect();
     if let Some(result) = module.globals.ty(func.0) {
         let signature = module.function_type(result, &types);
         module.globals.operands_mut(func.0)[1] = signature.into();

@@ -10,11 +10,7 @@ use super::Family;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Form, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
 const PREFIX: &str = "__builtin_spirv_";
 const SATURATES: Decoration = Decoration::SaturatedToLargestFloat8NormalConversionEXT;
@@ -23,37 +19,16 @@ const SATURATES: Decoration = Decoration::SaturatedToLargestFloat8NormalConversi
 type Format = (&'static str, TypeKind<'static>);
 
 const fn float(width: u32, encoding: FPEncoding) -> TypeKind<'static> {
-    TypeKind::Float {
-        width,
-        encoding: Some(encoding.0),
-    }
+    TypeKind::Float { width, encoding: Some(encoding.0) }
 }
 
-const INT4: Format = (
-    "Int4",
-    TypeKind::Int {
-        width: 4,
-        signed: false,
-    },
-);
+const INT4: Format = ("Int4", TypeKind::Int { width: 4, signed: false });
 /// Intel numbered this encoding before Khronos did. Only `Convert…INTEL` still means that one.
 const INTEL_E2M1: Format = ("E2M1", float(4, FPEncoding::Float4E2M1INTEL));
 
 const FORMATS: [Format; 8] = [
-    (
-        "FP32",
-        TypeKind::Float {
-            width: 32,
-            encoding: None,
-        },
-    ),
-    (
-        "FP16",
-        TypeKind::Float {
-            width: 16,
-            encoding: None,
-        },
-    ),
+    ("FP32", TypeKind::Float { width: 32, encoding: None }),
+    ("FP16", TypeKind::Float { width: 16, encoding: None }),
     ("BF16", float(16, FPEncoding::BFloat16KHR)),
     ("E4M3", float(8, FPEncoding::Float8E4M3EXT)),
     ("E5M2", float(8, FPEncoding::Float8E5M2EXT)),
@@ -65,20 +40,12 @@ const FORMATS: [Format; 8] = [
 /// A vector's or a cooperative matrix's element; any other type itself.
 fn element(module: &Module, ty: Type) -> Type {
     let is_matrix = module.type_op(ty) == Op::TypeCooperativeMatrixKHR;
-    let component = module
-        .globals
-        .operands(ty.0)
-        .first()
-        .and_then(|component| component.ty());
-    component
-        .filter(|_| is_matrix)
-        .unwrap_or_else(|| module.scalar_of(ty))
+    let component = module.globals.operands(ty.0).first().and_then(|component| component.ty());
+    component.filter(|_| is_matrix).unwrap_or_else(|| module.scalar_of(ty))
 }
 
 fn format_of(module: &Module, ty: Type) -> Option<Format> {
-    FORMATS
-        .into_iter()
-        .find(|&(_, kind)| kind == module.kind(element(module, ty)))
+    FORMATS.into_iter().find(|&(_, kind)| kind == module.kind(element(module, ty)))
 }
 
 fn width(format: Format) -> u32 {
@@ -95,19 +62,12 @@ pub fn is_small(module: &Module, ty: Type) -> bool {
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.name.strip_prefix(PREFIX)?;
-    let (name, clamps) = name
-        .strip_prefix("Clamp")
-        .map_or((name, false), |name| (name, true));
+    let (name, clamps) = name.strip_prefix("Clamp").map_or((name, false), |name| (name, true));
     let (name, is_stochastic) = name
         .strip_prefix("Convert")
         .map(|name| (name, false))
-        .or(name
-            .strip_prefix("StochasticRound")
-            .map(|name| (name, true)))?;
-    let (from, to) = name
-        .strip_suffix("EXT")
-        .or(name.strip_suffix("INTEL"))?
-        .split_once("To")?;
+        .or(name.strip_prefix("StochasticRound").map(|name| (name, true)))?;
+    let (from, to) = name.strip_suffix("EXT").or(name.strip_suffix("INTEL"))?.split_once("To")?;
     let is_intel = name.ends_with("INTEL") && !is_stochastic;
     let find = |name| {
         if is_intel && name == INTEL_E2M1.0 {
@@ -135,15 +95,11 @@ fn convert(
     saturates: bool,
 ) -> Result<Value> {
     if [from, to].iter().any(|&format| width(format) == 8) && !call.b.module.is_shader() {
-        call.options.require(
-            Extension::SPV_EXT_float8,
-            "a conversion builtin has an 8-bit float",
-        )?;
+        call.options
+            .require(Extension::SPV_EXT_float8, "a conversion builtin has an 8-bit float")?;
     }
-    let (source, result) = (
-        unpacked(call.b.module, call.arg_type(0)?, from),
-        unpacked(call.b.module, call.ty, to),
-    );
+    let (source, result) =
+        (unpacked(call.b.module, call.arg_type(0)?, from), unpacked(call.b.module, call.ty, to));
     call.args[0] = call.b.convert(Op::Bitcast, source, call.args[0])?;
     let args = call.args.clone();
     let converted = call.typed_operation(op, result, &args)?;
@@ -156,10 +112,9 @@ fn convert(
 /// The numbers of `format` that the bits of a `ty` hold.
 fn unpacked(module: &mut Module, ty: Type, format: Format) -> Type {
     let scalar = match format.1 {
-        TypeKind::Float {
-            width,
-            encoding: Some(encoding),
-        } => module.intern_type(Op::TypeFloat, &operands![width, encoding]),
+        TypeKind::Float { width, encoding: Some(encoding) } => {
+            module.intern_type(Op::TypeFloat, &operands![width, encoding])
+        }
         TypeKind::Float { width, .. } => module.float_type(width),
         _ => module.int_type(width(format)),
     };
@@ -168,10 +123,7 @@ fn unpacked(module: &mut Module, ty: Type, format: Format) -> Type {
         operands[0] = scalar.into();
         return module.intern_type(Op::TypeCooperativeMatrixKHR, &operands);
     }
-    match module
-        .scalar_width(ty)
-        .unwrap_or(0)
-        .saturating_mul(module.vector_len(ty).unwrap_or(1))
+    match module.scalar_width(ty).unwrap_or(0).saturating_mul(module.vector_len(ty).unwrap_or(1))
         / width(format)
     {
         0 | 1 => scalar,
@@ -189,10 +141,8 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         }
         _ => return Ok(None),
     };
-    let has_own_clamp = matches!(
-        raising.op,
-        Op::ClampConvertFToFINTEL | Op::ClampStochasticRoundFToFINTEL
-    );
+    let has_own_clamp =
+        matches!(raising.op, Op::ClampConvertFToFINTEL | Op::ClampStochasticRoundFToFINTEL);
     if has_own_clamp && raising.take_decoration(SATURATES).is_some() {
         let fault = "is not valid on OpClampConvertFToFINTEL or OpClampStochasticRoundFToFINTEL.";
         return Err(ErrorKind::InvalidInstruction(format!("{SATURATES:?} {fault}")).into());
@@ -207,10 +157,8 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let clamps = raising.take_decoration(SATURATES).is_some() || clamps;
     let is_khronos =
         !clamps && raising.op == Op::FConvert && from != INTEL_E2M1 && to != INTEL_E2M1;
-    let (clamp, vendor) = (
-        if clamps { "Clamp" } else { "" },
-        if is_khronos { "EXT" } else { "INTEL" },
-    );
+    let (clamp, vendor) =
+        (if clamps { "Clamp" } else { "" }, if is_khronos { "EXT" } else { "INTEL" });
     raising
         .forward(callee![PREFIX, clamp, action, from.0, "To", to.0, vendor].form(Form::Spirv))
         .map(Some)
@@ -218,12 +166,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
 
 /// The operand of a bitcast that does nothing once small floats are integers.
 pub fn erased_bitcast(b: &Builder<'_>, cast: Value) -> Result<Option<Value>> {
-    let Some(source) = b
-        .definition(cast)
-        .1
-        .first()
-        .and_then(|source| source.value())
-    else {
+    let Some(source) = b.definition(cast).1.first().and_then(|source| source.value()) else {
         return Ok(None);
     };
     let types = [b.type_of(source)?, b.type_of(cast)?];
@@ -242,14 +185,8 @@ pub fn erased_bitcast(b: &Builder<'_>, cast: Value) -> Result<Option<Value>> {
 /// Makes each small float type the integer of its width. Nothing computes with one any more.
 pub fn erase_types(module: &mut Module) {
     for global in module.globals.keys() {
-        if let TypeKind::Float {
-            width: width @ ..16,
-            ..
-        } = module.kind(Type(global))
-        {
-            module
-                .globals
-                .replace(global, Op::TypeInt, None, &operands![width, 0]);
+        if let TypeKind::Float { width: width @ ..16, .. } = module.kind(Type(global)) {
+            module.globals.replace(global, Op::TypeInt, None, &operands![width, 0]);
         }
     }
 }

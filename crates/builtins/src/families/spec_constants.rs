@@ -6,11 +6,7 @@ use rustc_hash::FxHashMap;
 use super::{Family, never_raises};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise: never_raises,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise: never_raises, is_opencl: false };
 
 /// The constant for each id, type and default so far.
 pub type Known = FxHashMap<(u32, Type, Value), Value>;

@@ -12,26 +12,17 @@ use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::strip_casts;
 use crate::raise::{Callee, Form, Part, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise: never_raises,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise: never_raises, is_opencl: false };
 
 /// The operation that a name stands for, and the postfixes that follow it.
 pub fn parse(name: &str) -> Option<(Op, &str)> {
     let name = name.strip_prefix("__spirv_")?;
     if let Some(name) = name.strip_prefix("ocl_") {
         let (name, postfixes) = name.split_at(name.find("_R").unwrap_or(name.len()));
-        return Some((
-            InstSet::OpenCl.op_named(name.trim_end_matches('_'))?,
-            postfixes,
-        ));
+        return Some((InstSet::OpenCl.op_named(name.trim_end_matches('_'))?, postfixes));
     }
     let (name, postfixes) = name.split_at(name.find(['_', '.']).unwrap_or(name.len()));
-    Op::from_name(name)
-        .filter(|&op| can_be_called(op))
-        .map(|op| (op, postfixes))
+    Op::from_name(name).filter(|&op| can_be_called(op)).map(|op| (op, postfixes))
 }
 
 /// Whether `op` is an ordinary instruction of a block, and no part of a module's structure.
@@ -100,20 +91,13 @@ pub fn cast_from_generic(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
         None => call.b.module.untyped_pointer_type(class),
     };
     let operands = operands![pointer, class.0];
-    let cast = call.emit(
-        op,
-        Some(ty),
-        &operands[..if op == Op::GenericCastToPtr { 1 } else { 2 }],
-    );
+    let cast = call.emit(op, Some(ty), &operands[..if op == Op::GenericCastToPtr { 1 } else { 2 }]);
     call.b.convert(Op::Bitcast, call.ty, cast)
 }
 
 /// Whether the result is a class around one number, as SYCL's `half` and `bfloat16` are.
 fn is_wrapper(declaration: &Declaration<'_>) -> bool {
-    matches!(
-        declaration.module.kind(declaration.ty),
-        TypeKind::Struct { members: [_] }
-    )
+    matches!(declaration.module.kind(declaration.ty), TypeKind::Struct { members: [_] })
 }
 
 /// Applies a group operation to the number inside a wrapper.
@@ -128,9 +112,7 @@ fn unwrapped(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     }
     let inner = call.b.module.member_type(call.ty, 0).unwrap_or(call.ty);
     let result = call.typed_operation(op, inner, &args)?;
-    Ok(call
-        .b
-        .emit(Op::CompositeInsert, call.ty, &operands![result, wrapper, 0]))
+    Ok(call.b.emit(Op::CompositeInsert, call.ty, &operands![result, wrapper, 0]))
 }
 
 /// The `__spirv_*` function for an operation.
@@ -151,21 +133,16 @@ pub fn callee(raising: &mut Raising<'_, '_>) -> Option<Callee> {
         InstSet::Glsl => "__spirv_glsl_",
         _ => return None,
     };
-    let mut callee = callee![prefix, op.info()?.legacy_name()]
-        .form(Form::Spirv)
-        .spelled(spelling(raising));
+    let mut callee =
+        callee![prefix, op.info()?.legacy_name()].form(Form::Spirv).spelled(spelling(raising));
     if names_result(raising) {
         let is_unsigned = conversions::signs(op).is_some_and(|(_, result)| result)
             || matches!(op, Op::UDot | Op::UDotAccSat | Op::ReadClockKHR)
             || images::is_unsigned(raising);
-        callee = callee
-            .then("_R")
-            .then(Part::TypeName(raising.ty, is_unsigned));
+        callee = callee.then("_R").then(Part::TypeName(raising.ty, is_unsigned));
     }
     if conversions::signs(op).is_some() {
-        let saturates = raising
-            .take_decoration(Decoration::SaturatedConversion)
-            .is_some();
+        let saturates = raising.take_decoration(Decoration::SaturatedConversion).is_some();
         callee = callee
             .then(if saturates { "_sat" } else { "" })
             .then(conversions::take_rounding(raising));
@@ -208,10 +185,7 @@ fn names_result(raising: &Raising<'_, '_>) -> bool {
 fn is_bfloat16(raising: &Raising<'_, '_>, ty: Type) -> bool {
     let module = &raising.b.module;
     module.kind(module.scalar_of(ty))
-        == TypeKind::Float {
-            width: 16,
-            encoding: Some(FPEncoding::BFloat16KHR.0),
-        }
+        == TypeKind::Float { width: 16, encoding: Some(FPEncoding::BFloat16KHR.0) }
 }
 
 /// The postfix that tells apart results which are pointers or pipes.

@@ -35,30 +35,18 @@ pub fn raise(
     options: &ReverseOptions,
     declarations: &mut Declarations,
 ) -> Result<()> {
-    let variables: Vec<Place> = module
-        .roots
-        .iter()
-        .filter_map(|&global| whole_variable(module, global))
-        .collect();
+    let variables: Vec<Place> =
+        module.roots.iter().filter_map(|&global| whole_variable(module, global)).collect();
     if variables.is_empty() || module.is_shader() {
         return Ok(());
     }
     if (options.target_env, options.builtin_format) == (TargetEnv::SpvIr, BuiltinFormat::Global) {
-        variables
-            .into_iter()
-            .for_each(|place| rename(module, place));
+        variables.into_iter().for_each(|place| rename(module, place));
         return Ok(());
     }
-    let places = variables
-        .into_iter()
-        .map(|place| (place.variable.into(), place))
-        .collect();
-    let mut reader = Reader {
-        places,
-        layouts: Layouts::default(),
-        env: options.target_env,
-        declarations,
-    };
+    let places = variables.into_iter().map(|place| (place.variable.into(), place)).collect();
+    let mut reader =
+        Reader { places, layouts: Layouts::default(), env: options.target_env, declarations };
     reader.trace_constants(module);
     let global_places = reader.places.clone();
     for func in module.definitions() {
@@ -69,51 +57,28 @@ pub fn raise(
         }
         reader.places.clone_from(&global_places);
     }
-    module
-        .roots
-        .retain(|&global| !global_places.contains_key(&global.into()));
+    module.roots.retain(|&global| !global_places.contains_key(&global.into()));
     for entry_point in &mut module.entry_points {
-        entry_point
-            .interface
-            .retain(|&global| !global_places.contains_key(&global.into()));
+        entry_point.interface.retain(|&global| !global_places.contains_key(&global.into()));
     }
     Ok(())
 }
 
 fn whole_variable(module: &Module, variable: Global) -> Option<Place> {
-    let builtin = BuiltIn(
-        module
-            .globals
-            .decoration_word(variable, Decoration::BuiltIn)?,
-    );
+    let builtin = BuiltIn(module.globals.decoration_word(variable, Decoration::BuiltIn)?);
     let ty = match module.globals.op(variable) {
         Op::Variable => module.pointee(module.globals.ty(variable)?)?,
         Op::UntypedVariableKHR => module.globals.operands(variable).get(1)?.ty()?,
         _ => return None,
     };
-    builtin.info().map(|_| Place {
-        variable,
-        builtin,
-        ty,
-        offset: 0,
-        lane: None,
-    })
+    builtin.info().map(|_| Place { variable, builtin, ty, offset: 0, lane: None })
 }
 
-fn rename(
-    module: &mut Module,
-    Place {
-        variable, builtin, ..
-    }: Place,
-) {
-    module.globals.retain_decorations(variable, |decor| {
-        decor.kind != Decoration::LinkageAttributes
-    });
-    module.set_linkage(
-        variable,
-        &standard_name(builtin).concat(),
-        LinkageType::Import,
-    );
+fn rename(module: &mut Module, Place { variable, builtin, .. }: Place) {
+    module
+        .globals
+        .retain_decorations(variable, |decor| decor.kind != Decoration::LinkageAttributes);
+    module.set_linkage(variable, &standard_name(builtin).concat(), LinkageType::Import);
 }
 
 /// What a function does with the addresses of builtin variables.
@@ -125,10 +90,8 @@ enum Uses {
 
 impl Reader<'_> {
     fn trace_constants(&mut self, module: &Module) {
-        for global in module
-            .globals
-            .keys()
-            .filter(|&global| module.globals.op(global) == Op::SpecConstantOp)
+        for global in
+            module.globals.keys().filter(|&global| module.globals.op(global) == Op::SpecConstantOp)
         {
             if let [Operand::Word(op), operands @ ..] = module.globals.operands(global)
                 && let Some(place) = self.derive(module, &Function::default(), Op(*op), operands)
@@ -143,20 +106,13 @@ impl Reader<'_> {
         let mut uses = Uses::None;
         // A phi may come before the pointer that it takes, so phis are looked at last.
         let is_phi = |inst: &Inst| body.insts.op(*inst) == Op::Phi;
-        for inst in body
-            .body()
-            .filter(|inst| !is_phi(inst))
-            .chain(body.body().filter(is_phi))
-        {
+        for inst in body.body().filter(|inst| !is_phi(inst)).chain(body.body().filter(is_phi)) {
             let (op, operands) = (body.insts.op(inst), body.insts.operands(inst));
             let is_pointer = |&value: &Value| {
-                body.type_of(module, value)
-                    .is_some_and(|ty| module.storage_class(ty).is_some())
+                body.type_of(module, value).is_some_and(|ty| module.storage_class(ty).is_some())
             };
-            let mut pointers = operands
-                .iter()
-                .filter_map(|operand| operand.value())
-                .filter(is_pointer);
+            let mut pointers =
+                operands.iter().filter_map(|operand| operand.value()).filter(is_pointer);
             let Some(&place) = pointers.find_map(|pointer| self.places.get(&pointer)) else {
                 continue;
             };
@@ -195,15 +151,11 @@ impl Reader<'_> {
             Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => true,
             _ => return None,
         };
-        let mut ty = operands
-            .first()?
-            .ty()
-            .or_else(|| module.pointee(body.type_of(module, base)?))?;
+        let mut ty =
+            operands.first()?.ty().or_else(|| module.pointee(body.type_of(module, base)?))?;
         for (position, index) in values.enumerate() {
             if position > 0 || !steps_over_base {
-                ty = module
-                    .member_type(ty, 0)
-                    .filter(|_| module.type_op(ty) != Op::TypeStruct)?;
+                ty = module.member_type(ty, 0).filter(|_| module.type_op(ty) != Op::TypeStruct)?;
             }
             match module.int_value(index) {
                 Some(0) => {}
@@ -254,9 +206,8 @@ impl Reader<'_> {
         let (ty, lane) = (b.type_of(inst.into())?, b.module.scalar_of(place.ty));
         let value = match self.layouts.size(b.module, lane) {
             Some(size) if lane != place.ty && Some(size) == self.layouts.size(b.module, ty) => {
-                let index = place
-                    .lane
-                    .unwrap_or_else(|| b.module.const_u32((place.offset / size) as u32));
+                let index =
+                    place.lane.unwrap_or_else(|| b.module.const_u32((place.offset / size) as u32));
                 self.read_lane(b, place, index)?
             }
             _ => self.read_whole(b, place)?,
@@ -267,9 +218,8 @@ impl Reader<'_> {
     /// Gives the function its own copy of each builtin that it uses, so that any use works.
     fn replace_by_copies(&mut self, b: &mut Builder<'_>) -> Result<()> {
         let operands = b.func.body().flat_map(|inst| b.func.insts.operands(inst));
-        let mut used: Vec<Value> = operands
-            .filter_map(|operand| Some(operand.global()?.into()))
-            .collect();
+        let mut used: Vec<Value> =
+            operands.filter_map(|operand| Some(operand.global()?.into())).collect();
         used.retain(|value| self.places.contains_key(value));
         used.sort();
         used.dedup();
@@ -282,8 +232,7 @@ impl Reader<'_> {
             }
             Ok(Rewrite::Keep)
         })?;
-        b.func
-            .substitute(|value| copies.get(&value).copied().unwrap_or(value));
+        b.func.substitute(|value| copies.get(&value).copied().unwrap_or(value));
         Ok(())
     }
 
@@ -292,16 +241,11 @@ impl Reader<'_> {
         let place = self.places[&pointer];
         let (value, variable) = (self.read_whole(b, place)?, b.variable(place.ty));
         b.effect(Op::Store, &operands![variable, value]);
-        let (byte, local) = (
-            b.module.int_type(8),
-            b.module.untyped_pointer_type(StorageClass::Function),
-        );
+        let (byte, local) =
+            (b.module.int_type(8), b.module.untyped_pointer_type(StorageClass::Function));
         let offset = b.module.const_u32(place.offset as u32);
-        let address = b.emit(
-            Op::UntypedPtrAccessChainKHR,
-            local,
-            &operands![byte, variable, offset],
-        );
+        let address =
+            b.emit(Op::UntypedPtrAccessChainKHR, local, &operands![byte, variable, offset]);
         b.convert(Llvm::AddrSpaceCast, b.type_of(pointer)?, address)
     }
 
@@ -313,11 +257,7 @@ impl Reader<'_> {
         for index in 0..lanes {
             let dimension = b.module.const_u32(index);
             let lane = self.read_lane(b, place, dimension)?;
-            vector = b.emit(
-                Op::CompositeInsert,
-                place.ty,
-                &operands![lane, vector, index],
-            );
+            vector = b.emit(Op::CompositeInsert, place.ty, &operands![lane, vector, index]);
         }
         Ok(vector)
     }
@@ -343,10 +283,7 @@ impl Reader<'_> {
             Some((name, _)) => callee![name].spelled("u"),
             None => Callee::new(&standard_name(builtin).map(Part::Text)).form(Form::Spirv),
         };
-        Ok(self
-            .declarations
-            .call(b, callee, (Op::Load, ty), None, dimension.as_slice())?
-            .into())
+        Ok(self.declarations.call(b, callee, (Op::Load, ty), None, dimension.as_slice())?.into())
     }
 }
 

@@ -7,11 +7,7 @@ use super::{Family, lanes_suffix, maths};
 use crate::lower::{Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise,
-    is_opencl: true,
-};
+pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 /// Each instruction with its function's stem, whether it moves a vector, and whether it rounds.
 const FUNCTIONS: [(Op, &str, bool, bool); 14] = [
@@ -51,8 +47,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         .find(|&&(_, stem, is_vector, rounds)| (stem, is_vector, rounds) == wanted)?;
     let literal = if is_load(stem) { lanes } else { rounding };
     lowering(move |call| {
-        call.args
-            .extend(literal.map(|literal| call.b.module.const_u32(literal)));
+        call.args.extend(literal.map(|literal| call.b.module.const_u32(literal)));
         call.forward(op)
     })
 }
@@ -61,16 +56,9 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let Some(&(op, stem, _, rounds)) = FUNCTIONS.iter().find(|&&(op, ..)| op == raising.op) else {
         return Ok(None);
     };
-    let (data, passed) = if is_load(stem) {
-        (raising.ty, 2)
-    } else {
-        (raising.arg_type(0)?, 3)
-    };
+    let (data, passed) = if is_load(stem) { (raising.ty, 2) } else { (raising.arg_type(0)?, 3) };
     let mode = raising.number(3).filter(|_| rounds);
-    let rounding = mode
-        .and_then(|mode| ROUNDINGS.get(mode as usize))
-        .copied()
-        .unwrap_or("");
+    let rounding = mode.and_then(|mode| ROUNDINGS.get(mode as usize)).copied().unwrap_or("");
     let callee =
         callee![stem, raising.b.module.vector_len(data), rounding].spelled(maths::spelling(op));
     raising.args.truncate(passed);

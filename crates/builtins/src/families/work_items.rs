@@ -10,11 +10,7 @@ use rustc_hash::FxHashMap;
 use super::{Family, never_raises};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 
-pub const FAMILY: Family = Family {
-    lower,
-    raise: never_raises,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower, raise: never_raises, is_opencl: false };
 
 /// What the name of a builtin variable starts with.
 const PREFIX: &str = "__spirv_BuiltIn";
@@ -28,11 +24,7 @@ const FUNCTIONS: [(BuiltIn, &str, Option<u64>); 22] = [
     (BuiltIn::GlobalOffset, "get_global_offset", Some(0)),
     (BuiltIn::GlobalSize, "get_global_size", Some(1)),
     (BuiltIn::WorkgroupSize, "get_local_size", Some(1)),
-    (
-        BuiltIn::EnqueuedWorkgroupSize,
-        "get_enqueued_local_size",
-        Some(1),
-    ),
+    (BuiltIn::EnqueuedWorkgroupSize, "get_enqueued_local_size", Some(1)),
     (BuiltIn::NumWorkgroups, "get_num_groups", Some(1)),
     (BuiltIn::WorkDim, "get_work_dim", None),
     (BuiltIn::GlobalLinearId, "get_global_linear_id", None),
@@ -40,17 +32,9 @@ const FUNCTIONS: [(BuiltIn, &str, Option<u64>); 22] = [
     (BuiltIn::SubgroupSize, "get_sub_group_size", None),
     (BuiltIn::SubgroupMaxSize, "get_max_sub_group_size", None),
     (BuiltIn::NumSubgroups, "get_num_sub_groups", None),
-    (
-        BuiltIn::NumEnqueuedSubgroups,
-        "get_enqueued_num_sub_groups",
-        None,
-    ),
+    (BuiltIn::NumEnqueuedSubgroups, "get_enqueued_num_sub_groups", None),
     (BuiltIn::SubgroupId, "get_sub_group_id", None),
-    (
-        BuiltIn::SubgroupLocalInvocationId,
-        "get_sub_group_local_id",
-        None,
-    ),
+    (BuiltIn::SubgroupLocalInvocationId, "get_sub_group_local_id", None),
     (BuiltIn::SubgroupEqMask, "get_sub_group_eq_mask", None),
     (BuiltIn::SubgroupGeMask, "get_sub_group_ge_mask", None),
     (BuiltIn::SubgroupGtMask, "get_sub_group_gt_mask", None),
@@ -67,11 +51,7 @@ pub fn opencl_function(builtin: BuiltIn) -> Option<(&'static str, bool)> {
 /// The parts of the name that a builtin has in LLVM. The masks keep that of their first extension.
 pub fn standard_name(builtin: BuiltIn) -> [&'static str; 3] {
     let is_mask = (BuiltIn::SubgroupEqMask..=BuiltIn::SubgroupLtMask).contains(&builtin);
-    [
-        PREFIX,
-        builtin.name().unwrap_or(""),
-        if is_mask { "KHR" } else { "" },
-    ]
+    [PREFIX, builtin.name().unwrap_or(""), if is_mask { "KHR" } else { "" }]
 }
 
 /// The variable of each builtin that the module has.
@@ -90,14 +70,8 @@ pub fn decorate_variables(module: &mut Module) -> Result<Variables> {
         };
         refuse_withdrawn(builtin)
             .map_err(|error| error.at(|| Position::Global(name.to_owned())))?;
-        if module
-            .globals
-            .decoration(variable, Decoration::BuiltIn)
-            .is_none()
-        {
-            module
-                .globals
-                .decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
+        if module.globals.decoration(variable, Decoration::BuiltIn).is_none() {
+            module.globals.decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
         }
         variables.insert(builtin, variable);
     }
@@ -136,11 +110,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 fn read(call: &mut Call<'_, '_>, builtin: BuiltIn, ty: Type) -> Result<Value> {
     refuse_withdrawn(builtin)?;
     let module = &mut *call.b.module;
-    let variable = *call
-        .shared
-        .variables
-        .entry(builtin)
-        .or_insert_with(|| add_variable(module, builtin, ty));
+    let variable =
+        *call.shared.variables.entry(builtin).or_insert_with(|| add_variable(module, builtin, ty));
     call.load(ty, variable.into())
 }
 
@@ -151,9 +122,7 @@ fn add_variable(module: &mut Module, builtin: BuiltIn, ty: Type) -> Global {
     module.set_name(variable, &name);
     module.set_linkage(variable, &name, LinkageType::Import);
     module.globals.decorate(variable, Decoration::Constant, &[]);
-    module
-        .globals
-        .decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
+    module.globals.decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
     variable
 }
 
@@ -165,34 +134,25 @@ fn read_dimensions(call: &mut Call<'_, '_>, builtin: BuiltIn) -> Result<Value> {
 fn lane(call: &mut Call<'_, '_>, vector: Value, index: Value) -> Result<Value> {
     match call.b.module.int_value(index) {
         Some(index @ 0..3) => call.b.extract(vector, index as u32),
-        _ => Ok(call
-            .b
-            .emit(Op::VectorExtractDynamic, call.ty, &operands![vector, index])),
+        _ => Ok(call.b.emit(Op::VectorExtractDynamic, call.ty, &operands![vector, index])),
     }
 }
 
 /// Reads one dimension, and answers `beyond` if there is no such dimension.
 fn read_checked(call: &mut Call<'_, '_>, builtin: BuiltIn, beyond: u64) -> Result<Value> {
-    let (vector, dimension, ty) = (
-        read_dimensions(call, builtin)?,
-        call.arg(0)?,
-        call.arg_type(0)?,
-    );
+    let (vector, dimension, ty) =
+        (read_dimensions(call, builtin)?, call.arg(0)?, call.arg_type(0)?);
     let zero = call.b.module.const_zero(ty);
     let (exists, index) = match call.b.module.int_value(dimension) {
-        Some(number) => (
-            call.b.module.const_bool(number < 3),
-            if number < 3 { dimension } else { zero },
-        ),
+        Some(number) => {
+            (call.b.module.const_bool(number < 3), if number < 3 { dimension } else { zero })
+        }
         None => {
             let three = call.b.module.const_int(ty, 3);
             let exists = call.b.compare(Op::ULessThan, dimension, three)?;
             (exists, call.b.select(exists, dimension, zero)?)
         }
     };
-    let (value, beyond) = (
-        lane(call, vector, index)?,
-        call.b.module.const_int(call.ty, beyond),
-    );
+    let (value, beyond) = (lane(call, vector, index)?, call.b.module.const_int(call.ty, beyond));
     call.b.select(exists, value, beyond)
 }

@@ -16,11 +16,7 @@ pub fn base_name(name: &str) -> &str {
 pub fn demangle(mangled: &str) -> Option<Signature<'_>> {
     let mut parser = Parser::new(mangled);
     let name = parser.function_name()?;
-    let mut signature = Signature {
-        name,
-        result: None,
-        params: Vec::new(),
-    };
+    let mut signature = Signature { name, result: None, params: Vec::new() };
     if parser.rest.starts_with('I') {
         signature.result = parser.template_result();
         if signature.result.is_none() {
@@ -46,11 +42,7 @@ struct Qualified {
 
 impl From<CType> for Qualified {
     fn from(ty: CType) -> Self {
-        Qualified {
-            ty,
-            qualifiers: Qualifiers::default(),
-            depth: 0,
-        }
+        Qualified { ty, qualifiers: Qualifiers::default(), depth: 0 }
     }
 }
 
@@ -63,19 +55,11 @@ struct Parser<'a> {
 
 impl<'a> Parser<'a> {
     fn new(rest: &'a str) -> Self {
-        Parser {
-            rest,
-            substitutions: Vec::new(),
-            template_arguments: Vec::new(),
-            depth: 0,
-        }
+        Parser { rest, substitutions: Vec::new(), template_arguments: Vec::new(), depth: 0 }
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
-        self.rest
-            .strip_prefix(prefix)
-            .map(|rest| self.rest = rest)
-            .is_some()
+        self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
 
     fn expect(&mut self, prefix: &str) -> Option<()> {
@@ -112,11 +96,7 @@ impl<'a> Parser<'a> {
 
     fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         self.depth += 1;
-        let parsed = if self.depth <= MAX_DEPTH {
-            parse(self)
-        } else {
-            None
-        };
+        let parsed = if self.depth <= MAX_DEPTH { parse(self) } else { None };
         self.depth -= 1;
         parsed
     }
@@ -165,10 +145,7 @@ impl<'a> Parser<'a> {
             self.take_through('E').map(drop)
         } else if self.eat("T") {
             self.take_through('_').map(drop)
-        } else if ["ml", "pl", "mi", "dv"]
-            .iter()
-            .any(|operator| self.eat(operator))
-        {
+        } else if ["ml", "pl", "mi", "dv"].iter().any(|operator| self.eat(operator)) {
             self.nested(Self::expression)?;
             self.nested(Self::expression)
         } else {
@@ -187,10 +164,7 @@ impl<'a> Parser<'a> {
                 constant: qualifiers.constant || inner.qualifiers.constant,
                 volatile: qualifiers.volatile || inner.qualifiers.volatile,
             };
-            parser.remember(Qualified {
-                qualifiers,
-                ..inner
-            })
+            parser.remember(Qualified { qualifiers, ..inner })
         })
     }
 
@@ -262,14 +236,9 @@ impl<'a> Parser<'a> {
 
     /// Reads a type and builds another around it.
     fn wrap(&mut self, build: impl FnOnce(Rc<CType>, Qualifiers) -> CType) -> Option<Qualified> {
-        let inner = self
-            .qualified_type()
-            .filter(|inner| inner.depth < MAX_DEPTH)?;
+        let inner = self.qualified_type().filter(|inner| inner.depth < MAX_DEPTH)?;
         let ty = build(Rc::new(inner.ty), inner.qualifiers);
-        self.remember(Qualified {
-            depth: inner.depth + 1,
-            ..ty.into()
-        })
+        self.remember(Qualified { depth: inner.depth + 1, ..ty.into() })
     }
 
     fn bit_int(&mut self, signed: bool) -> Option<Qualified> {

@@ -4,10 +4,7 @@ use super::{CType, PRIMITIVES, Qualifiers};
 
 /// The mangled name of a function in the global namespace.
 pub fn mangle(name: &str, params: &[CType]) -> String {
-    let mut mangler = Mangler {
-        text: String::from("_Z"),
-        substitutions: Vec::new(),
-    };
+    let mut mangler = Mangler { text: String::from("_Z"), substitutions: Vec::new() };
     mangler.identifier(name);
     if params.is_empty() {
         mangler.text.push('v');
@@ -30,11 +27,7 @@ impl<'a> Mangler<'a> {
     }
 
     fn qualified_type(&mut self, ty: &'a CType, qualifiers: Qualifiers) {
-        if let Some(index) = self
-            .substitutions
-            .iter()
-            .position(|&seen| seen == (ty, qualifiers))
-        {
+        if let Some(index) = self.substitutions.iter().position(|&seen| seen == (ty, qualifiers)) {
             return self.substitution(index);
         }
         if qualifiers != Qualifiers::default() {
@@ -78,8 +71,7 @@ impl<'a> Mangler<'a> {
             CType::Named(name) => self.identifier(name),
             CType::Block => {
                 self.text += "U13block_pointerFvvE";
-                self.substitutions
-                    .push((&CType::Other, Qualifiers::default()));
+                self.substitutions.push((&CType::Other, Qualifiers::default()));
             }
             _ => self.text += "FvvE",
         }
@@ -90,10 +82,8 @@ impl<'a> Mangler<'a> {
         let start = self.text.len();
         let mut remaining = index.checked_sub(1);
         while let Some(number) = remaining {
-            self.text.insert(
-                start,
-                char::from(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36]),
-            );
+            self.text
+                .insert(start, char::from(b"0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"[number % 36]));
             remaining = Some(number / 36).filter(|&rest| rest > 0);
         }
         self.text.push('_');

@@ -73,11 +73,7 @@ impl CType {
         let CType::Pointer(pointee, _) = self else {
             return None;
         };
-        Some(if let CType::Atomic(value) = &**pointee {
-            value
-        } else {
-            pointee
-        })
+        Some(if let CType::Atomic(value) = &**pointee { value } else { pointee })
     }
 
     /// The type under all pointers, vectors and `_Atomic`.
@@ -99,97 +95,19 @@ impl CType {
 const PRIMITIVES: [(&str, CType); 22] = [
     ("v", CType::Void),
     ("b", CType::Bool),
-    (
-        "c",
-        CType::Int {
-            bits: 8,
-            signed: true,
-        },
-    ),
-    (
-        "a",
-        CType::Int {
-            bits: 8,
-            signed: true,
-        },
-    ),
-    (
-        "h",
-        CType::Int {
-            bits: 8,
-            signed: false,
-        },
-    ),
-    (
-        "s",
-        CType::Int {
-            bits: 16,
-            signed: true,
-        },
-    ),
-    (
-        "t",
-        CType::Int {
-            bits: 16,
-            signed: false,
-        },
-    ),
-    (
-        "i",
-        CType::Int {
-            bits: 32,
-            signed: true,
-        },
-    ),
-    (
-        "j",
-        CType::Int {
-            bits: 32,
-            signed: false,
-        },
-    ),
-    (
-        "l",
-        CType::Int {
-            bits: 64,
-            signed: true,
-        },
-    ),
-    (
-        "m",
-        CType::Int {
-            bits: 64,
-            signed: false,
-        },
-    ),
-    (
-        "x",
-        CType::Int {
-            bits: 64,
-            signed: true,
-        },
-    ),
-    (
-        "y",
-        CType::Int {
-            bits: 64,
-            signed: false,
-        },
-    ),
-    (
-        "n",
-        CType::Int {
-            bits: 128,
-            signed: true,
-        },
-    ),
-    (
-        "o",
-        CType::Int {
-            bits: 128,
-            signed: false,
-        },
-    ),
+    ("c", CType::Int { bits: 8, signed: true }),
+    ("a", CType::Int { bits: 8, signed: true }),
+    ("h", CType::Int { bits: 8, signed: false }),
+    ("s", CType::Int { bits: 16, signed: true }),
+    ("t", CType::Int { bits: 16, signed: false }),
+    ("i", CType::Int { bits: 32, signed: true }),
+    ("j", CType::Int { bits: 32, signed: false }),
+    ("l", CType::Int { bits: 64, signed: true }),
+    ("m", CType::Int { bits: 64, signed: false }),
+    ("x", CType::Int { bits: 64, signed: true }),
+    ("y", CType::Int { bits: 64, signed: false }),
+    ("n", CType::Int { bits: 128, signed: true }),
+    ("o", CType::Int { bits: 128, signed: false }),
     ("f", CType::Float(32)),
     ("d", CType::Float(64)),
     ("Dh", CType::Float(16)),

@@ -5,10 +5,7 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-const UINT: CType = CType::Int {
-    bits: 32,
-    signed: false,
-};
+const UINT: CType = CType::Int { bits: 32, signed: false };
 
 fn params(name: &str) -> Vec<CType> {
     demangle(name).unwrap().params
@@ -32,10 +29,7 @@ fn names_from_clang_survive_a_round_trip() {
 
 #[test]
 fn qualifiers_read_the_same_in_either_order() {
-    assert_eq!(
-        params("_Z1fPVU3AS1U7_Atomicj"),
-        params("_Z1fPU8CLglobalVU7_Atomicj")
-    );
+    assert_eq!(params("_Z1fPVU3AS1U7_Atomicj"), params("_Z1fPU8CLglobalVU7_Atomicj"));
     assert_eq!(params("_Z1fPVU3AS1U7_Atomicj")[0].pointee(), Some(&UINT));
 }
 
@@ -74,11 +68,7 @@ fn any_type() -> impl Strategy<Value = CType> {
                 1 => CType::Atomic(Rc::new(inner)),
                 _ => CType::Pointer(
                     Rc::new(inner),
-                    Qualifiers {
-                        address_space: n,
-                        constant,
-                        volatile,
-                    },
+                    Qualifiers { address_space: n, constant, volatile },
                 ),
             },
         )

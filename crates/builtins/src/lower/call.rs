@@ -35,26 +35,11 @@ impl<'a, 'b> Call<'a, 'b> {
         options: &'a ForwardOptions,
         shared: &'a mut Shared,
     ) -> Result<Self> {
-        let mut args = b
-            .func
-            .insts
-            .operands(inst)
-            .iter()
-            .skip(1)
-            .filter_map(|arg| arg.value());
+        let mut args = b.func.insts.operands(inst).iter().skip(1).filter_map(|arg| arg.value());
         let destination = builtin.sret.and_then(|_| args.next());
         let args = args.collect();
         let ty = builtin.sret.map_or_else(|| b.type_of(inst.into()), Ok)?;
-        Ok(Call {
-            b,
-            ty,
-            args,
-            options,
-            shared,
-            inst,
-            builtin,
-            destination,
-        })
+        Ok(Call { b, ty, args, options, shared, inst, builtin, destination })
     }
 
     pub(super) fn lower(mut self) -> Result<Rewrite> {
@@ -63,11 +48,7 @@ impl<'a, 'b> Call<'a, 'b> {
             self.store(destination, result)?;
         }
         let is_void = self.destination.is_some() || self.b.module.type_op(self.ty) == Op::TypeVoid;
-        Ok(if is_void {
-            Rewrite::Remove
-        } else {
-            Rewrite::Replace(result)
-        })
+        Ok(if is_void { Rewrite::Remove } else { Rewrite::Replace(result) })
     }
 
     /// An error that names the builtin.
@@ -77,10 +58,7 @@ impl<'a, 'b> Call<'a, 'b> {
 
     /// Argument `index`.
     pub fn arg(&self, index: usize) -> Result<Value> {
-        self.args
-            .get(index)
-            .copied()
-            .ok_or_else(|| self.error("The call has too few arguments"))
+        self.args.get(index).copied().ok_or_else(|| self.error("The call has too few arguments"))
     }
 
     /// The type of argument `index`.
@@ -178,15 +156,9 @@ impl<'a, 'b> Call<'a, 'b> {
         if !self.b.module.is_int(self.ty) {
             return Ok(condition);
         }
-        let yes = if self.b.module.vector_len(self.ty).is_some() {
-            -1
-        } else {
-            1
-        };
-        let (yes, no) = (
-            self.b.module.const_signed(self.ty, yes),
-            self.b.module.const_zero(self.ty),
-        );
+        let yes = if self.b.module.vector_len(self.ty).is_some() { -1 } else { 1 };
+        let (yes, no) =
+            (self.b.module.const_signed(self.ty, yes), self.b.module.const_zero(self.ty));
         self.b.select(condition, yes, no)
     }
 

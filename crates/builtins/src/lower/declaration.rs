@@ -68,10 +68,7 @@ impl Builtin {
         func: Func,
         options: &ForwardOptions,
     ) -> Option<Builtin> {
-        let body = module
-            .functions
-            .get(&func)
-            .filter(|body| body.is_declaration())?;
+        let body = module.functions.get(&func).filter(|body| body.is_declaration())?;
         let linked = module.name_of(func)?;
         let (name, result, params) = match demangle(linked) {
             Some(signature) => (signature.name, signature.result, signature.params),
@@ -79,9 +76,7 @@ impl Builtin {
         };
         let pointee_with = |param, attribute: FunctionParameterAttribute| {
             let wanted = (Decoration::FuncParamAttr, &[Operand::Word(attribute.0)][..]);
-            body.insts
-                .decorations(param)
-                .find(|decor| (decor.kind, decor.operands) == wanted)?;
+            body.insts.decorations(param).find(|decor| (decor.kind, decor.operands) == wanted)?;
             module.pointee(body.insts.ty(param)?)
         };
         let sret = body
@@ -89,10 +84,7 @@ impl Builtin {
             .first()
             .and_then(|&first| pointee_with(first, FunctionParameterAttribute::Sret));
         let passed = body.params.iter().skip(sret.iter().count()).copied();
-        let types: Vec<Type> = passed
-            .clone()
-            .filter_map(|param| body.insts.ty(param))
-            .collect();
+        let types: Vec<Type> = passed.clone().filter_map(|param| body.insts.ty(param)).collect();
         let declaration = Declaration {
             name,
             is_overload: name.len() < linked.len()
@@ -105,18 +97,9 @@ impl Builtin {
             module,
             options,
         };
-        let lowering = FAMILIES
-            .iter()
-            .find_map(|family| (family.lower)(&declaration))?;
-        let by_value = passed
-            .map(|param| pointee_with(param, FunctionParameterAttribute::ByVal))
-            .collect();
-        Some(Builtin {
-            lowering,
-            name: name.to_owned(),
-            params,
-            sret,
-            by_value,
-        })
+        let lowering = FAMILIES.iter().find_map(|family| (family.lower)(&declaration))?;
+        let by_value =
+            passed.map(|param| pointee_with(param, FunctionParameterAttribute::ByVal)).collect();
+        Some(Builtin { lowering, name: name.to_owned(), params, sret, by_value })
     }
 }

@@ -39,9 +39,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let mut still_used = Vec::new();
     for func in module.definitions() {
         if calls_builtins(module, func, &builtins, &mut still_used) {
-            module.rewrite(func, |b, inst| {
-                lower_call(b, inst, &builtins, options, &mut shared)
-            })?;
+            module.rewrite(func, |b, inst| lower_call(b, inst, &builtins, options, &mut shared))?;
             families::after_lowering(module, func, options, &mut shared)?;
         }
     }
@@ -52,9 +50,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     for func in still_used {
         builtins.remove(&func.0);
     }
-    module
-        .functions
-        .retain(|func, _| !builtins.contains_key(&func.0));
+    module.functions.retain(|func, _| !builtins.contains_key(&func.0));
     families::finish_lowering(module, shared)
 }
 

@@ -30,9 +30,7 @@ impl Call<'_, '_> {
 
     /// Like [`Call::operation`], with a result of type `ty`.
     pub fn typed_operation(&mut self, op: Op, ty: Type, args: &[Value]) -> Result<Value> {
-        let info = op
-            .info()
-            .ok_or_else(|| self.error("The operation is unknown"))?;
+        let info = op.info().ok_or_else(|| self.error("The operation is unknown"))?;
         let mut args = Values::from_slice(args);
         if let Some(condition) = facts::bool_operand(op).and_then(|index| args.get_mut(index)) {
             *condition = self.truth(*condition)?;
@@ -47,22 +45,15 @@ impl Call<'_, '_> {
     }
 
     fn cast_pointer(&mut self, op: Op, ty: Type, args: &mut [Value]) -> Result<()> {
-        let types: SmallVec<[Type; 8]> = args
-            .iter()
-            .map(|&arg| self.b.type_of(arg))
-            .collect::<Result<_>>()?;
+        let types: SmallVec<[Type; 8]> =
+            args.iter().map(|&arg| self.b.type_of(arg)).collect::<Result<_>>()?;
         let Some(pointee) = facts::pointee(self.b.module, op, ty, &types) else {
             return Ok(());
         };
-        let mut pointers = args
-            .iter_mut()
-            .zip(types)
-            .filter(|&(_, ty)| self.b.module.storage_class(ty).is_some());
+        let mut pointers =
+            args.iter_mut().zip(types).filter(|&(_, ty)| self.b.module.storage_class(ty).is_some());
         // Only one pointer is an address: another is the data that is stored or printed.
-        let addresses = [
-            pointers.next(),
-            pointers.next().filter(|_| op == Op::EnqueueMarker),
-        ];
+        let addresses = [pointers.next(), pointers.next().filter(|_| op == Op::EnqueueMarker)];
         for (pointer, _) in addresses.into_iter().flatten() {
             *pointer = if facts::takes_untyped_pointer(op) {
                 self.point_to(*pointer, pointee)?
@@ -80,11 +71,7 @@ impl Call<'_, '_> {
         operands: &mut OperandList,
     ) -> Result<()> {
         for wanted in grammar {
-            let most = if wanted.quantifier == Quantifier::Many {
-                rest.len()
-            } else {
-                1
-            };
+            let most = if wanted.quantifier == Quantifier::Many { rest.len() } else { 1 };
             for _ in 0..most {
                 match rest.split_off_first() {
                     Some(&value) => self.take_operand(wanted.kind, value, rest, operands)?,

@@ -70,13 +70,7 @@ impl From<Option<u32>> for Part {
 impl Callee {
     /// See [`callee!`].
     pub fn new(name: &[Part]) -> Callee {
-        Callee {
-            name: name.into(),
-            spelling: "s",
-            form: Form::OpenCl,
-            result: None,
-            pointee: None,
-        }
+        Callee { name: name.into(), spelling: "s", form: Form::OpenCl, result: None, pointee: None }
     }
 
     /// Adds to the name.
@@ -106,18 +100,12 @@ impl Callee {
 
     /// Makes it return `ty` rather than the operation's type.
     pub fn returning(self, ty: Type) -> Callee {
-        Callee {
-            result: Some(ty),
-            ..self
-        }
+        Callee { result: Some(ty), ..self }
     }
 
     /// Spells every pointer as one to `ty`.
     pub fn pointing_to(self, ty: Type) -> Callee {
-        Callee {
-            pointee: Some(ty),
-            ..self
-        }
+        Callee { pointee: Some(ty), ..self }
     }
 
     /// The name before mangling.

@@ -37,10 +37,7 @@ struct Use {
 impl Declarations {
     /// Nothing is declared yet.
     pub fn new(module: &Module) -> Declarations {
-        let imports = module
-            .functions
-            .iter()
-            .filter(|(_, body)| body.is_declaration());
+        let imports = module.functions.iter().filter(|(_, body)| body.is_declaration());
         Declarations {
             translators: Translators::default(),
             by_use: FxHashMap::default(),
@@ -59,22 +56,10 @@ impl Declarations {
         sret: Option<Value>,
         args: &[Value],
     ) -> Result<Inst> {
-        let declared = args.iter().take(if callee.form == Form::Variadic {
-            1
-        } else {
-            args.len()
-        });
-        let params = sret
-            .iter()
-            .chain(declared)
-            .map(|&arg| b.type_of(arg))
-            .collect::<Result<_>>()?;
-        let key = Use {
-            callee,
-            result,
-            params,
-            has_sret: sret.is_some(),
-        };
+        let declared = args.iter().take(if callee.form == Form::Variadic { 1 } else { args.len() });
+        let params =
+            sret.iter().chain(declared).map(|&arg| b.type_of(arg)).collect::<Result<_>>()?;
+        let key = Use { callee, result, params, has_sret: sret.is_some() };
         let func = match self.by_use.get(&key) {
             Some(&func) => func,
             None => {
@@ -83,10 +68,7 @@ impl Declarations {
                 func
             }
         };
-        let call = b.call(
-            func,
-            &sret.iter().chain(args).copied().collect::<crate::Values>(),
-        );
+        let call = b.call(func, &sret.iter().chain(args).copied().collect::<crate::Values>());
         if sret.is_none() {
             b.func.insts.set_type(call, result);
         }
@@ -104,10 +86,8 @@ impl Declarations {
         );
         let mut params: Types = used.params.iter().map(|&ty| untyped(module, ty)).collect();
         let mut result = untyped(module, used.result);
-        if let Some(class) = params
-            .first()
-            .and_then(|&ty| module.storage_class(ty))
-            .filter(|_| used.has_sret)
+        if let Some(class) =
+            params.first().and_then(|&ty| module.storage_class(ty)).filter(|_| used.has_sret)
         {
             params[0] = module.pointer_type(class, used.result);
             result = module.void_type();
@@ -119,11 +99,7 @@ impl Declarations {
         }
         let func = module.add_function(result, &params);
         self.renamed += u32::from(!namesakes.is_empty());
-        let name = if namesakes.is_empty() {
-            name
-        } else {
-            format!("{name}.{}", self.renamed)
-        };
+        let name = if namesakes.is_empty() { name } else { format!("{name}.{}", self.renamed) };
         namesakes.push((signature, func));
         module.set_linkage(func, &name, LinkageType::Import);
         set_attributes(module, func, op, used);
@@ -132,26 +108,17 @@ impl Declarations {
 
     fn adopt(&mut self, module: &mut Module, import: Func) -> Option<()> {
         let body = module.functions.get(&import)?;
-        let params: Types = body
-            .params
-            .iter()
-            .filter_map(|&param| body.insts.ty(param))
-            .collect();
+        let params: Types = body.params.iter().filter_map(|&param| body.insts.ty(param)).collect();
         let params: Types = params.into_iter().map(|ty| untyped(module, ty)).collect();
         let result = untyped(module, module.globals.ty(import.0)?);
         let name = module.name_of(import)?.to_owned();
-        self.by_name
-            .entry(name)
-            .or_default()
-            .push((module.function_type(result, &params), import));
+        self.by_name.entry(name).or_default().push((module.function_type(result, &params), import));
         Some(())
     }
 }
 
 fn untyped(module: &mut Module, ty: Type) -> Type {
-    module
-        .storage_class(ty)
-        .map_or(ty, |class| module.untyped_pointer_type(class))
+    module.storage_class(ty).map_or(ty, |class| module.untyped_pointer_type(class))
 }
 
 fn set_attributes(module: &mut Module, func: Func, op: Op, used: &Use) {
@@ -162,16 +129,9 @@ fn set_attributes(module: &mut Module, func: Func, op: Op, used: &Use) {
     }
     if facts::is_convergent(op) {
         let convergent = module.symbol("convergent");
-        module
-            .globals
-            .decorate(func.0, Llvm::ATTRIBUTE, &operands![convergent]);
+        module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands![convergent]);
     }
-    if facts::is_pure(op)
-        && used
-            .params
-            .iter()
-            .all(|&ty| module.storage_class(ty).is_none())
-    {
+    if facts::is_pure(op) && used.params.iter().all(|&ty| module.storage_class(ty).is_none()) {
         module.globals.operands_mut(func.0)[0] = FunctionControl::Const.0.into();
     }
     if module.is_shader() {

@@ -20,11 +20,7 @@ use native::Natives;
 /// Replaces each operation that LLVM has no instruction for by a call of a mangled declaration,
 /// named as `options.target_env` says. What OpenCL C has no name for gets its `__spirv_*` one.
 pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
-    let env = if module.is_shader() {
-        TargetEnv::SpvIr
-    } else {
-        options.target_env
-    };
+    let env = if module.is_shader() { TargetEnv::SpvIr } else { options.target_env };
     let definitions = module.definitions();
     let mut declarations = Declarations::new(module);
     variables::raise(module, options, &mut declarations)?;
@@ -44,13 +40,7 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
             pass.run(module, func)?;
         }
         let position = module.functions.get_index_of(&func);
-        first_users.extend(
-            module
-                .functions
-                .keys()
-                .skip(known)
-                .map(|&added| (added, position)),
-        );
+        first_users.extend(module.functions.keys().skip(known).map(|&added| (added, position)));
     }
     if env == TargetEnv::SpvIr && !first_users.is_empty() {
         // As in a compiler's output, each declaration follows the function that first calls it.

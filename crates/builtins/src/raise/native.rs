@@ -20,9 +20,7 @@ impl Natives {
                 Op::TypeFloat | Op::TypeInt | Op::TypeCooperativeMatrixKHR
             ) && is_foreign(module, Type(global))
         };
-        Natives {
-            has_foreign_types: module.globals.keys().any(is_foreign_type),
-        }
+        Natives { has_foreign_types: module.globals.keys().any(is_foreign_type) }
     }
 
     /// Whether the LLVM writer has a form for `inst`.
@@ -108,35 +106,17 @@ fn has_instruction(op: Op, class: Class) -> bool {
 }
 
 fn is_plain_conversion(module: &Module, body: &Function, inst: Inst) -> bool {
-    let changes_result = |kind| {
-        matches!(
-            kind,
-            Decoration::FPRoundingMode | Decoration::SaturatedConversion
-        )
-    };
+    let changes_result =
+        |kind| matches!(kind, Decoration::FPRoundingMode | Decoration::SaturatedConversion);
     let source = first_operand_type(module, body, inst);
     let takes_handle = source.is_some_and(|ty| {
-        matches!(
-            module.type_op(ty),
-            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage
-        )
+        matches!(module.type_op(ty), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
     });
-    !takes_handle
-        && !body
-            .insts
-            .decorations(inst)
-            .any(|decor| changes_result(decor.kind))
+    !takes_handle && !body.insts.decorations(inst).any(|decor| changes_result(decor.kind))
 }
 
 fn first_operand_type(module: &Module, body: &Function, inst: Inst) -> Option<Type> {
-    body.type_of(
-        module,
-        body.insts
-            .operands(inst)
-            .iter()
-            .copied()
-            .find_map(Operand::value)?,
-    )
+    body.type_of(module, body.insts.operands(inst).iter().copied().find_map(Operand::value)?)
 }
 
 fn is_foreign(module: &Module, ty: Type) -> bool {
@@ -164,10 +144,7 @@ fn computes_with_foreign_type(module: &Module, body: &Function, inst: Inst, clas
                 (Op::ConvertFToU..=Op::ConvertUToF).contains(&op) || op == Op::FConvert;
             is_matrix(result)
                 || converts_float
-                    && [result, source]
-                        .into_iter()
-                        .flatten()
-                        .any(|ty| is_foreign(module, ty))
+                    && [result, source].into_iter().flatten().any(|ty| is_foreign(module, ty))
         }
         _ => false,
     }

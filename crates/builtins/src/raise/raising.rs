@@ -40,11 +40,7 @@ impl<'a, 'b> Raising<'a, 'b> {
         declarations: &'a mut Declarations,
     ) -> Result<Self> {
         let op = b.func.insts.op(inst);
-        let ty = b
-            .func
-            .insts
-            .ty(inst)
-            .unwrap_or_else(|| b.module.void_type());
+        let ty = b.func.insts.ty(inst).unwrap_or_else(|| b.module.void_type());
         let mut args = Values::new();
         for &operand in b.func.insts.operands(inst) {
             match operand {
@@ -54,16 +50,7 @@ impl<'a, 'b> Raising<'a, 'b> {
                 _ => return Err(untranslatable(op)),
             }
         }
-        Ok(Raising {
-            b,
-            inst,
-            op,
-            ty,
-            args,
-            env,
-            declarations,
-            destination: None,
-        })
+        Ok(Raising { b, inst, op, ty, args, env, declarations, destination: None })
     }
 
     pub(super) fn raise(mut self, destinations: &mut Destinations) -> Result<Rewrite> {
@@ -107,11 +94,7 @@ impl<'a, 'b> Raising<'a, 'b> {
 
     /// Operand `index`, if it is there and a constant.
     pub fn number(&self, index: usize) -> Option<u32> {
-        self.b
-            .module
-            .int_value(*self.args.get(index)?)?
-            .try_into()
-            .ok()
+        self.b.module.int_value(*self.args.get(index)?)?.try_into().ok()
     }
 
     /// The operands from `index` on.
@@ -128,11 +111,8 @@ impl<'a, 'b> Raising<'a, 'b> {
     /// Calls `callee`. The call takes over the operation's decorations.
     pub fn call(&mut self, mut callee: Callee, args: &[Value]) -> Result<Value> {
         if callee.pointee.is_none() {
-            let types: SmallVec<[Type; 8]> = self
-                .args
-                .iter()
-                .map(|&arg| self.b.type_of(arg))
-                .collect::<Result<_>>()?;
+            let types: SmallVec<[Type; 8]> =
+                self.args.iter().map(|&arg| self.b.type_of(arg)).collect::<Result<_>>()?;
             callee.pointee = facts::pointee(self.b.module, self.op, self.ty, &types)
                 .or_else(|| self.untyped_pointee(args));
         }
@@ -140,9 +120,7 @@ impl<'a, 'b> Raising<'a, 'b> {
         let in_memory = self.b.module.type_op(ty) == Op::TypeStruct && !self.b.module.is_shader();
         let destination = self.destination.take_if(|_| in_memory);
         let sret = in_memory.then(|| destination.unwrap_or_else(|| self.b.variable(ty)));
-        let call = self
-            .declarations
-            .call(self.b, callee, (self.op, ty), sret, args)?;
+        let call = self.declarations.call(self.b, callee, (self.op, ty), sret, args)?;
         self.b.func.insts.copy_decorations(self.inst, call);
         if !self.b.module.is_float(ty) {
             self.b
@@ -160,10 +138,7 @@ impl<'a, 'b> Raising<'a, 'b> {
     fn untyped_pointee(&self, args: &[Value]) -> Option<Type> {
         let pointer_op = |arg| self.b.type_of(arg).ok().map(|ty| self.b.module.type_op(ty));
         let mut pointers = args.iter().copied().filter(|&arg| {
-            matches!(
-                pointer_op(arg),
-                Some(Op::TypePointer | Op::TypeUntypedPointerKHR)
-            )
+            matches!(pointer_op(arg), Some(Op::TypePointer | Op::TypeUntypedPointerKHR))
         });
         let pointer = pointers.next().filter(|_| pointers.next().is_none())?;
         cast_chain(self.b, pointer).find_map(|source| stated_pointee(self.b, source))
@@ -172,10 +147,7 @@ impl<'a, 'b> Raising<'a, 'b> {
     /// Removes a decoration that the callee's name will say instead, and gives its parameter.
     pub fn take_decoration(&mut self, kind: Decoration) -> Option<u32> {
         let insts = &mut self.b.func.insts;
-        let word = insts
-            .decoration(self.inst, kind)?
-            .first()
-            .and_then(|word| word.word());
+        let word = insts.decoration(self.inst, kind)?.first().and_then(|word| word.word());
         insts.retain_decorations(self.inst, |decor| decor.kind != kind);
         Some(word.unwrap_or(0))
     }
@@ -187,20 +159,11 @@ fn untranslatable(op: Op) -> Error {
 
 /// A function's address, which is mangled as a pointer to its result; any other value itself.
 fn address_if_function(module: &mut Module, value: Value) -> Value {
-    let Some(result) = module
-        .as_func(value)
-        .and_then(|func| module.globals.ty(func.0))
-    else {
+    let Some(result) = module.as_func(value).and_then(|func| module.globals.ty(func.0)) else {
         return value;
     };
     let ty = module.pointer_type(StorageClass::Function, result);
-    module
-        .intern(
-            Op::ConstantFunctionPointerINTEL,
-            Some(ty),
-            &operands![value],
-        )
-        .into()
+    module.intern(Op::ConstantFunctionPointerINTEL, Some(ty), &operands![value]).into()
 }
 
 /// The structs that are only stored, by the very next instruction, so that `sret` can go there.
@@ -223,30 +186,19 @@ pub(super) fn find_destinations(module: &Module, func: Func) -> Destinations {
     for (inst, next) in body.body().zip(body.body().skip(1)) {
         if body.insts.op(next) == Op::Store
             && matches!(*body.insts.operands(next), [_, value] if value.inst() == Some(inst))
-            && body
-                .insts
-                .ty(inst)
-                .is_some_and(|ty| module.type_op(ty) == Op::TypeStruct)
+            && body.insts.ty(inst).is_some_and(|ty| module.type_op(ty) == Op::TypeStruct)
         {
             stores.insert(inst, next);
         }
     }
     if !stores.is_empty() {
         for user in body.body() {
-            for used in body
-                .insts
-                .operands(user)
-                .iter()
-                .filter_map(|operand| operand.inst())
-            {
+            for used in body.insts.operands(user).iter().filter_map(|operand| operand.inst()) {
                 if stores.get(&used).is_some_and(|&store| store != user) {
                     stores.remove(&used);
                 }
             }
         }
     }
-    Destinations {
-        stores,
-        spent: FxHashSet::default(),
-    }
+    Destinations { stores, spent: FxHashSet::default() }
 }

@@ -13,23 +13,14 @@ pub fn linkage_name(module: &Module, callee: &Callee, params: &[Type]) -> String
     if !matches!(callee.form, Form::OpenCl | Form::Spirv) {
         return name;
     }
-    let letters = callee
-        .spelling
-        .chars()
-        .chain(callee.spelling.chars().last().into_iter().cycle());
+    let letters = callee.spelling.chars().chain(callee.spelling.chars().last().into_iter().cycle());
     let spell = |(&ty, letter)| parameter(module, callee, ty, letter);
-    mangle(
-        &name,
-        &params.iter().zip(letters).map(spell).collect::<Vec<_>>(),
-    )
+    mangle(&name, &params.iter().zip(letters).map(spell).collect::<Vec<_>>())
 }
 
 fn parameter(module: &Module, callee: &Callee, ty: Type, letter: char) -> CType {
-    let speller = Speller {
-        module,
-        form: callee.form,
-        signed: !matches!(letter, 'u' | 'K' | 'W' | 'A'),
-    };
+    let speller =
+        Speller { module, form: callee.form, signed: !matches!(letter, 'u' | 'K' | 'W' | 'A') };
     let (class, pointee) = match (letter, module.kind(ty)) {
         ('o', _) => return CType::Named("memory_order".into()),
         ('m', _) => return CType::Named("memory_scope".into()),
@@ -59,38 +50,26 @@ struct Speller<'a> {
 impl Speller<'_> {
     fn spell(&self, ty: Type) -> CType {
         let module = self.module;
-        let int = |bits| CType::Int {
-            bits,
-            signed: self.signed,
-        };
+        let int = |bits| CType::Int { bits, signed: self.signed };
         match module.kind(ty) {
             TypeKind::Void => CType::Void,
             TypeKind::Bool => CType::Bool,
-            TypeKind::Float {
-                width,
-                encoding: None,
-            } => CType::Float(width),
-            TypeKind::Float {
-                encoding: Some(encoding),
-                ..
-            } if encoding == FPEncoding::BFloat16KHR.0 => CType::BFloat16,
+            TypeKind::Float { width, encoding: None } => CType::Float(width),
+            TypeKind::Float { encoding: Some(encoding), .. }
+                if encoding == FPEncoding::BFloat16KHR.0 =>
+            {
+                CType::BFloat16
+            }
             TypeKind::Int { width, .. } | TypeKind::Float { width, .. } => {
-                int(if matches!(width, 8 | 16 | 64) {
-                    width
-                } else {
-                    32
-                })
+                int(if matches!(width, 8 | 16 | 64) { width } else { 32 })
             }
             TypeKind::Vector { element, len } => CType::Vector(Rc::new(self.spell(element)), len),
             TypeKind::Array { element, .. }
             | TypeKind::RuntimeArray { element }
-            | TypeKind::Matrix {
-                column: element, ..
-            } => pointer_in(0, self.spell(element)),
-            TypeKind::Pointer { class, pointee } => pointer_in(
-                rspv_ir::address_space_of(class).unwrap_or(0),
-                self.pointee(pointee),
-            ),
+            | TypeKind::Matrix { column: element, .. } => pointer_in(0, self.spell(element)),
+            TypeKind::Pointer { class, pointee } => {
+                pointer_in(rspv_ir::address_space_of(class).unwrap_or(0), self.pointee(pointee))
+            }
             TypeKind::Struct { .. } => {
                 CType::Named(module.name_of(ty).unwrap_or("structtype").into())
             }
@@ -109,39 +88,18 @@ impl Speller<'_> {
 
     /// What an untyped pointer points to is `char`.
     fn pointee(&self, pointee: Option<Type>) -> CType {
-        pointee.map_or(
-            CType::Int {
-                bits: 8,
-                signed: self.signed,
-            },
-            |ty| self.spell(ty),
-        )
+        pointee.map_or(CType::Int { bits: 8, signed: self.signed }, |ty| self.spell(ty))
     }
 }
 
 fn pointer_in(address_space: u32, pointee: CType) -> CType {
-    CType::Pointer(
-        Rc::new(pointee),
-        Qualifiers {
-            address_space,
-            ..Qualifiers::default()
-        },
-    )
+    CType::Pointer(Rc::new(pointee), Qualifiers { address_space, ..Qualifiers::default() })
 }
 
 /// A type as it appears inside a name, such as `uchar4`. One that OpenCL C lacks is mangled.
 pub fn type_name(module: &Module, ty: Type, unsigned: bool) -> String {
-    let sign = if unsigned && module.is_int(ty) {
-        "u"
-    } else {
-        ""
-    };
-    let scalar = Speller {
-        module,
-        form: Form::Spirv,
-        signed: true,
-    }
-    .spell(module.scalar_of(ty));
+    let sign = if unsigned && module.is_int(ty) { "u" } else { "" };
+    let scalar = Speller { module, form: Form::Spirv, signed: true }.spell(module.scalar_of(ty));
     let name = match scalar {
         CType::Void => "void",
         CType::Bool => "bool",
@@ -154,10 +112,7 @@ pub fn type_name(module: &Module, ty: Type, unsigned: bool) -> String {
         CType::Float(_) => "double",
         other => &mangle("", &[other]).split_off("_Z0".len()),
     };
-    let lanes = module
-        .vector_len(ty)
-        .map(|len| len.to_string())
-        .unwrap_or_default();
+    let lanes = module.vector_len(ty).map(|len| len.to_string()).unwrap_or_default();
     format!("{sign}{name}{lanes}")
 }
 
@@ -173,12 +128,8 @@ fn opencl_opaque_name(module: &Module, ty: Type) -> Option<String> {
         op => {
             let avc = op.name()?.strip_prefix("TypeAvc")?.strip_suffix("INTEL")?;
             return Some(
-                Callee::new(&[
-                    "ocl_intel_sub_group_avc".into(),
-                    Part::Snake(avc),
-                    "_t".into(),
-                ])
-                .base_name(module),
+                Callee::new(&["ocl_intel_sub_group_avc".into(), Part::Snake(avc), "_t".into()])
+                    .base_name(module),
             );
         }
     };
@@ -207,9 +158,7 @@ fn opencl_image_name(operands: &[Operand]) -> Option<String> {
 /// Such as `__spirv_Image__void_1_0_0_0_0_0_0`: the opcode, then each operand.
 fn spirv_opaque_name(module: &Module, ty: Type) -> String {
     let op = module.type_op(ty);
-    let base = op.info().map_or("Opaque", |info| {
-        info.legacy_name().trim_start_matches("Type")
-    });
+    let base = op.info().map_or("Opaque", |info| info.legacy_name().trim_start_matches("Type"));
     let mut operands = module.globals.operands(ty.0);
     let mut is_image = op == Op::TypeImage;
     if let (Op::TypeSampledImage | Op::TypeVmeImageINTEL, &[Operand::Type(image)]) = (op, operands)
@@ -217,11 +166,7 @@ fn spirv_opaque_name(module: &Module, ty: Type) -> String {
         (operands, is_image) = (module.globals.operands(image.0), true);
     }
     let parts = operands.iter().filter_map(|&operand| match operand {
-        Operand::Type(part) => Some(type_name(
-            module,
-            part,
-            module.scalar_width(part) == Some(32),
-        )),
+        Operand::Type(part) => Some(type_name(module, part, module.scalar_width(part) == Some(32))),
         Operand::Value(value) => Some(module.int_value(value)?.to_string()),
         _ => Some(operand.word()?.to_string()),
     });

@@ -28,14 +28,8 @@ impl Image {
                 "Storage images, multisampled images and buffers cannot be sampled.",
             ));
         }
-        let ty = b
-            .module
-            .intern_type(Op::TypeSampledImage, &operands![self.ty]);
-        Ok(b.emit(
-            Op::SampledImage,
-            ty,
-            &operands![self.handle, call.args.value(1)?],
-        ))
+        let ty = b.module.intern_type(Op::TypeSampledImage, &operands![self.ty]);
+        Ok(b.emit(Op::SampledImage, ty, &operands![self.handle, call.args.value(1)?]))
     }
 
     fn has_levels(&self) -> bool {
@@ -59,19 +53,14 @@ fn narrow(b: &mut Builder<'_>, ty: Type, texel: Value) -> Lowered {
 pub fn sample(b: &mut Builder<'_>, call: &Call, op: Op, mask: u32) -> Lowered {
     let image = Image::of(b, call)?;
     let gathers = matches!(op, Op::ImageGather | Op::ImageDrefGather);
-    let compares = matches!(
-        op,
-        Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod
-    );
+    let compares = matches!(op, Op::ImageSampleDrefImplicitLod | Op::ImageSampleDrefExplicitLod);
     if gathers && !matches!(image.kind.dim, Dim::Dim2D | Dim::Cube | Dim::Rect) {
         return Err(Error::unsupported(
             "Gather operations are only supported for 2D, Cube, and Rect images.",
         ));
     }
     if compares && image.kind.dim == Dim::Dim3D {
-        return Err(Error::unsupported(
-            "A 3D image cannot be sampled with a comparison.",
-        ));
+        return Err(Error::unsupported("A 3D image cannot be sampled with a comparison."));
     }
     let fixed = 3 + usize::from(gathers || compares);
     let optional = mask.count_ones() + u32::from(mask & ImageOperands::Grad.0 != 0);
@@ -82,11 +71,7 @@ pub fn sample(b: &mut Builder<'_>, call: &Call, op: Op, mask: u32) -> Lowered {
     operands.extend_from_slice(&call.args[2..fixed]);
     operands.push(mask.into());
     operands.extend_from_slice(&call.args[fixed..]);
-    let ty = if compares {
-        image.kind.lane
-    } else {
-        b.module.vector_type(image.kind.lane, 4)
-    };
+    let ty = if compares { image.kind.lane } else { b.module.vector_type(image.kind.lane, 4) };
     let texel = b.emit(op, ty, &operands);
     narrow(b, call.ty, texel)
 }
@@ -95,12 +80,7 @@ pub fn compare_level_zero(b: &mut Builder<'_>, call: &Call) -> Lowered {
     let zero = b.module.const_zero(b.type_of(call.args.value(3)?)?);
     let mut call = call.clone();
     call.args.insert(4, zero.into());
-    sample(
-        b,
-        &call,
-        Op::ImageSampleDrefExplicitLod,
-        ImageOperands::Lod.0 | ImageOperands::Offset.0,
-    )
+    sample(b, &call, Op::ImageSampleDrefExplicitLod, ImageOperands::Lod.0 | ImageOperands::Offset.0)
 }
 
 /// DirectX's form names a component.
@@ -118,11 +98,8 @@ pub fn gather_compare_component(b: &mut Builder<'_>, call: &Call) -> Lowered {
 /// The arguments are image, coordinate, level or sample, and offset.
 pub fn load_level(b: &mut Builder<'_>, call: &Call) -> Lowered {
     let image = Image::of(b, call)?;
-    let (mut coordinate, level, offset) = (
-        call.args.value(1)?,
-        call.args.value(2)?,
-        call.args.value(3)?,
-    );
+    let (mut coordinate, level, offset) =
+        (call.args.value(1)?, call.args.value(2)?, call.args.value(3)?);
     // Adding the offset serves every kind of image, and offsets that are not constant.
     if b.definition(offset).0 != Op::ConstantNull && b.module.int_value(offset) != Some(0) {
         let mut sums = lanes(b, coordinate)?;
@@ -137,11 +114,7 @@ pub fn load_level(b: &mut Builder<'_>, call: &Call) -> Lowered {
     } else if image.has_levels() {
         operands.extend(operands![ImageOperands::Lod.0, level]);
     }
-    let op = if image.kind.storage {
-        Op::ImageRead
-    } else {
-        Op::ImageFetch
-    };
+    let op = if image.kind.storage { Op::ImageRead } else { Op::ImageFetch };
     let ty = b.module.vector_type(image.kind.lane, 4);
     let texel = b.emit(op, ty, &operands);
     narrow(b, call.ty, texel)
@@ -151,11 +124,7 @@ pub fn load_level(b: &mut Builder<'_>, call: &Call) -> Lowered {
 pub fn query_lod(b: &mut Builder<'_>, call: &Call, component: u32) -> Lowered {
     let sampled = Image::of(b, call)?.with_sampler(b, call)?;
     let pair = b.module.vector_type(call.ty, 2);
-    let both = b.emit(
-        Op::ImageQueryLod,
-        pair,
-        &operands![sampled, call.args.value(2)?],
-    );
+    let both = b.emit(Op::ImageQueryLod, pair, &operands![sampled, call.args.value(2)?]);
     b.extract(both, component).map(Some)
 }
 

@@ -22,8 +22,7 @@ pub fn plain(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
 
 fn fold(b: &mut Builder<'_>, op: Op, values: &[Value]) -> Result<Value> {
     let (&first, rest) = values.split_first().ok_or_else(wrong_arguments)?;
-    rest.iter()
-        .try_fold(first, |total, &value| b.binary(op, total, value))
+    rest.iter().try_fold(first, |total, &value| b.binary(op, total, value))
 }
 
 /// `all` and `any`, of lanes of any type.
@@ -31,11 +30,7 @@ pub fn fold_lanes(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
     let mut value = call.args.value(0)?;
     let ty = b.type_of(value)?;
     if !b.module.is_bool(ty) {
-        let differs = if b.module.is_float(ty) {
-            Op::FUnordNotEqual
-        } else {
-            Op::INotEqual
-        };
+        let differs = if b.module.is_float(ty) { Op::FUnordNotEqual } else { Op::INotEqual };
         let zero = b.module.const_zero(ty);
         value = b.compare(differs, value, zero)?;
     }
@@ -49,11 +44,7 @@ pub fn dot(b: &mut Builder<'_>, call: &Call) -> Lowered {
     if is_float && matches!(b.module.vector_len(b.type_of(left)?), Some(2..=4)) {
         return Ok(Some(b.emit(Op::Dot, call.ty, &call.args)));
     }
-    let (multiply, add) = if is_float {
-        (Op::FMul, Op::FAdd)
-    } else {
-        (Op::IMul, Op::IAdd)
-    };
+    let (multiply, add) = if is_float { (Op::FMul, Op::FAdd) } else { (Op::IMul, Op::IAdd) };
     let products = b.binary(multiply, left, right)?;
     let products = lanes(b, products)?;
     fold(b, add, &products).map(Some)
@@ -77,16 +68,8 @@ pub fn packed_dot(b: &mut Builder<'_>, call: &Call, extract: Op) -> Lowered {
     let mut sum = call.args.value(0)?;
     for byte in 0..4 {
         let (start, len) = (b.module.const_u32(byte * 8), b.module.const_u32(8));
-        let left = b.emit(
-            extract,
-            call.ty,
-            &operands![call.args.value(1)?, start, len],
-        );
-        let right = b.emit(
-            extract,
-            call.ty,
-            &operands![call.args.value(2)?, start, len],
-        );
+        let left = b.emit(extract, call.ty, &operands![call.args.value(1)?, start, len]);
+        let right = b.emit(extract, call.ty, &operands![call.args.value(2)?, start, len]);
         let product = b.binary(Op::IMul, left, right)?;
         sum = b.binary(Op::IAdd, sum, product)?;
     }
@@ -99,11 +82,7 @@ pub fn first_bit(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
     if b.module.scalar_width(b.type_of(value)?) == Some(64) {
         return map_lanes(b, call.ty, value, |b, lane| first_bit_of_64(b, lane, op)).map(Some);
     }
-    let widen = if op == Glsl::FindSMsb {
-        Op::SConvert
-    } else {
-        Op::UConvert
-    };
+    let widen = if op == Glsl::FindSMsb { Op::SConvert } else { Op::UConvert };
     let value = b.convert(widen, call.ty, value)?;
     Ok(Some(b.emit(op, call.ty, &operands![value])))
 }
@@ -120,28 +99,16 @@ fn first_bit_of_64(b: &mut Builder<'_>, mut value: Value, mut op: Op) -> Result<
     // "Not found" is -1, which this leaves alone, and which loses either comparison below.
     let upper = b.module.const_u32(32);
     let high = b.binary(Op::BitwiseOr, high, upper)?;
-    b.binary(
-        if op == Glsl::FindILsb {
-            Glsl::UMin
-        } else {
-            Glsl::SMax
-        },
-        low,
-        high,
-    )
+    b.binary(if op == Glsl::FindILsb { Glsl::UMin } else { Glsl::SMax }, low, high)
 }
 
 /// DirectX counts from the most significant bit.
 pub fn first_bit_from_top(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
-    let width = b
-        .module
-        .scalar_width(b.type_of(call.args.value(0)?)?)
-        .ok_or_else(wrong_arguments)?;
+    let width =
+        b.module.scalar_width(b.type_of(call.args.value(0)?)?).ok_or_else(wrong_arguments)?;
     let found = first_bit(b, call, op)?.ok_or_else(wrong_arguments)?;
-    let (top, none) = (
-        b.module.const_int(call.ty, u64::from(width) - 1),
-        b.module.const_signed(call.ty, -1),
-    );
+    let (top, none) =
+        (b.module.const_int(call.ty, u64::from(width) - 1), b.module.const_signed(call.ty, -1));
     let from_top = b.binary(Op::ISub, top, found)?;
     let missing = b.compare(Op::IEqual, found, none)?;
     b.select(missing, none, from_top).map(Some)
@@ -161,22 +128,12 @@ fn power_of_two(b: &mut Builder<'_>, ty: Type, exponent: Option<u64>) -> Value {
         Some(32) => (127, 23),
         _ => (1023, 52),
     };
-    b.module.const_int(
-        ty,
-        exponent.map_or(1, |exponent| exponent + bias) << fraction_bits,
-    )
+    b.module.const_int(ty, exponent.map_or(1, |exponent| exponent + bias) << fraction_bits)
 }
 
 pub fn saturate(b: &mut Builder<'_>, call: &Call) -> Lowered {
-    let (zero, one) = (
-        b.module.const_zero(call.ty),
-        power_of_two(b, call.ty, Some(0)),
-    );
-    Ok(Some(b.emit(
-        Glsl::NClamp,
-        call.ty,
-        &operands![call.args.value(0)?, zero, one],
-    )))
+    let (zero, one) = (b.module.const_zero(call.ty), power_of_two(b, call.ty, Some(0)));
+    Ok(Some(b.emit(Glsl::NClamp, call.ty, &operands![call.args.value(0)?, zero, one])))
 }
 
 pub fn sign(b: &mut Builder<'_>, call: &Call) -> Lowered {
@@ -191,10 +148,8 @@ pub fn sign(b: &mut Builder<'_>, call: &Call) -> Lowered {
 }
 
 fn finite(b: &mut Builder<'_>, call: &Call) -> Result<Value> {
-    let (infinite, nan) = (
-        b.emit(Op::IsInf, call.ty, &call.args),
-        b.emit(Op::IsNan, call.ty, &call.args),
-    );
+    let (infinite, nan) =
+        (b.emit(Op::IsInf, call.ty, &call.args), b.emit(Op::IsNan, call.ty, &call.args));
     let either = b.binary(Op::LogicalOr, infinite, nan)?;
     Ok(b.emit(Op::LogicalNot, call.ty, &operands![either]))
 }
@@ -205,10 +160,7 @@ pub fn is_finite(b: &mut Builder<'_>, call: &Call) -> Lowered {
 
 pub fn is_normal(b: &mut Builder<'_>, call: &Call) -> Lowered {
     let ty = b.type_of(call.args.value(0)?)?;
-    let (size, least) = (
-        b.emit(Glsl::FAbs, ty, &call.args),
-        power_of_two(b, ty, None),
-    );
+    let (size, least) = (b.emit(Glsl::FAbs, ty, &call.args), power_of_two(b, ty, None));
     let large = b.compare(Op::FOrdGreaterThanEqual, size, least)?;
     let finite = finite(b, call)?;
     b.binary(Op::LogicalAnd, large, finite).map(Some)
@@ -227,10 +179,7 @@ pub fn multiply_wide(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
 }
 
 pub fn join_double(b: &mut Builder<'_>, call: &Call) -> Lowered {
-    let (lows, highs) = (
-        lanes(b, call.args.value(0)?)?,
-        lanes(b, call.args.value(1)?)?,
-    );
+    let (lows, highs) = (lanes(b, call.args.value(0)?)?, lanes(b, call.args.value(1)?)?);
     let mut doubles = Vec::new();
     for (low, high) in lows.into_iter().zip(highs) {
         let pair = b.module.vector_type(b.type_of(low)?, 2);
@@ -241,10 +190,7 @@ pub fn join_double(b: &mut Builder<'_>, call: &Call) -> Lowered {
 }
 
 pub fn split_double(b: &mut Builder<'_>, call: &Call) -> Lowered {
-    let ty = b
-        .module
-        .member_type(call.ty, 0)
-        .ok_or_else(wrong_arguments)?;
+    let ty = b.module.member_type(call.ty, 0).ok_or_else(wrong_arguments)?;
     let mut half = |index| {
         map_lanes(b, ty, call.args.value(0)?, |b, lane| {
             let (_, halves) = halves(b, lane);
@@ -269,11 +215,7 @@ pub fn to_half_bits(b: &mut Builder<'_>, call: &Call) -> Lowered {
         let float = b.type_of(lane)?;
         let (pair, zero) = (b.module.vector_type(float, 2), b.module.const_zero(float));
         let both = b.construct(pair, &[lane, zero]);
-        Ok(b.emit(
-            Glsl::PackHalf2x16,
-            b.module.scalar_of(call.ty),
-            &operands![both],
-        ))
+        Ok(b.emit(Glsl::PackHalf2x16, b.module.scalar_of(call.ty), &operands![both]))
     };
     map_lanes(b, call.ty, call.args.value(0)?, convert).map(Some)
 }

@@ -31,10 +31,7 @@ type Lowering = fn(&mut Builder<'_>, &Call) -> Lowered;
 
 /// Replaces every call of a shader intrinsic, and removes their declarations.
 pub fn lower(module: &mut Module) -> Result<()> {
-    let declarations = module
-        .functions
-        .iter()
-        .filter(|(_, body)| body.is_declaration());
+    let declarations = module.functions.iter().filter(|(_, body)| body.is_declaration());
     let known = |(&func, _)| {
         let name = module.name_of(func)?;
         let form = table::find(name);
@@ -46,25 +43,19 @@ pub fn lower(module: &mut Module) -> Result<()> {
     }
     for func in module.definitions() {
         module.rewrite(func, |b, inst| {
-            let (Op::FunctionCall, Some(ty), [callee, args @ ..]) = (
-                b.func.insts.op(inst),
-                b.func.insts.ty(inst),
-                b.func.insts.operands(inst),
-            ) else {
+            let (Op::FunctionCall, Some(ty), [callee, args @ ..]) =
+                (b.func.insts.op(inst), b.func.insts.ty(inst), b.func.insts.operands(inst))
+            else {
                 return Ok(Rewrite::Keep);
             };
-            let Some((&callee, form)) = callee
-                .global()
-                .and_then(|callee| forms.get_key_value(&Func(callee)))
+            let Some((&callee, form)) =
+                callee.global().and_then(|callee| forms.get_key_value(&Func(callee)))
             else {
                 return Ok(Rewrite::Keep);
             };
             let name = || b.module.name_of(callee).unwrap_or_default().to_owned();
             let form = form.ok_or_else(|| ErrorKind::UnknownIntrinsic(name()))?;
-            let call = Call {
-                ty,
-                args: args.into(),
-            };
+            let call = Call { ty, args: args.into() };
             Ok(lower_call(b, &call, form)?.map_or(Rewrite::Remove, Rewrite::Replace))
         })?;
     }

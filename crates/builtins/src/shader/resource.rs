@@ -28,23 +28,14 @@ pub fn bind(b: &mut Builder<'_>, call: &Call, mut flags: u32) -> Lowered {
 }
 
 pub fn bind_counter(b: &mut Builder<'_>, call: &Call, flags: u32) -> Lowered {
-    let operands = operands![
-        call.args.value(0)?,
-        flags,
-        call.args.value(1)?,
-        call.args.value(2)?
-    ];
+    let operands = operands![call.args.value(0)?, flags, call.args.value(1)?, call.args.value(2)?];
     Ok(Some(b.emit(Shader::BindCounter, call.ty, &operands)))
 }
 
 /// The capability makes every variable index of a descriptor array non-uniform, so the mark cannot
 /// get lost in arithmetic on the index.
 pub fn non_uniform_index(b: &mut Builder<'_>, call: &Call) -> Lowered {
-    if !b
-        .module
-        .capabilities
-        .contains(&Capability::ShaderNonUniform)
-    {
+    if !b.module.capabilities.contains(&Capability::ShaderNonUniform) {
         b.module.capabilities.push(Capability::ShaderNonUniform);
     }
     call.args.value(0).map(Some)
@@ -56,11 +47,7 @@ pub fn update_counter(b: &mut Builder<'_>, call: &Call) -> Lowered {
     let handle_type = b.type_of(handle)?;
     if descriptor(b.module, handle_type)?.ty != call.ty {
         // DirectX passes the buffer itself.
-        handle = b.emit(
-            Shader::BindCounter,
-            handle_type,
-            &operands![handle, Shader::IMPLICIT],
-        );
+        handle = b.emit(Shader::BindCounter, handle_type, &operands![handle, Shader::IMPLICIT]);
     }
     let step = call.args.value(1)?;
     let step = match b.module.signed_value(step) {
@@ -82,11 +69,7 @@ fn address(b: &mut Builder<'_>, args: &[Operand]) -> Value {
         // A byte-address buffer leaves it undefined.
         Ok(bytes) if b.definition(bytes).0 != Op::Undef => {
             let byte = b.module.int_type(8);
-            b.emit(
-                Op::UntypedPtrAccessChainKHR,
-                ty,
-                &operands![byte, start, bytes],
-            )
+            b.emit(Op::UntypedPtrAccessChainKHR, ty, &operands![byte, start, bytes])
         }
         _ => start,
     }
@@ -98,17 +81,12 @@ pub fn load(b: &mut Builder<'_>, call: &Call) -> Lowered {
     let Some(ty) = value_beside_status(b, call.ty) else {
         return Ok(Some(b.emit(Op::Load, call.ty, &operands![pointer])));
     };
-    let parts = [
-        b.emit(Op::Load, ty, &operands![pointer]),
-        b.module.const_bool(true),
-    ];
+    let parts = [b.emit(Op::Load, ty, &operands![pointer]), b.module.const_bool(true)];
     Ok(Some(b.construct(call.ty, &parts)))
 }
 
 fn value_beside_status(b: &Builder<'_>, ty: Type) -> Option<Type> {
-    b.module
-        .member_type(ty, 0)
-        .filter(|_| b.module.type_op(ty) == Op::TypeStruct)
+    b.module.member_type(ty, 0).filter(|_| b.module.type_op(ty) == Op::TypeStruct)
 }
 
 pub fn store(b: &mut Builder<'_>, call: &Call) -> Lowered {

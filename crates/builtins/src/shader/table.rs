@@ -202,8 +202,7 @@ pub const DIRECTX: &[(&str, Form)] = &[
 ];
 
 fn without_prefix(name: &str) -> Option<&str> {
-    name.strip_prefix("llvm.spv.")
-        .or(name.strip_prefix("llvm.dx."))
+    name.strip_prefix("llvm.spv.").or(name.strip_prefix("llvm.dx."))
 }
 
 /// Whether `name` belongs to one of the two families, known or not.
@@ -219,21 +218,12 @@ pub fn find(name: &str) -> Option<Form> {
     let rest = without_prefix(name)?;
     // The parser marks those whose signatures are newer than LLVM 22.
     let rest = rest.strip_prefix("newer.").unwrap_or(rest);
-    let directx = if name.starts_with("llvm.dx.") {
-        DIRECTX
-    } else {
-        &[]
-    };
+    let directx = if name.starts_with("llvm.dx.") { DIRECTX } else { &[] };
     let matches = |(base, _): &&(&str, Form)| {
-        rest.strip_prefix(base)
-            .is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('.'))
+        rest.strip_prefix(base).is_some_and(|suffix| suffix.is_empty() || suffix.starts_with('.'))
     };
     // Of equally long names the last wins, which is DirectX's own.
-    let longest = SHARED
-        .iter()
-        .chain(directx)
-        .filter(matches)
-        .max_by_key(|(base, _)| base.len());
+    let longest = SHARED.iter().chain(directx).filter(matches).max_by_key(|(base, _)| base.len());
     longest.map(|&(_, form)| form)
 }
 
@@ -244,23 +234,14 @@ mod tests {
     #[test]
     fn the_longest_whole_name_wins() {
         assert!(matches!(find("llvm.spv.ddx.v2f32"), Some(Plain(Op::DPdx))));
-        assert!(matches!(
-            find("llvm.dx.ddx.fine.f32"),
-            Some(Plain(Op::DPdxFine))
-        ));
+        assert!(matches!(find("llvm.dx.ddx.fine.f32"), Some(Plain(Op::DPdxFine))));
         assert!(find("llvm.spv.ddxy.f32").is_none());
     }
 
     #[test]
     fn directx_rows_are_for_directx_alone() {
-        assert!(matches!(
-            find("llvm.spv.resource.gather.cmp.v4f32"),
-            Some(Sample(..))
-        ));
-        assert!(matches!(
-            find("llvm.dx.resource.gather.cmp.v4f32"),
-            Some(Custom(_))
-        ));
+        assert!(matches!(find("llvm.spv.resource.gather.cmp.v4f32"), Some(Sample(..))));
+        assert!(matches!(find("llvm.dx.resource.gather.cmp.v4f32"), Some(Custom(_))));
         assert!(find("llvm.spv.imad.i32").is_none());
     }
 }

@@ -17,21 +17,11 @@ pub struct Descriptor {
 }
 
 fn opaque(ty: Type, lane: Type) -> Descriptor {
-    Descriptor {
-        ty,
-        lane,
-        class: StorageClass::UniformConstant,
-        read_only: false,
-    }
+    Descriptor { ty, lane, class: StorageClass::UniformConstant, read_only: false }
 }
 
 fn buffer(ty: Type, class: StorageClass, writable: bool) -> Descriptor {
-    Descriptor {
-        ty,
-        lane: ty,
-        class,
-        read_only: !writable,
-    }
+    Descriptor { ty, lane: ty, class, read_only: !writable }
 }
 
 /// The descriptor behind handles of type `handle`.
@@ -46,16 +36,12 @@ pub fn descriptor(module: &mut Module, handle: Type) -> Result<Descriptor> {
         Op::TypeSampler | Op::TypeAccelerationStructureKHR => return Ok(opaque(handle, handle)),
         _ => {}
     }
-    let name = module
-        .target_type(handle)
-        .map_or("this type", |(name, _)| name);
+    let name = module.target_type(handle).map_or("this type", |(name, _)| name);
     let parameters = own.get(1..).unwrap_or_default();
     let ordered = matches!(name, "dx.RawBuffer" | "dx.TypedBuffer" | "dx.Texture")
         && parameters.word(2)? != 0;
     match name {
-        _ if ordered => Err(Error::unsupported(
-            "Rasterizer-ordered resources are not supported.",
-        )),
+        _ if ordered => Err(Error::unsupported("Rasterizer-ordered resources are not supported.")),
         "spirv.Image" => image(module, parameters, false),
         "spirv.SignedImage" => image(module, parameters, true),
         "spirv.SignedSampledImage" => {
@@ -80,24 +66,15 @@ pub fn descriptor(module: &mut Module, handle: Type) -> Result<Descriptor> {
         "dx.CBuffer" => Ok(buffer(parameters.ty(0)?, StorageClass::Uniform, false)),
         "dx.RawBuffer" => {
             let elements = module.array_type(parameters.ty(0)?, 0);
-            Ok(buffer(
-                elements,
-                StorageClass::StorageBuffer,
-                parameters.word(1)? != 0,
-            ))
+            Ok(buffer(elements, StorageClass::StorageBuffer, parameters.word(1)? != 0))
         }
         "dx.TypedBuffer" | "dx.Texture" | "dx.MSTexture" => directx_image(module, parameters),
-        _ => Err(Error::unsupported(format!(
-            "No Vulkan descriptor has a handle of {name}."
-        ))),
+        _ => Err(Error::unsupported(format!("No Vulkan descriptor has a handle of {name}."))),
     }
 }
 
 fn combined(module: &mut Module, image: Descriptor) -> Descriptor {
-    opaque(
-        module.intern_type(Op::TypeSampledImage, &operands![image.ty]),
-        image.lane,
-    )
+    opaque(module.intern_type(Op::TypeSampledImage, &operands![image.ty]), image.lane)
 }
 
 /// `parameters` are those of `OpTypeImage`. Vulkan's images have no lanes narrower than 32 bits.
@@ -105,13 +82,9 @@ fn image(module: &mut Module, parameters: &[Operand], signed: bool) -> Result<De
     let lane = module.scalar_of(parameters.ty(0)?);
     let sampled = match module.kind(lane) {
         TypeKind::Float { width: ..=32, .. } => module.float_type(32),
-        TypeKind::Int {
-            width: width @ ..=64,
-            signed: own,
-        } => module.intern_type(
-            Op::TypeInt,
-            &operands![width.max(32), u32::from(signed || own)],
-        ),
+        TypeKind::Int { width: width @ ..=64, signed: own } => {
+            module.intern_type(Op::TypeInt, &operands![width.max(32), u32::from(signed || own)])
+        }
         _ => {
             return Err(Error::unsupported(
                 "The texels of a Vulkan image must be integers, or floats of at most 32 bits.",
@@ -133,11 +106,8 @@ fn image(module: &mut Module, parameters: &[Operand], signed: bool) -> Result<De
 /// is signed, and for a texture DXIL's kind of resource.
 fn directx_image(module: &mut Module, parameters: &[Operand]) -> Result<Descriptor> {
     const DEPTH_UNKNOWN: u32 = 2;
-    let (texel, writable, signed) = (
-        parameters.ty(0)?,
-        parameters.word(1)? != 0,
-        parameters.word(3)? != 0,
-    );
+    let (texel, writable, signed) =
+        (parameters.ty(0)?, parameters.word(1)? != 0, parameters.word(3)? != 0);
     let (dim, arrayed, multisampled) = match parameters.word(4).ok() {
         None => (Dim::Buffer, 0, 0),
         Some(1) => (Dim::Dim1D, 0, 0),
@@ -155,11 +125,7 @@ fn directx_image(module: &mut Module, parameters: &[Operand]) -> Result<Descript
             )));
         }
     };
-    let format = if writable {
-        format_of(module, texel, signed)
-    } else {
-        ImageFormat::Unknown
-    };
+    let format = if writable { format_of(module, texel, signed) } else { ImageFormat::Unknown };
     let parameters = operands![
         texel,
         dim.0,
@@ -174,16 +140,14 @@ fn directx_image(module: &mut Module, parameters: &[Operand]) -> Result<Descript
 
 fn format_of(module: &Module, texel: Type, signed: bool) -> ImageFormat {
     use ImageFormat as F;
-    let [float, int, unsigned] = match (
-        module.scalar_width(texel),
-        module.vector_len(texel).unwrap_or(1),
-    ) {
-        (Some(32), 1) => [F::R32f, F::R32i, F::R32ui],
-        (Some(32), 2) => [F::Rg32f, F::Rg32i, F::Rg32ui],
-        (Some(32), 4) => [F::Rgba32f, F::Rgba32i, F::Rgba32ui],
-        (Some(64), 1) => [F::Unknown, F::R64i, F::R64ui],
-        _ => return F::Unknown,
-    };
+    let [float, int, unsigned] =
+        match (module.scalar_width(texel), module.vector_len(texel).unwrap_or(1)) {
+            (Some(32), 1) => [F::R32f, F::R32i, F::R32ui],
+            (Some(32), 2) => [F::Rg32f, F::Rg32i, F::Rg32ui],
+            (Some(32), 4) => [F::Rgba32f, F::Rgba32i, F::Rgba32ui],
+            (Some(64), 1) => [F::Unknown, F::R64i, F::R64ui],
+            _ => return F::Unknown,
+        };
     match (module.is_float(texel), signed) {
         (true, _) => float,
         (_, true) => int,

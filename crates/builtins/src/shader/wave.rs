@@ -18,9 +18,7 @@ fn load_builtin(b: &mut Builder<'_>, builtin: BuiltIn, ty: Type) -> Value {
     let variable = known.unwrap_or_else(|| {
         let pointer = b.module.pointer_type(StorageClass::Input, ty);
         let variable = b.module.add_variable(pointer, None);
-        b.module
-            .globals
-            .decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
+        b.module.globals.decorate(variable, Decoration::BuiltIn, &operands![builtin.0]);
         variable
     });
     b.emit(Op::Load, ty, &operands![variable])
@@ -48,14 +46,8 @@ pub fn read_builtin(b: &mut Builder<'_>, call: &Call, builtin: BuiltIn) -> Resul
 
 /// In Vulkan the size is no variable but a property of the entry point.
 pub fn workgroup_size(b: &mut Builder<'_>, call: &Call) -> Lowered {
-    let mut sizes = b
-        .module
-        .modes
-        .iter()
-        .filter(|mode| mode.kind == ExecutionMode::LocalSize);
-    let first = sizes
-        .next()
-        .filter(|first| sizes.all(|other| other.operands == first.operands));
+    let mut sizes = b.module.modes.iter().filter(|mode| mode.kind == ExecutionMode::LocalSize);
+    let first = sizes.next().filter(|first| sizes.all(|other| other.operands == first.operands));
     let size = first
         .ok_or_else(|| {
             Error::unsupported(
@@ -64,11 +56,8 @@ pub fn workgroup_size(b: &mut Builder<'_>, call: &Call) -> Lowered {
         })?
         .operands
         .clone();
-    let parts: Vec<_> = size
-        .iter()
-        .filter_map(|side| side.word())
-        .map(|side| b.module.const_u32(side))
-        .collect();
+    let parts: Vec<_> =
+        size.iter().filter_map(|side| side.word()).map(|side| b.module.const_u32(side)).collect();
     let word = b.module.int_type(32);
     let triple = b.module.vector_type(word, 3);
     let vector = b.module.const_composite(triple, &parts);
@@ -126,12 +115,7 @@ pub fn subgroup(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
 pub fn all_equal(b: &mut Builder<'_>, call: &Call) -> Lowered {
     let boolean = b.module.bool_type();
     let each = |b: &mut Builder<'_>, lane| {
-        Ok(in_subgroup(
-            b,
-            Op::GroupNonUniformAllEqual,
-            boolean,
-            &operands![lane],
-        ))
+        Ok(in_subgroup(b, Op::GroupNonUniformAllEqual, boolean, &operands![lane]))
     };
     map_lanes(b, call.ty, call.args.value(0)?, each).map(Some)
 }
@@ -157,12 +141,7 @@ pub fn reduce(
     if op == Op::Nop || b.module.is_bool(call.ty) {
         return Err(wrong_arguments());
     }
-    Ok(Some(in_subgroup(
-        b,
-        op,
-        call.ty,
-        &operands![operation.0, call.args.value(0)?],
-    )))
+    Ok(Some(in_subgroup(b, op, call.ty, &operands![operation.0, call.args.value(0)?])))
 }
 
 pub fn quad(b: &mut Builder<'_>, call: &Call, direction: u32) -> Lowered {
@@ -195,11 +174,7 @@ pub fn atomic(
     value: Value,
 ) -> Result<Value> {
     let shared = b.module.storage_class(b.type_of(pointer)?) == Some(StorageClass::Workgroup);
-    let scope = b.module.const_u32(if shared {
-        Scope::Workgroup.0
-    } else {
-        Scope::Device.0
-    });
+    let scope = b.module.const_u32(if shared { Scope::Workgroup.0 } else { Scope::Device.0 });
     let relaxed = b.module.const_u32(0);
     Ok(b.emit(op, ty, &operands![pointer, scope, relaxed, value]))
 }

@@ -36,11 +36,8 @@ pub enum Remark {
 
 impl Remark {
     /// Every remark.
-    pub const ALL: [Remark; 3] = [
-        Remark::Alias,
-        Remark::ImportedModule,
-        Remark::ImportedDeclaration,
-    ];
+    pub const ALL: [Remark; 3] =
+        [Remark::Alias, Remark::ImportedModule, Remark::ImportedDeclaration];
 
     /// The name of its base type.
     pub fn name(self) -> &'static str {
@@ -66,9 +63,7 @@ impl DebugDialect {
     /// The dialect that an instruction set is, if any.
     pub fn of(set: InstSet) -> Option<DebugDialect> {
         use DebugDialect::{Legacy, OpenCl100, Shader100, Shader200};
-        [Legacy, OpenCl100, Shader100, Shader200]
-            .into_iter()
-            .find(|dialect| dialect.set() == set)
+        [Legacy, OpenCl100, Shader100, Shader200].into_iter().find(|dialect| dialect.set() == set)
     }
 
     /// Whether all operands are ids, none of which may refer forwards.

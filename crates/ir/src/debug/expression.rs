@@ -15,15 +15,9 @@ pub struct Operation {
 impl Operation {
     /// The operation with as many of `operands` as it takes, and zeros for any that are missing.
     pub fn new(code: u64, operands: impl IntoIterator<Item = u64>) -> Operation {
-        let mut operation = Operation {
-            code,
-            operands: [0; 2],
-        };
+        let mut operation = Operation { code, operands: [0; 2] };
         let taken = &mut operation.operands[..arity(code)];
-        taken
-            .iter_mut()
-            .zip(operands)
-            .for_each(|(slot, operand)| *slot = operand);
+        taken.iter_mut().zip(operands).for_each(|(slot, operand)| *slot = operand);
         operation
     }
 
@@ -73,10 +67,7 @@ fn arity(code: u64) -> usize {
 
 /// The steps of an expression node.
 pub fn operations(graph: &Graph, expression: Node) -> SmallVec<[Operation; 4]> {
-    let mut words = graph
-        .list(expression, Field::Elements)
-        .iter()
-        .filter_map(|word| word.number());
+    let mut words = graph.list(expression, Field::Elements).iter().filter_map(|word| word.number());
     std::iter::from_fn(|| Some(Operation::new(words.next()?, &mut words))).collect()
 }
 
@@ -84,9 +75,7 @@ impl Graph {
     /// Stores the elements of an expression.
     pub fn add_operations(&mut self, steps: impl IntoIterator<Item = Operation>) -> Datum {
         let words = |step: Operation| {
-            std::iter::once(step.code)
-                .chain(step.operands)
-                .take(1 + arity(step.code))
+            std::iter::once(step.code).chain(step.operands).take(1 + arity(step.code))
         };
         self.add_list(steps.into_iter().flat_map(words))
     }
@@ -122,10 +111,7 @@ mod tests {
         let steps = [op::CONSTU, op::SWAP, op::XDEREF, op::FRAGMENT];
         let declared = graph.add_expression(steps.map(|code| Operation::new(code, [64, 32])));
         let part = graph.contents_of(declared, Some((8, 16))).unwrap();
-        assert_eq!(
-            operations(&graph, part)[..],
-            [Operation::new(op::FRAGMENT, [72, 16])]
-        );
+        assert_eq!(operations(&graph, part)[..], [Operation::new(op::FRAGMENT, [72, 16])]);
         let indirect = graph.add_expression([Operation::new(op::DEREF, [])]);
         assert_eq!(graph.contents_of(indirect, None), None);
     }

@@ -24,10 +24,7 @@ pub struct Run {
 
 impl Run {
     fn new(start: usize, end: usize) -> Run {
-        Run {
-            start: start as u32,
-            end: end as u32,
-        }
+        Run { start: start as u32, end: end as u32 }
     }
 
     fn range(self) -> Range<usize> {
@@ -110,8 +107,7 @@ impl Graph {
     /// Replaces all that a node says.
     pub fn fill(&mut self, node: Node, kind: Kind, fields: &[(Field, Datum)]) {
         let start = self.fields.len();
-        self.fields
-            .extend(fields.iter().filter(|(_, datum)| *datum != Datum::None));
+        self.fields.extend(fields.iter().filter(|(_, datum)| *datum != Datum::None));
         self.nodes[node] = (kind, Run::new(start, self.fields.len()));
     }
 
@@ -139,11 +135,7 @@ impl Graph {
     pub fn add_text(&mut self, text: &str) -> Datum {
         let start = self.text.len();
         self.text.push_str(text);
-        if text.is_empty() {
-            Datum::None
-        } else {
-            Datum::Text(Run::new(start, self.text.len()))
-        }
+        if text.is_empty() { Datum::None } else { Datum::Text(Run::new(start, self.text.len())) }
     }
 
     /// Stores a list.
@@ -181,10 +173,7 @@ impl Graph {
     /// One field.
     #[inline]
     pub fn get(&self, node: Node, field: Field) -> Datum {
-        self.fields(node)
-            .iter()
-            .find(|it| it.0 == field)
-            .map_or(Datum::None, |it| it.1)
+        self.fields(node).iter().find(|it| it.0 == field).map_or(Datum::None, |it| it.1)
     }
 
     /// A field that is a node.
@@ -233,10 +222,8 @@ impl Graph {
 
     /// Whether a node is a data member or a base class.
     pub fn is_member(&self, node: Node) -> bool {
-        matches!(
-            self.tag(node),
-            tag::MEMBER | tag::VARIABLE | tag::INHERITANCE
-        ) && self.kind(node) == Kind::Derived
+        matches!(self.tag(node), tag::MEMBER | tag::VARIABLE | tag::INHERITANCE)
+            && self.kind(node) == Kind::Derived
     }
 
     /// The string that a datum holds.
@@ -313,9 +300,7 @@ mod tests {
 
     fn chain(graph: &mut Graph, length: usize) -> Vec<Node> {
         let nodes: Vec<_> = (0..length).map(|_| graph.add(Kind::Block, &[])).collect();
-        nodes
-            .windows(2)
-            .for_each(|pair| graph.set(pair[0], Field::Scope, pair[1]));
+        nodes.windows(2).for_each(|pair| graph.set(pair[0], Field::Scope, pair[1]));
         nodes
     }
 
@@ -325,10 +310,7 @@ mod tests {
         let first = graph.add(Kind::Block, &[(Field::Line, 1.into())]);
         let second = graph.add(Kind::Block, &[(Field::Line, 2.into())]);
         graph.set(first, Field::Column, 3);
-        assert_eq!(
-            graph.fields(first),
-            [(Field::Line, 1.into()), (Field::Column, 3.into())]
-        );
+        assert_eq!(graph.fields(first), [(Field::Line, 1.into()), (Field::Column, 3.into())]);
         assert_eq!(graph.fields(second), [(Field::Line, 2.into())]);
     }
 
@@ -348,9 +330,7 @@ mod tests {
         let nodes = chain(&mut graph, 5);
         graph.set(nodes[4], Field::Scope, nodes[2]);
         graph.cut_cycles(Field::Scope);
-        let links = nodes
-            .iter()
-            .filter_map(|&node| graph.node(node, Field::Scope));
+        let links = nodes.iter().filter_map(|&node| graph.node(node, Field::Scope));
         assert_eq!(links.collect::<Vec<_>>(), nodes[1..]);
     }
 }

@@ -17,20 +17,15 @@ impl Subject<'_> {
         let mut ty = self.operand_type(composite)?;
         for index in composite + 1..self.operands.len() {
             let index = self.operands.word(index)?.into();
-            let in_range = self
-                .module
-                .member_count(ty)
-                .is_none_or(|count| index < count);
+            let in_range = self.module.member_count(ty).is_none_or(|count| index < count);
             ty = self
                 .part(ty, index)
                 .filter(|_| in_range)
                 .ok_or_else(|| self.fault("an index selects nothing"))?;
         }
         if self.op == Op::CompositeExtract {
-            return self.require(
-                self.fits(self.result()?, ty),
-                "its result is not the type of the part",
-            );
+            return self
+                .require(self.fits(self.result()?, ty), "its result is not the type of the part");
         }
         self.expect(0, ty)?;
         self.expect(1, self.result()?)
@@ -46,9 +41,7 @@ impl Subject<'_> {
             self.op == Op::CompositeConstruct && module.type_op(ty) == Op::TypeVector;
         let mut count = 0;
         for index in 0..self.operands.len() {
-            let wanted = self
-                .part(ty, count)
-                .ok_or_else(|| self.fault("it has too many parts"))?;
+            let wanted = self.part(ty, count).ok_or_else(|| self.fault("it has too many parts"))?;
             let found = self.operand_type(index)?;
             let (found, lanes) = match module.vector_len(found) {
                 Some(lanes) if joins_vectors => (module.scalar_of(found), lanes),
@@ -90,13 +83,9 @@ impl Subject<'_> {
 
     pub(super) fn select(&self) -> Result<()> {
         let (module, ty, condition) = (self.module, self.result()?, self.operand_type(0)?);
-        let lanes_agree = module
-            .vector_len(condition)
-            .is_none_or(|len| module.vector_len(ty) == Some(len));
-        self.require(
-            module.is_bool(condition) && lanes_agree,
-            "its condition has the wrong type",
-        )?;
+        let lanes_agree =
+            module.vector_len(condition).is_none_or(|len| module.vector_len(ty) == Some(len));
+        self.require(module.is_bool(condition) && lanes_agree, "its condition has the wrong type")?;
         self.expect(1, ty)?;
         self.expect(2, ty)
     }

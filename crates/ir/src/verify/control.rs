@@ -29,18 +29,14 @@ impl Subject<'_> {
 
     pub(super) fn call(&self) -> Result<()> {
         let module = self.module;
-        let signature = module
-            .as_func(self.operands.value(0)?)
-            .and_then(|callee| module.signature(callee));
+        let signature =
+            module.as_func(self.operands.value(0)?).and_then(|callee| module.signature(callee));
         let Some(TypeKind::Function { result, params }) =
             signature.map(|signature| module.kind(signature))
         else {
             return Err(self.fault("its callee is not a function"));
         };
-        self.require(
-            self.fits(self.result()?, result),
-            "its result is not the callee's",
-        )?;
+        self.require(self.fits(self.result()?, result), "its result is not the callee's")?;
         // llvm-spirv passes the extra arguments of a variadic declaration.
         let has_enough = self.operands.len() - 1 == params.len()
             || self.is_input() && self.operands.len() > params.len();
@@ -62,8 +58,6 @@ impl Subject<'_> {
             Op::BranchConditional => 1..3,
             _ => return Ok(()),
         };
-        labels
-            .into_iter()
-            .try_for_each(|index| self.operands.block(index).map(drop))
+        labels.into_iter().try_for_each(|index| self.operands.block(index).map(drop))
     }
 }

@@ -40,21 +40,12 @@ impl Verifier {
         for &block in &body.layout {
             let mut previous = None;
             for (index, &inst) in body.blocks[block].insts.iter().enumerate() {
-                let (op, ty, operands) = (
-                    body.insts.op(inst),
-                    body.insts.ty(inst),
-                    body.insts.operands(inst),
-                );
+                let (op, ty, operands) =
+                    (body.insts.op(inst), body.insts.ty(inst), body.insts.operands(inst));
                 if op.is_debug_record() {
                     continue;
                 }
-                let subject = Subject {
-                    module,
-                    body,
-                    op,
-                    ty,
-                    operands,
-                };
+                let subject = Subject { module, body, op, ty, operands };
                 let mut check = || {
                     subject.verify()?;
                     position(&subject, block, index, previous, result)?;
@@ -75,9 +66,7 @@ impl Verifier {
         reset(&mut self.places, body.insts.len(), Place::Nowhere);
         reset(&mut self.in_layout, body.blocks.len(), false);
         reset(&mut self.parent_of, body.blocks.len(), None);
-        body.params
-            .iter()
-            .for_each(|param| self.places[param.index()] = Place::Parameter);
+        body.params.iter().for_each(|param| self.places[param.index()] = Place::Parameter);
         for &block in &body.layout {
             if std::mem::replace(&mut self.in_layout[block.index()], true) {
                 return Err(Error::invalid("a block stands twice in its function"));
@@ -89,9 +78,7 @@ impl Verifier {
                 if std::mem::replace(&mut self.places[inst.index()], Place::At(block, index))
                     != Place::Nowhere
                 {
-                    return Err(Error::invalid(
-                        "an instruction stands twice in its function",
-                    ));
+                    return Err(Error::invalid("an instruction stands twice in its function"));
                 }
             }
         }
@@ -146,25 +133,16 @@ impl Verifier {
         let mut reachable_parents = 0;
         for pair in subject.operands.chunks(2) {
             let parent = pair.block(1)?;
-            subject.require(
-                self.in_layout[parent.index()],
-                "a parent is not in the function",
-            )?;
-            let is_defined = pair[0]
-                .inst()
-                .is_none_or(|value| self.reaches(value, parent, u32::MAX));
-            subject.require(
-                is_defined,
-                "a value is not defined on every path to its parent",
-            )?;
+            subject.require(self.in_layout[parent.index()], "a parent is not in the function")?;
+            let is_defined =
+                pair[0].inst().is_none_or(|value| self.reaches(value, parent, u32::MAX));
+            subject.require(is_defined, "a value is not defined on every path to its parent")?;
             let is_repeat = self.parent_of[parent.index()].replace(phi) == Some(phi);
             subject.require(!is_repeat || subject.is_input(), "a parent is repeated")?;
             reachable_parents += usize::from(!is_repeat && self.cfg.is_reachable(parent));
         }
         let predecessors = self.cfg.predecessors(block);
-        let has_all = predecessors
-            .iter()
-            .all(|parent| self.parent_of[parent.index()] == Some(phi));
+        let has_all = predecessors.iter().all(|parent| self.parent_of[parent.index()] == Some(phi));
         subject.require(
             has_all && reachable_parents == predecessors.len(),
             "its parents are not its block's predecessors",
@@ -184,17 +162,9 @@ fn signature(module: &Module, func: Func, body: &Function) -> Result<Type> {
     else {
         return Err(Error::invalid("a function's type is not a function type"));
     };
-    let header = Subject {
-        module,
-        body,
-        op: Op::Function,
-        ty: module.globals.ty(func.0),
-        operands: &[],
-    };
-    header.require(
-        header.fits(header.result()?, result),
-        "its result is not that of its type",
-    )?;
+    let header =
+        Subject { module, body, op: Op::Function, ty: module.globals.ty(func.0), operands: &[] };
+    header.require(header.fits(header.result()?, result), "its result is not that of its type")?;
     let agrees = |(&param, wanted): (&Inst, &Operand)| {
         body.insts
             .ty(param)
@@ -240,10 +210,9 @@ fn position(
                 "it is not at the start of its function",
             )
         }
-        Op::Return => subject.require(
-            module.type_op(result) == Op::TypeVoid,
-            "the function returns a value",
-        ),
+        Op::Return => {
+            subject.require(module.type_op(result) == Op::TypeVoid, "the function returns a value")
+        }
         Op::ReturnValue => subject.expect(0, result),
         _ => subject.labels(),
     }

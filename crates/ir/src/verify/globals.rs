@@ -10,20 +10,10 @@ use std::cell::LazyCell;
 pub fn verify(module: &Module) -> Result<()> {
     let (body, live) = (&Function::default(), LazyCell::new(|| live_globals(module)));
     for global in module.globals.keys() {
-        let (op, ty, operands) = (
-            module.globals.op(global),
-            module.globals.ty(global),
-            module.globals.operands(global),
-        );
+        let (op, ty, operands) =
+            (module.globals.op(global), module.globals.ty(global), module.globals.operands(global));
         // Passes leave behind what they have replaced, which is not written.
-        if let Err(error) = (Subject {
-            module,
-            body,
-            op,
-            ty,
-            operands,
-        })
-        .global(global)
+        if let Err(error) = (Subject { module, body, op, ty, operands }).global(global)
             && (module.origin == Origin::Spirv || live[global.as_u32() as usize])
         {
             let name = module.name_of(global);
@@ -33,11 +23,7 @@ pub fn verify(module: &Module) -> Result<()> {
         }
     }
     for entry in &module.entry_points {
-        if module
-            .functions
-            .get(&entry.func)
-            .is_none_or(Function::is_declaration)
-        {
+        if module.functions.get(&entry.func).is_none_or(Function::is_declaration) {
             return Err(Error::invalid(format!(
                 "the entry point {} has no body",
                 module.text(entry.name)
@@ -56,16 +42,10 @@ fn live_globals(module: &Module) -> Vec<bool> {
             pending.push(global);
         }
     };
-    module
-        .roots
-        .iter()
-        .for_each(|&root| mark(root, &mut pending));
+    module.roots.iter().for_each(|&root| mark(root, &mut pending));
     for (func, body) in &module.functions {
         mark(func.0, &mut pending);
-        for inst in body
-            .body()
-            .filter(|&inst| !body.insts.op(inst).is_debug_record())
-        {
+        for inst in body.body().filter(|&inst| !body.insts.op(inst).is_debug_record()) {
             globals_of(body.insts.ty(inst), body.insts.operands(inst))
                 .for_each(|used| mark(used, &mut pending));
         }
@@ -78,34 +58,19 @@ fn live_globals(module: &Module) -> Vec<bool> {
 }
 
 fn globals_of(ty: Option<Type>, operands: &[Operand]) -> impl Iterator<Item = Global> {
-    ty.map(Global::from)
-        .into_iter()
-        .chain(operands.iter().filter_map(|operand| operand.global()))
+    ty.map(Global::from).into_iter().chain(operands.iter().filter_map(|operand| operand.global()))
 }
 
 impl Subject<'_> {
     fn global(&self, global: Global) -> Result<()> {
         let is_local = |operand: &Operand| operand.inst().is_some() || operand.block().is_some();
-        self.require(
-            !self.operands.iter().any(is_local),
-            "it uses a value of a function",
-        )?;
+        self.require(!self.operands.iter().any(is_local), "it uses a value of a function")?;
         self.verify()?;
-        let members = if self.op == Op::TypeStruct {
-            self.operands.len()
-        } else {
-            0
-        };
+        let members = if self.op == Op::TypeStruct { self.operands.len() } else { 0 };
         let on_member = |member: u32| (member as usize) < members;
-        let all_on_members = self
-            .module
-            .globals
-            .decorations(global)
-            .all(|decor| decor.member.is_none_or(on_member));
-        self.require(
-            all_on_members,
-            "a decoration is on a member that it does not have",
-        )?;
+        let all_on_members =
+            self.module.globals.decorations(global).all(|decor| decor.member.is_none_or(on_member));
+        self.require(all_on_members, "a decoration is on a member that it does not have")?;
         match self.op {
             Op::Constant | Op::SpecConstant => self.number(),
             Op::SpecConstantOp => self.operation(),
@@ -141,27 +106,16 @@ impl Subject<'_> {
     fn operation(&self) -> Result<()> {
         use Class::{Arithmetic, Bit, Composite, Conversion, Memory, RelationalAndLogical};
         let op = Op(self.operands.word(0)?);
-        let is_pure = op
-            .info()
-            .filter(|info| info.has_type)
-            .is_some_and(|info| match info.class {
-                Memory => info.name().contains("AccessChain"),
-                class => matches!(
-                    class,
-                    Arithmetic | Bit | Composite | Conversion | RelationalAndLogical
-                ),
-            });
-        let is_cast = matches!(
-            op,
-            Op::PtrCastToCrossWorkgroupINTEL | Op::CrossWorkgroupCastToPtrINTEL
-        );
+        let is_pure = op.info().filter(|info| info.has_type).is_some_and(|info| match info.class {
+            Memory => info.name().contains("AccessChain"),
+            class => {
+                matches!(class, Arithmetic | Bit | Composite | Conversion | RelationalAndLogical)
+            }
+        });
+        let is_cast =
+            matches!(op, Op::PtrCastToCrossWorkgroupINTEL | Op::CrossWorkgroupCastToPtrINTEL);
         self.require(is_pure || is_cast, "its operation cannot be constant")?;
-        Subject {
-            op,
-            operands: &self.operands[1..],
-            ..*self
-        }
-        .verify()
+        Subject { op, operands: &self.operands[1..], ..*self }.verify()
     }
 
     fn type_declaration(&self, ty: Type) -> Result<()> {
@@ -174,10 +128,8 @@ impl Subject<'_> {
                 FloatFormat::new(width, encoding.map(FPEncoding)).is_some()
             }
             TypeKind::Vector { element, len } => {
-                let is_scalar = matches!(
-                    module.type_op(element),
-                    Op::TypeBool | Op::TypeInt | Op::TypeFloat
-                );
+                let is_scalar =
+                    matches!(module.type_op(element), Op::TypeBool | Op::TypeInt | Op::TypeFloat);
                 len > 0 && (is_scalar || module.storage_class(element).is_some())
             }
             TypeKind::Matrix { column, columns } => {
@@ -215,11 +167,7 @@ impl Subject<'_> {
             self.module.scalar_width(self.operands.ty(0)?).is_some(),
             "its component is no number",
         )?;
-        let constant = |index| {
-            self.operands
-                .value(index)
-                .map(|value| self.module.int_value(value))
-        };
+        let constant = |index| self.operands.value(index).map(|value| self.module.int_value(value));
         self.vendor_rule(
             constant(1)?.is_none_or(|scope| scope <= Scope::Invocation.0.into()),
             "Unsupported Scope parameter",

@@ -17,11 +17,7 @@ impl Subject<'_> {
     }
 
     pub(super) fn load_or_store(&self) -> Result<()> {
-        let value = if self.op == Op::Load {
-            self.result()?
-        } else {
-            self.operand_type(1)?
-        };
+        let value = if self.op == Op::Load { self.result()? } else { self.operand_type(1)? };
         self.require(self.is_data(value), "its value is no data")?;
         self.require(
             self.points_to(self.operand_type(0)?, value),
@@ -41,17 +37,11 @@ impl Subject<'_> {
             class == Some(self.operands.word(0)?),
             "its type is no pointer of its storage class",
         )?;
-        self.require(
-            self.is_input() || class != Some(StorageClass::Generic.0),
-            "it is generic",
-        )?;
+        self.require(self.is_input() || class != Some(StorageClass::Generic.0), "it is generic")?;
         let (held, initialiser) = match (self.op, self.operands.len()) {
-            (Op::Variable, _) => (
-                module
-                    .pointee(pointer)
-                    .ok_or_else(|| self.fault("its pointer is untyped"))?,
-                1,
-            ),
+            (Op::Variable, _) => {
+                (module.pointee(pointer).ok_or_else(|| self.fault("its pointer is untyped"))?, 1)
+            }
             (_, 1) => return Ok(()),
             _ => (self.operands.ty(1)?, 2),
         };
@@ -84,20 +74,14 @@ impl Subject<'_> {
     fn same_class(&self, base: Type) -> Result<()> {
         let class = |ty| self.module.storage_class(self.module.scalar_of(ty));
         let is_same = class(base).is_some() && class(base) == class(self.result()?);
-        self.require(
-            is_same,
-            "its base and its result are not pointers of one storage class",
-        )
+        self.require(is_same, "its base and its result are not pointers of one storage class")
     }
 
     /// The type that the indices from operand `first` on reach within `ty`.
     fn index_into(&self, mut ty: Type, first: usize, has_element: bool) -> Result<Type> {
         let module = self.module;
         for index in first..self.operands.len() {
-            self.require(
-                module.is_int(self.operand_type(index)?),
-                "an index is not an integer",
-            )?;
+            self.require(module.is_int(self.operand_type(index)?), "an index is not an integer")?;
             if has_element && index == first {
                 continue;
             }

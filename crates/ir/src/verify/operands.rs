@@ -16,9 +16,7 @@ impl Subject<'_> {
         }
         let mut walk = OperandWalk::new(info.operands());
         for (index, &operand) in self.operands.iter().enumerate() {
-            let kind = walk
-                .next()
-                .ok_or_else(|| self.fault("it has too many operands"))?;
+            let kind = walk.next().ok_or_else(|| self.fault("it has too many operands"))?;
             let is_right = match operand {
                 Operand::Value(value) => kind.is_id() && self.may_use(kind, value),
                 Operand::Type(_) => kind == OperandKind::IdRef && takes_types(self.op),
@@ -43,10 +41,7 @@ impl Subject<'_> {
         if module.as_func(value).is_some() {
             return takes_functions(self.op);
         }
-        let type_op = self
-            .body
-            .type_of(module, value)
-            .map(|ty| module.type_op(ty));
+        let type_op = self.body.type_of(module, value).map(|ty| module.type_op(ty));
         match (kind, type_op) {
             (OperandKind::IdScope | OperandKind::IdMemorySemantics, _) => {
                 type_op == Some(Op::TypeInt)
@@ -82,10 +77,7 @@ fn takes_types(op: Op) -> bool {
 }
 
 fn takes_blocks(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Phi | Op::Branch | Op::BranchConditional | Op::LoopMerge | Op::SelectionMerge
-    )
+    matches!(op, Op::Phi | Op::Branch | Op::BranchConditional | Op::LoopMerge | Op::SelectionMerge)
 }
 
 fn takes_functions(op: Op) -> bool {

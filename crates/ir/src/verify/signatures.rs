@@ -173,10 +173,7 @@ impl Subject<'_> {
     #[inline]
     pub(super) fn signature(&self, signature: Signature) -> Result<()> {
         if let Some(ty) = self.ty {
-            self.require(
-                self.meets(ty, signature[0])?,
-                "its result has the wrong type",
-            )?;
+            self.require(self.meets(ty, signature[0])?, "its result has the wrong type")?;
         }
         for (index, &want) in signature[1..].iter().enumerate().take(self.operands.len()) {
             if !self.meets(self.operand_type(index)?, want)? {
@@ -225,11 +222,8 @@ impl Subject<'_> {
     #[inline]
     fn fits_but_for_sign(&self, found: Type, wanted: Type) -> bool {
         let module = self.module;
-        let shape = |ty| {
-            module
-                .is_int(ty)
-                .then(|| (module.vector_len(ty), module.scalar_width(ty)))
-        };
+        let shape =
+            |ty| module.is_int(ty).then(|| (module.vector_len(ty), module.scalar_width(ty)));
         self.fits(found, wanted) || shape(found).is_some() && shape(found) == shape(wanted)
     }
 }

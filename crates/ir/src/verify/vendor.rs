@@ -56,10 +56,7 @@ impl Subject<'_> {
 
     fn integer_width(&self, index: usize) -> Result<Option<u32>> {
         let ty = self.operand_type(index)?;
-        Ok(self
-            .module
-            .scalar_width(ty)
-            .filter(|_| self.module.type_op(ty) == Op::TypeInt))
+        Ok(self.module.scalar_width(ty).filter(|_| self.module.type_op(ty) == Op::TypeInt))
     }
 
     fn block_prefetch(&self) -> Result<()> {
@@ -101,17 +98,8 @@ impl Subject<'_> {
             signed(1)? >= -1,
             "Pipeline must be a 32 bit integer with the value bigger or equal to -1.",
         )?;
-        self.vendor_rule(
-            (-1..=1).contains(&signed(2)?),
-            "ClusterMode valid values are -1, 0, 1.",
-        )?;
-        self.vendor_rule(
-            signed(3)? >= 0,
-            "GetCapacity must be an unsigned 32-bit integer.",
-        )?;
-        self.vendor_rule(
-            signed(4)? >= 0,
-            "AsyncCapacity must be an unsigned 32-bit integer.",
-        )
+        self.vendor_rule((-1..=1).contains(&signed(2)?), "ClusterMode valid values are -1, 0, 1.")?;
+        self.vendor_rule(signed(3)? >= 0, "GetCapacity must be an unsigned 32-bit integer.")?;
+        self.vendor_rule(signed(4)? >= 0, "AsyncCapacity must be an unsigned 32-bit integer.")
     }
 }

@@ -26,18 +26,10 @@ impl<'a> Body<'_, 'a> {
             return Ok(self.emit(first, op, &operands![subject])?.into());
         }
         // A stand-in for a value that comes later would lose its decorations.
-        if subject
-            .inst()
-            .is_some_and(|inst| self.func.insts.op(inst) == Op::Undef)
-        {
-            subject = self
-                .emit(first, Op::CopyObject, &operands![subject])?
-                .into();
+        if subject.inst().is_some_and(|inst| self.func.insts.op(inst) == Op::Undef) {
+            subject = self.emit(first, Op::CopyObject, &operands![subject])?.into();
         }
-        let (found, globals) = (
-            self.reader.annotation(&text),
-            &mut self.reader.module.globals,
-        );
+        let (found, globals) = (self.reader.annotation(&text), &mut self.reader.module.globals);
         match subject {
             Value::Inst(inst) => decorations::apply(&mut self.func.insts, inst, found),
             Value::Global(global) if globals.op(global) == Op::UntypedVariableKHR => {

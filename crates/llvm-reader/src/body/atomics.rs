@@ -7,9 +7,8 @@ use rspv_llvm::{self as llvm, Ordering, RmwOp};
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn atomic_update(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
-        let op = source
-            .rmw_op()
-            .ok_or_else(|| untranslatable("the atomic operation is unknown"))?;
+        let op =
+            source.rmw_op().ok_or_else(|| untranslatable("the atomic operation is unknown"))?;
         let mut operands = OperandList::from_slice(&[self.written(source, 0)?]);
         self.push_scope_and_semantics(source, &mut operands);
         operands.push(self.operand(source, 1)?);

@@ -15,10 +15,7 @@ impl<'a> Body<'_, 'a> {
         inst: Inst,
         list: Metadata<'a>,
     ) -> Result<()> {
-        if !self
-            .reader
-            .options
-            .allows(Extension::SPV_INTEL_cache_controls)
+        if !self.reader.options.allows(Extension::SPV_INTEL_cache_controls)
             || self.reader.module.is_shader()
         {
             return Ok(());
@@ -47,9 +44,8 @@ impl<'a> Body<'_, 'a> {
         inst: Inst,
         index: usize,
     ) -> Result<Inst> {
-        let pointer = source
-            .operand(index)
-            .filter(|operand| operand.ty().kind() == llvm::TypeKind::Pointer);
+        let pointer =
+            source.operand(index).filter(|operand| operand.ty().kind() == llvm::TypeKind::Pointer);
         let pointer = pointer.ok_or_else(malformed)?;
         let base = Operand::Value(self.value(pointer)?);
         let (element, first) = match (self.func.insts.op(inst), source.operand(0)) {
@@ -59,11 +55,8 @@ impl<'a> Body<'_, 'a> {
             _ => (self.reader.module.int_type(8), index),
         };
         let zero = self.reader.module.const_u32(0);
-        let offset = self.emit(
-            pointer,
-            Op::UntypedPtrAccessChainKHR,
-            &operands![element, base, zero],
-        )?;
+        let offset =
+            self.emit(pointer, Op::UntypedPtrAccessChainKHR, &operands![element, base, zero])?;
         if let [.., user, offset] = &mut self.func.blocks[self.block].insts[..] {
             std::mem::swap(user, offset);
         }

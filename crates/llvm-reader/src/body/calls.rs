@@ -8,9 +8,7 @@ use rspv_llvm::{self as llvm, AttributePlace, FastMath, TypeKind, ValueKind};
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn call(&mut self, source: llvm::Value<'a>) -> Result<Value> {
-        let target = source
-            .callee()
-            .ok_or_else(|| untranslatable("a call has no callee"))?;
+        let target = source.callee().ok_or_else(|| untranslatable("a call has no callee"))?;
         self.read_convergence_token(source)?;
         let function = resolve_alias(target);
         if function.kind() != ValueKind::Function || function.inner_type() != source.inner_type() {
@@ -47,8 +45,7 @@ impl<'a> Body<'_, 'a> {
         for argument in source.arguments() {
             match argument.as_metadata() {
                 Some(node) => operands.extend(
-                    node.as_text()
-                        .map(|text| Operand::Text(self.reader.module.symbol(&text))),
+                    node.as_text().map(|text| Operand::Text(self.reader.module.symbol(&text))),
                 ),
                 None => operands.push(self.value(argument)?.into()),
             }
@@ -85,11 +82,7 @@ fn pointer_alignments(call: llvm::Value<'_>) -> impl Iterator<Item = u32> {
     let pointers =
         arguments.filter(|(_, argument)| argument.ty().scalar().kind() == TypeKind::Pointer);
     pointers.map(move |(index, _)| {
-        let align = call
-            .attributes(AttributePlace::Parameter(index))
-            .get("align");
-        align
-            .and_then(|align| u32::try_from(align.int()).ok())
-            .unwrap_or(0)
+        let align = call.attributes(AttributePlace::Parameter(index)).get("align");
+        align.and_then(|align| u32::try_from(align.int()).ok()).unwrap_or(0)
     })
 }

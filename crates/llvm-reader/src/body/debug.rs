@@ -24,21 +24,8 @@ impl<'a> Body<'_, 'a> {
         let expression = self.reader.debug_node(record.expression?);
         self.site.location = self.reader.location(record.location?).into();
         let mut operands = OperandList::from_slice(&operands![variable, expression]);
-        operands.extend(
-            record
-                .operand
-                .and_then(|value| self.described(value))
-                .map(Into::into),
-        );
-        self.append(
-            if record.is_address {
-                Debug::Declare
-            } else {
-                Debug::Value
-            },
-            None,
-            &operands,
-        );
+        operands.extend(record.operand.and_then(|value| self.described(value)).map(Into::into));
+        self.append(if record.is_address { Debug::Declare } else { Debug::Value }, None, &operands);
         Some(())
     }
 

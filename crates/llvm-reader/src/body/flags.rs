@@ -38,14 +38,10 @@ impl<'a> Body<'_, 'a> {
     fn read_wrap_flags(&mut self, source: llvm::Value<'a>, inst: Inst) {
         if !self.reader.module.is_shader() {
             if source.no_signed_wrap() {
-                self.func
-                    .insts
-                    .decorate(inst, Decoration::NoSignedWrap, &[]);
+                self.func.insts.decorate(inst, Decoration::NoSignedWrap, &[]);
             }
             if source.no_unsigned_wrap() {
-                self.func
-                    .insts
-                    .decorate(inst, Decoration::NoUnsignedWrap, &[]);
+                self.func.insts.decorate(inst, Decoration::NoUnsignedWrap, &[]);
             }
         }
     }
@@ -62,12 +58,8 @@ impl<'a> Body<'_, 'a> {
         if !self.func.insts.ty(inst).is_some_and(is_float) || !function.is_declaration() {
             return;
         }
-        let ruled_out = |place| {
-            function
-                .attributes(place)
-                .get("nofpclass")
-                .map_or(0, |classes| classes.int())
-        };
+        let ruled_out =
+            |place| function.attributes(place).get("nofpclass").map_or(0, |classes| classes.int());
         let arguments = (0..).zip(self.func.insts.operands(inst).iter().skip(1));
         let floats = arguments.filter(|(_, argument)| {
             argument
@@ -76,16 +68,11 @@ impl<'a> Body<'_, 'a> {
                 .is_some_and(is_float)
         });
         let classes =
-            floats.fold(
-                ruled_out(AttributePlace::Return),
-                |classes, (index, _)| match classes {
-                    0 => 0,
-                    _ => classes & ruled_out(AttributePlace::Parameter(index)),
-                },
-            );
-        let implied = FLOAT_CLASSES
-            .iter()
-            .filter(|&&(bits, _)| classes & bits == bits);
+            floats.fold(ruled_out(AttributePlace::Return), |classes, (index, _)| match classes {
+                0 => 0,
+                _ => classes & ruled_out(AttributePlace::Parameter(index)),
+            });
+        let implied = FLOAT_CLASSES.iter().filter(|&&(bits, _)| classes & bits == bits);
         self.set_fast_math(
             implied.fold(source.fast_math(), |flags, &(_, flag)| flags | flag),
             inst,
@@ -102,17 +89,13 @@ impl<'a> Body<'_, 'a> {
             // Vulkan may fuse and reorder unless told not to; LLVM may only if told to.
             let is_loose = flags.contains(FastMath::CONTRACT) || flags.contains(FastMath::REASSOC);
             if !is_loose && matches!(op, Op::FAdd | Op::FSub | Op::FMul) {
-                self.func
-                    .insts
-                    .decorate(inst, Decoration::NoContraction, &[]);
+                self.func.insts.decorate(inst, Decoration::NoContraction, &[]);
             }
             return;
         }
         let mode = fast_math_mode(flags);
         if mode != FPFastMathMode::None {
-            self.func
-                .insts
-                .decorate(inst, Decoration::FPFastMathMode, &operands![mode.0]);
+            self.func.insts.decorate(inst, Decoration::FPFastMathMode, &operands![mode.0]);
         }
     }
 }

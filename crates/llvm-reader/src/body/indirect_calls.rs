@@ -17,9 +17,7 @@ impl<'a> Body<'_, 'a> {
             None => {
                 let construct =
                     "a call through a pointer, or with another signature than its callee's";
-                self.reader
-                    .options
-                    .require(Extension::SPV_INTEL_function_pointers, construct)?;
+                self.reader.options.require(Extension::SPV_INTEL_function_pointers, construct)?;
                 self.reader.contraction.forbid(self.header);
                 (Op::FunctionPointerCallINTEL, self.value(target)?)
             }
@@ -37,9 +35,8 @@ impl<'a> Body<'_, 'a> {
     fn read_argument_attributes(&mut self, source: llvm::Value<'a>, call: Inst) -> Result<()> {
         for index in 0..source.arguments().len() as u32 {
             let attributes = source.attributes(AttributePlace::Parameter(index)).iter();
-            let mut known: Vec<_> = attributes
-                .filter_map(|it| Some((parameter_attribute(it)?, it)))
-                .collect();
+            let mut known: Vec<_> =
+                attributes.filter_map(|it| Some((parameter_attribute(it)?, it))).collect();
             known.sort_by_key(|(kind, _)| std::cmp::Reverse(kind.0));
             for (kind, attribute) in known {
                 self.func.insts.decorate(
@@ -62,9 +59,7 @@ impl<'a> Body<'_, 'a> {
 
     fn inline_assembly(&mut self, source: llvm::Value<'a>, code: &InlineAsm<'_>) -> Result<Value> {
         let reader = &mut *self.reader;
-        reader
-            .options
-            .require(Extension::SPV_INTEL_inline_assembly, "inline assembly")?;
+        reader.options.require(Extension::SPV_INTEL_inline_assembly, "inline assembly")?;
         if let Some(&known) = reader.constants.get(&source) {
             return Ok(known);
         }
@@ -82,9 +77,7 @@ impl<'a> Body<'_, 'a> {
         ];
         let assembly = module.globals.push(Op::AsmINTEL, Some(result), &operands);
         if code.has_side_effects {
-            module
-                .globals
-                .decorate(assembly, Decoration::SideEffectsINTEL, &[]);
+            module.globals.decorate(assembly, Decoration::SideEffectsINTEL, &[]);
         }
         reader.constants.insert(source, assembly.into());
         Ok(assembly.into())

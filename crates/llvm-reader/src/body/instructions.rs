@@ -10,9 +10,7 @@ impl<'a> Body<'_, 'a> {
     /// Translates an instruction or a constant expression.
     #[inline]
     pub(super) fn translate(&mut self, source: llvm::Value<'a>) -> Result<Value> {
-        let opcode = source
-            .opcode()
-            .ok_or_else(|| untranslatable("the opcode is unknown"))?;
+        let opcode = source.opcode().ok_or_else(|| untranslatable("the opcode is unknown"))?;
         let inst = match opcode {
             Opcode::Load => self.load(source),
             Opcode::Store => self.store(source),
@@ -48,18 +46,12 @@ impl<'a> Body<'_, 'a> {
 
     fn compare(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         match comparison(
-            source
-                .predicate()
-                .ok_or_else(|| untranslatable("the predicate is unknown"))?,
+            source.predicate().ok_or_else(|| untranslatable("the predicate is unknown"))?,
         ) {
             Comparison::Always(answer) => {
                 let ty = self.reader.ty(source.ty())?;
                 let module = &mut self.reader.module;
-                Ok(if answer {
-                    module.const_int(ty, 1)
-                } else {
-                    module.const_zero(ty)
-                })
+                Ok(if answer { module.const_int(ty, 1) } else { module.const_zero(ty) })
             }
             Comparison::Op(op) => {
                 let operands = [self.operand(source, 0)?, self.operand(source, 1)?];
@@ -82,11 +74,7 @@ impl<'a> Body<'_, 'a> {
     fn insert_element(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let (vector, element) = (self.operand(source, 0)?, self.operand(source, 1)?);
         if let Some(lane) = fixed_lane(source, 2) {
-            return self.emit(
-                source,
-                Op::CompositeInsert,
-                &operands![element, vector, lane],
-            );
+            return self.emit(source, Op::CompositeInsert, &operands![element, vector, lane]);
         }
         let operands = [vector, element, self.operand(source, 2)?];
         self.emit(source, Op::VectorInsertDynamic, &operands)
@@ -96,12 +84,8 @@ impl<'a> Body<'_, 'a> {
         let mut operands = OperandList::new();
         self.push_values(&mut operands, source.operands())?;
         // Both write an undefined lane as all ones.
-        operands.extend(
-            source
-                .shuffle_mask()
-                .iter()
-                .map(|lane| Operand::Word(lane.cast_unsigned())),
-        );
+        operands
+            .extend(source.shuffle_mask().iter().map(|lane| Operand::Word(lane.cast_unsigned())));
         self.emit(source, Op::VectorShuffle, &operands)
     }
 
@@ -136,11 +120,7 @@ impl<'a> Body<'_, 'a> {
             self.latches.push((self.block, hints));
         }
         Ok(self.append(
-            if is_conditional {
-                Op::BranchConditional
-            } else {
-                Op::Branch
-            },
+            if is_conditional { Op::BranchConditional } else { Op::Branch },
             None,
             &operands,
         ))
@@ -148,11 +128,7 @@ impl<'a> Body<'_, 'a> {
 
     /// HLSL's `[branch]` and `[flatten]`. The structuriser adds the merge block.
     fn read_branch_hint(&mut self, source: llvm::Value<'a>) {
-        let kind = self
-            .reader
-            .kinds
-            .branch_hint
-            .filter(|_| self.reader.module.is_shader());
+        let kind = self.reader.kinds.branch_hint.filter(|_| self.reader.module.is_shader());
         let control = match kind.and_then(|kind| crate::header::number(source.metadata(kind)?, 1)) {
             Some(1) => SelectionControl::DontFlatten,
             Some(2) => SelectionControl::Flatten,
@@ -164,22 +140,12 @@ impl<'a> Body<'_, 'a> {
     fn switch(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::from_slice(&[self.operand(source, 0)?]);
         self.read_branch_hint(source);
-        operands.extend(
-            source
-                .successors()
-                .next()
-                .map(|default| self.label(default))
-                .transpose()?,
-        );
+        operands.extend(source.successors().next().map(|default| self.label(default)).transpose()?);
         for (value, target) in source.cases() {
-            let halves = value
-                .int_words()
-                .iter()
-                .flat_map(|&word| [word as u32, (word >> 32) as u32]);
+            let halves =
+                value.int_words().iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
             operands.extend(
-                halves
-                    .take(value.ty().int_width().div_ceil(32) as usize)
-                    .map(Operand::Word),
+                halves.take(value.ty().int_width().div_ceil(32) as usize).map(Operand::Word),
             );
             operands.push(self.label(target)?);
         }
@@ -190,11 +156,7 @@ impl<'a> Body<'_, 'a> {
         let mut operands = OperandList::new();
         self.push_values(&mut operands, source.operands())?;
         Ok(self.append(
-            if operands.is_empty() {
-                Op::Return
-            } else {
-                Op::ReturnValue
-            },
+            if operands.is_empty() { Op::Return } else { Op::ReturnValue },
             None,
             &operands,
         ))

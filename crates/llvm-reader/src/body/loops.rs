@@ -18,12 +18,8 @@ pub(super) type Controls = Vec<(LoopControl, OperandList)>;
 impl<'a> Body<'_, 'a> {
     pub(super) fn read_loop_hints(&mut self) -> Result<()> {
         let latches = std::mem::take(&mut self.latches);
-        let hinted = latches
-            .into_iter()
-            .map(|(latch, hints)| (latch, self.loop_controls(hints)));
-        let hinted: Vec<_> = hinted
-            .filter(|(_, controls)| !controls.is_empty())
-            .collect();
+        let hinted = latches.into_iter().map(|(latch, hints)| (latch, self.loop_controls(hints)));
+        let hinted: Vec<_> = hinted.filter(|(_, controls)| !controls.is_empty()).collect();
         if hinted.is_empty() {
             return Ok(());
         }
@@ -36,14 +32,11 @@ impl<'a> Body<'_, 'a> {
                 continue;
             };
             let exit = loop_exit(&cfg, &dominators, header, latch).filter(|&exit| !is_merge[exit]);
-            let tests_at_an_end = [header, latch]
-                .iter()
-                .any(|&block| cfg.successors(block).len() > 1);
-            let unstructured = self
-                .reader
-                .options
-                .allows(Extension::SPV_INTEL_unstructured_loop_controls)
-                && !self.reader.module.is_shader();
+            let tests_at_an_end =
+                [header, latch].iter().any(|&block| cfg.successors(block).len() > 1);
+            let unstructured =
+                self.reader.options.allows(Extension::SPV_INTEL_unstructured_loop_controls)
+                    && !self.reader.module.is_shader();
             if let Some(exit) = exit.filter(|_| tests_at_an_end || !unstructured) {
                 is_merge[exit] = true;
                 self.add_loop_control(header, Op::LoopMerge, &operands![exit, latch], controls);
@@ -70,12 +63,7 @@ impl<'a> Body<'_, 'a> {
         controls.sort_by_key(|(control, _)| control.0);
         controls.dedup_by_key(|(control, _)| *control);
         let mut operands = OperandList::from_slice(labels);
-        operands.push(
-            controls
-                .iter()
-                .fold(0, |mask, (control, _)| mask | control.0)
-                .into(),
-        );
+        operands.push(controls.iter().fold(0, |mask, (control, _)| mask | control.0).into());
         operands.extend(controls.into_iter().flat_map(|(_, parameters)| parameters));
         let merge = self.func.insts.push(op, None, &operands);
         let insts = &mut self.func.blocks[header].insts;
@@ -115,10 +103,7 @@ impl<'a> Body<'_, 'a> {
             controls.push((control, parameter.into_iter().map(Operand::Word).collect()));
         }
         // LLVM lets a ban on unrolling win, and SPIR-V forbids saying both.
-        if controls
-            .iter()
-            .any(|(control, _)| *control == LoopControl::DontUnroll)
-        {
+        if controls.iter().any(|(control, _)| *control == LoopControl::DontUnroll) {
             controls.retain(|(control, _)| {
                 !matches!(*control, LoopControl::Unroll | LoopControl::PartialCount)
             });
@@ -130,27 +115,18 @@ impl<'a> Body<'_, 'a> {
 /// A block that the loop leaves to: from its latch if that can, and else from its header or from
 /// the way between the two.
 fn loop_exit(cfg: &Cfg, dominators: &Dominators, header: Block, latch: Block) -> Option<Block> {
-    if let Some(&exit) = cfg
-        .successors(latch)
-        .iter()
-        .find(|&&target| target != header)
-    {
+    if let Some(&exit) = cfg.successors(latch).iter().find(|&&target| target != header) {
         return Some(exit);
     }
     let mut inside = rustc_hash::FxHashSet::from_iter([header, latch]);
     let mut blocks = vec![latch];
     let mut next = 0;
     while let Some(&block) = blocks.get(next).filter(|_| latch != header) {
-        let parents = cfg
-            .predecessors(block)
-            .iter()
-            .filter(|&&parent| dominators.dominates(header, parent));
+        let parents =
+            cfg.predecessors(block).iter().filter(|&&parent| dominators.dominates(header, parent));
         blocks.extend(parents.filter(|&&parent| inside.insert(parent)));
         next += 1;
     }
-    let exits = [header]
-        .into_iter()
-        .chain(blocks)
-        .flat_map(|block| cfg.successors(block));
+    let exits = [header].into_iter().chain(blocks).flat_map(|block| cfg.successors(block));
     exits.copied().find(|target| !inside.contains(target))
 }

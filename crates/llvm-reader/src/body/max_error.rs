@@ -8,20 +8,14 @@ use rspv_llvm::{self as llvm, AttributePlace, Metadata};
 
 /// The operation of the intrinsic `llvm.fpbuiltin.NAME.TYPES`.
 pub(crate) fn operation(intrinsic: &str) -> Option<Op> {
-    Some(
-        match intrinsic
-            .strip_prefix("llvm.fpbuiltin.")?
-            .split('.')
-            .next()?
-        {
-            "fadd" => Op::FAdd,
-            "fsub" => Op::FSub,
-            "fmul" => Op::FMul,
-            "fdiv" => Op::FDiv,
-            "frem" => Op::FRem,
-            name => InstSet::OpenCl.op_named(name)?,
-        },
-    )
+    Some(match intrinsic.strip_prefix("llvm.fpbuiltin.")?.split('.').next()? {
+        "fadd" => Op::FAdd,
+        "fsub" => Op::FSub,
+        "fmul" => Op::FMul,
+        "fdiv" => Op::FDiv,
+        "frem" => Op::FRem,
+        name => InstSet::OpenCl.op_named(name)?,
+    })
 }
 
 impl<'a> Body<'_, 'a> {
@@ -55,9 +49,7 @@ impl<'a> Body<'_, 'a> {
         if is_met && !self.reader.options.allows(extension) {
             return Ok(());
         }
-        self.reader
-            .options
-            .require(extension, "the attribute fpbuiltin-max-error")?;
+        self.reader.options.require(extension, "the attribute fpbuiltin-max-error")?;
         self.limit_error(inst, ulps);
         Ok(())
     }
@@ -76,10 +68,8 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn limit_error(&mut self, inst: Inst, ulps: f32) {
-        let found = vec![(
-            Decoration::FPMaxErrorDecorationINTEL,
-            operands![ulps.to_bits()][..].into(),
-        )];
+        let found =
+            vec![(Decoration::FPMaxErrorDecorationINTEL, operands![ulps.to_bits()][..].into())];
         crate::decorations::apply(&mut self.func.insts, inst, found);
     }
 }

@@ -19,8 +19,7 @@ impl<'a> Body<'_, 'a> {
                 self.variable(source, array, None)?
             }
             None => {
-                self.reader
-                    .check_variable_length_array(self.source, source)?;
+                self.reader.check_variable_length_array(self.source, source)?;
                 let operands = [element.into(), self.operand(source, 0)?];
                 self.emit(source, Llvm::DynamicAlloca, &operands)?
             }
@@ -45,9 +44,7 @@ impl<'a> Body<'_, 'a> {
 
     fn align(&mut self, source: llvm::Value<'a>, variable: Inst) {
         if let Some(bytes) = alignment(source).filter(|_| !self.reader.module.is_shader()) {
-            self.func
-                .insts
-                .decorate(variable, Decoration::Alignment, &operands![bytes]);
+            self.func.insts.decorate(variable, Decoration::Alignment, &operands![bytes]);
         }
     }
 
@@ -76,9 +73,8 @@ impl<'a> Body<'_, 'a> {
         let returns_pointer = signature.is_some_and(|(ty, _)| ty.kind() == llvm::TypeKind::Pointer);
         let mut derived = FxHashSet::from_iter([variable]);
         let is_derived = |derived: &FxHashSet<_>, mut value: llvm::Value<'a>| {
-            while let Some(base) = value
-                .operand(0)
-                .filter(|_| value.kind() == ValueKind::Expression)
+            while let Some(base) =
+                value.operand(0).filter(|_| value.kind() == ValueKind::Expression)
             {
                 value = base;
             }
@@ -157,12 +153,7 @@ impl<'a> Body<'_, 'a> {
         if source.is_volatile() {
             mask |= MemoryAccess::Volatile;
         }
-        if self
-            .reader
-            .kinds
-            .nontemporal
-            .is_some_and(|kind| source.metadata(kind).is_some())
-        {
+        if self.reader.kinds.nontemporal.is_some_and(|kind| source.metadata(kind).is_some()) {
             mask |= MemoryAccess::Nontemporal;
         }
         operands.push(mask.0.into());

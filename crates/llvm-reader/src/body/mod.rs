@@ -132,15 +132,10 @@ impl<'a> Body<'_, 'a> {
         let first_new = self.func.insts.len();
         let value = self.translate(source)?;
         // An annotation gives back its subject, which keeps its own name.
-        if let Some(inst) = value
-            .inst()
-            .filter(|inst| inst.as_u32() as usize >= first_new)
-        {
+        if let Some(inst) = value.inst().filter(|inst| inst.as_u32() as usize >= first_new) {
             let name = source.name();
             if !name.is_empty() {
-                self.func
-                    .insts
-                    .set_name(inst, self.reader.module.symbol(&name));
+                self.func.insts.set_name(inst, self.reader.module.symbol(&name));
             }
             if source.has_metadata() {
                 self.read_metadata(source, inst)?;
@@ -156,28 +151,16 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn read_metadata(&mut self, source: llvm::Value<'a>, inst: Inst) -> Result<()> {
-        self.reader
-            .read_alias_scopes(source, &mut self.func.insts, inst);
-        if let Some(list) = self
-            .reader
-            .kinds
-            .decorations
-            .and_then(|kind| source.metadata(kind))
-        {
+        self.reader.read_alias_scopes(source, &mut self.func.insts, inst);
+        if let Some(list) = self.reader.kinds.decorations.and_then(|kind| source.metadata(kind)) {
             let listed = self.reader.decorations(Some(list))?;
             decorations::apply(&mut self.func.insts, inst, listed);
         }
         let kinds = &self.reader.kinds;
         let attached = |kind: Option<_>| source.metadata(kind?);
         let (controls, group) = (attached(kinds.cache_controls), attached(kinds.index_group));
-        let error = kinds
-            .max_error
-            .into_iter()
-            .flatten()
-            .find_map(|kind| source.metadata(kind));
-        group
-            .into_iter()
-            .for_each(|group| self.note_index_groups(inst, group));
+        let error = kinds.max_error.into_iter().flatten().find_map(|kind| source.metadata(kind));
+        group.into_iter().for_each(|group| self.note_index_groups(inst, group));
         error.map_or(Ok(()), |node| self.read_error_metadata(inst, node))?;
         controls.map_or(Ok(()), |list| self.read_cache_controls(source, inst, list))?;
         Ok(())
@@ -220,9 +203,7 @@ impl<'a> Body<'_, 'a> {
         rspv_ir::limits::NESTING.check(self.reader.depth)?;
         let entry = self.func.layout[0];
         let block = std::mem::replace(&mut self.block, entry);
-        let terminator = (block != entry)
-            .then(|| self.func.blocks[entry].insts.pop())
-            .flatten();
+        let terminator = (block != entry).then(|| self.func.blocks[entry].insts.pop()).flatten();
         self.reader.depth += 1;
         let value = compute(self, source)?;
         self.reader.depth -= 1;
@@ -235,9 +216,8 @@ impl<'a> Body<'_, 'a> {
     /// Operand `index` of `source`.
     #[inline]
     fn operand(&mut self, source: llvm::Value<'a>, index: usize) -> Result<Operand> {
-        let operand = source
-            .operand(index)
-            .ok_or_else(|| untranslatable("an operand is missing"))?;
+        let operand =
+            source.operand(index).ok_or_else(|| untranslatable("an operand is missing"))?;
         Ok(self.value(operand)?.into())
     }
 
@@ -255,9 +235,7 @@ impl<'a> Body<'_, 'a> {
 
     fn label(&self, source: llvm::Block<'a>) -> Result<Operand> {
         let block = self.scratch.blocks.get(&source);
-        Ok(Operand::Block(*block.ok_or_else(|| {
-            untranslatable("a block is in another function")
-        })?))
+        Ok(Operand::Block(*block.ok_or_else(|| untranslatable("a block is in another function"))?))
     }
 
     #[inline]

@@ -23,9 +23,7 @@ impl<'a> Reader<'a> {
             return;
         }
         if source.is_externally_initialised()
-            && self
-                .options
-                .allows(Extension::SPV_INTEL_global_variable_host_access)
+            && self.options.allows(Extension::SPV_INTEL_global_variable_host_access)
         {
             let access = operands![
                 HostAccessQualifier::ReadWriteINTEL.0,
@@ -35,9 +33,8 @@ impl<'a> Reader<'a> {
             crate::decorations::apply(&mut self.module.globals, variable, found);
         }
         // `extern __shared__ T name[]`, whose size each launch chooses.
-        let is_unsized = source
-            .inner_type()
-            .is_some_and(|ty| ty.kind() == TypeKind::Array && ty.length() == 0);
+        let is_unsized =
+            source.inner_type().is_some_and(|ty| ty.kind() == TypeKind::Array && ty.length() == 0);
         if is_unsized
             && source.is_declaration()
             && let Some(&Operand::Type(array)) = self.module.globals.operands(variable).get(1)

@@ -17,10 +17,7 @@ impl<'a> Reader<'a> {
         }
         let (attribute_op, metadata_op) = match source.kind() {
             ValueKind::Function => (AuxData::FunctionAttribute, AuxData::FunctionMetadata),
-            _ => (
-                AuxData::GlobalVariableAttribute,
-                AuxData::GlobalVariableMetadata,
-            ),
+            _ => (AuxData::GlobalVariableAttribute, AuxData::GlobalVariableMetadata),
         };
         for attribute in source.attributes(AttributePlace::Function).iter() {
             let (name, text) = (attribute.name(), attribute.text());
@@ -47,9 +44,7 @@ impl<'a> Reader<'a> {
 
     fn string(&mut self, text: &str) -> Operand {
         let text = self.module.symbol(text);
-        self.module
-            .intern(Op::String, None, &operands![text])
-            .into()
+        self.module.intern(Op::String, None, &operands![text]).into()
     }
 
     fn flat_metadata(&mut self, name: &str, node: Metadata<'a>) -> Result<OperandList> {
@@ -65,10 +60,7 @@ impl<'a> Reader<'a> {
 
     fn add_auxdata(&mut self, op: Op, subject: Global, details: &[Operand]) {
         let void = self.module.void_type();
-        let inst = self
-            .module
-            .globals
-            .push(op, Some(void), &[&[subject.into()], details].concat());
+        let inst = self.module.globals.push(op, Some(void), &[&[subject.into()], details].concat());
         self.module.roots.push(inst);
         // SPIR-V 1.6 has non-semantic instructions without an extension.
         if self.max_version() >= Version::V1_6 {
@@ -81,10 +73,7 @@ impl<'a> Reader<'a> {
 fn is_plain(operand: Option<Metadata<'_>>) -> bool {
     let is_number = |value: llvm::Value<'_>| match value.kind() {
         ValueKind::Int => matches!(value.ty().int_width(), 1 | 8 | 16 | 32 | 64),
-        kind => matches!(
-            kind,
-            ValueKind::Float | ValueKind::Undef | ValueKind::Poison
-        ),
+        kind => matches!(kind, ValueKind::Float | ValueKind::Undef | ValueKind::Poison),
     };
     operand.is_some_and(|it| it.as_text().is_some() || it.as_value().is_some_and(is_number))
 }

@@ -16,19 +16,14 @@ type Mode = (ExecutionMode, OperandList);
 
 /// The first `count` numbers of `node`, with `default` for those that it lacks.
 fn numbers(node: Metadata<'_>, count: usize, default: u32) -> OperandList {
-    (0..count)
-        .map(|index| Operand::Word(number(node, index).unwrap_or(default)))
-        .collect()
+    (0..count).map(|index| Operand::Word(number(node, index).unwrap_or(default))).collect()
 }
 
 impl<'a> Reader<'a> {
     pub(super) fn read_fpga_metadata(&mut self, source: llvm::Value<'a>, global: Global) {
         for (kind, node) in source.attachments() {
             let name = self.llvm.metadata_kind_name(kind);
-            let found = self
-                .fpga_decoration(source, &name, node)
-                .into_iter()
-                .collect();
+            let found = self.fpga_decoration(source, &name, node).into_iter().collect();
             decorations::apply(&mut self.module.globals, global, found);
             if let Some(func) = self.module.as_func(global.into()) {
                 self.read_fpga_arguments(func, &name, node);
@@ -43,11 +38,8 @@ impl<'a> Reader<'a> {
         node: Metadata<'a>,
     ) -> Option<(Decoration, OperandList)> {
         if name == fpga::DSP_MODE[0] {
-            let parameter = |name| {
-                self.attached(source, name)
-                    .and_then(|node| number(node, 0))
-                    .unwrap_or(0)
-            };
+            let parameter =
+                |name| self.attached(source, name).and_then(|node| number(node, 0)).unwrap_or(0);
             return Some((
                 Decoration::MathOpDSPModeINTEL,
                 fpga::DSP_MODE.map(parameter).map(Operand::Word)[..].into(),
@@ -62,9 +54,7 @@ impl<'a> Reader<'a> {
         if name == "io_pipe_id" && self.options.allows(Extension::SPV_INTEL_io_pipes) {
             return Some((Decoration::IOPipeStorageINTEL, numbers(node, 1, 0)));
         }
-        let &(_, kind, count) = fpga::FUNCTION_DECORATIONS
-            .iter()
-            .find(|row| row.0 == name)?;
+        let &(_, kind, count) = fpga::FUNCTION_DECORATIONS.iter().find(|row| row.0 == name)?;
         let is_off = number(node, 0) == Some(0)
             && (count == 0 || kind == Decoration::InitiationIntervalINTEL);
         (!is_off).then(|| (kind, numbers(node, count, 0)))
@@ -87,21 +77,12 @@ impl<'a> Reader<'a> {
             }
             _ => return,
         };
-        for (index, param) in self.module.functions[&func]
-            .params
-            .clone()
-            .into_iter()
-            .enumerate()
-        {
+        for (index, param) in self.module.functions[&func].params.clone().into_iter().enumerate() {
             let ty = self.module.functions[&func].insts.ty(param);
             let is_pointer = ty.is_some_and(|ty| self.module.storage_class(ty).is_some());
-            let found = number(node, index)
-                .filter(|_| is_pointer)
-                .and_then(decoration);
-            let found: Decorations = found
-                .map(|(kind, word)| (kind, operands![word][..].into()))
-                .into_iter()
-                .collect();
+            let found = number(node, index).filter(|_| is_pointer).and_then(decoration);
+            let found: Decorations =
+                found.map(|(kind, word)| (kind, operands![word][..].into())).into_iter().collect();
             decorations::apply(&mut self.module.functions[&func].insts, param, found);
         }
     }
@@ -139,14 +120,10 @@ impl<'a> Reader<'a> {
         let primary = modes
             .iter_mut()
             .find(|mode| mode.0 == ExecutionMode::SubgroupSize && *mode.1 == operands![u32::MAX]);
-        if let Some(mode) = primary.filter(|_| {
-            self.options
-                .allows(Extension::SPV_INTEL_subgroup_requirements)
-        }) {
-            *mode = (
-                ExecutionMode::NamedSubgroupSizeINTEL,
-                operands![0][..].into(),
-            );
+        if let Some(mode) =
+            primary.filter(|_| self.options.allows(Extension::SPV_INTEL_subgroup_requirements))
+        {
+            *mode = (ExecutionMode::NamedSubgroupSizeINTEL, operands![0][..].into());
         }
     }
 }

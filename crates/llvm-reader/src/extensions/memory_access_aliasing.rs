@@ -18,23 +18,21 @@ pub(crate) struct Aliasing<'a> {
 impl<'a> Aliasing<'a> {
     /// None if the extension is not allowed: the metadata is only a hint.
     pub(crate) fn new(source: llvm::Module<'a>, options: &ForwardOptions) -> Option<Self> {
-        options
-            .allows(Extension::SPV_INTEL_memory_access_aliasing)
-            .then(|| Aliasing {
-                kinds: [
-                    (
-                        source.metadata_kind("alias.scope"),
-                        MemoryAccess::AliasScopeINTELMask,
-                        Decoration::AliasScopeINTEL,
-                    ),
-                    (
-                        source.metadata_kind("noalias"),
-                        MemoryAccess::NoAliasINTELMask,
-                        Decoration::NoAliasINTEL,
-                    ),
-                ],
-                declared: FxHashMap::default(),
-            })
+        options.allows(Extension::SPV_INTEL_memory_access_aliasing).then(|| Aliasing {
+            kinds: [
+                (
+                    source.metadata_kind("alias.scope"),
+                    MemoryAccess::AliasScopeINTELMask,
+                    Decoration::AliasScopeINTEL,
+                ),
+                (
+                    source.metadata_kind("noalias"),
+                    MemoryAccess::NoAliasINTELMask,
+                    Decoration::NoAliasINTEL,
+                ),
+            ],
+            declared: FxHashMap::default(),
+        })
     }
 }
 
@@ -54,9 +52,7 @@ impl<'a> Reader<'a> {
             !callee.is_declaration() || !rspv_builtins::is_builtin(&callee.name())
         };
         for (kind, bit, decoration) in *kinds {
-            let Some(list) = source
-                .metadata(kind)
-                .filter(|list| !list.operands().is_empty())
+            let Some(list) = source.metadata(kind).filter(|list| !list.operands().is_empty())
             else {
                 continue;
             };
@@ -80,19 +76,14 @@ impl<'a> Reader<'a> {
 
     /// A list of scopes, a scope or a domain, as `op` says.
     fn alias_declaration(&mut self, op: Op, node: Metadata<'a>) -> Global {
-        if let Some(&known) = self
-            .aliasing
-            .as_ref()
-            .and_then(|it| it.declared.get(&(op, node)))
-        {
+        if let Some(&known) = self.aliasing.as_ref().and_then(|it| it.declared.get(&(op, node))) {
             return known;
         }
         let (inner, parts) = match op {
             Op::AliasScopeListDeclINTEL => (Op::AliasScopeDeclINTEL, node.operands()),
-            Op::AliasScopeDeclINTEL => (
-                Op::AliasDomainDeclINTEL,
-                node.operands().get(1..2).unwrap_or_default(),
-            ),
+            Op::AliasScopeDeclINTEL => {
+                (Op::AliasDomainDeclINTEL, node.operands().get(1..2).unwrap_or_default())
+            }
             _ => (op, &[][..]),
         };
         let parts: OperandList = parts

@@ -8,11 +8,7 @@ const EXTENSION: Extension = Extension::SPV_INTEL_token_type;
 impl Reader<'_> {
     /// Without the extension this is an IR-only type, for the hints that legalising removes.
     pub(crate) fn token_type(&mut self) -> Result<Type> {
-        let op = if self.options.allows(EXTENSION) {
-            Op::TypeTokenINTEL
-        } else {
-            Llvm::TypeToken
-        };
+        let op = if self.options.allows(EXTENSION) { Op::TypeTokenINTEL } else { Llvm::TypeToken };
         Ok(self.module.intern_type(op, &[]))
     }
 

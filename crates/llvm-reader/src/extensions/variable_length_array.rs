@@ -19,23 +19,20 @@ impl<'a> Reader<'a> {
         }
         let name = extension.name();
         let saves_stack = |call: &llvm::Value<'_>| {
-            call.callee()
-                .is_some_and(|it| it.name().starts_with("llvm.stacksave"))
+            call.callee().is_some_and(|it| it.name().starts_with("llvm.stacksave"))
         };
         let before = function.blocks().flat_map(llvm::Block::instructions);
-        Err(
-            match before.take_while(|&it| it != alloca).find(saves_stack) {
-                Some(call) if !self.may_import("llvm.stacksave") => {
-                    ErrorKind::UnknownIntrinsic(format!(
-                        "Translation of llvm.stacksave intrinsic requires {name} extension or \
+        Err(match before.take_while(|&it| it != alloca).find(saves_stack) {
+            Some(call) if !self.may_import("llvm.stacksave") => {
+                ErrorKind::UnknownIntrinsic(format!(
+                    "Translation of llvm.stacksave intrinsic requires {name} extension or \
                  -spirv-allow-unknown-intrinsics option.\n{call}\nAllow it with --spirv-ext=+{name}"
-                    ))
-                    .into()
-                }
-                _ => untranslatable(format_args!(
-                    "{alloca}\nTranslation of dynamic alloca requires {name} extension.\nAllow it with --spirv-ext=+{name}"
-                )),
-            },
-        )
+                ))
+                .into()
+            }
+            _ => untranslatable(format_args!(
+                "{alloca}\nTranslation of dynamic alloca requires {name} extension.\nAllow it with --spirv-ext=+{name}"
+            )),
+        })
     }
 }

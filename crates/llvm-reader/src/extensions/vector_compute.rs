@@ -16,9 +16,7 @@ fn number(attribute: Attribute<'_>) -> Result<Option<u32>> {
 
 /// Each setting that `function` chooses, with a width that it is for.
 fn float_controls(function: llvm::Value<'_>) -> Result<impl Iterator<Item = (FloatControl, u32)>> {
-    let attribute = function
-        .attributes(AttributePlace::Function)
-        .get(FloatControl::ATTRIBUTE);
+    let attribute = function.attributes(AttributePlace::Function).get(FloatControl::ATTRIBUTE);
     let bits = attribute.map(number).transpose()?.flatten();
     let chosen = FloatControl::ALL
         .into_iter()
@@ -28,11 +26,7 @@ fn float_controls(function: llvm::Value<'_>) -> Result<impl Iterator<Item = (Flo
 
 /// How many stars the type of a variable has in the source.
 fn pointer_depth(variable: llvm::Value<'_>) -> u32 {
-    1 + u32::from(
-        variable
-            .inner_type()
-            .is_some_and(|ty| ty.kind() == llvm::TypeKind::Pointer),
-    )
+    1 + u32::from(variable.inner_type().is_some_and(|ty| ty.kind() == llvm::TypeKind::Pointer))
 }
 
 impl<'a> Reader<'a> {
@@ -41,14 +35,8 @@ impl<'a> Reader<'a> {
     }
 
     fn declare_vector_compute(&mut self) {
-        if !self
-            .module
-            .capabilities
-            .contains(&Capability::VectorComputeINTEL)
-        {
-            self.module
-                .capabilities
-                .push(Capability::VectorComputeINTEL);
+        if !self.module.capabilities.contains(&Capability::VectorComputeINTEL) {
+            self.module.capabilities.push(Capability::VectorComputeINTEL);
         }
     }
 
@@ -56,9 +44,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn is_vector_compute_variable(&self, variable: llvm::Value<'a>) -> bool {
         self.has_vector_compute()
             && variable.ty().address_space() == 0
-            && variable
-                .attributes(AttributePlace::Function)
-                .has("VCGlobalVariable")
+            && variable.attributes(AttributePlace::Function).has("VCGlobalVariable")
     }
 
     /// The decorations for those of `attributes` whose extensions are allowed.
@@ -79,15 +65,9 @@ impl<'a> Reader<'a> {
                 _ => self.has_vector_compute(),
             };
             if is_allowed && kind == Decoration::FuncParamDescINTEL {
-                found.push((
-                    kind,
-                    operands![self.module.symbol(&attribute.text())][..].into(),
-                ));
+                found.push((kind, operands![self.module.symbol(&attribute.text())][..].into()));
             } else if is_allowed {
-                found.push((
-                    kind,
-                    number(attribute)?.map(Operand::Word).into_iter().collect(),
-                ));
+                found.push((kind, number(attribute)?.map(Operand::Word).into_iter().collect()));
             }
         }
         Ok(found)
@@ -108,10 +88,7 @@ impl<'a> Reader<'a> {
             self.declare_vector_compute();
         }
         found.extend(self.decorations_for(source.attributes(AttributePlace::Return))?);
-        found.extend(
-            own.get("VCVolatile")
-                .map(|_| (Decoration::Volatile, OperandList::new())),
-        );
+        found.extend(own.get("VCVolatile").map(|_| (Decoration::Volatile, OperandList::new())));
         for (kind, operands) in &mut found {
             let is_variable = source.kind() == llvm::ValueKind::Variable;
             if *kind == Decoration::SingleElementVectorINTEL && operands.is_empty() && is_variable {
@@ -119,11 +96,7 @@ impl<'a> Reader<'a> {
             }
         }
         crate::decorations::apply(&mut self.module.globals, global, found);
-        let params = self
-            .module
-            .functions
-            .get(&Func(global))
-            .map(|it| it.params.clone());
+        let params = self.module.functions.get(&Func(global)).map(|it| it.params.clone());
         for (index, param) in (0..).zip(params.unwrap_or_default()) {
             let found =
                 self.decorations_for(source.attributes(AttributePlace::Parameter(index)))?;
@@ -144,17 +117,8 @@ impl<'a> Reader<'a> {
         if source.calling_convention() == CallingConvention::SPIR_KERNEL {
             return Ok(());
         }
-        for (
-            FloatControl {
-                decoration: (kind, setting),
-                ..
-            },
-            width,
-        ) in float_controls(source)?
-        {
-            self.module
-                .globals
-                .decorate(global, kind, &operands![width, setting]);
+        for (FloatControl { decoration: (kind, setting), .. }, width) in float_controls(source)? {
+            self.module.globals.decorate(global, kind, &operands![width, setting]);
         }
         Ok(())
     }
@@ -167,25 +131,16 @@ impl<'a> Reader<'a> {
             let Some(source) = self.llvm.symbol(self.module.text(entry.name)) else {
                 continue;
             };
-            let mut modes: Vec<_> = float_controls(source)?
-                .map(|(it, width)| (it.mode, width))
-                .collect();
+            let mut modes: Vec<_> =
+                float_controls(source)?.map(|(it, width)| (it.mode, width)).collect();
             for (name, kind) in MODE_ATTRIBUTES {
                 let attribute = source.attributes(AttributePlace::Function).get(name);
                 modes.extend(
-                    attribute
-                        .map(number)
-                        .transpose()?
-                        .flatten()
-                        .map(|number| (kind, number)),
+                    attribute.map(number).transpose()?.flatten().map(|number| (kind, number)),
                 );
             }
             for (kind, number) in modes {
-                let mode = Mode {
-                    func: entry.func,
-                    kind,
-                    operands: operands![number][..].into(),
-                };
+                let mode = Mode { func: entry.func, kind, operands: operands![number][..].into() };
                 self.declare_vector_compute();
                 if !self.module.modes.contains(&mode) {
                     self.module.modes.push(mode);

@@ -19,20 +19,13 @@ impl Inference {
         let funcs: Vec<Func> = module.functions.keys().copied().collect();
         let globals = module.globals.keys();
         // A pointer to a function has its final signature, which is made of the types as read.
-        let signatures: Vec<Type> = funcs
-            .iter()
-            .map(|&func| self.signature(module, func, 0))
-            .collect();
+        let signatures: Vec<Type> =
+            funcs.iter().map(|&func| self.signature(module, func, 0)).collect();
         for global in globals {
             if self.is_retyped(&module.globals, global) && !is_blank(module.globals.op(global)) {
-                let new = self.retyped(
-                    module,
-                    module.globals.get(global),
-                    Self::global_node(global),
-                );
-                module
-                    .globals
-                    .replace(global, new.op, new.ty, &new.operands);
+                let new =
+                    self.retyped(module, module.globals.get(global), Self::global_node(global));
+                module.globals.replace(global, new.op, new.ty, &new.operands);
             }
         }
         let mismatches = std::mem::take(&mut self.mismatches);
@@ -76,10 +69,7 @@ impl Inference {
                     builder.func.insts.get(inst),
                     self.inst_node(func, inst),
                 );
-                builder
-                    .func
-                    .insts
-                    .replace(inst, new.op, new.ty, &new.operands);
+                builder.func.insts.replace(inst, new.op, new.ty, &new.operands);
             }
         }
         let mut casts = Vec::new();
@@ -96,15 +86,8 @@ impl Inference {
     #[inline]
     fn retyped(&mut self, module: &mut Module, mut inst: Instruction, node: Node) -> Instruction {
         inst.ty = inst.ty.map(|ty| self.resolve(module, ty, node, 0));
-        let is_typed = inst
-            .ty
-            .is_some_and(|ty| module.pointee(module.scalar_of(ty)).is_some());
-        let held = inst
-            .operands
-            .word(0)
-            .ok()
-            .filter(|_| inst.op == Op::SpecConstantOp)
-            .map(Op);
+        let is_typed = inst.ty.is_some_and(|ty| module.pointee(module.scalar_of(ty)).is_some());
+        let held = inst.operands.word(0).ok().filter(|_| inst.op == Op::SpecConstantOp).map(Op);
         let (op, index) = match held.unwrap_or(inst.op) {
             Op::FunctionParameter => {
                 inst.operands.clear();
@@ -126,12 +109,8 @@ impl Inference {
             let data = self.resolve(module, data, inner, 0);
             // An untyped chain may not step over pointers, so it steps over integers as wide.
             let steps_over_pointers = op != Op::Variable && module.storage_class(data).is_some();
-            inst.operands[index] = if steps_over_pointers {
-                module.size_type()
-            } else {
-                data
-            }
-            .into();
+            inst.operands[index] =
+                if steps_over_pointers { module.size_type() } else { data }.into();
         }
         inst
     }
@@ -182,16 +161,9 @@ impl Inference {
         let mut operands = module.globals.get(old.0).operands;
         for (index, operand) in operands.iter_mut().enumerate() {
             // The parameters are a function's first instructions.
-            let param = index
-                .checked_sub(1)
-                .map(|index| self.inst_node(func, Inst::new(index)));
+            let param = index.checked_sub(1).map(|index| self.inst_node(func, Inst::new(index)));
             if let Operand::Type(ty) = operand {
-                *ty = self.resolve(
-                    module,
-                    *ty,
-                    param.unwrap_or(Self::global_node(func.0)),
-                    depth,
-                );
+                *ty = self.resolve(module, *ty, param.unwrap_or(Self::global_node(func.0)), depth);
             }
         }
         module.intern_type(Op::TypeFunction, &operands)
@@ -199,9 +171,8 @@ impl Inference {
 
     fn call_signature(&mut self, module: &mut Module, call: u32, depth: u32) -> Type {
         let parts = self.calls[call as usize].clone().into_iter();
-        let types: Vec<Operand> = parts
-            .map(|(ty, node)| self.resolve(module, ty, node, depth).into())
-            .collect();
+        let types: Vec<Operand> =
+            parts.map(|(ty, node)| self.resolve(module, ty, node, depth).into()).collect();
         module.intern_type(Op::TypeFunction, &types)
     }
 
@@ -230,10 +201,7 @@ impl Inference {
         mismatch: &Mismatch,
     ) -> Result<()> {
         let operands = module.globals.operands(user);
-        let held = operands
-            .word(0)
-            .ok()
-            .filter(|_| module.globals.op(user) == Op::SpecConstantOp);
+        let held = operands.word(0).ok().filter(|_| module.globals.op(user) == Op::SpecConstantOp);
         let index = operand_index(held.map_or(module.globals.op(user), Op), mismatch);
         if let Some(constant) = operands.value(index)?.global()
             && let Some(found) = module.globals.ty(constant)
@@ -267,10 +235,7 @@ impl Inference {
                 Op::ConstantComposite | Op::ConstantNull | Op::Undef
             )
         };
-        let cast = match value
-            .global()
-            .filter(|&global| is_initialiser || is_constant(global))
-        {
+        let cast = match value.global().filter(|&global| is_initialiser || is_constant(global)) {
             Some(constant) => cast_constant(builder.module, constant, ty),
             None => cast_value(builder, value, ty, &mut made)?,
         };
@@ -288,19 +253,12 @@ impl Inference {
 
 /// Where a use is now: the typed forms have lost the type operand that stood before it.
 fn operand_index(op: Op, mismatch: &Mismatch) -> usize {
-    let lost = matches!(
-        op,
-        Op::Variable | Op::PtrAccessChain | Op::InBoundsPtrAccessChain
-    );
+    let lost = matches!(op, Op::Variable | Op::PtrAccessChain | Op::InBoundsPtrAccessChain);
     mismatch.operand as usize - usize::from(lost)
 }
 
 fn cast_constant(module: &mut Module, constant: Global, ty: Type) -> Value {
-    let Instruction {
-        op,
-        ty: found,
-        mut operands,
-    } = module.globals.get(constant);
+    let Instruction { op, ty: found, mut operands } = module.globals.get(constant);
     match (op, module.member_type(ty, 0)) {
         _ if found == Some(ty) => constant.into(),
         _ if is_blank(op) => module.intern(op, Some(ty), &[]).into(),
@@ -312,13 +270,9 @@ fn cast_constant(module: &mut Module, constant: Global, ty: Type) -> Value {
             }
             module.intern(op, Some(ty), &operands).into()
         }
-        _ => module
-            .intern(
-                Op::SpecConstantOp,
-                Some(ty),
-                &operands![Op::Bitcast.0, constant],
-            )
-            .into(),
+        _ => {
+            module.intern(Op::SpecConstantOp, Some(ty), &operands![Op::Bitcast.0, constant]).into()
+        }
     }
 }
 
@@ -330,20 +284,14 @@ fn cast_value(
     made: &mut SmallVec<[Inst; 1]>,
 ) -> Result<Value> {
     let found = builder.type_of(value)?;
-    let cast = match (
-        builder.module.kind(found),
-        builder.module.member_type(ty, 0),
-    ) {
+    let cast = match (builder.module.kind(found), builder.module.member_type(ty, 0)) {
         (TypeKind::Array { element, len }, Some(wanted)) => {
             let len = builder.module.int_value(len).unwrap_or(0);
             rspv_ir::limits::EXPANSION.check(len + made.len() as u64)?;
             let mut parts = Vec::new();
             for index in 0..len as u32 {
-                let part = builder.create(
-                    Op::CompositeExtract,
-                    Some(element),
-                    &operands![value, index],
-                );
+                let part =
+                    builder.create(Op::CompositeExtract, Some(element), &operands![value, index]);
                 made.push(part);
                 parts.push(cast_value(builder, part.into(), wanted, made)?.into());
             }
@@ -368,9 +316,8 @@ fn place_casts(builder: &mut Builder<'_>, mut casts: Vec<(Inst, SmallVec<[Inst; 
     let mut merged = Vec::new();
     for block in builder.func.blocks.values_mut() {
         for &inst in &block.insts {
-            let own = casts[first[inst] as usize..]
-                .iter()
-                .take_while(|&&(anchor, _)| anchor == inst);
+            let own =
+                casts[first[inst] as usize..].iter().take_while(|&&(anchor, _)| anchor == inst);
             merged.extend(own.flat_map(|(_, made)| made).chain([&inst]));
         }
         if merged.len() != block.insts.len() {

@@ -21,17 +21,10 @@ impl Inference {
                 decorations
                     .any(|decor| decor.kind == Decoration::FuncParamAttr && decor.operands == sret)
             };
-            let params = body
-                .params
-                .iter()
-                .copied()
-                .filter(|param| !is_result(param));
+            let params = body.params.iter().copied().filter(|param| !is_result(param));
             let pointer = |param| {
-                Some(self.inst_node(func, param)).filter(|_| {
-                    body.insts
-                        .ty(param)
-                        .is_some_and(|ty| self.holds_pointer[ty])
-                })
+                Some(self.inst_node(func, param))
+                    .filter(|_| body.insts.ty(param).is_some_and(|ty| self.holds_pointer[ty]))
             };
             let nodes: Vec<Option<Node>> = params.map(pointer).collect();
             if nodes.iter().all(Option::is_none) {
@@ -60,8 +53,7 @@ impl Inference {
             if declared.len() == nodes.len() {
                 for (node, declared) in nodes.into_iter().zip(declared) {
                     let term = self.term_of(module, &declared);
-                    node.into_iter()
-                        .for_each(|node| self.solver.define(node, term));
+                    node.into_iter().for_each(|node| self.solver.define(node, term));
                 }
             }
         }

@@ -42,17 +42,14 @@ impl<'m> View<'m> {
         let User::Inst(_, call) = self.user else {
             return None;
         };
-        self.body?
-            .insts
-            .decorations(call)
-            .find_map(|decor| match (decor.kind, decor.operands) {
-                (Llvm::ARGUMENT_POINTEE, &[Operand::Word(index), Operand::Type(ty)])
-                    if index as usize == argument =>
-                {
-                    Some(ty)
-                }
-                _ => None,
-            })
+        self.body?.insts.decorations(call).find_map(|decor| match (decor.kind, decor.operands) {
+            (Llvm::ARGUMENT_POINTEE, &[Operand::Word(index), Operand::Type(ty)])
+                if index as usize == argument =>
+            {
+                Some(ty)
+            }
+            _ => None,
+        })
     }
 
     /// The type that an access chain leads to.
@@ -65,27 +62,18 @@ impl<'m> View<'m> {
             {
                 index = *lane;
             }
-            self.module
-                .member_type(ty, self.module.int_value(index).unwrap_or(0))
+            self.module.member_type(ty, self.module.int_value(index).unwrap_or(0))
         })
     }
 }
 
 fn is_chain(op: Op) -> bool {
-    matches!(
-        op,
-        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR
-    )
+    matches!(op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR)
 }
 
 impl Inference {
     pub(super) fn constrain(&mut self, module: &Module) {
-        let globals = || {
-            module
-                .globals
-                .keys()
-                .map(|global| (User::Global(global), global))
-        };
+        let globals = || module.globals.keys().map(|global| (User::Global(global), global));
         for (user, global) in globals() {
             self.define(self.view(module, None, user, &module.globals, global));
         }
@@ -105,13 +93,7 @@ impl Inference {
         }));
         for (&func, body) in &module.functions {
             let view = |this: &Self, inst| {
-                this.view(
-                    module,
-                    Some(body),
-                    User::Inst(func, inst),
-                    &body.insts,
-                    inst,
-                )
+                this.view(module, Some(body), User::Inst(func, inst), &body.insts, inst)
             };
             for inst in body.body() {
                 if body.insts.ty(inst).is_some_and(|ty| self.holds_pointer[ty]) {
@@ -156,25 +138,13 @@ impl Inference {
             (Op::SpecConstantOp, &[Operand::Word(op), ..]) => (Op(op), 1),
             (op, _) => (op, 0),
         };
-        View {
-            module,
-            body,
-            user,
-            node: self.node(user),
-            op,
-            ty: arena.ty(key),
-            operands,
-            start,
-        }
+        View { module, body, user, node: self.node(user), op, ty: arena.ty(key), operands, start }
     }
 
     /// A pointer to `ty`, with a new node for any pointers in that.
     fn pointing_to(&mut self, ty: Type) -> Term {
-        let inner = if self.holds_pointer[ty] {
-            self.solver.add(Term::Unknown)
-        } else {
-            Node::BYTES
-        };
+        let inner =
+            if self.holds_pointer[ty] { self.solver.add(Term::Unknown) } else { Node::BYTES };
         Term::Pointee(ty, inner)
     }
 
@@ -186,28 +156,23 @@ impl Inference {
                     view.module.type_op(data),
                     Op::TypeArray | Op::TypeVector | Op::TypeCooperativeMatrixKHR
                 );
-                if keeps_type && !self.typed {
-                    Term::Pinned(data)
-                } else {
-                    self.pointing_to(data)
-                }
+                if keeps_type && !self.typed { Term::Pinned(data) } else { self.pointing_to(data) }
             }),
             // Its pointee is the unit of its length.
             Llvm::DynamicAlloca => view.type_operand(0).map(|data| self.pointing_to(data)),
             Op::FunctionParameter => view.type_operand(0).map(|data| self.by_value(data)),
             op if is_chain(op) => view.chain_target().map(|target| {
-                let through_struct = view
-                    .type_operand(0)
-                    .is_some_and(|base| !self.holds_pointer[base]);
+                let through_struct =
+                    view.type_operand(0).is_some_and(|base| !self.holds_pointer[base]);
                 if through_struct {
                     Term::Pointee(target, Node::BYTES)
                 } else {
                     self.pointing_to(target)
                 }
             }),
-            Op::FunctionCall => view
-                .value(0)
-                .map(|(callee, _)| Term::Same(self.operand_node(view.user, callee))),
+            Op::FunctionCall => {
+                view.value(0).map(|(callee, _)| Term::Same(self.operand_node(view.user, callee)))
+            }
             Op::ConstantFunctionPointerINTEL => view
                 .value(0)
                 .and_then(|(callee, _)| view.module.as_func(callee))
@@ -249,9 +214,8 @@ impl Inference {
             }
             op if is_chain(op) => {
                 // An untyped chain takes any pointer.
-                if let Some(base) = view
-                    .type_operand(0)
-                    .filter(|_| self.typed || view.body.is_some())
+                if let Some(base) =
+                    view.type_operand(0).filter(|_| self.typed || view.body.is_some())
                 {
                     let inner = self.solver.inner(view.node);
                     self.want_pointee(view, 1, base, inner);
@@ -261,8 +225,7 @@ impl Inference {
             // It is a cast already, so a difference needs no other.
             Op::Bitcast => {
                 if let Some((value, _)) = view.value(0).filter(|_| holds_pointer) {
-                    self.solver
-                        .unify(self.operand_node(view.user, value), view.node);
+                    self.solver.unify(self.operand_node(view.user, value), view.node);
                 }
             }
             Op::ReturnValue => {
@@ -300,10 +263,7 @@ impl Inference {
     }
 
     fn call(&mut self, view: View<'_>) {
-        let Some(callee) = view
-            .value(0)
-            .and_then(|(callee, _)| view.module.as_func(callee))
-        else {
+        let Some(callee) = view.value(0).and_then(|(callee, _)| view.module.as_func(callee)) else {
             return;
         };
         let params = &view.module.functions[&callee].params;
@@ -340,11 +300,7 @@ impl Inference {
 
     /// A `byval` or `sret` pointer, which must be typed.
     fn by_value(&mut self, pointee: Type) -> Term {
-        if self.typed {
-            self.pointing_to(pointee)
-        } else {
-            Term::Pinned(pointee)
-        }
+        if self.typed { self.pointing_to(pointee) } else { Term::Pinned(pointee) }
     }
 
     fn want_all(&mut self, view: View<'_>, wanted: Node) {
@@ -353,14 +309,7 @@ impl Inference {
 
     #[inline]
     fn want_pointee(&mut self, view: View<'_>, index: usize, ty: Type, inner: Node) {
-        let term = Term::Pointee(
-            ty,
-            if self.holds_pointer[ty] {
-                inner
-            } else {
-                Node::BYTES
-            },
-        );
+        let term = Term::Pointee(ty, if self.holds_pointer[ty] { inner } else { Node::BYTES });
         let known = view
             .value(index)
             .map(|(value, _)| self.solver.find(self.operand_node(view.user, value)).1);
@@ -376,14 +325,9 @@ impl Inference {
         let Some((value, _)) = view.value(index).filter(|&(_, ty)| self.holds_pointer[ty]) else {
             return;
         };
-        let is_blank = value
-            .global()
-            .is_some_and(|global| is_blank(view.module.globals.op(global)));
-        if is_blank
-            || !self
-                .solver
-                .unify(self.operand_node(view.user, value), wanted)
-        {
+        let is_blank =
+            value.global().is_some_and(|global| is_blank(view.module.globals.op(global)));
+        if is_blank || !self.solver.unify(self.operand_node(view.user, value), wanted) {
             self.mismatches.push(Mismatch {
                 user: view.user,
                 operand: (view.start + index) as u32,

@@ -46,10 +46,7 @@ impl Solver {
     pub(super) fn new(values: usize, byte: Type) -> Solver {
         let mut terms = vec![Term::Unknown; values + 1];
         terms[0] = Term::Pointee(byte, Node::BYTES);
-        Solver {
-            terms,
-            depths: SecondaryMap::new(),
-        }
+        Solver { terms, depths: SecondaryMap::new() }
     }
 
     pub(super) fn add(&mut self, term: Term) -> Node {

@@ -104,14 +104,9 @@ pub(super) fn fast_math(mask: u32) -> FastMath {
         (FPFastMathMode::Fast, FastMath::FAST),
         (FPFastMathMode::AllowContract, FastMath::CONTRACT),
         (FPFastMathMode::AllowReassoc, FastMath::REASSOC),
-        (
-            FPFastMathMode::AllowTransform,
-            FastMath::CONTRACT | FastMath::REASSOC,
-        ),
+        (FPFastMathMode::AllowTransform, FastMath::CONTRACT | FastMath::REASSOC),
     ];
-    let set = flags
-        .into_iter()
-        .filter(|&(bit, _)| FPFastMathMode(mask).contains(bit));
+    let set = flags.into_iter().filter(|&(bit, _)| FPFastMathMode(mask).contains(bit));
     set.fold(FastMath::NONE, |all, (_, flag)| all | flag)
 }
 
@@ -119,25 +114,15 @@ impl<'a> Writer<'a> {
     /// The constant that arithmetic on plain numbers gives, unless a decoration changes its rounding.
     #[inline]
     pub(super) fn folded(&mut self, inst: Inst, it: Operation<'_>) -> Option<Value<'a>> {
-        let is_number = |operand: &Operand| {
-            operand
-                .value()
-                .and_then(|it| self.ir.int_value(it))
-                .is_some()
-        };
+        let is_number =
+            |operand: &Operand| operand.value().and_then(|it| self.ir.int_value(it)).is_some();
         let form = it
             .operands
             .iter()
             .all(is_number)
             .then(|| form_of(it.op))?
             .filter(|_| it.op != Op::FNegate)?;
-        if self
-            .body
-            .ir
-            .insts
-            .decoration(inst, Decoration::FPRoundingMode)
-            .is_some()
-        {
+        if self.body.ir.insts.decoration(inst, Decoration::FPRoundingMode).is_some() {
             return None;
         }
         let block = self.llvm.move_to(None);
@@ -211,15 +196,9 @@ impl<'a> Writer<'a> {
     fn with_carry(&self, intrinsic: &str, a: Value<'a>, b: Value<'a>) -> Result<Value<'a>> {
         let llvm = &self.llvm;
         let flag = self.shaped_like(a.ty(), llvm.int_type(1)?)?;
-        let both = llvm.call_intrinsic(
-            intrinsic,
-            llvm.struct_type("", &[a.ty(), flag], false)?,
-            &[a, b],
-        )?;
-        let (result, carry) = (
-            llvm.extract_value(both, &[0])?,
-            llvm.extract_value(both, &[1])?,
-        );
+        let both =
+            llvm.call_intrinsic(intrinsic, llvm.struct_type("", &[a.ty(), flag], false)?, &[a, b])?;
+        let (result, carry) = (llvm.extract_value(both, &[0])?, llvm.extract_value(both, &[1])?);
         self.assemble(
             llvm.struct_type("", &[a.ty(); 2], false)?,
             &[result, self.convert(Conversion::Unsigned, carry, a.ty())?],

@@ -24,10 +24,7 @@ fn intrinsic_of(op: Op) -> Option<&'static str> {
 impl<'a> Writer<'a> {
     pub(super) fn call(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let func = self.ir.as_func(it.operands.value(0)?).ok_or(IllTyped)?;
-        let (callee, arguments) = (
-            self.written(func).ok_or(IllTyped)?,
-            self.values(it.rest(1))?,
-        );
+        let (callee, arguments) = (self.written(func).ok_or(IllTyped)?, self.values(it.rest(1))?);
         let result = self.result_type(it)?;
         let ty = self.function_type(
             func,
@@ -45,9 +42,7 @@ impl<'a> Writer<'a> {
     pub(super) fn call_intrinsic_for(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let name = intrinsic_of(it.op).ok_or_else(|| Fault::unknown(it.op))?;
         let (result, arguments) = (self.result_type(it)?, self.values(it.operands)?);
-        Ok(self
-            .llvm
-            .call_intrinsic(name, self.literal(result)?, &arguments)?)
+        Ok(self.llvm.call_intrinsic(name, self.literal(result)?, &arguments)?)
     }
 
     /// An intrinsic gives a literal structure. This makes it the named one that `inst` has, unless
@@ -68,9 +63,8 @@ impl<'a> Writer<'a> {
 
 fn used_whole(body: &ir::Function) -> SecondaryMap<Inst, bool> {
     let mut used = SecondaryMap::new();
-    for user in body
-        .body()
-        .filter(|&it| !matches!(body.insts.op(it), Op::Store | Op::CompositeExtract))
+    for user in
+        body.body().filter(|&it| !matches!(body.insts.op(it), Op::Store | Op::CompositeExtract))
     {
         for inst in body.insts.operands(user).iter().filter_map(|it| it.inst()) {
             used[inst] = true;

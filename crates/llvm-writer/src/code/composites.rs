@@ -11,9 +11,7 @@ use crate::{Result, Writer};
 const UNDEFINED_LANE: u32 = u32::MAX;
 
 fn literals(operands: &[Operand]) -> Result<SmallVec<[u32; 16]>> {
-    (0..operands.len())
-        .map(|index| Ok(operands.word(index)?))
-        .collect()
+    (0..operands.len()).map(|index| Ok(operands.word(index)?)).collect()
 }
 
 fn member_type(ty: Type<'_>, index: u32) -> Option<Type<'_>> {
@@ -31,26 +29,17 @@ fn split_at_vector<'p>(mut ty: Type<'_>, path: &'p [u32]) -> Result<(&'p [u32], 
     for &index in outer {
         ty = member_type(ty, index).ok_or(IllTyped)?;
     }
-    Ok(if ty.kind() == TypeKind::Vector {
-        (outer, Some(last))
-    } else {
-        (path, None)
-    })
+    Ok(if ty.kind() == TypeKind::Vector { (outer, Some(last)) } else { (path, None) })
 }
 
 impl<'a> Writer<'a> {
     /// The part of `composite` that `path` leads to.
     pub(crate) fn extract(&self, composite: Value<'a>, path: &[u32]) -> Result<Value<'a>> {
         let (outer, lane) = split_at_vector(composite.ty(), path)?;
-        let part = if outer.is_empty() {
-            composite
-        } else {
-            self.llvm.extract_value(composite, outer)?
-        };
+        let part =
+            if outer.is_empty() { composite } else { self.llvm.extract_value(composite, outer)? };
         Ok(match lane {
-            Some(lane) => self
-                .llvm
-                .extract_element(part, self.llvm.int(32, lane.into())?)?,
+            Some(lane) => self.llvm.extract_element(part, self.llvm.int(32, lane.into())?)?,
             None => part,
         })
     }
@@ -64,31 +53,21 @@ impl<'a> Writer<'a> {
         let (outer, lane) = split_at_vector(composite.ty(), path)?;
         if let Some(lane) = lane {
             let vector = self.extract(composite, outer)?;
-            part = self
-                .llvm
-                .insert_element(vector, part, self.llvm.int(32, lane.into())?)?;
+            part = self.llvm.insert_element(vector, part, self.llvm.int(32, lane.into())?)?;
         }
-        Ok(if outer.is_empty() {
-            part
-        } else {
-            self.llvm.insert_value(composite, part, outer)?
-        })
+        Ok(if outer.is_empty() { part } else { self.llvm.insert_value(composite, part, outer)? })
     }
 
     /// Every direct part of a composite.
     pub(crate) fn parts(&self, composite: Value<'a>) -> Result<Values<'a>> {
         limits::EXPANSION.check(composite.ty().length())?;
-        (0..composite.ty().length() as u32)
-            .map(|index| self.extract(composite, &[index]))
-            .collect()
+        (0..composite.ty().length() as u32).map(|index| self.extract(composite, &[index])).collect()
     }
 
     /// The composite of type `ty` with these parts, inserted one by one.
     pub(crate) fn assemble(&self, ty: Type<'a>, parts: &[Value<'a>]) -> Result<Value<'a>> {
         let start = self.llvm.poison(ty)?;
-        (0..).zip(parts).try_fold(start, |whole, (index, &part)| {
-            self.insert(whole, part, &[index])
-        })
+        (0..).zip(parts).try_fold(start, |whole, (index, &part)| self.insert(whole, part, &[index]))
     }
 
     pub(super) fn composite_extract(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
@@ -148,11 +127,8 @@ impl<'a> Writer<'a> {
                 return Err(IllTyped.into());
             }
             let path = [llvm.int(32, 0)?, llvm.int(32, index.into())?];
-            let store = llvm.store(
-                part,
-                self.named("gep", llvm.gep(ty, slot, &path, true))?,
-                false,
-            )?;
+            let store =
+                llvm.store(part, self.named("gep", llvm.gep(ty, slot, &path, true))?, false)?;
             if ty.is_packed() {
                 llvm.set_alignment(store, 1)?;
             }
@@ -170,12 +146,9 @@ impl<'a> Writer<'a> {
             if own == length {
                 return Ok(vector);
             }
-            let mask: Vec<_> = (0..length)
-                .map(|lane| if lane < own { lane as i32 } else { -1 })
-                .collect();
-            Ok(self
-                .llvm
-                .shuffle(vector, self.llvm.poison(vector.ty())?, &mask)?)
+            let mask: Vec<_> =
+                (0..length).map(|lane| if lane < own { lane as i32 } else { -1 }).collect();
+            Ok(self.llvm.shuffle(vector, self.llvm.poison(vector.ty())?, &mask)?)
         };
         let lane = |component: u32| match u64::from(component) {
             _ if component == UNDEFINED_LANE => Ok(-1),
@@ -185,26 +158,21 @@ impl<'a> Writer<'a> {
             }
             _ => Err(IllTyped.into()),
         };
-        let mask: SmallVec<[i32; 16]> = literals(it.rest(2))?
-            .into_iter()
-            .map(lane)
-            .collect::<Result<_>>()?;
+        let mask: SmallVec<[i32; 16]> =
+            literals(it.rest(2))?.into_iter().map(lane).collect::<Result<_>>()?;
         Ok(self.llvm.shuffle(widen(first)?, widen(second)?, &mask)?)
     }
 
     /// A new variable of the current function.
     fn temporary(&self, ty: Type<'a>) -> Result<Value<'a>> {
-        Ok(self
-            .llvm
-            .alloca(ty, None, self.address_space(StorageClass::Function)?, true)?)
+        Ok(self.llvm.alloca(ty, None, self.address_space(StorageClass::Function)?, true)?)
     }
 
     /// Stores `value`, and loads it as `ty`, which must have the same layout.
     fn through_memory(&self, value: Value<'a>, ty: Type<'a>) -> Result<Value<'a>> {
         let slot = self.temporary(value.ty())?;
         let alignment = slot.alignment().unwrap_or(1);
-        self.llvm
-            .set_alignment(self.llvm.store(value, slot, false)?, alignment)?;
+        self.llvm.set_alignment(self.llvm.store(value, slot, false)?, alignment)?;
         let loaded = self.llvm.load(ty, slot, false)?;
         self.llvm.set_alignment(loaded, alignment)?;
         Ok(loaded)

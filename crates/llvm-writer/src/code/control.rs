@@ -37,10 +37,8 @@ impl<'a> Writer<'a> {
 
     fn conditional_branch(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let condition = self.operand(it, 0)?;
-        let (then, otherwise) = (
-            self.target(it.operands.block(1)?)?,
-            self.target(it.operands.block(2)?)?,
-        );
+        let (then, otherwise) =
+            (self.target(it.operands.block(1)?)?, self.target(it.operands.block(2)?)?);
         let branch = self.llvm.branch_if(condition, then, otherwise)?;
         if let weights @ [_, _] = it.rest(3) {
             let node = self.operands_node(&[self.llvm.metadata_text("branch_weights")], weights)?;
@@ -52,20 +50,12 @@ impl<'a> Writer<'a> {
     fn switch(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let selector = self.operand(it, 0)?;
         let (mut cases, mut targets) = (Values::new(), Blocks::new());
-        for case in it
-            .rest(2)
-            .split_inclusive(|operand| operand.block().is_some())
-        {
+        for case in it.rest(2).split_inclusive(|operand| operand.block().is_some()) {
             let (target, literal) = case.split_last().ok_or(IllTyped)?;
             cases.push(self.number(selector.ty(), literal)?);
             targets.push(self.target(target.block().ok_or(IllTyped)?)?);
         }
-        Ok(self.llvm.switch(
-            selector,
-            self.target(it.operands.block(1)?)?,
-            &cases,
-            &targets,
-        )?)
+        Ok(self.llvm.switch(selector, self.target(it.operands.block(1)?)?, &cases, &targets)?)
     }
 
     pub(super) fn phi(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
@@ -77,10 +67,7 @@ impl<'a> Writer<'a> {
     pub(super) fn compute_phi_operands(&mut self) -> Result<()> {
         let body = self.body.ir;
         let phis = body.layout.iter().flat_map(|&block| body.phis(block));
-        for global in phis
-            .flat_map(|&phi| body.insts.operands(phi))
-            .filter_map(|it| it.global())
-        {
+        for global in phis.flat_map(|&phi| body.insts.operands(phi)).filter_map(|it| it.global()) {
             if self.constant(global)?.is_none() {
                 let value = self.value(global.into())?;
                 self.body.computed_at_entry.insert(global, value);
@@ -94,10 +81,7 @@ impl<'a> Writer<'a> {
         let mut edges: Vec<_> = (body.layout.iter())
             .flat_map(|&from| body.successors(from).map(move |to| (to, from)))
             .filter(|&(to, _)| {
-                body.blocks[to]
-                    .insts
-                    .first()
-                    .is_some_and(|&it| body.insts.op(it) == Op::Phi)
+                body.blocks[to].insts.first().is_some_and(|&it| body.insts.op(it) == Op::Phi)
             })
             .collect();
         edges.sort_unstable();
@@ -105,8 +89,7 @@ impl<'a> Writer<'a> {
         for edges in edges.chunk_by(|a, b| a.0 == b.0) {
             for &phi in body.phis(edges[0].0) {
                 edges.iter().for_each(|&(_, from)| counts[from] += 1);
-                self.fill_phi(phi, &mut counts, edges.len())
-                    .map_err(|fault| (phi, fault))?;
+                self.fill_phi(phi, &mut counts, edges.len()).map_err(|fault| (phi, fault))?;
             }
         }
         Ok(())
@@ -118,20 +101,14 @@ impl<'a> Writer<'a> {
         for pair in self.body.ir.insts.operands(phi).chunks(2) {
             let (value, from) = (pair.value(0)?, pair.block(1)?);
             for _ in 0..std::mem::take(&mut counts[from]) {
-                let computed = value
-                    .global()
-                    .and_then(|it| self.body.computed_at_entry.get(&it));
+                let computed = value.global().and_then(|it| self.body.computed_at_entry.get(&it));
                 values.push(computed.copied().map_or_else(|| self.value(value), Ok)?);
                 blocks.push(self.target(from)?);
             }
         }
         if values.len() != edges {
-            return Err(
-                Error::invalid("OpPhi lacks a value for a predecessor of its block").into(),
-            );
+            return Err(Error::invalid("OpPhi lacks a value for a predecessor of its block").into());
         }
-        Ok(self
-            .llvm
-            .set_incoming(self.body.values[phi].ok_or(IllTyped)?, &values, &blocks)?)
+        Ok(self.llvm.set_incoming(self.body.values[phi].ok_or(IllTyped)?, &values, &blocks)?)
     }
 }

@@ -77,15 +77,7 @@ impl<'a> Writer<'a> {
             value = self.llvm.cast(Opcode::FPExt, value, wide)?;
         }
         let widens = float_bits(value.ty()) < float_bits(to);
-        Ok(self.llvm.cast(
-            if widens {
-                Opcode::FPExt
-            } else {
-                Opcode::FPTrunc
-            },
-            value,
-            to,
-        )?)
+        Ok(self.llvm.cast(if widens { Opcode::FPExt } else { Opcode::FPTrunc }, value, to)?)
     }
 
     fn reinterpret(&self, value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
@@ -97,11 +89,7 @@ impl<'a> Writer<'a> {
             )
         };
         let bitcast = |value: Value<'a>, to| -> std::result::Result<_, IllTyped> {
-            if value.ty() == to {
-                Ok(value)
-            } else {
-                llvm.cast(Opcode::BitCast, value, to)
-            }
+            if value.ty() == to { Ok(value) } else { llvm.cast(Opcode::BitCast, value, to) }
         };
         Ok(match (is_pointer(from), is_pointer(to)) {
             (true, true) if from.address_space() != to.address_space() => {

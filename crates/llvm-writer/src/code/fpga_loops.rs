@@ -38,8 +38,7 @@ impl<'a> Writer<'a> {
                     .iter()
                     .find(|row| row.1 == control)
                     .map(|row| self.llvm.metadata_text(row.0));
-                name.map(|name| self.operands_node(&[name], parameters))
-                    .transpose()?
+                name.map(|name| self.operands_node(&[name], parameters)).transpose()?
             }
         };
         Ok(hint.into_iter().collect())
@@ -50,10 +49,10 @@ impl<'a> Writer<'a> {
         for (name, halves) in fpga::LOOP_COUNTS.into_iter().zip(halves.chunks(2)) {
             let count = u64::from(halves.word(1)?) << 32 | u64::from(halves.word(0)?);
             if count.cast_signed() >= 0 {
-                hints.push(self.llvm.node(&[
-                    self.llvm.metadata_text(name),
-                    self.llvm.metadata_int(64, count)?,
-                ]));
+                hints.push(
+                    self.llvm
+                        .node(&[self.llvm.metadata_text(name), self.llvm.metadata_int(64, count)?]),
+                );
             }
         }
         Ok(hints)
@@ -76,30 +75,16 @@ impl<'a> Writer<'a> {
             });
         }
         let body = self.body.ir;
-        for inst in self
-            .loop_blocks(header)
-            .into_iter()
-            .flat_map(|block| &body.blocks[block].insts)
+        for inst in self.loop_blocks(header).into_iter().flat_map(|block| &body.blocks[block].insts)
         {
-            let group = self
-                .indexed_array(*inst)
-                .and_then(|array| groups.get(&array));
+            let group = self.indexed_array(*inst).and_then(|array| groups.get(&array));
             if let Some(&group) = group {
-                self.body
-                    .index_groups
-                    .groups
-                    .entry(*inst)
-                    .or_default()
-                    .push(group);
+                self.body.index_groups.groups.entry(*inst).or_default().push(group);
             }
         }
         let hint = |(length, mut parts): (u32, Vec<_>)| {
             parts.insert(0, self.llvm.metadata_text(fpga::PARALLEL_INDICES));
-            parts.extend(
-                (length > 0)
-                    .then(|| self.metadata_word(length))
-                    .transpose()?,
-            );
+            parts.extend((length > 0).then(|| self.metadata_word(length)).transpose()?);
             Ok(self.llvm.node(&parts))
         };
         by_length.into_iter().map(hint).collect()
@@ -108,11 +93,7 @@ impl<'a> Writer<'a> {
     /// The blocks from which a later branch leads back to `header`.
     fn loop_blocks(&mut self, header: Block) -> FxHashSet<Block> {
         let body = self.body.ir;
-        let cfg = self
-            .body
-            .index_groups
-            .cfg
-            .get_or_insert_with(|| Cfg::new(body));
+        let cfg = self.body.index_groups.cfg.get_or_insert_with(|| Cfg::new(body));
         let mut blocks = FxHashSet::from_iter([header]);
         let mut pending = cfg.predecessors(header).to_vec();
         // The blocks before the header have been written, and those of the loop have not.
@@ -140,16 +121,9 @@ impl<'a> Writer<'a> {
 
     fn array(&self, pointer: ir::Value) -> Array {
         let (pointer, op, operands) = self.uncast(pointer);
-        let mut values = operands
-            .iter()
-            .filter_map(|operand| operand.value())
-            .filter(|_| is_access_chain(op));
-        match (
-            values.next(),
-            values
-                .next_back()
-                .and_then(|index| self.ir.int_value(index)),
-        ) {
+        let mut values =
+            operands.iter().filter_map(|operand| operand.value()).filter(|_| is_access_chain(op));
+        match (values.next(), values.next_back().and_then(|index| self.ir.int_value(index))) {
             (Some(base), member @ Some(_)) => (self.uncast(base).0, member),
             _ => (pointer, None),
         }
@@ -158,16 +132,11 @@ impl<'a> Writer<'a> {
     /// The array that `inst` indexes, directly or through a pointer that is stored there.
     fn indexed_array(&self, inst: Inst) -> Option<Array> {
         let insts = &self.body.ir.insts;
-        let base = insts
-            .operands(inst)
-            .iter()
-            .find_map(|operand| operand.value());
-        Some(
-            match self.uncast(base.filter(|_| is_access_chain(insts.op(inst)))?) {
-                (_, Op::Load, &[Operand::Value(place), ..]) => self.array(place),
-                (base, ..) => self.array(base),
-            },
-        )
+        let base = insts.operands(inst).iter().find_map(|operand| operand.value());
+        Some(match self.uncast(base.filter(|_| is_access_chain(insts.op(inst)))?) {
+            (_, Op::Load, &[Operand::Value(place), ..]) => self.array(place),
+            (base, ..) => self.array(base),
+        })
     }
 
     /// Comes after the body, for a loop's accesses follow its controls.
@@ -179,11 +148,7 @@ impl<'a> Writer<'a> {
                 self.attach(
                     access,
                     fpga::INDEX_GROUP,
-                    if let &[only] = &groups[..] {
-                        only
-                    } else {
-                        self.llvm.node(groups)
-                    },
+                    if let &[only] = &groups[..] { only } else { self.llvm.node(groups) },
                 );
             }
         }

@@ -52,10 +52,7 @@ impl Writer<'_> {
 
     pub(super) fn mark_lifetime(&mut self, it: Operation<'_>) -> Result<()> {
         if self.body.keeps_lifetimes {
-            let variable = it
-                .operands
-                .first()
-                .and_then(|it| self.marked_variable(it.value()?));
+            let variable = it.operands.first().and_then(|it| self.marked_variable(it.value()?));
             let slot = self.value(variable.ok_or(IllTyped)?.into())?;
             let starts = matches!(it.op, Op::LifetimeStart | Llvm::LifetimeStart);
             self.llvm.mark_lifetime(slot, starts)?;
@@ -65,8 +62,5 @@ impl Writer<'_> {
 }
 
 pub(super) fn is_marker(op: Op) -> bool {
-    matches!(
-        op,
-        Op::LifetimeStart | Op::LifetimeStop | Llvm::LifetimeStart | Llvm::LifetimeEnd
-    )
+    matches!(op, Op::LifetimeStart | Op::LifetimeStop | Llvm::LifetimeStart | Llvm::LifetimeEnd)
 }

@@ -24,10 +24,8 @@ impl<'a> Writer<'a> {
 
     /// LLVM describes a loop on the branches back to its header.
     pub(super) fn mark_back_edge(&self, terminator: Value<'a>, it: Operation<'_>) {
-        if let Some(node) = it
-            .operands
-            .iter()
-            .find_map(|operand| self.body.loops[operand.block()?])
+        if let Some(node) =
+            it.operands.iter().find_map(|operand| self.body.loops[operand.block()?])
         {
             self.attach(terminator, "llvm.loop", node);
         }

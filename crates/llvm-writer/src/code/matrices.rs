@@ -26,10 +26,7 @@ impl<'a> Writer<'a> {
                 self.matrix_times_vector(left, self.extract(right, &[index])?)
             }),
             Op::OuterProduct => self.column_by_column(ty, |index| {
-                self.multiply(
-                    left,
-                    self.splat(self.extract(right, &[index])?, part, ".splat")?,
-                )
+                self.multiply(left, self.splat(self.extract(right, &[index])?, part, ".splat")?)
             }),
             _ => self.vector_times_matrix(left, right, ty),
         }
@@ -41,14 +38,9 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn splat(&self, scalar: Value<'a>, ty: Type<'a>, name: &str) -> Result<Value<'a>> {
         let (llvm, nothing) = (&self.llvm, self.llvm.poison(ty)?);
-        let first = self.named(
-            ".splatinsert",
-            llvm.insert_element(nothing, scalar, llvm.int(64, 0)?),
-        )?;
-        self.named(
-            name,
-            llvm.shuffle(first, nothing, &vec![0; ty.length() as usize]),
-        )
+        let first =
+            self.named(".splatinsert", llvm.insert_element(nothing, scalar, llvm.int(64, 0)?))?;
+        self.named(name, llvm.shuffle(first, nothing, &vec![0; ty.length() as usize]))
     }
 
     fn column_by_column(
@@ -98,11 +90,7 @@ impl<'a> Writer<'a> {
     fn row(&self, columns: &[Value<'a>], index: u32, ty: Type<'a>) -> Result<Value<'a>> {
         let llvm = &self.llvm;
         let pair = |a: Value<'a>, b| {
-            llvm.shuffle(
-                a,
-                b,
-                &[index as i32, (a.ty().length() + u64::from(index)) as i32],
-            )
+            llvm.shuffle(a, b, &[index as i32, (a.ty().length() + u64::from(index)) as i32])
         };
         let is_square = columns.first().is_some_and(|it| it.ty() == ty);
         match *columns {
@@ -110,15 +98,13 @@ impl<'a> Writer<'a> {
             [a, b, c, d] if is_square => {
                 Ok(llvm.shuffle(pair(a, b)?, pair(c, d)?, &[0, 1, 2, 3])?)
             }
-            _ => (0..)
-                .zip(columns)
-                .try_fold(llvm.poison(ty)?, |row, (lane, &column)| {
-                    Ok(llvm.insert_element(
-                        row,
-                        self.extract(column, &[index])?,
-                        llvm.int(64, lane)?,
-                    )?)
-                }),
+            _ => (0..).zip(columns).try_fold(llvm.poison(ty)?, |row, (lane, &column)| {
+                Ok(llvm.insert_element(
+                    row,
+                    self.extract(column, &[index])?,
+                    llvm.int(64, lane)?,
+                )?)
+            }),
         }
     }
 }

@@ -25,11 +25,8 @@ impl Access {
             return Ok(Access::default());
         };
         let mask = MemoryAccess(mask.word().ok_or(IllTyped)?);
-        let mut parameter = |bit| {
-            mask.contains(bit)
-                .then(|| operands.split_off_first().copied())
-                .flatten()
-        };
+        let mut parameter =
+            |bit| mask.contains(bit).then(|| operands.split_off_first().copied()).flatten();
         let alignment = parameter(MemoryAccess::Aligned).and_then(Operand::word);
         parameter(MemoryAccess::MakePointerAvailable);
         parameter(MemoryAccess::MakePointerVisible);
@@ -46,20 +43,15 @@ impl Access {
 impl<'a> Writer<'a> {
     pub(super) fn local_variable(&mut self, inst: ir::Inst) -> Result<Value<'a>> {
         let variable = Variable::of(self.ir, Operation::of(&self.body.ir.insts, inst));
-        let variable = variable
-            .filter(|it| it.class == StorageClass::Function)
-            .ok_or(IllTyped)?;
+        let variable = variable.filter(|it| it.class == StorageClass::Function).ok_or(IllTyped)?;
         let ty = self.variable_type(&variable)?;
-        let slot = self
-            .llvm
-            .alloca(ty, None, self.address_space(variable.class)?, false)?;
+        let slot = self.llvm.alloca(ty, None, self.address_space(variable.class)?, false)?;
         let pointer = self.describe(inst, slot)?;
         if let Some(initialiser) = variable.initialiser {
             let initialiser = self.value(initialiser)?;
             let store = self.llvm.store(initialiser, slot, false)?;
             if slot.alignment() < store.alignment() {
-                self.llvm
-                    .set_alignment(store, slot.alignment().unwrap_or(1))?;
+                self.llvm.set_alignment(store, slot.alignment().unwrap_or(1))?;
             }
         }
         Ok(pointer)
@@ -68,11 +60,9 @@ impl<'a> Writer<'a> {
     /// Whether `pointer` is a variable that is decorated `Volatile`.
     fn is_volatile_variable(&self, pointer: ir::Value) -> bool {
         match pointer {
-            ir::Value::Global(global) => self
-                .ir
-                .globals
-                .decoration(global, Decoration::Volatile)
-                .is_some(),
+            ir::Value::Global(global) => {
+                self.ir.globals.decoration(global, Decoration::Volatile).is_some()
+            }
             ir::Value::Inst(inst) => {
                 let insts = &self.body.ir.insts;
                 insts.op(inst) == Op::Variable
@@ -86,16 +76,10 @@ impl<'a> Writer<'a> {
         if let Some(sampler) = self.stored_sampler(pointer) {
             return self.value(sampler);
         }
-        let (ty, from, access) = (
-            self.result_type(it)?,
-            self.value(pointer)?,
-            Access::take(&mut it.rest(1))?,
-        );
-        let load = self.llvm.load(
-            ty,
-            from,
-            access.volatile || self.is_volatile_variable(pointer),
-        )?;
+        let (ty, from, access) =
+            (self.result_type(it)?, self.value(pointer)?, Access::take(&mut it.rest(1))?);
+        let load =
+            self.llvm.load(ty, from, access.volatile || self.is_volatile_variable(pointer))?;
         self.describe_access(load, access)
     }
 
@@ -124,10 +108,7 @@ impl<'a> Writer<'a> {
     /// What the pointer that is operand `index` points to, if it is typed.
     pub(crate) fn pointee(&mut self, it: Operation<'_>, index: usize) -> Result<Option<Type<'a>>> {
         // llvm-spirv accepts the pointer's type for the pointer of `OpSizeOf`.
-        let pointer = it
-            .operands
-            .ty(index)
-            .or_else(|_| self.operand_type(it, index))?;
+        let pointer = it.operands.ty(index).or_else(|_| self.operand_type(it, index))?;
         let pointer = self.ir.scalar_of(pointer);
         self.ir.pointee(pointer).map(|ty| self.ty(ty)).transpose()
     }
@@ -137,27 +118,14 @@ impl<'a> Writer<'a> {
         let (size, mut rest) = if it.op == Op::CopyMemorySized {
             (self.operand(it, 2)?, it.rest(3))
         } else {
-            let ty = self
-                .pointee(it, 0)?
-                .or(self.pointee(it, 1)?)
-                .ok_or(IllTyped)?;
-            (
-                self.llvm.number(self.size_type()?, &[self.size_of(ty)?])?,
-                it.rest(2),
-            )
+            let ty = self.pointee(it, 0)?.or(self.pointee(it, 1)?).ok_or(IllTyped)?;
+            (self.llvm.number(self.size_type()?, &[self.size_of(ty)?])?, it.rest(2))
         };
         let target = Access::take(&mut rest)?;
-        let source = if rest.is_empty() {
-            target
-        } else {
-            Access::take(&mut rest)?
-        };
-        let volatile = self
-            .llvm
-            .int(1, (target.volatile || source.volatile).into())?;
+        let source = if rest.is_empty() { target } else { Access::take(&mut rest)? };
+        let volatile = self.llvm.int(1, (target.volatile || source.volatile).into())?;
         let call =
-            self.llvm
-                .call_intrinsic("llvm.memcpy", self.void()?, &[to, from, size, volatile])?;
+            self.llvm.call_intrinsic("llvm.memcpy", self.void()?, &[to, from, size, volatile])?;
         for (index, alignment) in [(0, target.alignment), (1, source.alignment)] {
             if let Some(bytes) = alignment {
                 self.llvm.add_attribute(
@@ -167,14 +135,7 @@ impl<'a> Writer<'a> {
                 );
             }
         }
-        self.describe_access(
-            call,
-            Access {
-                alignment: None,
-                nontemporal: false,
-                ..target
-            },
-        )
+        self.describe_access(call, Access { alignment: None, nontemporal: false, ..target })
     }
 
     pub(super) fn access_chain(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
@@ -187,9 +148,7 @@ impl<'a> Writer<'a> {
         let (source, operands) = match it.operands.first() {
             Some(&Operand::Type(ty)) => (ty, it.rest(1)),
             _ => (
-                self.ir
-                    .pointee(self.ir.scalar_of(self.operand_type(it, 0)?))
-                    .ok_or(IllTyped)?,
+                self.ir.pointee(self.ir.scalar_of(self.operand_type(it, 0)?)).ok_or(IllTyped)?,
                 it.operands,
             ),
         };
@@ -232,9 +191,7 @@ impl<'a> Writer<'a> {
             member = None;
             if self.ir.type_op(ty) == Op::TypeStruct {
                 let number = index.element(0).unwrap_or(*index).as_u64();
-                let number = number
-                    .and_then(|it| u32::try_from(it).ok())
-                    .ok_or(IllTyped)?;
+                let number = number.and_then(|it| u32::try_from(it).ok()).ok_or(IllTyped)?;
                 if index.ty().int_width() != 32 {
                     *index = self.llvm.int(32, number.into())?;
                 }
@@ -251,20 +208,13 @@ impl<'a> Writer<'a> {
     fn addresses(&mut self, it: Operation<'_>) -> Result<(Value<'a>, Value<'a>)> {
         let (a, b) = self.pair(it)?;
         let ty = self.shaped_like(a.ty(), self.llvm.int_type(64)?)?;
-        Ok((
-            self.llvm.cast(Opcode::PtrToInt, a, ty)?,
-            self.llvm.cast(Opcode::PtrToInt, b, ty)?,
-        ))
+        Ok((self.llvm.cast(Opcode::PtrToInt, a, ty)?, self.llvm.cast(Opcode::PtrToInt, b, ty)?))
     }
 
     pub(super) fn compare_pointers(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (a, b) = self.addresses(it)?;
         Ok(self.llvm.compare(
-            if it.op == Op::PtrEqual {
-                Predicate::Eq
-            } else {
-                Predicate::Ne
-            },
+            if it.op == Op::PtrEqual { Predicate::Eq } else { Predicate::Ne },
             a,
             b,
         )?)
@@ -272,17 +222,12 @@ impl<'a> Writer<'a> {
 
     pub(super) fn pointer_difference(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let ((a, b), ty) = (self.addresses(it)?, self.result_type(it)?);
-        let element = self
-            .pointee(it, 0)?
-            .filter(|it| it.kind() != TypeKind::Void);
+        let element = self.pointee(it, 0)?.filter(|it| it.kind() != TypeKind::Void);
         let llvm = &self.llvm;
         let mut difference = llvm.binary(Opcode::Sub, a, b)?;
         if let Some(element) = element {
-            difference = llvm.binary(
-                Opcode::SDiv,
-                difference,
-                self.stride_expression(element, a.ty())?,
-            )?;
+            difference =
+                llvm.binary(Opcode::SDiv, difference, self.stride_expression(element, a.ty())?)?;
             llvm.set_exact(difference);
         }
         self.convert(Conversion::Signed, difference, ty)
@@ -294,11 +239,7 @@ impl<'a> Writer<'a> {
         let null = llvm.null(self.shaped_like(ty, llvm.pointer_type(0)?)?)?;
         let one = llvm.int(32, 1)?;
         self.without_block(|| {
-            Ok(llvm.cast(
-                Opcode::PtrToInt,
-                llvm.gep(element, null, &[one], false)?,
-                ty,
-            )?)
+            Ok(llvm.cast(Opcode::PtrToInt, llvm.gep(element, null, &[one], false)?, ty)?)
         })
     }
 

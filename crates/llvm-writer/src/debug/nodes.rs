@@ -50,18 +50,11 @@ impl<'a> Writer<'a> {
             let late = graph.fields(node).iter().filter(|it| !is_ready(it));
             let late: SmallVec<[_; 4]> = late.map(|&(field, _)| field).collect();
             let (made, placeholders) =
-                self.llvm
-                    .distinct_debug_node(graph.kind(node), &self.fields(node, &late), &late);
+                self.llvm.distinct_debug_node(graph.kind(node), &self.fields(node, &late), &late);
             (self.debug.nodes[node], seen[node]) = (made, true);
-            waiting.extend(
-                placeholders
-                    .into_iter()
-                    .map(|placeholder| (node, placeholder)),
-            );
+            waiting.extend(placeholders.into_iter().map(|placeholder| (node, placeholder)));
         }
-        graph
-            .nodes()
-            .for_each(|node| self.write_with_parts(node, &mut seen));
+        graph.nodes().for_each(|node| self.write_with_parts(node, &mut seen));
         for (node, (field, placeholder)) in waiting {
             placeholder.resolve(self.metadata(field, graph.get(node, field)));
         }
@@ -94,13 +87,10 @@ impl<'a> Writer<'a> {
         match graph.kind(node) {
             Kind::Unknown => None,
             Kind::Expression => {
-                let words = graph
-                    .list(node, Field::Elements)
-                    .iter()
-                    .filter_map(|word| word.number());
+                let words =
+                    graph.list(node, Field::Elements).iter().filter_map(|word| word.number());
                 let words: SmallVec<[_; 8]> = words.collect();
-                self.llvm
-                    .debug_node(Kind::Expression, &[(Field::Elements, Item::Words(&words))])
+                self.llvm.debug_node(Kind::Expression, &[(Field::Elements, Item::Words(&words))])
             }
             kind => self.llvm.debug_node(kind, &self.fields(node, &[])),
         }
@@ -110,10 +100,7 @@ impl<'a> Writer<'a> {
     fn fields(&self, node: Node, late: &[Field]) -> Fields<'a> {
         let graph = self.graph();
         let mut fields = Fields::new();
-        for &(field, datum) in graph
-            .fields(node)
-            .iter()
-            .filter(|(field, _)| !late.contains(field))
+        for &(field, datum) in graph.fields(node).iter().filter(|(field, _)| !late.contains(field))
         {
             let item = match (graph.kind(node), field, datum) {
                 (Kind::File, Field::Name, _) => {
@@ -131,10 +118,7 @@ impl<'a> Writer<'a> {
             fields.extend(item.map(|item| (field, item)));
         }
         if graph.tag(node) == tag::VALUE_PARAMETER && graph.get(node, Field::Value) == Datum::None {
-            fields.extend(
-                self.unknown_argument()
-                    .map(|null| (Field::Value, Item::Node(null))),
-            );
+            fields.extend(self.unknown_argument().map(|null| (Field::Value, Item::Node(null))));
         }
         fields
     }
@@ -161,10 +145,8 @@ impl<'a> Writer<'a> {
 
     /// Pairs a global variable with its expression, and gives the pair to the module's variable.
     fn placement(&self, global: Node) -> Option<Metadata<'a>> {
-        let expression = self.metadata(
-            Field::Expression,
-            self.graph().get(global, Field::Expression),
-        );
+        let expression =
+            self.metadata(Field::Expression, self.graph().get(global, Field::Expression));
         let mut fields =
             Fields::from_iter([(Field::Entity, Item::Node(self.debug.nodes[global]?))]);
         fields.extend(expression.map(|expression| (Field::Expression, Item::Node(expression))));
@@ -186,9 +168,7 @@ impl<'a> Writer<'a> {
     /// The constant with these bits that has the type of `node`.
     fn constant_of(&self, node: Node, bits: u64) -> Option<Metadata<'a>> {
         let width = Some(self.type_size(node)).filter(|size| (1..64).contains(size));
-        self.llvm
-            .metadata_int(width.unwrap_or(64) as u32, bits)
-            .ok()
+        self.llvm.metadata_int(width.unwrap_or(64) as u32, bits).ok()
     }
 }
 

@@ -13,10 +13,7 @@ impl<'a> Writer<'a> {
         }
         for &global in &self.ir.roots {
             let it = Operation::of(&self.ir.globals, global);
-            let subject = it
-                .operands
-                .first()
-                .and_then(|subject| self.written(subject.global()?));
+            let subject = it.operands.first().and_then(|subject| self.written(subject.global()?));
             if let Some(subject) = subject.filter(|_| it.op.set() == InstSet::AuxData) {
                 self.at_global(global, |writer| writer.restore(subject, it))?;
             }
@@ -26,20 +23,12 @@ impl<'a> Writer<'a> {
 
     /// An operand with the text in place of an `OpString`.
     fn inline_string(&self, operand: Operand) -> Operand {
-        let string = operand
-            .global()
-            .filter(|&it| self.ir.globals.op(it) == Op::String);
-        string
-            .and_then(|it| self.ir.globals.operands(it).first().copied())
-            .unwrap_or(operand)
+        let string = operand.global().filter(|&it| self.ir.globals.op(it) == Op::String);
+        string.and_then(|it| self.ir.globals.operands(it).first().copied()).unwrap_or(operand)
     }
 
     fn restore(&mut self, subject: Value<'a>, it: Operation<'_>) -> Result<()> {
-        let operands: Vec<_> = it
-            .rest(1)
-            .iter()
-            .map(|&it| self.inline_string(it))
-            .collect();
+        let operands: Vec<_> = it.rest(1).iter().map(|&it| self.inline_string(it)).collect();
         match it.op {
             AuxData::FunctionAttribute | AuxData::GlobalVariableAttribute => {
                 self.add_named_attribute(subject, AttributePlace::Function, &operands)?;

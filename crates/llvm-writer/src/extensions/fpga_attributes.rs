@@ -21,11 +21,7 @@ impl<'a> Writer<'a> {
                 self.attach_operands(
                     function,
                     name,
-                    if count == 0 {
-                        &[Operand::Word(1)]
-                    } else {
-                        parameters
-                    },
+                    if count == 0 { &[Operand::Word(1)] } else { parameters },
                 )?;
             }
         }
@@ -37,10 +33,7 @@ impl<'a> Writer<'a> {
                 self.attach_operands(function, fpga::DSP_MODE[1], &[propagates])?;
             }
         }
-        let location = |param| {
-            body.insts
-                .decoration_word(param, Decoration::BufferLocationINTEL)
-        };
+        let location = |param| body.insts.decoration_word(param, Decoration::BufferLocationINTEL);
         self.attach_per_parameter(
             function,
             "kernel_arg_buffer_location",
@@ -48,19 +41,8 @@ impl<'a> Writer<'a> {
             (32, u32::MAX),
             location,
         )?;
-        let aligned = |param| {
-            body.insts
-                .decorations(param)
-                .any(is_runtime_aligned)
-                .then_some(1)
-        };
-        self.attach_per_parameter(
-            function,
-            "kernel_arg_runtime_aligned",
-            body,
-            (1, 0),
-            aligned,
-        )
+        let aligned = |param| body.insts.decorations(param).any(is_runtime_aligned).then_some(1);
+        self.attach_per_parameter(function, "kernel_arg_runtime_aligned", body, (1, 0), aligned)
     }
 
     /// Attaches a number of `bits` for each parameter, if any has one of its own.
@@ -73,15 +55,9 @@ impl<'a> Writer<'a> {
         number: impl Fn(ir::Inst) -> Option<u32>,
     ) -> Result<()> {
         if body.params.iter().any(|&param| number(param).is_some()) {
-            let node = |&param| {
-                self.llvm
-                    .metadata_int(bits, number(param).unwrap_or(default).into())
-            };
-            let numbers = body
-                .params
-                .iter()
-                .map(node)
-                .collect::<rspv_llvm::Built<Vec<_>>>()?;
+            let node =
+                |&param| self.llvm.metadata_int(bits, number(param).unwrap_or(default).into());
+            let numbers = body.params.iter().map(node).collect::<rspv_llvm::Built<Vec<_>>>()?;
             self.attach(function, name, self.llvm.node(&numbers));
         }
         Ok(())
@@ -102,19 +78,13 @@ impl<'a> Writer<'a> {
     pub(crate) fn attach_vendor_mode(&mut self, kernel: Value<'a>, mode: &Mode) -> Result<bool> {
         if let Some(&(name, ..)) = fpga::KERNEL_MODES.iter().find(|row| row.1 == mode.kind) {
             // LLVM prints metadata in the order that it first met each kind.
-            fpga::KERNEL_MODES
-                .iter()
-                .for_each(|row| _ = self.llvm.module().metadata_kind(row.0));
+            fpga::KERNEL_MODES.iter().for_each(|row| _ = self.llvm.module().metadata_kind(row.0));
             self.attach_operands(kernel, name, &mode.operands)?;
         } else if let Some(&(name, _, flag)) =
             fpga::INTERFACES.iter().find(|row| row.1 == mode.kind)
         {
             let flag = (mode.operands.word(0)? != 0).then_some(flag);
-            self.attach(
-                kernel,
-                "ip_interface",
-                self.texts_node([name].into_iter().chain(flag)),
-            );
+            self.attach(kernel, "ip_interface", self.texts_node([name].into_iter().chain(flag)));
         } else if mode.kind == ExecutionMode::NamedSubgroupSizeINTEL {
             self.attach_operands(kernel, "intel_reqd_sub_group_size", &operands![u32::MAX])?;
         } else {

@@ -16,12 +16,9 @@ impl<'a> Writer<'a> {
     /// The functions that need that address space, because their address is taken.
     pub(crate) fn functions_in_code_section(&self) -> FxHashSet<Global> {
         let globals = &self.ir.globals;
-        let pointers = globals
-            .keys()
-            .filter(|&it| globals.op(it) == Op::ConstantFunctionPointerINTEL);
-        pointers
-            .filter_map(|it| globals.operands(it).first()?.global())
-            .collect()
+        let pointers =
+            globals.keys().filter(|&it| globals.op(it) == Op::ConstantFunctionPointerINTEL);
+        pointers.filter_map(|it| globals.operands(it).first()?.global()).collect()
     }
 
     pub(crate) fn function_pointer(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
@@ -37,9 +34,7 @@ impl<'a> Writer<'a> {
         let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
         let result = self.result_type(it)?;
         let ty = self.llvm.function_type(result, &parameters, false)?;
-        Ok(self
-            .llvm
-            .call_as(ty, callee, &arguments, CallingConvention::SPIR_FUNC, None)?)
+        Ok(self.llvm.call_as(ty, callee, &arguments, CallingConvention::SPIR_FUNC, None)?)
     }
 
     /// Applies an `ArgumentAttributeINTEL` of `inst` to its `call`.
@@ -49,10 +44,8 @@ impl<'a> Writer<'a> {
         call: Value<'a>,
         decor: Decor<'_>,
     ) -> Result<()> {
-        let (index, kind) = (
-            decor.operands.word(0)?,
-            FunctionParameterAttribute(decor.operands.word(1)?),
-        );
+        let (index, kind) =
+            (decor.operands.word(0)?, FunctionParameterAttribute(decor.operands.word(1)?));
         let ty = self.operand_type(Operation::of(&self.body.ir.insts, inst), index as usize + 1)?;
         self.add_parameter_attribute(call, AttributePlace::Parameter(index), Some(ty), kind)
     }

@@ -8,31 +8,21 @@ use crate::{Result, Writer};
 
 /// The constraints that are neither clobbers nor results.
 fn argument_constraints(all: &str) -> impl Iterator<Item = &str> {
-    all.split(',')
-        .filter(|it| !it.starts_with('~') && (!it.starts_with('=') || it.contains('*')))
+    all.split(',').filter(|it| !it.starts_with('~') && (!it.starts_with('=') || it.contains('*')))
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn inline_assembly(&mut self, global: Global) -> Result<Value<'a>> {
         let operands = self.ir.globals.operands(global);
         let ty = self.ty(operands.ty(0)?)?;
-        let (text, constraints) = (
-            self.ir.text(operands.text(2)?),
-            self.ir.text(operands.text(3)?),
-        );
-        let has_side_effects = self
-            .ir
-            .globals
-            .decoration(global, Decoration::SideEffectsINTEL)
-            .is_some();
-        self.llvm
-            .inline_asm(ty, text, constraints, has_side_effects)
-            .map_err(|_| {
-                Error::invalid(format!(
-                    "the constraints `{constraints}` do not suit the type `{ty}`"
-                ))
+        let (text, constraints) =
+            (self.ir.text(operands.text(2)?), self.ir.text(operands.text(3)?));
+        let has_side_effects =
+            self.ir.globals.decoration(global, Decoration::SideEffectsINTEL).is_some();
+        self.llvm.inline_asm(ty, text, constraints, has_side_effects).map_err(|_| {
+            Error::invalid(format!("the constraints `{constraints}` do not suit the type `{ty}`"))
                 .into()
-            })
+        })
     }
 
     pub(crate) fn call_inline_assembly(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
@@ -40,14 +30,11 @@ impl<'a> Writer<'a> {
 
         let call = self.llvm.call(code, &arguments)?;
         let constraints = code.as_inline_asm().ok_or(IllTyped)?.constraints;
-        for (index, _) in (0..)
-            .zip(argument_constraints(&constraints))
-            .filter(|(_, it)| it.contains('*'))
+        for (index, _) in
+            (0..).zip(argument_constraints(&constraints)).filter(|(_, it)| it.contains('*'))
         {
             // LLVM wants the type of an operand in memory.
-            let pointee = self
-                .pointee(it, index as usize + 1)?
-                .unwrap_or(self.llvm.int_type(8)?);
+            let pointee = self.pointee(it, index as usize + 1)?.unwrap_or(self.llvm.int_type(8)?);
             self.llvm.add_attribute(
                 call,
                 AttributePlace::Parameter(index),

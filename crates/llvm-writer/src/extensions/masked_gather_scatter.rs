@@ -14,29 +14,20 @@ impl<'a> Writer<'a> {
             fill = self.splat(fill, ty, "")?;
         }
         let arguments = [self.operand(it, 0)?, self.operand(it, 2)?, fill];
-        let call = self
-            .llvm
-            .call_intrinsic("llvm.masked.gather", ty, &arguments)?;
+        let call = self.llvm.call_intrinsic("llvm.masked.gather", ty, &arguments)?;
         Ok(self.align_argument(call, 0, it.operands.word(1)?))
     }
 
     pub(crate) fn masked_scatter(&mut self, it: Operation<'a>) -> Result<Value<'a>> {
-        let arguments = [
-            self.operand(it, 0)?,
-            self.operand(it, 1)?,
-            self.operand(it, 3)?,
-        ];
-        let call = self
-            .llvm
-            .call_intrinsic("llvm.masked.scatter", self.void()?, &arguments)?;
+        let arguments = [self.operand(it, 0)?, self.operand(it, 1)?, self.operand(it, 3)?];
+        let call = self.llvm.call_intrinsic("llvm.masked.scatter", self.void()?, &arguments)?;
         Ok(self.align_argument(call, 1, it.operands.word(2)?))
     }
 
     fn align_argument(&self, call: Value<'a>, index: u32, bytes: u32) -> Value<'a> {
         if bytes.is_power_of_two() {
             let align = NewAttribute::Int("align", bytes.into());
-            self.llvm
-                .add_attribute(call, AttributePlace::Parameter(index), align);
+            self.llvm.add_attribute(call, AttributePlace::Parameter(index), align);
         }
         call
     }

@@ -9,11 +9,7 @@ impl<'a> Writer<'a> {
     pub(crate) fn limit_error(&self, value: Value<'a>, decor: Decor<'_>) -> Result<()> {
         let ulps = f32::from_bits(decor.operands.word(0)?);
         let fixed = format!("{ulps:.6}");
-        let text = if fixed.parse() == Ok(ulps) {
-            fixed
-        } else {
-            ulps.to_string()
-        };
+        let text = if fixed.parse() == Ok(ulps) { fixed } else { ulps.to_string() };
         if value.opcode() == Some(Opcode::Call) {
             self.llvm.add_attribute(
                 value,

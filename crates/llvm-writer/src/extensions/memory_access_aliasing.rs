@@ -16,11 +16,7 @@ impl<'a> Writer<'a> {
         let node = self.alias_node(list, Op::AliasScopeListDeclINTEL)?;
         self.attach(
             to,
-            if kind == Decoration::NoAliasINTEL {
-                "noalias"
-            } else {
-                "alias.scope"
-            },
+            if kind == Decoration::NoAliasINTEL { "noalias" } else { "alias.scope" },
             node,
         );
         Ok(())
@@ -28,10 +24,8 @@ impl<'a> Writer<'a> {
 
     /// The node for a list of scopes, a scope or a domain, as `op` says.
     fn alias_node(&mut self, declaration: ir::Value, op: Op) -> Result<Metadata<'a>> {
-        let global = declaration
-            .global()
-            .filter(|&it| self.ir.globals.op(it) == op)
-            .ok_or(IllTyped)?;
+        let global =
+            declaration.global().filter(|&it| self.ir.globals.op(it) == op).ok_or(IllTyped)?;
         if let Some(&known) = self.alias_scopes.get(&global) {
             return Ok(known);
         }

@@ -10,17 +10,12 @@ use crate::Writer;
 
 /// The attribute that `kind` becomes.
 pub(crate) fn attribute_for(kind: Decoration) -> Option<&'static str> {
-    DECORATING_ATTRIBUTES
-        .iter()
-        .find(|row| row.1 == kind)
-        .map(|row| row.0)
+    DECORATING_ATTRIBUTES.iter().find(|row| row.1 == kind).map(|row| row.0)
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn is_vector_compute(&self) -> bool {
-        self.ir
-            .capabilities
-            .contains(&Capability::VectorComputeINTEL)
+        self.ir.capabilities.contains(&Capability::VectorComputeINTEL)
     }
 
     fn add_number_attribute(
@@ -31,8 +26,7 @@ impl<'a> Writer<'a> {
         number: Option<u32>,
     ) {
         let text = number.map(|number| number.to_string()).unwrap_or_default();
-        self.llvm
-            .add_attribute(to, place, NewAttribute::Text(name, &text));
+        self.llvm.add_attribute(to, place, NewAttribute::Text(name, &text));
     }
 
     /// Adds the string attribute that `decor` stands for, if there is one.
@@ -46,8 +40,7 @@ impl<'a> Writer<'a> {
             return;
         };
         if let Ok(text) = decor.operands.text(0) {
-            self.llvm
-                .add_attribute(to, place, NewAttribute::Text(name, self.ir.text(text)));
+            self.llvm.add_attribute(to, place, NewAttribute::Text(name, self.ir.text(text)));
             return;
         }
         let mut number = decor.operands.word(0).ok();
@@ -60,12 +53,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn mark_volatile_variable(&self, global: Global, variable: Value<'a>) {
-        if self
-            .ir
-            .globals
-            .decoration(global, Decoration::VectorComputeVariableINTEL)
-            .is_some()
-        {
+        if self.ir.globals.decoration(global, Decoration::VectorComputeVariableINTEL).is_some() {
             self.add_number_attribute(variable, AttributePlace::Function, "VCVolatile", None);
         }
     }
@@ -74,10 +62,7 @@ impl<'a> Writer<'a> {
         self.add_float_controls(function, |control, width| {
             let (kind, setting) = control.decoration;
             let operands = [Operand::Word(width), Operand::Word(setting)];
-            self.ir
-                .globals
-                .decorations(func.0)
-                .any(|it| it.kind == kind && it.operands == operands)
+            self.ir.globals.decorations(func.0).any(|it| it.kind == kind && it.operands == operands)
         });
     }
 

@@ -242,15 +242,8 @@ impl<'a> Builder<'a> {
         convention: CallingConvention,
         convergence_token: Option<Value<'a>>,
     ) -> Built<Value<'a>> {
-        rspv_build_call(
-            self,
-            ty,
-            callee,
-            arguments.into(),
-            convention,
-            convergence_token,
-        )
-        .ok_or(IllTyped)
+        rspv_build_call(self, ty, callee, arguments.into(), convention, convergence_token)
+            .ok_or(IllTyped)
     }
 
     /// A call of a function or inline assembly, with its own type and convention.
@@ -267,19 +260,12 @@ impl<'a> Builder<'a> {
         arguments: &[Value<'a>],
     ) -> Built<Value<'a>> {
         let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
-        self.call(
-            self.intrinsic(name, self.function_type(result, &parameters, false)?)?,
-            arguments,
-        )
+        self.call(self.intrinsic(name, self.function_type(result, &parameters, false)?)?, arguments)
     }
 
     /// Marks where the life of a whole `alloca` starts or ends.
     pub fn mark_lifetime(&self, alloca: Value<'a>, starts: bool) -> Built<Value<'a>> {
-        let name = if starts {
-            "llvm.lifetime.start"
-        } else {
-            "llvm.lifetime.end"
-        };
+        let name = if starts { "llvm.lifetime.start" } else { "llvm.lifetime.end" };
         let void = self.plain_type(TypeKind::Void)?;
         if cfg!(feature = "llvm-19") {
             return self.call_intrinsic(name, void, &[self.int(64, u64::MAX)?, alloca]);

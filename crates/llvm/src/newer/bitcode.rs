@@ -50,12 +50,8 @@ struct Stream<'a> {
 
 /// None if the producer is not newer, or the stream is damaged, which LLVM will then report.
 pub(super) fn respell(input: &[u8]) -> Option<Vec<u8>> {
-    let mut stream = Stream {
-        input,
-        position: MAGIC.len() * 8,
-        shared: Vec::new(),
-        patches: Vec::new(),
-    };
+    let mut stream =
+        Stream { input, position: MAGIC.len() * 8, shared: Vec::new(), patches: Vec::new() };
     for expected in [IDENTIFICATION, MODULE] {
         (stream.fixed(2)? == 1 && stream.variable(8)? == expected).then_some(())?;
         stream.block(expected, 0)?;
@@ -77,12 +73,8 @@ pub(super) fn respell(input: &[u8]) -> Option<Vec<u8>> {
 impl Stream<'_> {
     fn fixed(&mut self, width: usize) -> Option<u64> {
         (width <= 32).then_some(())?;
-        let bytes = self
-            .input
-            .get(self.position / 8..(self.position + width).div_ceil(8))?;
-        let window = bytes
-            .iter()
-            .rfold(0, |window, &byte| window << 8 | u64::from(byte));
+        let bytes = self.input.get(self.position / 8..(self.position + width).div_ceil(8))?;
+        let window = bytes.iter().rfold(0, |window, &byte| window << 8 | u64::from(byte));
         let value = window >> (self.position % 8) & ((1 << width) - 1);
         self.position += width;
         Some(value)
@@ -103,17 +95,12 @@ impl Stream<'_> {
 
     fn field(&mut self) -> Option<Field> {
         let start = self.position;
-        Some(Field {
-            value: self.variable(CHUNK)?,
-            bits: start..self.position,
-        })
+        Some(Field { value: self.variable(CHUNK)?, bits: start..self.position })
     }
 
     /// Moves on by `bytes`, and then to the next word.
     fn skip(&mut self, bytes: u64) -> Option<()> {
-        let bytes = usize::try_from(bytes)
-            .ok()
-            .filter(|&bytes| bytes <= self.input.len())?;
+        let bytes = usize::try_from(bytes).ok().filter(|&bytes| bytes <= self.input.len())?;
         self.position = (self.position + bytes * 8).next_multiple_of(32);
         Some(())
     }
@@ -141,18 +128,15 @@ impl Stream<'_> {
         loop {
             match self.fixed(width)? {
                 0 => return self.skip(0),
-                1 => self
-                    .variable(8)
-                    .and_then(|inner| self.block(inner, depth + 1))?,
-                2 if kind == BLOCK_INFO => self
-                    .abbreviation()
-                    .map(|new| self.shared.push((described, new)))?,
+                1 => self.variable(8).and_then(|inner| self.block(inner, depth + 1))?,
+                2 if kind == BLOCK_INFO => {
+                    self.abbreviation().map(|new| self.shared.push((described, new)))?
+                }
                 2 => abbreviations.push(self.abbreviation()?),
                 3 => {
                     let (code, count) = (self.field()?.value, self.field()?);
-                    let fields = (0..count.value)
-                        .map(|_| self.field())
-                        .collect::<Option<Vec<_>>>()?;
+                    let fields =
+                        (0..count.value).map(|_| self.field()).collect::<Option<Vec<_>>>()?;
                     match kind {
                         BLOCK_INFO if code == 1 => described = fields.first()?.value,
                         ATTRIBUTE_GROUPS => self.blank_new_attributes(fields.get(2..)?)?,
@@ -226,14 +210,7 @@ impl Stream<'_> {
     /// Turns each attribute that LLVM 22 would refuse into a string that means nothing.
     fn blank_new_attributes(&mut self, mut fields: &[Field]) -> Option<()> {
         let past_nul = |fields: &[Field], start: usize| {
-            Some(
-                start
-                    + fields
-                        .get(start..)?
-                        .iter()
-                        .position(|field| field.value == 0)?
-                    + 1,
-            )
+            Some(start + fields.get(start..)?.iter().position(|field| field.value == 0)? + 1)
         };
         while let [form, key, ..] = fields {
             let range = |at: usize, width: u64| {
@@ -260,16 +237,12 @@ impl Stream<'_> {
                 && (key.value > LAST_KNOWN_ATTRIBUTE
                     || (form.value, key.value) == (1, DEAD_ON_RETURN))
             {
-                let spelling: &[u64] = if len == 2 {
-                    &[3, 0]
-                } else {
-                    &[3, b'x' as u64, 0]
-                };
-                self.patches
-                    .extend(own.iter().zip(spelling).map(|(field, &value)| Field {
-                        value,
-                        ..field.clone()
-                    }));
+                let spelling: &[u64] = if len == 2 { &[3, 0] } else { &[3, b'x' as u64, 0] };
+                self.patches.extend(
+                    own.iter()
+                        .zip(spelling)
+                        .map(|(field, &value)| Field { value, ..field.clone() }),
+                );
             }
             fields = &fields[len..];
         }
@@ -277,29 +250,18 @@ impl Stream<'_> {
     }
 
     fn drop_new_fields(&mut self, code: u64, count: Field, fields: &[Field]) {
-        let known = METADATA_FIELDS
-            .iter()
-            .find(|known| known.0 == code && known.1 < fields.len());
+        let known = METADATA_FIELDS.iter().find(|known| known.0 == code && known.1 < fields.len());
         if let (Some(&(_, known)), Some(last)) = (known, fields.last()) {
             let kept = &fields[known - 1];
-            self.patches.push(Field {
-                value: known as u64,
-                ..count
-            });
-            self.patches.push(Field {
-                value: kept.value,
-                bits: kept.bits.start..last.bits.end,
-            });
+            self.patches.push(Field { value: known as u64, ..count });
+            self.patches.push(Field { value: kept.value, bits: kept.bits.start..last.bits.end });
         }
     }
 }
 
 /// The producer reads like `LLVM23.1.3`.
 fn is_newer(producer: &[u64]) -> bool {
-    let producer: String = producer
-        .iter()
-        .map(|&code| char::from(code as u8))
-        .collect();
+    let producer: String = producer.iter().map(|&code| char::from(code as u8)).collect();
     let major = producer
         .strip_prefix("LLVM")
         .and_then(|version| version.split('.').next()?.parse::<u32>().ok());

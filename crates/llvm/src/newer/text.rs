@@ -3,23 +3,10 @@
 /// The data layout is among the first lines.
 const HEAD: usize = 1 << 16;
 
-const FAST_MATH: &[&[u8]] = &[
-    b"fast",
-    b"reassoc",
-    b"nnan",
-    b"ninf",
-    b"nsz",
-    b"arcp",
-    b"contract",
-    b"afn",
-];
-const NEW_ATTRIBUTES: &[&[u8]] = &[
-    b"dead_on_return",
-    b"denormal_fpenv",
-    b"nooutline",
-    b"flatten",
-    b"noipa",
-];
+const FAST_MATH: &[&[u8]] =
+    &[b"fast", b"reassoc", b"nnan", b"ninf", b"nsz", b"arcp", b"contract", b"afn"];
+const NEW_ATTRIBUTES: &[&[u8]] =
+    &[b"dead_on_return", b"denormal_fpenv", b"nooutline", b"flatten", b"noipa"];
 
 /// A binary floating-point format.
 #[derive(Clone, Copy)]
@@ -28,18 +15,13 @@ struct Format {
     fraction: u32,
 }
 
-const DOUBLE: Format = Format {
-    exponent: 11,
-    fraction: 52,
-};
+const DOUBLE: Format = Format { exponent: 11, fraction: 52 };
 
 /// None unless the data layout shows that LLVM 23 wrote a shader.
 pub(super) fn respell(input: &[u8]) -> Option<Vec<u8>> {
     let mut lines = input[..input.len().min(HEAD)].split(|&byte| byte == b'\n');
     let layout = lines.find(|line| line.trim_ascii_start().starts_with(b"target datalayout"))?;
-    layout
-        .split(|&byte| matches!(byte, b'-' | b'"'))
-        .find(|&rule| rule == b"ve")?;
+    layout.split(|&byte| matches!(byte, b'-' | b'"')).find(|&rule| rule == b"ve")?;
 
     let (mut output, mut rest) = (Vec::with_capacity(input.len()), input);
     // A literal has the type that was named last.
@@ -49,24 +31,9 @@ pub(super) fn respell(input: &[u8]) -> Option<Vec<u8>> {
         rest = after;
         let is_label = rest.starts_with(b":");
         match word {
-            b"half" => {
-                format = Format {
-                    exponent: 5,
-                    fraction: 10,
-                }
-            }
-            b"bfloat" => {
-                format = Format {
-                    exponent: 8,
-                    fraction: 7,
-                }
-            }
-            b"float" => {
-                format = Format {
-                    exponent: 8,
-                    fraction: 23,
-                }
-            }
+            b"half" => format = Format { exponent: 5, fraction: 10 },
+            b"bfloat" => format = Format { exponent: 8, fraction: 7 },
+            b"float" => format = Format { exponent: 8, fraction: 23 },
             b"double" => format = DOUBLE,
             _ if in_conversion && FAST_MATH.contains(&word) => continue,
             _ if NEW_ATTRIBUTES.contains(&word) && !is_label => {
@@ -120,13 +87,8 @@ impl Format {
             return u64::from_str_radix(digits, 16).ok();
         }
         let mut payload = || {
-            u64::from_str_radix(
-                str::from_utf8(take_argument(rest)?)
-                    .ok()?
-                    .strip_prefix("0x")?,
-                16,
-            )
-            .ok()
+            u64::from_str_radix(str::from_utf8(take_argument(rest)?).ok()?.strip_prefix("0x")?, 16)
+                .ok()
         };
         let (size, quiet) = (word.strip_prefix(['+', '-']), 1 << (self.fraction - 1));
         let bits = match (size, size.unwrap_or(word)) {
@@ -155,9 +117,7 @@ impl Format {
                 let least = 2 - (1 << (self.exponent - 1));
                 let power = ((value.to_bits() >> 52) as i32 - 1023).max(least);
                 let steps = (value * 2f64.powi(fraction as i32 - power)).round_ties_even() as u64;
-                (((power - least) as u64) << fraction)
-                    .saturating_add(steps)
-                    .min(self.infinity())
+                (((power - least) as u64) << fraction).saturating_add(steps).min(self.infinity())
             }
         })
     }
@@ -183,12 +143,7 @@ mod tests {
     fn respelled(line: &str) -> String {
         let text =
             super::respell(format!("target datalayout = \"e-ve\"\r\n{line}").as_bytes()).unwrap();
-        String::from_utf8(text)
-            .unwrap()
-            .lines()
-            .nth(1)
-            .unwrap()
-            .into()
+        String::from_utf8(text).unwrap().lines().nth(1).unwrap().into()
     }
 
     #[test]

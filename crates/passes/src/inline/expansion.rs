@@ -115,11 +115,7 @@ impl Expansion {
 
     /// Makes each phi name the blocks in which its parents now end.
     fn name_phi_parents(&self, func: &mut Function) {
-        let phis = self
-            .callee
-            .layout
-            .iter()
-            .flat_map(|&block| self.callee.phis(block));
+        let phis = self.callee.layout.iter().flat_map(|&block| self.callee.phis(block));
         for (phi, copy) in phis.filter_map(|&phi| Some((phi, self.values[phi]?.inst()?))) {
             let old = self.callee.insts.operands(phi);
             for (old, new) in old.iter().zip(func.insts.operands_mut(copy)) {
@@ -146,12 +142,7 @@ impl Expansion {
             return Ok(argument);
         }
         let pointer = builder.type_of(argument)?;
-        let declared = self
-            .callee
-            .insts
-            .operands(param)
-            .first()
-            .and_then(|operand| operand.ty());
+        let declared = self.callee.insts.operands(param).first().and_then(|operand| operand.ty());
         let ty = builder.module.pointee(pointer).or(declared);
         let ty = ty.ok_or_else(|| Error::invalid("a byval parameter has no type"))?;
         let copy = crate::promote::new_variable(builder, pointer, ty);
@@ -164,11 +155,8 @@ impl Expansion {
     /// Makes every block and instruction first, since phis and branches refer forwards.
     fn reserve(&mut self, builder: &mut Builder<'_>) {
         for (index, &block) in self.callee.layout.iter().enumerate() {
-            self.blocks[block] = Some(if index == 0 {
-                builder.block()
-            } else {
-                builder.new_block()
-            });
+            self.blocks[block] =
+                Some(if index == 0 { builder.block() } else { builder.new_block() });
         }
         for inst in self.callee.body() {
             self.values[inst] = match self.callee.insts.op(inst) {
@@ -205,14 +193,11 @@ impl Expansion {
         let token = std::mem::replace(&mut self.last_token, given.flatten());
         if matches!(op, Op::Return | Op::ReturnValue) {
             let parent = builder.block();
-            self.returns
-                .extend(operands.iter().flat_map(|&value| [value, parent.into()]));
+            self.returns.extend(operands.iter().flat_map(|&value| [value, parent.into()]));
             builder.branch(self.after);
             return None;
         }
-        let copy = self.values[inst]
-            .filter(|&value| Some(value) != self.call.token)?
-            .inst()?;
+        let copy = self.values[inst].filter(|&value| Some(value) != self.call.token)?.inst()?;
         let is_located = self.locate(builder, inst, copy);
         let callee = super::callee(builder.module, &self.callee, inst).filter(|&func| picked[func]);
         if callee.is_none() {
@@ -221,16 +206,8 @@ impl Expansion {
         let insts = &mut builder.func.insts;
         insts.set_operands(copy, &operands);
         insts.set_name(copy, self.callee.insts.name(inst));
-        self.callee
-            .insts
-            .decorations(inst)
-            .for_each(|decor| insts.add_decoration(copy, decor));
-        Some(Call {
-            inst: copy,
-            callee: callee?,
-            token: token.or(self.call.token),
-            is_located,
-        })
+        self.callee.insts.decorations(inst).for_each(|decor| insts.add_decoration(copy, decor));
+        Some(Call { inst: copy, callee: callee?, token: token.or(self.call.token), is_located })
     }
 
     /// Gives `copy` the location of `inst` under that of the call, if both have one.

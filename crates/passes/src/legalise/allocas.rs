@@ -37,10 +37,7 @@ fn array_variable(module: &mut Module, func: &mut Function, alloca: Inst) -> Opt
     let pointer = module.pointer_type(class, array);
     let insts = &mut func.insts;
     let variable = insts.push(Op::Variable, Some(pointer), &operands![class.0]);
-    if let Some(alignment) = insts
-        .decoration(alloca, Decoration::Alignment)
-        .map(<[_]>::to_vec)
-    {
+    if let Some(alignment) = insts.decoration(alloca, Decoration::Alignment).map(<[_]>::to_vec) {
         insts.decorate(variable, Decoration::Alignment, &alignment);
         insts.retain_decorations(alloca, |decor| decor.kind != Decoration::Alignment);
     }
@@ -53,22 +50,12 @@ fn array_variable(module: &mut Module, func: &mut Function, alloca: Inst) -> Opt
 pub fn keep_distinct(builder: &mut Builder<'_>) -> Result<()> {
     for inst in outliving(builder.module, builder.func) {
         let pointer = builder.type_of(inst.into())?;
-        let named = builder
-            .func
-            .insts
-            .operands(inst)
-            .iter()
-            .find_map(|operand| operand.ty());
+        let named = builder.func.insts.operands(inst).iter().find_map(|operand| operand.ty());
         let ty = named
             .or(builder.module.pointee(pointer))
             .ok_or_else(|| Error::invalid("a variable has no type"))?;
         let count = builder.module.const_u32(1);
-        builder.func.insts.replace(
-            inst,
-            Llvm::DynamicAlloca,
-            Some(pointer),
-            &operands![ty, count],
-        );
+        builder.func.insts.replace(inst, Llvm::DynamicAlloca, Some(pointer), &operands![ty, count]);
     }
     Ok(())
 }
@@ -76,24 +63,17 @@ pub fn keep_distinct(builder: &mut Builder<'_>) -> Result<()> {
 /// The variables in loops whose address is kept or goes round, and whose life nothing ends.
 fn outliving(module: &Module, func: &Function) -> Vec<Inst> {
     let mut position = SecondaryMap::<Block, usize>::new();
-    func.layout
-        .iter()
-        .zip(0..)
-        .for_each(|(&block, index)| position[block] = index);
+    func.layout.iter().zip(0..).for_each(|(&block, index)| position[block] = index);
     let mut variables = repeated_variables(func, &position);
     if variables.is_empty() {
         return variables;
     }
     let mut carried = Vec::new();
     for &block in &func.layout {
-        let edges = func
-            .phis(block)
-            .iter()
-            .flat_map(|&phi| func.insts.operands(phi).chunks_exact(2));
+        let edges =
+            func.phis(block).iter().flat_map(|&phi| func.insts.operands(phi).chunks_exact(2));
         let back = edges.filter(|edge| {
-            edge[1]
-                .block()
-                .is_some_and(|parent| position[parent] >= position[block])
+            edge[1].block().is_some_and(|parent| position[parent] >= position[block])
         });
         carried.extend(back.filter_map(|edge| edge[0].inst()));
     }
@@ -108,10 +88,8 @@ fn repeated_variables(func: &Function, position: &SecondaryMap<Block, usize>) ->
     let (mut reaches_back, mut restores) = (usize::MAX, false);
     for &block in func.layout.iter().rev() {
         restores &= reaches_back <= position[block];
-        reaches_back = func
-            .successors(block)
-            .map(|next| position[next])
-            .fold(reaches_back, usize::min);
+        reaches_back =
+            func.successors(block).map(|next| position[next]).fold(reaches_back, usize::min);
         if reaches_back > position[block] {
             continue;
         }

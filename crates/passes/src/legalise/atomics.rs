@@ -18,11 +18,7 @@ pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> boo
         |width| width < WORD && !(width == 16 && target.allows(Extension::SPV_INTEL_16bit_atomics));
     match module.kind(ty) {
         _ if target.shader || !is_core => false,
-        TypeKind::Int { width, .. }
-        | TypeKind::Float {
-            width,
-            encoding: None,
-        } => lacks(width),
+        TypeKind::Int { width, .. } | TypeKind::Float { width, encoding: None } => lacks(width),
         TypeKind::Pointer { .. } | TypeKind::Vector { .. } => true,
         _ => false,
     }
@@ -35,11 +31,7 @@ pub fn named_pointer(module: &Module, func: &Function, inst: Inst) -> Option<Val
         return None;
     };
     let class = module.storage_class(func.type_of(module, named)?)?;
-    matches!(
-        class,
-        StorageClass::CrossWorkgroup | StorageClass::Workgroup
-    )
-    .then_some(named)
+    matches!(class, StorageClass::CrossWorkgroup | StorageClass::Workgroup).then_some(named)
 }
 
 /// Replaces `cmpxchg`, whose result also says whether it matched.
@@ -55,9 +47,7 @@ pub fn compare_exchange(c: &mut Code<'_, '_>, inst: Inst) -> Result<Value> {
 
 /// Replaces an `atomicrmw` that has no core instruction.
 pub fn read_modify_write(c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
-    let Instruction {
-        op, mut operands, ..
-    } = c.func.insts.get(inst);
+    let Instruction { op, mut operands, .. } = c.func.insts.get(inst);
     let ty = c.ty(inst.into());
     let Some(native) = float_instruction(c, op, ty) else {
         return through_cell(c, inst);
@@ -74,22 +64,14 @@ fn float_instruction(c: &Code<'_, '_>, op: Op, ty: Type) -> Option<Op> {
         return None;
     };
     let (native, extension) = match op {
-        Llvm::AtomicFMax => (
-            Op::AtomicFMaxEXT,
-            Extension::SPV_EXT_shader_atomic_float_min_max,
-        ),
-        Llvm::AtomicFMin => (
-            Op::AtomicFMinEXT,
-            Extension::SPV_EXT_shader_atomic_float_min_max,
-        ),
-        Llvm::AtomicFAdd | Llvm::AtomicFSub if width == 16 => (
-            Op::AtomicFAddEXT,
-            Extension::SPV_EXT_shader_atomic_float16_add,
-        ),
-        Llvm::AtomicFAdd | Llvm::AtomicFSub => (
-            Op::AtomicFAddEXT,
-            Extension::SPV_EXT_shader_atomic_float_add,
-        ),
+        Llvm::AtomicFMax => (Op::AtomicFMaxEXT, Extension::SPV_EXT_shader_atomic_float_min_max),
+        Llvm::AtomicFMin => (Op::AtomicFMinEXT, Extension::SPV_EXT_shader_atomic_float_min_max),
+        Llvm::AtomicFAdd | Llvm::AtomicFSub if width == 16 => {
+            (Op::AtomicFAddEXT, Extension::SPV_EXT_shader_atomic_float16_add)
+        }
+        Llvm::AtomicFAdd | Llvm::AtomicFSub => {
+            (Op::AtomicFAddEXT, Extension::SPV_EXT_shader_atomic_float_add)
+        }
         _ => return None,
     };
     // A shader cannot see a float as a word, and other encodings need an extension in any case.
@@ -99,43 +81,26 @@ fn float_instruction(c: &Code<'_, '_>, op: Op, ty: Type) -> Option<Op> {
 /// Does what an atomic instruction does, on the word that holds its value.
 pub fn through_cell(c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
     let Instruction { op, ty, operands } = c.func.insts.get(inst);
-    let arguments: Values = operands
-        .iter()
-        .filter_map(|operand| operand.value())
-        .collect();
+    let arguments: Values = operands.iter().filter_map(|operand| operand.value()).collect();
     let (scope, semantics) = (operands.value(1)?, operands.value(2)?);
     let ty = match ty {
         Some(ty) => ty,
         None => c.type_of(operands.value(3)?)?,
     };
     let cell = Cell::around(c, operands.value(0)?, ty)?;
-    let moves_only = matches!(
-        op,
-        Op::AtomicStore | Op::AtomicExchange | Op::AtomicCompareExchange
-    );
+    let moves_only = matches!(op, Op::AtomicStore | Op::AtomicExchange | Op::AtomicCompareExchange);
     let word = if op == Op::AtomicLoad || moves_only && cell.shift.is_none() {
-        let data_from = if op == Op::AtomicCompareExchange {
-            4
-        } else {
-            3
-        };
+        let data_from = if op == Op::AtomicCompareExchange { 4 } else { 3 };
         let mut operands = operands;
         operands[0] = cell.pointer.into();
         for (operand, &data) in operands.iter_mut().zip(&arguments).skip(data_from) {
             *operand = cell.bits(c, data).into();
         }
-        c.append(op, (op != Op::AtomicStore).then_some(cell.word), &operands)
-            .into()
+        c.append(op, (op != Op::AtomicStore).then_some(cell.word), &operands).into()
     } else {
-        cell.update(c, scope, semantics, |c, old| {
-            updated(c, op, old, &arguments[3..])
-        })?
+        cell.update(c, scope, semantics, |c, old| updated(c, op, old, &arguments[3..]))?
     };
-    Ok(if op == Op::AtomicStore {
-        Rewrite::Remove
-    } else {
-        Rewrite::Replace(cell.read(c, word))
-    })
+    Ok(if op == Op::AtomicStore { Rewrite::Remove } else { Rewrite::Replace(cell.read(c, word)) })
 }
 
 /// What `op` leaves in memory.
@@ -187,10 +152,7 @@ fn updated(c: &mut Code<'_, '_>, op: Op, old: Value, data: &[Value]) -> Result<V
             }
         }
         _ => {
-            return Err(Error::invalid(format!(
-                "{} has the wrong operands",
-                op.describe()
-            )));
+            return Err(Error::invalid(format!("{} has the wrong operands", op.describe())));
         }
     })
 }
@@ -226,13 +188,7 @@ impl Cell {
         if !c.target.shader {
             pointer = c.pointer_to(pointer, word)?;
         }
-        Ok(Cell {
-            ty,
-            bits,
-            word,
-            pointer,
-            shift,
-        })
+        Ok(Cell { ty, bits, word, pointer, shift })
     }
 
     fn bits(&self, c: &mut Code<'_, '_>, value: Value) -> Value {

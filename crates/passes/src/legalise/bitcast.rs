@@ -21,11 +21,7 @@ impl Code<'_, '_> {
             });
             let moved: Vec<_> = moved.collect();
             let joined = moved.into_iter().fold(None, |low, (piece, shift)| {
-                let piece = if shift == 0 {
-                    piece
-                } else {
-                    self.shl(piece, shift)
-                };
+                let piece = if shift == 0 { piece } else { self.shl(piece, shift) };
                 Some(low.map_or(piece, |low| self.or(low, piece)))
             });
             joined.unwrap_or_else(|| self.module.const_zero(ty))
@@ -34,29 +30,19 @@ impl Code<'_, '_> {
     }
 
     fn lshr_by(&mut self, value: Value, amount: u64) -> Value {
-        if amount == 0 {
-            value
-        } else {
-            self.lshr(value, amount as u32)
-        }
+        if amount == 0 { value } else { self.lshr(value, amount as u32) }
     }
 
     /// The lanes of `value` as integers.
     pub fn pieces(&mut self, value: Value) -> Values {
-        self.lanes(value)
-            .into_iter()
-            .map(|lane| self.bits(lane))
-            .collect()
+        self.lanes(value).into_iter().map(|lane| self.bits(lane)).collect()
     }
 
     /// The value of type `ty` with the bits of these integers.
     pub fn join(&mut self, ty: Type, pieces: &[Value]) -> Value {
         let element = self.module.scalar_of(ty);
         let lanes = self.repack(pieces, self.width_of(ty), self.len(ty));
-        let lanes: Values = lanes
-            .into_iter()
-            .map(|bits| self.with_bits(element, bits))
-            .collect();
+        let lanes: Values = lanes.into_iter().map(|bits| self.with_bits(element, bits)).collect();
         self.assemble(ty, &lanes)
     }
 
@@ -66,9 +52,8 @@ impl Code<'_, '_> {
         let is_pointer = |ty| self.module.scalar_width(ty).is_none();
         if is_pointer(from) && is_pointer(ty) {
             let lanes = self.lanes(value).into_iter();
-            let lanes: Values = lanes
-                .map(|lane| self.make(Op::Bitcast, element, &[lane]))
-                .collect();
+            let lanes: Values =
+                lanes.map(|lane| self.make(Op::Bitcast, element, &[lane])).collect();
             return self.assemble(ty, &lanes);
         }
         let pieces = self.pieces(value);

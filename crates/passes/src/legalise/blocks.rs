@@ -30,10 +30,7 @@ struct Edges {
 }
 
 fn survey_edges(func: &Function) -> Edges {
-    let mut edges = Edges {
-        in_order: true,
-        repeated: false,
-    };
+    let mut edges = Edges { in_order: true, repeated: false };
     let mut last_parent = SecondaryMap::<Block, Option<Block>>::with_capacity(func.blocks.len());
     for &block in &func.layout {
         edges.in_order &= last_parent[block].is_some() || func.entry() == Some(block);
@@ -61,23 +58,19 @@ fn reorder(builder: &mut Builder<'_>) {
         }
         let start = func.layout.len();
         let above = std::iter::successors(Some(block), |&block| dominators.parent(block));
-        func.layout
-            .extend(above.take_while(|&block| placed.insert(block)));
+        func.layout.extend(above.take_while(|&block| placed.insert(block)));
         func.layout[start..].reverse();
     }
     // A debug record may name a value that does not dominate it.
     let types = |inst| Some((inst, func.insts.ty(inst)?));
-    let lost: SecondaryMap<Inst, Option<Value>> = (dead.iter().filter_map(types))
-        .map(|(inst, ty)| (inst, Some(module.undef(ty))))
-        .collect();
+    let lost: SecondaryMap<Inst, Option<Value>> =
+        (dead.iter().filter_map(types)).map(|(inst, ty)| (inst, Some(module.undef(ty)))).collect();
     func.substitute(|value| value.inst().and_then(|inst| lost[inst]).unwrap_or(value));
 }
 
 /// Keeps of a dead block only a plain branch. LLVM lets the rest use values in any order.
 fn leave_stub(func: &mut Function, block: Block) {
-    let branch = func
-        .terminator(block)
-        .filter(|&last| func.insts.op(last) == Op::Branch);
+    let branch = func.terminator(block).filter(|&last| func.insts.op(last) == Op::Branch);
     let last = branch.unwrap_or_else(|| func.insts.push(Op::Unreachable, None, &[]));
     func.blocks[block].insts = vec![last];
     func.layout.push(block);
@@ -87,42 +80,31 @@ fn leave_stub(func: &mut Function, block: Block) {
 fn prune_edges(func: &mut Function) {
     let (mut live, mut parents) = (EntitySet::new(), EntitySet::new());
     live.extend(func.layout.iter().copied());
-    parents.extend(
-        live.iter()
-            .filter(|&block| func.successors(block).next().is_some()),
-    );
-    let Function {
-        layout,
-        blocks,
-        insts,
-        ..
-    } = func;
+    parents.extend(live.iter().filter(|&block| func.successors(block).next().is_some()));
+    let Function { layout, blocks, insts, .. } = func;
     let mut named_by = SecondaryMap::<Block, Option<Inst>>::new();
     for &block in layout.iter() {
-        blocks[block]
-            .insts
-            .retain(|&inst| match (insts.op(inst), insts.operands(inst)) {
-                (Op::Phi, pairs) => {
-                    let mut is_new = |parent| {
-                        parents.contains(parent) && named_by[parent].replace(inst) != Some(inst)
-                    };
-                    let kept = pairs
-                        .chunks_exact(2)
-                        .filter(|pair| pair[1].block().is_some_and(&mut is_new));
-                    let kept: OperandList = kept.flatten().copied().collect();
-                    insts.set_operands(inst, &kept);
-                    true
-                }
-                (Op::BranchConditional, &[_, yes, no, ..]) if yes == no => {
-                    insts.replace(inst, Op::Branch, None, &[yes]);
-                    true
-                }
-                (Op::LoopMerge | Op::SelectionMerge, operands) => operands
-                    .iter()
-                    .filter_map(|operand| operand.block())
-                    .all(|block| live.contains(block)),
-                _ => true,
-            });
+        blocks[block].insts.retain(|&inst| match (insts.op(inst), insts.operands(inst)) {
+            (Op::Phi, pairs) => {
+                let mut is_new = |parent| {
+                    parents.contains(parent) && named_by[parent].replace(inst) != Some(inst)
+                };
+                let kept =
+                    pairs.chunks_exact(2).filter(|pair| pair[1].block().is_some_and(&mut is_new));
+                let kept: OperandList = kept.flatten().copied().collect();
+                insts.set_operands(inst, &kept);
+                true
+            }
+            (Op::BranchConditional, &[_, yes, no, ..]) if yes == no => {
+                insts.replace(inst, Op::Branch, None, &[yes]);
+                true
+            }
+            (Op::LoopMerge | Op::SelectionMerge, operands) => operands
+                .iter()
+                .filter_map(|operand| operand.block())
+                .all(|block| live.contains(block)),
+            _ => true,
+        });
     }
 }
 
@@ -131,11 +113,7 @@ pub fn is_variable(op: Op) -> bool {
 }
 
 fn leading_variables(func: &Function, block: Block) -> usize {
-    func.blocks[block]
-        .insts
-        .iter()
-        .take_while(|&&inst| is_variable(func.insts.op(inst)))
-        .count()
+    func.blocks[block].insts.iter().take_while(|&&inst| is_variable(func.insts.op(inst))).count()
 }
 
 /// Puts `code` at the start of a function, but for the variables.
@@ -151,27 +129,15 @@ fn hoist_variables(builder: &mut Builder<'_>) -> Result<()> {
     let all = (func.body().map(|inst| func.insts.op(inst)))
         .filter(|&op| is_variable(op) || op == Llvm::DynamicAlloca)
         .count();
-    if func
-        .entry()
-        .is_none_or(|entry| leading_variables(func, entry) == all)
-    {
+    if func.entry().is_none_or(|entry| leading_variables(func, entry) == all) {
         return Ok(());
     }
     allocas::size_by_constants(builder);
     allocas::keep_distinct(builder)?;
-    let Function {
-        layout,
-        blocks,
-        insts,
-        ..
-    } = &mut *builder.func;
+    let Function { layout, blocks, insts, .. } = &mut *builder.func;
     let mut variables = Vec::new();
     for &block in layout.iter() {
-        variables.extend(
-            blocks[block]
-                .insts
-                .extract_if(.., |inst| is_variable(insts.op(*inst))),
-        );
+        variables.extend(blocks[block].insts.extract_if(.., |inst| is_variable(insts.op(*inst))));
     }
     insert_after_variables(builder.func, variables);
     Ok(())

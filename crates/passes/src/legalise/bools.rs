@@ -99,9 +99,7 @@ pub fn access(c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
 
 /// Gives each boolean selector or index an integer type. As an offset, `true` is -1.
 pub fn index(c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
-    let Instruction {
-        op, mut operands, ..
-    } = c.func.insts.get(inst);
+    let Instruction { op, mut operands, .. } = c.func.insts.get(inst);
     let (first, signed) = match op {
         Op::Switch => (0, false),
         Op::VectorExtractDynamic => (1, false),

@@ -46,20 +46,13 @@ pub fn rewrite(
     let before = module.functions[&func].insts.len();
     let mut head = None;
     module.rewrite(func, |builder, inst| {
-        let (op, start) = (
-            builder.func.insts.op(inst),
-            *head.get_or_insert(builder.block()),
-        );
+        let (op, start) = (builder.func.insts.op(inst), *head.get_or_insert(builder.block()));
         if op.is_terminator() {
             head = None;
         } else if op == Op::LoopMerge && start != builder.block() {
             return Ok(return_to_header(builder, inst, start));
         }
-        let mut code = Code {
-            builder,
-            target,
-            before,
-        };
+        let mut code = Code { builder, target, before };
         let outcome = visit(&mut code, inst)?;
         code.reserve(0)?;
         Ok(outcome)
@@ -117,11 +110,7 @@ macro_rules! shorthands {
 impl<'a, 'm> Code<'a, 'm> {
     pub fn new(builder: &'a mut Builder<'m>, target: &'a Target<'a>) -> Self {
         let before = builder.func.insts.len();
-        Code {
-            builder,
-            target,
-            before,
-        }
+        Code { builder, target, before }
     }
 
     /// Refuses to go on if `count` more instructions would be too many.
@@ -132,15 +121,12 @@ impl<'a, 'm> Code<'a, 'm> {
 
     /// The type of a value. What has none is taken for `void`, which the writer then refuses.
     pub fn ty(&mut self, value: Value) -> Type {
-        self.type_of(value)
-            .unwrap_or_else(|_| self.module.void_type())
+        self.type_of(value).unwrap_or_else(|_| self.module.void_type())
     }
 
     /// The width of each lane of a type; a pointer's too.
     pub fn width_of(&self, ty: Type) -> u32 {
-        self.module
-            .scalar_width(ty)
-            .unwrap_or(self.module.pointer_bits())
+        self.module.scalar_width(ty).unwrap_or(self.module.pointer_bits())
     }
 
     pub fn width(&mut self, value: Value) -> u32 {
@@ -185,15 +171,13 @@ impl<'a, 'm> Code<'a, 'm> {
     pub fn op(&mut self, op: Op, left: Value, right: impl Right) -> Value {
         let ty = self.ty(left);
         let right = right.typed(self.module, ty);
-        self.fold(op, ty, left, right)
-            .unwrap_or_else(|| self.make(op, ty, &[left, right]))
+        self.fold(op, ty, left, right).unwrap_or_else(|| self.make(op, ty, &[left, right]))
     }
 
     /// A comparison.
     pub fn test(&mut self, op: Op, left: Value, right: impl Right) -> Value {
         let (ty, right) = (self.ints_like(left, 1), self.number(left, right));
-        self.fold(op, ty, left, right)
-            .unwrap_or_else(|| self.make(op, ty, &[left, right]))
+        self.fold(op, ty, left, right).unwrap_or_else(|| self.make(op, ty, &[left, right]))
     }
 
     shorthands!(op: add = IAdd, sub = ISub, mul = IMul, and = BitwiseAnd, or = BitwiseOr,
@@ -210,11 +194,7 @@ impl<'a, 'm> Code<'a, 'm> {
 
     /// A right shift that keeps the sign if `signed`.
     pub fn shr(&mut self, value: Value, amount: impl Right, signed: bool) -> Value {
-        if signed {
-            self.ashr(value, amount)
-        } else {
-            self.lshr(value, amount)
-        }
+        if signed { self.ashr(value, amount) } else { self.lshr(value, amount) }
     }
 
     /// `condition ? yes : no`.

@@ -12,10 +12,7 @@ const DEEPEST_CALL: usize = 16;
 
 /// The values of `func` that may be kept, or that one of those or of `known` is computed from.
 pub fn kept(module: &Module, func: &Function, known: Vec<Inst>) -> EntitySet<Inst> {
-    let mut search = Search {
-        module,
-        callees: FxHashMap::default(),
-    };
+    let mut search = Search { module, callees: FxHashMap::default() };
     search.kept(func, known, 0)
 }
 
@@ -29,9 +26,7 @@ impl Search<'_> {
     fn kept(&mut self, func: &Function, mut pending: Vec<Inst>, depth: usize) -> EntitySet<Inst> {
         for inst in func.body() {
             let (op, operands) = (func.insts.op(inst), func.insts.operands(inst));
-            let callee = operands
-                .first()
-                .and_then(|it| self.module.as_func(it.value()?));
+            let callee = operands.first().and_then(|it| self.module.as_func(it.value()?));
             for (index, operand) in operands.iter().enumerate() {
                 let is_kept = match op {
                     Op::FunctionCall => {
@@ -86,8 +81,5 @@ fn hands_on(op: Op) -> bool {
     is_chain(op)
         || op.is_ir_only()
         || matches!(op, Op::Select | Op::Phi)
-        || matches!(
-            class_of(op),
-            Some(Arithmetic | Bit | Composite | Conversion)
-        )
+        || matches!(class_of(op), Some(Arithmetic | Bit | Composite | Conversion))
 }

@@ -47,9 +47,7 @@ impl Code<'_, '_> {
         let state: Values = phis.iter().copied().map(Value::Inst).collect();
         let ((next, again), latch) = (body(self, &state)?, self.block());
         for ((&phi, &first), &next) in phis.iter().zip(first).zip(&next) {
-            self.func
-                .insts
-                .set_operands(phi, &operands![first, before, next, latch]);
+            self.func.insts.set_operands(phi, &operands![first, before, next, latch]);
         }
         self.branch_if(again, head, after);
         self.start_block(after);
@@ -92,11 +90,7 @@ impl Code<'_, '_> {
         body: impl FnOnce(&mut Self, Value) -> Result<()>,
     ) -> Result<()> {
         let zero = self.number(count, 0);
-        let (first, last) = if downwards {
-            (count, zero)
-        } else {
-            (zero, count)
-        };
+        let (first, last) = if downwards { (count, zero) } else { (zero, count) };
         let step = |c: &mut Self, state: &[Value]| {
             let next = c.op(if downwards { Op::ISub } else { Op::IAdd }, state[0], 1);
             body(c, if downwards { next } else { state[0] })?;

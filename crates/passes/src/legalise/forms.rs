@@ -82,37 +82,29 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
         Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
             (is_bool(type_of(operands.last()?)), Fault::BoolIndex)
         }
-        _ if is_chain(op) => (
-            operands.iter().skip(1).any(|index| is_bool(type_of(index))),
-            Fault::BoolIndex,
-        ),
+        _ if is_chain(op) => {
+            (operands.iter().skip(1).any(|index| is_bool(type_of(index))), Fault::BoolIndex)
+        }
         Op::Select if matches!(module.kind(func.insts.ty(inst)?), TypeKind::Other(_)) => {
             (!target.shader, Fault::OpaqueSelect)
         }
         Op::Select if !target.has_version(Version::V1_4) => {
             let is_composite = module.member_count(func.insts.ty(inst)?).is_some();
-            (
-                is_composite && module.vector_len(operand_type(0)?).is_none(),
-                Fault::WholeSelect,
-            )
+            (is_composite && module.vector_len(operand_type(0)?).is_none(), Fault::WholeSelect)
         }
         Op::Ordered | Op::Unordered => (target.shader, Fault::Ordering),
         Llvm::AddrSpaceCast => (true, Fault::ClassCast),
         _ if op.set() == InstSet::OpenCl => {
             let is_long = !matches!(module.vector_len(func.insts.ty(inst)?)?, 2..=4 | 8 | 16);
-            (
-                is_long && !target.allows(Extension::SPV_INTEL_vector_compute),
-                Fault::LongVector,
-            )
+            (is_long && !target.allows(Extension::SPV_INTEL_vector_compute), Fault::LongVector)
         }
         _ if op.info()?.class == Class::Atomic => {
             let ty = func.insts.ty(inst).or_else(|| operand_type(3))?;
             match atomics::needs_cell(module, op, ty, target) {
                 true => (true, Fault::Atomic),
-                false => (
-                    atomics::named_pointer(module, func, inst).is_some(),
-                    Fault::GenericAtomic,
-                ),
+                false => {
+                    (atomics::named_pointer(module, func, inst).is_some(), Fault::GenericAtomic)
+                }
             }
         }
         _ => return None,
@@ -147,9 +139,7 @@ pub fn is_chain(op: Op) -> bool {
 
 /// Whether the host may have laid out what `pointer` points to.
 fn is_shared_memory(module: &Module, func: &Function, pointer: Value) -> bool {
-    let class = func
-        .type_of(module, pointer)
-        .and_then(|ty| module.storage_class(ty));
+    let class = func.type_of(module, pointer).and_then(|ty| module.storage_class(ty));
     !blocks::is_variable(func.definition(module, pointer).0)
         && class.is_some_and(|class| class != StorageClass::Function)
 }
@@ -175,8 +165,7 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
         Fault::WholeSelect => select_parts(c, value(0)?, value(1)?, value(2)?)?,
         Fault::OpaqueSelect => {
             let (yes, no) = (value(1)?, value(2)?);
-            c.when(value(0)?, Some(no), |_| Ok(Some(yes)))?
-                .unwrap_or(no)
+            c.when(value(0)?, Some(no), |_| Ok(Some(yes)))?.unwrap_or(no)
         }
         Fault::ClassCast => {
             let (ty, class) = (c.ty(inst.into()), c.class_of(inst.into())?);
@@ -187,11 +176,7 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
             let ty = c.ty(inst.into());
             let [left, right] = [value(0)?, value(1)?].map(|side| c.make(Op::IsNan, ty, &[side]));
             let unordered = c.op(Op::LogicalOr, left, right);
-            if op == Op::Ordered {
-                c.unary(Op::LogicalNot, unordered)
-            } else {
-                unordered
-            }
+            if op == Op::Ordered { c.unary(Op::LogicalNot, unordered) } else { unordered }
         }
     }))
 }
@@ -204,11 +189,7 @@ fn compare_pointers(c: &mut Code<'_, '_>, op: Op, left: Value, right: Value) -> 
     {
         let right = c.convert(Op::Bitcast, ty, right)?;
         return c.compare(
-            if op == Op::IEqual {
-                Op::PtrEqual
-            } else {
-                Op::PtrNotEqual
-            },
+            if op == Op::IEqual { Op::PtrEqual } else { Op::PtrNotEqual },
             left,
             right,
         );

@@ -37,23 +37,21 @@ pub fn expand(
         return Ok(());
     }
     helpers.caller = Some(func);
-    code::rewrite(module, func, target, |c, inst| {
-        match c.func.insts.op(inst) {
-            Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),
-            op if !is_intrinsic(op) => Ok(Rewrite::Keep),
-            Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
-            op if (Llvm::AtomicNand..=Llvm::AtomicUSubSat).contains(&op) => {
-                atomics::read_modify_write(c, inst)
-            }
-            op if target.shader && is_convergence(op) => Ok(Rewrite::Keep),
-            _ => {
-                let call = Call::take(c, inst);
-                let result = match helpers.call(c, &call)? {
-                    Some(result) => c.func.insts.ty(inst).map(|_| result),
-                    None => inline(c, &call)?,
-                };
-                Ok(result.map_or(Rewrite::Remove, Rewrite::Replace))
-            }
+    code::rewrite(module, func, target, |c, inst| match c.func.insts.op(inst) {
+        Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),
+        op if !is_intrinsic(op) => Ok(Rewrite::Keep),
+        Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
+        op if (Llvm::AtomicNand..=Llvm::AtomicUSubSat).contains(&op) => {
+            atomics::read_modify_write(c, inst)
+        }
+        op if target.shader && is_convergence(op) => Ok(Rewrite::Keep),
+        _ => {
+            let call = Call::take(c, inst);
+            let result = match helpers.call(c, &call)? {
+                Some(result) => c.func.insts.ty(inst).map(|_| result),
+                None => inline(c, &call)?,
+            };
+            Ok(result.map_or(Rewrite::Remove, Rewrite::Replace))
         }
     })
 }
@@ -89,27 +87,14 @@ impl Call {
     fn take(c: &mut Code<'_, '_>, inst: Inst) -> Call {
         let Instruction { op, operands, .. } = c.func.insts.get(inst);
         let approximate = c.func.insts.decoration(inst, Llvm::APPROXIMATE).is_some();
-        c.func
-            .insts
-            .retain_decorations(inst, |decor| decor.kind != Llvm::APPROXIMATE);
-        Call {
-            op,
-            ty: c.ty(inst.into()),
-            operands,
-            inst,
-            approximate,
-        }
+        c.func.insts.retain_decorations(inst, |decor| decor.kind != Llvm::APPROXIMATE);
+        Call { op, ty: c.ty(inst.into()), operands, inst, approximate }
     }
 
     /// The call of another intrinsic, with the same flags.
     fn with(&self, op: Op, ty: Type, arguments: &[Value]) -> Call {
         let operands = arguments.iter().copied().map(Operand::Value).collect();
-        Call {
-            op,
-            ty,
-            operands,
-            ..*self
-        }
+        Call { op, ty, operands, ..*self }
     }
 
     fn arg(&self, index: usize) -> Result<Value> {
@@ -127,20 +112,13 @@ impl Call {
 
     /// An argument that must be a constant.
     fn immediate(&self, c: &Code<'_, '_>, index: usize) -> Result<u32> {
-        let known = c
-            .module
-            .int_value(self.arg(index)?)
-            .and_then(|known| known.try_into().ok());
+        let known = c.module.int_value(self.arg(index)?).and_then(|known| known.try_into().ok());
         known.ok_or_else(|| self.refuse("with an operand that is not a small constant"))
     }
 
     /// The alignment of the `nth` pointer among the arguments, or 0.
     fn alignment(&self, nth: usize) -> u32 {
-        self.operands
-            .iter()
-            .filter_map(|operand| operand.word())
-            .nth(nth)
-            .unwrap_or(0)
+        self.operands.iter().filter_map(|operand| operand.word()).nth(nth).unwrap_or(0)
     }
 
     /// One instruction with the call's type and decorations.
@@ -150,10 +128,7 @@ impl Call {
     }
 
     fn refuse(&self, circumstance: &str) -> Error {
-        Error::unsupported(format!(
-            "{} has no translation {circumstance}",
-            self.op.describe()
-        ))
+        Error::unsupported(format!("{} has no translation {circumstance}", self.op.describe()))
     }
 }
 

@@ -33,9 +33,7 @@ impl Code<'_, '_> {
 
     pub fn lanes(&mut self, value: Value) -> Values {
         let ty = self.ty(value);
-        (0..self.len(ty))
-            .map(|index| self.lane(value, index))
-            .collect()
+        (0..self.len(ty)).map(|index| self.lane(value, index)).collect()
     }
 
     /// The value of type `ty` with these lanes.
@@ -95,8 +93,6 @@ impl Code<'_, '_> {
     /// The one of `choices` at `index`; `otherwise` past their end.
     pub fn pick(&mut self, choices: &[Value], index: Value, otherwise: Value) -> Value {
         let numbered = (0..).zip(choices);
-        numbered.fold(otherwise, |rest, (at, &choice)| {
-            self.choose_at(index, at, choice, rest)
-        })
+        numbered.fold(otherwise, |rest, (at, &choice)| self.choose_at(index, at, choice, rest))
     }
 }

@@ -18,16 +18,8 @@ pub struct Access {
 
 impl Access {
     pub fn new(align: u32, volatile: bool) -> Self {
-        let flags = if volatile {
-            MemoryAccess::Volatile.0
-        } else {
-            0
-        };
-        Access {
-            flags,
-            align,
-            rest: OperandList::new(),
-        }
+        let flags = if volatile { MemoryAccess::Volatile.0 } else { 0 };
+        Access { flags, align, rest: OperandList::new() }
     }
 
     /// Reads what follows the other operands of a load or store.
@@ -35,25 +27,14 @@ impl Access {
         let word = |index: usize| operands.get(index).and_then(|operand| operand.word());
         let mask = word(0).unwrap_or(0);
         let align = word(1).filter(|_| mask & MemoryAccess::Aligned.0 != 0);
-        let rest = operands
-            .iter()
-            .skip(1 + usize::from(align.is_some()))
-            .copied()
-            .collect();
-        Access {
-            flags: mask & !MemoryAccess::Aligned.0,
-            align: align.unwrap_or(0),
-            rest,
-        }
+        let rest = operands.iter().skip(1 + usize::from(align.is_some())).copied().collect();
+        Access { flags: mask & !MemoryAccess::Aligned.0, align: align.unwrap_or(0), rest }
     }
 
     /// The same access, any multiple of `offset` bytes further on.
     pub fn at(&self, offset: u64) -> Self {
         let most = 1 << offset.trailing_zeros().min(31);
-        Access {
-            align: self.align.clamp(1, most),
-            ..self.clone()
-        }
+        Access { align: self.align.clamp(1, most), ..self.clone() }
     }
 
     pub fn append_to(&self, operands: &mut OperandList) {
@@ -133,11 +114,7 @@ impl Code<'_, '_> {
     /// The address `bytes` further on.
     pub fn offset(&mut self, pointer: Value, bytes: u64) -> Result<Value> {
         let (byte, index) = (self.module.int_type(8), self.size(bytes));
-        if bytes == 0 {
-            Ok(pointer)
-        } else {
-            self.element(pointer, byte, index)
-        }
+        if bytes == 0 { Ok(pointer) } else { self.element(pointer, byte, index) }
     }
 
     pub fn load(&mut self, ty: Type, pointer: Value, access: &Access) -> Result<Value> {
@@ -183,9 +160,7 @@ impl Code<'_, '_> {
             return Ok(self.make(op, ty, &[pointer]));
         }
         if (from, to) == (StorageClass::Generic, StorageClass::UniformConstant) {
-            return Err(Error::invalid(
-                "Casts from generic address space to constant are illegal",
-            ));
+            return Err(Error::invalid("Casts from generic address space to constant are illegal"));
         }
         if self.definition(pointer).0 == Op::ConstantNull {
             return Ok(self.module.const_zero(ty));

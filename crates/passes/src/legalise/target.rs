@@ -13,11 +13,7 @@ impl<'a> Target<'a> {
     pub fn new(module: &Module, options: &'a ForwardOptions) -> Self {
         let most = options.max_version;
         let version = module.version.map_or(most, |asked| asked.min(most));
-        Target {
-            options,
-            shader: module.is_shader(),
-            version,
-        }
+        Target { options, shader: module.is_shader(), version }
     }
 
     /// The options list extensions for kernels only.

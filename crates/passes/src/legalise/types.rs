@@ -83,13 +83,7 @@ impl<'a> Scheme<'a> {
         }
         let holders = with_users(module, &replaced, |ty| module.member_type(ty, 0).is_some());
         let affected = with_users(module, &replaced, |ty| module.globals.ty(ty.0).is_none());
-        Scheme {
-            stage,
-            target,
-            forms,
-            holders,
-            affected,
-        }
+        Scheme { stage, target, forms, holders, affected }
     }
 
     fn replaces(&self, ty: Type) -> bool {
@@ -104,11 +98,8 @@ impl<'a> Scheme<'a> {
         wanted: impl Fn(Type) -> bool,
     ) -> bool {
         let operands = body.insts.operands(inst).iter();
-        let types = operands.filter_map(|operand| {
-            operand
-                .ty()
-                .or_else(|| body.type_of(module, operand.value()?))
-        });
+        let types = operands
+            .filter_map(|operand| operand.ty().or_else(|| body.type_of(module, operand.value()?)));
         types.chain(body.insts.ty(inst)).any(wanted)
     }
 
@@ -116,15 +107,9 @@ impl<'a> Scheme<'a> {
     fn functions(&self, module: &Module) -> Vec<Func> {
         let is_affected = |ty| self.affected.contains(ty);
         let changes = |body: &Function| {
-            body.body()
-                .any(|inst| Self::involves(module, body, inst, is_affected))
+            body.body().any(|inst| Self::involves(module, body, inst, is_affected))
         };
-        module
-            .functions
-            .iter()
-            .filter(|(_, body)| changes(body))
-            .map(|(&func, _)| func)
-            .collect()
+        module.functions.iter().filter(|(_, body)| changes(body)).map(|(&func, _)| func).collect()
     }
 }
 
@@ -135,10 +120,7 @@ fn form(
     ty: Type,
     layouts: &mut Layouts,
 ) -> Option<Form> {
-    let (lacks_int, lacks_vector) = (
-        target.lacks_int(module, ty),
-        target.lacks_vector(module, ty),
-    );
+    let (lacks_int, lacks_vector) = (target.lacks_int(module, ty), target.lacks_vector(module, ty));
     match (stage, module.kind(ty)) {
         (Stage::Storage, _) if target.shader => None,
         (Stage::Storage | Stage::Vectors, TypeKind::Array { .. }) => {
@@ -149,13 +131,8 @@ fn form(
         }
         (Stage::Vectors, TypeKind::Vector { len, .. }) if lacks_vector => Some(Form::Elements(len)),
         (Stage::Integers, TypeKind::Int { width: all, .. }) if lacks_int => {
-            let width = all
-                .next_power_of_two()
-                .clamp(if target.shader { 32 } else { 8 }, 64);
-            Some(Form::Words {
-                width,
-                count: all.div_ceil(width),
-            })
+            let width = all.next_power_of_two().clamp(if target.shader { 32 } else { 8 }, 64);
+            Some(Form::Words { width, count: all.div_ceil(width) })
         }
         _ => None,
     }
@@ -169,12 +146,7 @@ fn with_users(module: &Module, types: &[Type], follows: impl Fn(Type) -> bool) -
     }
     let mut users = SecondaryMap::<Type, Vec<Type>>::new();
     for user in module.globals.keys().map(Type).filter(|&ty| follows(ty)) {
-        for used in module
-            .globals
-            .operands(user.0)
-            .iter()
-            .filter_map(|operand| operand.ty())
-        {
+        for used in module.globals.operands(user.0).iter().filter_map(|operand| operand.ty()) {
             users[used].push(user);
         }
     }

@@ -35,11 +35,7 @@ pub(crate) fn new_variable(builder: &mut Builder<'_>, like: Type, content: Type)
         let pointer = builder.module.pointer_type(class, content);
         builder.create(Op::Variable, Some(pointer), &operands![class.0])
     } else {
-        builder.create(
-            Op::UntypedVariableKHR,
-            Some(like),
-            &operands![class.0, content],
-        )
+        builder.create(Op::UntypedVariableKHR, Some(like), &operands![class.0, content])
     }
 }
 
@@ -47,10 +43,9 @@ pub(crate) fn new_variable(builder: &mut Builder<'_>, like: Type, content: Type)
 fn variable(module: &Module, func: &Function, inst: Inst) -> Option<(Type, Option<Value>)> {
     let operand = |index: usize| func.insts.operands(inst).get(index).copied();
     match func.insts.op(inst) {
-        Op::Variable => Some((
-            module.pointee(func.insts.ty(inst)?)?,
-            operand(1).and_then(Operand::value),
-        )),
+        Op::Variable => {
+            Some((module.pointee(func.insts.ty(inst)?)?, operand(1).and_then(Operand::value)))
+        }
         Op::UntypedVariableKHR => Some((operand(1)?.ty()?, operand(2).and_then(Operand::value))),
         _ => None,
     }
@@ -73,8 +68,5 @@ pub(crate) fn is_volatile(memory_operands: &[Operand]) -> bool {
 }
 
 fn is_lifetime_marker(op: Op) -> bool {
-    matches!(
-        op,
-        Op::LifetimeStart | Op::LifetimeStop | Llvm::LifetimeStart | Llvm::LifetimeEnd
-    )
+    matches!(op, Op::LifetimeStart | Op::LifetimeStop | Llvm::LifetimeStart | Llvm::LifetimeEnd)
 }

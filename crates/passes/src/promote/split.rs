@@ -49,10 +49,8 @@ struct Splitter {
 pub fn split_variables(builder: &mut Builder<'_>) -> Result<bool> {
     let mut splitter = Splitter::default();
     let (module, func) = (&*builder.module, &*builder.func);
-    func.body()
-        .for_each(|inst| splitter.trace(module, func, inst));
-    func.body()
-        .for_each(|inst| splitter.check_uses(module, func, inst));
+    func.body().for_each(|inst| splitter.trace(module, func, inst));
+    func.body().for_each(|inst| splitter.check_uses(module, func, inst));
     let is_chosen = |candidate: &Candidate| candidate.is_wanted && candidate.is_possible;
     if !splitter.candidates.iter().any(is_chosen) {
         return Ok(false);
@@ -65,10 +63,7 @@ pub fn split_variables(builder: &mut Builder<'_>) -> Result<bool> {
 }
 
 fn is_aggregate(module: &Module, ty: Type) -> bool {
-    matches!(
-        module.kind(ty),
-        TypeKind::Struct { .. } | TypeKind::Array { .. }
-    )
+    matches!(module.kind(ty), TypeKind::Struct { .. } | TypeKind::Array { .. })
 }
 
 impl Splitter {
@@ -84,17 +79,11 @@ impl Splitter {
                 return Some(leaves);
             };
             if !is_aggregate(module, ty) {
-                leaves.push(Leaf {
-                    offset,
-                    size: self.layouts.size(module, ty)?,
-                    ty,
-                });
+                leaves.push(Leaf { offset, size: self.layouts.size(module, ty)?, ty });
                 continue;
             }
-            for index in (0..module
-                .member_count(ty)
-                .filter(|&count| count <= MAX_PARTS as u64)?)
-                .rev()
+            for index in
+                (0..module.member_count(ty).filter(|&count| count <= MAX_PARTS as u64)?).rev()
             {
                 let offset = offset.checked_add(self.layouts.offset(module, ty, index)?)?;
                 pending.push((module.member_type(ty, index)?, offset));
@@ -108,10 +97,7 @@ impl Splitter {
         if let Some((ty, None)) = variable(module, func, inst)
             && let Some(leaves) = self.leaves(module, ty, 0)
         {
-            self.addresses[inst] = Some(Address {
-                candidate: self.candidates.len(),
-                offset: 0,
-            });
+            self.addresses[inst] = Some(Address { candidate: self.candidates.len(), offset: 0 });
             self.candidates.push(Candidate {
                 leaves,
                 parts: Vec::new(),
@@ -136,19 +122,14 @@ impl Splitter {
         module.storage_class(func.insts.ty(inst)?)?;
         let (mut ty, base, indices) = match operands {
             [Operand::Type(ty), base, indices @ ..] => (Some(*ty), base, indices),
-            [base, indices @ ..] => (
-                module.pointee(func.type_of(module, base.value()?)?),
-                base,
-                indices,
-            ),
+            [base, indices @ ..] => {
+                (module.pointee(func.type_of(module, base.value()?)?), base, indices)
+            }
             [] => return None,
         };
         let mut address = self.address(Some(base))?;
         for (position, index) in indices.iter().enumerate() {
-            let (outer, index) = (
-                ty?,
-                u64::try_from(module.signed_value(index.value()?)?).ok()?,
-            );
+            let (outer, index) = (ty?, u64::try_from(module.signed_value(index.value()?)?).ok()?);
             let step = if position == 0 && steps_over_elements {
                 self.layouts.size(module, outer)?.checked_mul(index)?
             } else {
@@ -193,32 +174,22 @@ impl Splitter {
                 at.offset,
             )?;
             let (start, leaves) = self.leaves_from(at);
-            return leaves
-                .starts_with(&wanted)
-                .then_some(start..start + wanted.len());
+            return leaves.starts_with(&wanted).then_some(start..start + wanted.len());
         }
-        let &[
-            target,
-            source,
-            Operand::Value(len),
-            Operand::Value(volatile),
-        ] = func.insts.operands(inst)
+        let &[target, source, Operand::Value(len), Operand::Value(volatile)] =
+            func.insts.operands(inst)
         else {
             return None;
         };
         // The other side is reached by byte offsets, which only an untyped pointer allows.
         let other = if index == 0 { source } else { target };
-        let is_untyped = module
-            .pointee(func.type_of(module, other.value()?)?)
-            .is_none();
+        let is_untyped = module.pointee(func.type_of(module, other.value()?)?).is_none();
         let len = module
             .int_value(len)
             .filter(|_| is_untyped && module.int_value(volatile) == Some(0))?;
         let moved = self.tiling(at, len)?;
         let types = |at: Address, range: Range<usize>| {
-            self.candidates[at.candidate].leaves[range]
-                .iter()
-                .map(|leaf| leaf.ty)
+            self.candidates[at.candidate].leaves[range].iter().map(|leaf| leaf.ty)
         };
         let agrees = match self.address(Some(&other)) {
             Some(there) => types(there, self.tiling(there, len)?).eq(types(at, moved.clone())),
@@ -238,9 +209,7 @@ impl Splitter {
     fn tiling(&self, at: Address, len: u64) -> Option<Range<usize>> {
         let (start, leaves) = self.leaves_from(at);
         let end = at.offset.checked_add(len)?;
-        let inside = leaves
-            .iter()
-            .take_while(|leaf| leaf.offset.saturating_add(leaf.size) <= end);
+        let inside = leaves.iter().take_while(|leaf| leaf.offset.saturating_add(leaf.size) <= end);
         let (count, size) =
             inside.fold((0, 0), |(count, size), leaf| (count + 1, size + leaf.size));
         (size == len).then_some(start..start + count)
@@ -253,35 +222,23 @@ impl Splitter {
                 (variable(builder.module, builder.func, inst), instruction.ty)
             {
                 let Candidate { leaves, parts, .. } = &mut self.candidates[address.candidate];
-                parts.extend(
-                    leaves
-                        .iter()
-                        .map(|leaf| new_variable(builder, pointer, leaf.ty)),
-                );
+                parts.extend(leaves.iter().map(|leaf| new_variable(builder, pointer, leaf.ty)));
                 parts.iter().for_each(|&part| builder.place(part));
             }
             return Ok(Rewrite::Remove);
         }
         let operands = &instruction.operands;
-        let Some(index) = operands
-            .iter()
-            .position(|operand| self.address(Some(operand)).is_some())
+        let Some(index) = operands.iter().position(|operand| self.address(Some(operand)).is_some())
         else {
             return Ok(Rewrite::Keep);
         };
         match (instruction.op, instruction.ty) {
             (Op::Load, Some(ty)) => {
-                let mut parts = self
-                    .parts(builder, inst, 0)?
-                    .into_iter()
-                    .map(|(_, part)| part);
+                let mut parts = self.parts(builder, inst, 0)?.into_iter().map(|(_, part)| part);
                 return Ok(Rewrite::Replace(load(builder, ty, &mut parts)?));
             }
             (Op::Store, _) => {
-                let mut parts = self
-                    .parts(builder, inst, 0)?
-                    .into_iter()
-                    .map(|(_, part)| part);
+                let mut parts = self.parts(builder, inst, 0)?.into_iter().map(|(_, part)| part);
                 store(builder, operands.value(1)?, &mut parts)?;
             }
             (Llvm::Memcpy, _) => self.copy(builder, inst, index)?,
@@ -294,9 +251,7 @@ impl Splitter {
 
     /// Replaces the debug record that declares a whole variable by one for each of its parts.
     fn declare_parts(&self, builder: &mut Builder<'_>, record: &[Operand]) {
-        let whole = self
-            .address(record.get(2))
-            .filter(|address| address.offset == 0);
+        let whole = self.address(record.get(2)).filter(|address| address.offset == 0);
         let (&[source, Operand::Node(declared), _], Some(whole)) = (record, whole) else {
             return;
         };
@@ -317,17 +272,14 @@ impl Splitter {
         inst: Inst,
         index: usize,
     ) -> Result<Vec<(Leaf, Value)>> {
-        let address = self
-            .address(builder.func.insts.operands(inst).get(index))
-            .ok_or_else(mismatch)?;
-        let moved = self
-            .moved(builder.module, builder.func, inst, index, address)
-            .ok_or_else(mismatch)?;
+        let address =
+            self.address(builder.func.insts.operands(inst).get(index)).ok_or_else(mismatch)?;
+        let moved =
+            self.moved(builder.module, builder.func, inst, index, address).ok_or_else(mismatch)?;
         let Candidate { leaves, parts, .. } = &self.candidates[address.candidate];
-        let relative = leaves.iter().map(|&leaf| Leaf {
-            offset: leaf.offset.wrapping_sub(address.offset),
-            ..leaf
-        });
+        let relative = leaves
+            .iter()
+            .map(|&leaf| Leaf { offset: leaf.offset.wrapping_sub(address.offset), ..leaf });
         Ok(relative
             .zip(parts.iter().map(|&part| part.into()))
             .take(moved.end)
@@ -344,10 +296,8 @@ impl Splitter {
             let that = match &those {
                 Some(those) => those.get(position).ok_or_else(mismatch)?.1,
                 None => {
-                    let (byte, offset) = (
-                        builder.module.int_type(8),
-                        builder.module.const_u32(leaf.offset as u32),
-                    );
+                    let (byte, offset) =
+                        (builder.module.int_type(8), builder.module.const_u32(leaf.offset as u32));
                     builder.emit(
                         Op::UntypedInBoundsPtrAccessChainKHR,
                         builder.type_of(other)?,
@@ -355,11 +305,7 @@ impl Splitter {
                     )
                 }
             };
-            let (target, source) = if index == 0 {
-                (this, that)
-            } else {
-                (that, this)
-            };
+            let (target, source) = if index == 0 { (this, that) } else { (that, this) };
             let value = builder.emit(Op::Load, leaf.ty, &operands![source]);
             builder.effect(Op::Store, &operands![target, value]);
         }
@@ -397,10 +343,7 @@ fn store(
 ) -> Result<()> {
     let ty = builder.type_of(value)?;
     if !is_aggregate(builder.module, ty) {
-        builder.effect(
-            Op::Store,
-            &operands![parts.next().ok_or_else(mismatch)?, value],
-        );
+        builder.effect(Op::Store, &operands![parts.next().ok_or_else(mismatch)?, value]);
         return Ok(());
     }
     for index in 0..builder.module.member_count(ty).unwrap_or(0) {

@@ -66,13 +66,8 @@ fn find_slots(builder: &mut Builder<'_>) -> Slots {
         if let Some((ty, initialiser)) = variable(module, func, inst) {
             let current = initialiser.unwrap_or_else(|| module.undef(ty));
             let (stored_in, declared) = Default::default();
-            slots[inst] = Some(Box::new(Slot {
-                ty,
-                current,
-                stored_in,
-                crosses_blocks: false,
-                declared,
-            }));
+            slots[inst] =
+                Some(Box::new(Slot { ty, current, stored_in, crosses_blocks: false, declared }));
         }
     }
     for &block in &func.layout {
@@ -150,11 +145,7 @@ impl Renamer<'_, '_> {
                         let phi = insts.push(Op::Phi, Some(slot.ty), &[]);
                         insts.set_name(phi, insts.name(variable));
                         self.phis_in[join].push(self.phis.len());
-                        self.phis.push(NewPhi {
-                            variable,
-                            phi,
-                            incoming: OperandList::new(),
-                        });
+                        self.phis.push(NewPhi { variable, phi, incoming: OperandList::new() });
                         slot.stored_in.push(join);
                     }
                 }
@@ -175,17 +166,11 @@ impl Renamer<'_, '_> {
         }
         while let Some((block, undo_len)) = pending.pop() {
             for (variable, value) in self.undo.drain(undo_len..).rev() {
-                self.slots[variable]
-                    .iter_mut()
-                    .for_each(|slot| slot.current = value);
+                self.slots[variable].iter_mut().for_each(|slot| slot.current = value);
             }
             self.rename(block);
             self.feed_phis(block);
-            pending.extend(
-                children[block]
-                    .iter()
-                    .map(|&child| (child, self.undo.len())),
-            );
+            pending.extend(children[block].iter().map(|&child| (child, self.undo.len())));
         }
     }
 
@@ -193,23 +178,15 @@ impl Renamer<'_, '_> {
         let old_phis = self.builder.func.phis(block).len();
         let insts = std::mem::take(&mut self.builder.func.blocks[block].insts);
         self.builder.move_to(block);
-        insts[..old_phis]
-            .iter()
-            .for_each(|&phi| self.builder.place(phi));
+        insts[..old_phis].iter().for_each(|&phi| self.builder.place(phi));
         let new_phis: SmallVec<[_; 8]> = self.phis_in[block]
             .iter()
             .map(|&at| (self.phis[at].variable, self.phis[at].phi))
             .collect();
-        new_phis
-            .iter()
-            .for_each(|&(_, phi)| self.builder.place(phi));
-        self.builder.site = insts
-            .get(old_phis)
-            .map(|&first| self.builder.func.sites[first])
-            .unwrap_or_default();
-        new_phis
-            .iter()
-            .for_each(|&(variable, phi)| self.assign(variable, phi.into()));
+        new_phis.iter().for_each(|&(_, phi)| self.builder.place(phi));
+        self.builder.site =
+            insts.get(old_phis).map(|&first| self.builder.func.sites[first]).unwrap_or_default();
+        new_phis.iter().for_each(|&(variable, phi)| self.assign(variable, phi.into()));
         for &inst in &insts[old_phis..] {
             let func = &*self.builder.func;
             let operands = func.insts.operands(inst);
@@ -231,12 +208,9 @@ impl Renamer<'_, '_> {
         let Some(slot) = &mut self.slots[variable] else {
             return;
         };
-        self.undo
-            .push((variable, std::mem::replace(&mut slot.current, value)));
+        self.undo.push((variable, std::mem::replace(&mut slot.current, value)));
         for &([source, expression], site) in &slot.declared {
-            let record = self
-                .builder
-                .effect(Debug::Value, &[source, expression, value.into()]);
+            let record = self.builder.effect(Debug::Value, &[source, expression, value.into()]);
             self.builder.func.sites[record] = site;
         }
     }
@@ -244,9 +218,7 @@ impl Renamer<'_, '_> {
     fn feed_phis(&mut self, block: Block) {
         for successor in self.builder.func.successors(block) {
             for &index in &self.phis_in[successor] {
-                let NewPhi {
-                    variable, incoming, ..
-                } = &mut self.phis[index];
+                let NewPhi { variable, incoming, .. } = &mut self.phis[index];
                 if let Some(slot) = &self.slots[*variable]
                     && incoming.last() != Some(&block.into())
                 {

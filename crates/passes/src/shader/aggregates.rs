@@ -16,11 +16,7 @@ impl Abstract {
     pub fn find(module: &Module) -> Abstract {
         let mut found = EntitySet::new();
         for ty in module.globals.keys().map(Type) {
-            let mut parts = module
-                .globals
-                .operands(ty.0)
-                .iter()
-                .filter_map(|part| part.ty());
+            let mut parts = module.globals.operands(ty.0).iter().filter_map(|part| part.ty());
             let is_abstract = match module.type_op(ty) {
                 Op::TypeStruct | Op::TypeArray | Op::TypeFunction => {
                     parts.any(|part| found.contains(part))
@@ -92,9 +88,8 @@ impl Splitter<'_> {
         } else {
             limits::EXPANSION.check(self.layouts.size(module, ty).ok_or_else(unsized_type)?)?;
             for index in 0..module.member_count(ty).unwrap_or(0) {
-                let part = module
-                    .member_type(ty, index)
-                    .zip(self.layouts.offset(module, ty, index));
+                let part =
+                    module.member_type(ty, index).zip(self.layouts.offset(module, ty, index));
                 let (part, offset) = part.ok_or_else(unsized_type)?;
                 self.collect(module, part, start + offset, leaves)?;
             }
@@ -135,24 +130,17 @@ impl Splitter<'_> {
     fn select(&mut self, module: &Module, ty: Type, path: &[Operand]) -> Result<Range<usize>> {
         let (mut part, mut start) = (ty, 0);
         for index in path.iter().filter_map(|index| index.word()).map(u64::from) {
-            start += self
-                .layouts
-                .offset(module, part, index)
-                .ok_or_else(unsized_type)?;
+            start += self.layouts.offset(module, part, index).ok_or_else(unsized_type)?;
             part = module.member_type(part, index).ok_or_else(unsized_type)?;
         }
-        let first = self
-            .leaves_of(module, ty)?
-            .partition_point(|leaf| leaf.0 < start);
+        let first = self.leaves_of(module, ty)?.partition_point(|leaf| leaf.0 < start);
         Ok(first..first + self.leaves_of(module, part)?.len())
     }
 
     /// How many of `path`'s indices lead through types that are split.
     fn depth(&self, module: &Module, mut ty: Type, path: &[Operand]) -> usize {
         let is_within = |index: &&Operand| {
-            let part = index
-                .word()
-                .and_then(|index| module.member_type(ty, index.into()));
+            let part = index.word().and_then(|index| module.member_type(ty, index.into()));
             let outer = ty;
             ty = part.unwrap_or(outer);
             self.is_split(module, outer)
@@ -225,9 +213,7 @@ impl Splitter<'_> {
                     let leaf = part.pop().ok_or_else(unsized_type)?;
                     return rest
                         .iter()
-                        .try_fold(leaf, |value, index| {
-                            b.extract(value, index.word().unwrap_or(0))
-                        })
+                        .try_fold(leaf, |value, index| b.extract(value, index.word().unwrap_or(0)))
                         .map(Rewrite::Replace);
                 }
                 part
@@ -252,11 +238,7 @@ impl Splitter<'_> {
         let ty = b.type_of(whole)?;
         let (outer, rest) = path.split_at(self.depth(b.module, ty, path));
         let range = self.select(b.module, ty, outer)?;
-        let part = self
-            .values(b, whole)?
-            .get(range.clone())
-            .ok_or_else(unsized_type)?
-            .to_vec();
+        let part = self.values(b, whole)?.get(range.clone()).ok_or_else(unsized_type)?.to_vec();
         Ok((range, part, rest))
     }
 
@@ -281,11 +263,7 @@ impl Splitter<'_> {
                     list.extend(operands![value, incoming.block(1)?]);
                 }
             }
-            for (leaf, list) in self.leaves[phi]
-                .iter()
-                .filter_map(|leaf| leaf.inst())
-                .zip(lists)
-            {
+            for (leaf, list) in self.leaves[phi].iter().filter_map(|leaf| leaf.inst()).zip(lists) {
                 b.func.insts.set_operands(leaf, &list);
             }
         }
@@ -295,9 +273,5 @@ impl Splitter<'_> {
 
 fn address(b: &mut Builder<'_>, pointer: Value, offset: u64) -> Result<Value> {
     let (byte, offset) = (b.module.int_type(8), b.module.const_u32(offset as u32));
-    Ok(b.emit(
-        Op::UntypedPtrAccessChainKHR,
-        b.type_of(pointer)?,
-        &operands![byte, pointer, offset],
-    ))
+    Ok(b.emit(Op::UntypedPtrAccessChainKHR, b.type_of(pointer)?, &operands![byte, pointer, offset]))
 }

@@ -31,14 +31,10 @@ pub fn encode(module: &mut Module, constant: Value) -> Result<Type> {
 
 fn encode_within(module: &mut Module, constant: Value, size: &mut u64) -> Result<Type> {
     *size += 1;
-    let global = constant
-        .global()
-        .filter(|_| *size <= MAX_SIZE)
-        .ok_or_else(too_complex)?;
+    let global = constant.global().filter(|_| *size <= MAX_SIZE).ok_or_else(too_complex)?;
     let definition = module.globals.get(global);
-    let scalar = definition
-        .ty
-        .filter(|&ty| module.vector_len(ty).is_none() && !module.is_float(ty));
+    let scalar =
+        definition.ty.filter(|&ty| module.vector_len(ty).is_none() && !module.is_float(ty));
     let width = scalar
         .and_then(|ty| module.scalar_width(ty))
         .filter(|&width| width <= 32)
@@ -47,19 +43,12 @@ fn encode_within(module: &mut Module, constant: Value, size: &mut u64) -> Result
     let name = match (definition.op, &definition.operands[..]) {
         (
             Op::SpecConstantOp,
-            &[
-                Operand::Word(op),
-                Operand::Value(Value::Global(whole)),
-                Operand::Word(index),
-            ],
+            &[Operand::Word(op), Operand::Value(Value::Global(whole)), Operand::Word(index)],
         ) if Op(op) == Op::CompositeExtract
             && module.globals.op(whole) == Op::SpecConstantComposite =>
         {
-            let part = module
-                .globals
-                .operands(whole)
-                .get(index as usize)
-                .and_then(|part| part.value());
+            let part =
+                module.globals.operands(whole).get(index as usize).and_then(|part| part.value());
             return encode_within(module, part.ok_or_else(too_complex)?, size);
         }
         (Op::SpecConstantOp, [op, operands @ ..]) => {
@@ -75,15 +64,9 @@ fn encode_within(module: &mut Module, constant: Value, size: &mut u64) -> Result
             let id = module.globals.decoration_word(global, Decoration::SpecId);
             let default = plain_default(module, global).and_then(|value| module.int_value(value));
             parameters.extend(
-                id.into_iter()
-                    .chain([default.ok_or_else(too_complex)? as u32])
-                    .map(Operand::Word),
+                id.into_iter().chain([default.ok_or_else(too_complex)? as u32]).map(Operand::Word),
             );
-            if id.is_some() {
-                "spirv.SpecConstant"
-            } else {
-                "spirv.Constant"
-            }
+            if id.is_some() { "spirv.SpecConstant" } else { "spirv.Constant" }
         }
     };
     parameters.insert(0, module.symbol(name).into());
@@ -100,11 +83,7 @@ pub fn plain_default(module: &mut Module, constant: Global) -> Option<Value> {
         Op::ConstantNull => Op::ConstantNull,
         _ => return None,
     };
-    Some(
-        module
-            .intern(op, definition.ty, &definition.operands)
-            .into(),
-    )
+    Some(module.intern(op, definition.ty, &definition.operands).into())
 }
 
 /// The number that `constant` is if nothing is specialised.
@@ -114,38 +93,28 @@ pub fn default_value(module: &mut Module, constant: Value) -> Result<u64> {
         Part::Leaf { default, .. } => Some(module.const_int(ty, default.into())),
         Part::Operation(op, operands) => integers::fold(module, op, ty, operands),
     });
-    value
-        .and_then(|value| module.int_value(value))
-        .ok_or_else(too_complex)
+    value.and_then(|value| module.int_value(value)).ok_or_else(too_complex)
 }
 
 /// The constant that `formula` stands for, if it is a formula.
 pub fn decode(module: &mut Module, formula: Type) -> Option<Value> {
     interpret(module, formula, &mut |module, ty, part| {
         Some(match part {
-            Part::Leaf {
-                id: Some(id),
-                default,
-            } => {
+            Part::Leaf { id: Some(id), default } => {
                 let globals = &module.globals;
                 let is_it = |&root: &Global| {
                     globals.decoration_word(root, Decoration::SpecId) == Some(id)
                         && globals.ty(root) == Some(ty)
                 };
                 let known = module.roots.iter().copied().find(is_it);
-                known.map_or_else(
-                    || module.add_spec_constant(id, ty, default.into()),
-                    Value::from,
-                )
+                known.map_or_else(|| module.add_spec_constant(id, ty, default.into()), Value::from)
             }
             Part::Leaf { default, .. } => module.const_int(ty, default.into()),
             Part::Operation(op, values) => {
                 let operands: OperandList = std::iter::once(op.0.into())
                     .chain(values.iter().map(|&value| value.into()))
                     .collect();
-                module
-                    .intern(Op::SpecConstantOp, Some(ty), &operands)
-                    .into()
+                module.intern(Op::SpecConstantOp, Some(ty), &operands).into()
             }
         })
     })
@@ -167,14 +136,9 @@ fn interpret(
         ("spirv.Constant", &[Ty(ty), Word(default)]) => {
             meaning(module, ty, Part::Leaf { id: None, default })
         }
-        ("spirv.SpecConstant", &[Ty(ty), Word(id), Word(default)]) => meaning(
-            module,
-            ty,
-            Part::Leaf {
-                id: Some(id),
-                default,
-            },
-        ),
+        ("spirv.SpecConstant", &[Ty(ty), Word(id), Word(default)]) => {
+            meaning(module, ty, Part::Leaf { id: Some(id), default })
+        }
         ("spirv.SpecConstantOp", &[Ty(ty), ref operands @ .., Word(op)]) => {
             let operands = OperandList::from_slice(operands);
             let values: Vec<_> = operands

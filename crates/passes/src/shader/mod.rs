@@ -20,9 +20,7 @@ pub use raise::raise;
 /// # Errors
 /// If the shader does what Vulkan forbids.
 pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    module.version = module
-        .version
-        .map(|version| version.min(options.max_version));
+    module.version = module.version.map(|version| version.min(options.max_version));
     prepare::flatten(module)?;
     restore::restore(module)?;
     aggregates::split(module)?;

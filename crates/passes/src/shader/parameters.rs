@@ -26,10 +26,9 @@ pub fn give_types(module: &mut Module) -> Result<()> {
                     .is_some_and(|class| class != StorageClass::PhysicalStorageBuffer)
                 {
                     let pointee = pointee(b, param)?;
-                    b.func.insts.set_type(
-                        param,
-                        b.module.pointer_type(StorageClass::Function, pointee),
-                    );
+                    b.func
+                        .insts
+                        .set_type(param, b.module.pointer_type(StorageClass::Function, pointee));
                 }
             }
             Ok(())
@@ -41,11 +40,7 @@ pub fn give_types(module: &mut Module) -> Result<()> {
 /// Makes the type of `func` agree with those that its parameters have now.
 pub fn update_signature(module: &mut Module, func: Func) {
     let body = &module.functions[&func];
-    let params: Vec<_> = body
-        .params
-        .iter()
-        .filter_map(|&param| body.insts.ty(param))
-        .collect();
+    let params: Vec<_> = body.params.iter().filter_map(|&param| body.insts.ty(param)).collect();
     if let Some(result) = module.globals.ty(func.0) {
         let signature = module.function_type(result, &params);
         module.globals.operands_mut(func.0)[1..].fill(signature.into());
@@ -62,10 +57,7 @@ fn pointee(b: &mut Builder<'_>, param: Inst) -> Result<Type> {
     }
     let mut layouts = Layouts::default();
     let Some(mut uses) = uses(b, param, &mut layouts) else {
-        let bytes = b
-            .func
-            .insts
-            .decoration_word(param, Decoration::MaxByteOffset);
+        let bytes = b.func.insts.decoration_word(param, Decoration::MaxByteOffset);
         let bytes = bytes.ok_or_else(|| Error::unsupported("The type that a parameter of this exported function points to cannot be told from its uses."))?;
         let byte = b.module.int_type(8);
         return Ok(b.module.array_type(byte, bytes.into()));
@@ -118,14 +110,10 @@ fn uses(b: &mut Builder<'_>, param: Inst, layouts: &mut Layouts) -> Option<Vec<U
             Op::Load => uses.push((offset, b.func.insts.ty(inst)?)),
             Op::Store => uses.push((offset, b.type_of(operands.value(1).ok()?).ok()?)),
             Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => {
-                let (ty, steps) = (
-                    operands.ty(0).ok()?,
-                    b.module.int_value(operands.value(2).ok()?)?,
-                );
+                let (ty, steps) =
+                    (operands.ty(0).ok()?, b.module.int_value(operands.value(2).ok()?)?);
                 let start = offset.checked_add(
-                    u32::try_from(steps.checked_mul(layouts.size(b.module, ty)?)?)
-                        .ok()?
-                        .into(),
+                    u32::try_from(steps.checked_mul(layouts.size(b.module, ty)?)?).ok()?.into(),
                 )?;
                 if operands.len() > 3 {
                     uses.push((start, ty));
@@ -134,17 +122,10 @@ fn uses(b: &mut Builder<'_>, param: Inst, layouts: &mut Layouts) -> Option<Vec<U
                 }
             }
             Llvm::Memcpy | Llvm::Memmove | Llvm::Memset => {
-                let (byte, len) = (
-                    b.module.int_type(8),
-                    b.module.int_value(operands.value(2).ok()?)?,
-                );
+                let (byte, len) =
+                    (b.module.int_type(8), b.module.int_value(operands.value(2).ok()?)?);
                 let bytes = b.module.array_type(byte, len);
-                uses.extend(
-                    operands
-                        .iter()
-                        .filter_map(offset_of)
-                        .map(|offset| (offset, bytes)),
-                );
+                uses.extend(operands.iter().filter_map(offset_of).map(|offset| (offset, bytes)));
             }
             op if op.is_debug_record() => {}
             _ => return None,

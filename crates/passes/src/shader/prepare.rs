@@ -38,17 +38,12 @@ pub fn tidy(module: &mut Module) {
 }
 
 fn is_exported(module: &Module, func: Func) -> bool {
-    module
-        .linkage(func)
-        .is_some_and(|(_, kind)| kind == LinkageType::Export)
+    module.linkage(func).is_some_and(|(_, kind)| kind == LinkageType::Export)
 }
 
 /// Whether the module is a library.
 pub fn has_exports(module: &Module) -> bool {
-    module
-        .functions
-        .keys()
-        .any(|&func| is_exported(module, func))
+    module.functions.keys().any(|&func| is_exported(module, func))
 }
 
 /// Picks the functions that stay although no entry point calls them: exports and constructors.
@@ -66,27 +61,21 @@ fn roots(module: &Module) -> impl Fn(&Module, Func) -> bool + use<> {
 fn binds_resource(module: &Module, func: Func, binds: &SecondaryMap<Func, bool>) -> bool {
     let body = &module.functions[&func];
     calls(module, body).any(|(callee, _)| binds[callee])
-        || body
-            .body()
-            .any(|inst| matches!(body.insts.op(inst), Shader::Bind | Shader::BindCounter))
+        || body.body().any(|inst| matches!(body.insts.op(inst), Shader::Bind | Shader::BindCounter))
 }
 
 fn must_inline(module: &Module, types: &Abstract, func: Func) -> bool {
     let control = module.globals.operands(func.0).word(0).unwrap_or(0);
     control & FunctionControl::Inline.0 != 0
-        || module
-            .signature(func)
-            .is_some_and(|signature| types.contains(signature))
+        || module.signature(func).is_some_and(|signature| types.contains(signature))
 }
 
 /// A library's handles now refer to their bindings directly. A constructor that has more to do
 /// than that is exported, for the shader that links the library to call.
 pub fn export_constructors(module: &mut Module) {
     let has_exports = has_exports(module);
-    let constructors: Vec<_> = module
-        .modes
-        .extract_if(.., |mode| mode.kind == ExecutionMode::Initializer)
-        .collect();
+    let constructors: Vec<_> =
+        module.modes.extract_if(.., |mode| mode.kind == ExecutionMode::Initializer).collect();
     for func in constructors.into_iter().map(|mode| mode.func) {
         if has_exports && has_effect(module, func) {
             let name = module.name_of(func).unwrap_or("constructor").to_owned();
@@ -101,10 +90,8 @@ pub fn export_constructors(module: &mut Module) {
 
 fn has_effect(module: &Module, func: Func) -> bool {
     let is_idle = |op: Op| {
-        matches!(
-            op,
-            Op::Return | Llvm::ConvergenceEntry | Llvm::ConvergenceUse
-        ) || op.is_debug_record()
+        matches!(op, Op::Return | Llvm::ConvergenceEntry | Llvm::ConvergenceUse)
+            || op.is_debug_record()
     };
     module
         .functions

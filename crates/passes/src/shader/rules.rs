@@ -25,10 +25,7 @@ pub fn apply(module: &mut Module) -> Result<()> {
         })?;
     }
     strip(&mut module.globals);
-    module
-        .functions
-        .values_mut()
-        .for_each(|body| strip(&mut body.insts));
+    module.functions.values_mut().for_each(|body| strip(&mut body.insts));
     for root in module.roots.clone() {
         module
             .globals
@@ -74,10 +71,8 @@ fn settle_offset(b: &mut Builder<'_>, inst: Inst) -> Result<()> {
         return Ok(());
     }
     let mut operands = b.func.insts.get(inst).operands;
-    let Some((at, mask)) = operands
-        .iter()
-        .enumerate()
-        .find_map(|(at, operand)| Some((at, operand.word()?)))
+    let Some((at, mask)) =
+        operands.iter().enumerate().find_map(|(at, operand)| Some((at, operand.word()?)))
     else {
         return Ok(());
     };
@@ -108,19 +103,15 @@ fn settle_offset(b: &mut Builder<'_>, inst: Inst) -> Result<()> {
 fn settle_memory_order(b: &mut Builder<'_>, inst: Inst) -> Result<()> {
     let op = b.func.insts.op(inst);
     let Some(info) = op.info().filter(|info| {
-        info.operands()
-            .iter()
-            .any(|operand| operand.kind == OperandKind::IdMemorySemantics)
+        info.operands().iter().any(|operand| operand.kind == OperandKind::IdMemorySemantics)
     }) else {
         return Ok(());
     };
     let mut operands = OperandList::from_slice(b.func.insts.operands(inst));
     let mut is_failure = false;
     for (operand, expected) in operands.iter_mut().zip(info.operands()) {
-        let Some(word) = operand
-            .value()
-            .and_then(|value| b.module.int_value(value))
-            .map(|word| word as u32)
+        let Some(word) =
+            operand.value().and_then(|value| b.module.int_value(value)).map(|word| word as u32)
         else {
             continue;
         };
@@ -128,11 +119,7 @@ fn settle_memory_order(b: &mut Builder<'_>, inst: Inst) -> Result<()> {
             OperandKind::IdScope if word == Scope::CrossDevice.0 => Scope::Device.0,
             OperandKind::IdMemorySemantics => semantics(
                 word,
-                if std::mem::replace(&mut is_failure, true) {
-                    Op::AtomicLoad
-                } else {
-                    op
-                },
+                if std::mem::replace(&mut is_failure, true) { Op::AtomicLoad } else { op },
                 b.module.memory_model,
             ),
             _ => word,
@@ -148,11 +135,7 @@ fn settle_memory_order(b: &mut Builder<'_>, inst: Inst) -> Result<()> {
 fn semantics(word: u32, op: Op, model: MemoryModel) -> u32 {
     let order = match op {
         _ if word & ORDERS == 0 => {
-            return if model == MemoryModel::Vulkan {
-                word
-            } else {
-                0
-            };
+            return if model == MemoryModel::Vulkan { word } else { 0 };
         }
         Op::AtomicLoad => MemorySemantics::Acquire.0,
         Op::AtomicStore => MemorySemantics::Release.0,

@@ -21,9 +21,8 @@ impl Uses {
     fn of(module: &Module, entry: Func) -> Uses {
         let (mut uses, mut seen, mut pending) =
             (Uses::default(), EntitySet::<Global>::new(), vec![entry]);
-        while let Some((func, body)) = pending
-            .pop()
-            .and_then(|func| Some((func, module.functions.get(&func)?)))
+        while let Some((func, body)) =
+            pending.pop().and_then(|func| Some((func, module.functions.get(&func)?)))
         {
             for inst in body.body() {
                 let here = Some((func, body.sites[inst]));
@@ -77,9 +76,7 @@ impl Uses {
 }
 
 fn is_group_wide(module: &Module, barrier: &[Operand]) -> bool {
-    barrier
-        .value(0)
-        .is_ok_and(|scope| module.int_value(scope) == Some(Scope::Workgroup.0.into()))
+    barrier.value(0).is_ok_and(|scope| module.int_value(scope) == Some(Scope::Workgroup.0.into()))
 }
 
 fn class_of(module: &Module, variable: Global) -> Option<StorageClass> {
@@ -107,11 +104,7 @@ impl Modes {
     fn add(&mut self, module: &mut Module, kind: ExecutionMode) {
         if self.find(module, kind).is_none() {
             self.indices.push(module.modes.len());
-            module.modes.push(Mode {
-                func: self.func,
-                kind,
-                operands: Default::default(),
-            });
+            module.modes.push(Mode { func: self.func, kind, operands: Default::default() });
         }
     }
 }
@@ -123,17 +116,10 @@ pub fn complete(module: &mut Module) -> Result<()> {
         stated[mode.func].push(index);
     }
     for index in 0..module.entry_points.len() {
-        let (func, model) = (
-            module.entry_points[index].func,
-            module.entry_points[index].model,
-        );
+        let (func, model) = (module.entry_points[index].func, module.entry_points[index].model);
         let uses = Uses::of(module, func);
         if !has_exports {
-            refuse(
-                module,
-                uses.import,
-                "A shader cannot call a function that has no definition.",
-            )?;
+            refuse(module, uses.import, "A shader cannot call a function that has no definition.")?;
         }
         if model != ExecutionModel::Fragment {
             refuse(module, uses.discard, "Only a pixel shader can discard.")?;
@@ -193,10 +179,8 @@ fn is_discrete(module: &Module, mut ty: Type) -> bool {
 
 /// HLSL takes derivatives over four neighbours in a row, or over squares if the group has rows.
 fn group_for_derivatives(module: &mut Module, modes: &mut Modes, uses: &Uses) -> Result<()> {
-    const MODES: [ExecutionMode; 2] = [
-        ExecutionMode::DerivativeGroupLinearKHR,
-        ExecutionMode::DerivativeGroupQuadsKHR,
-    ];
+    const MODES: [ExecutionMode; 2] =
+        [ExecutionMode::DerivativeGroupLinearKHR, ExecutionMode::DerivativeGroupQuadsKHR];
     if MODES.iter().any(|&kind| modes.find(module, kind).is_some()) {
         return Ok(());
     }

@@ -10,20 +10,12 @@ pub fn remove_unreachable(func: &mut Function) -> bool {
     func.layout = cfg.order().to_vec();
     let mut branches_to: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &block in cfg.order() {
-        cfg.predecessors(block)
-            .iter()
-            .for_each(|&parent| branches_to[parent] = Some(block));
+        cfg.predecessors(block).iter().for_each(|&parent| branches_to[parent] = Some(block));
         for index in 0..func.phis(block).len() {
             let phi = func.blocks[block].insts[index];
             let is_live = |pair: &&[Operand]| matches!(pair, [_, Operand::Block(parent)] if branches_to[*parent] == Some(block));
-            let live: OperandList = func
-                .insts
-                .operands(phi)
-                .chunks(2)
-                .filter(is_live)
-                .flatten()
-                .copied()
-                .collect();
+            let live: OperandList =
+                func.insts.operands(phi).chunks(2).filter(is_live).flatten().copied().collect();
             changed |= live.len() != func.insts.operands(phi).len();
             func.insts.set_operands(phi, &live);
         }
@@ -40,11 +32,7 @@ pub fn merge_straight_lines(func: &mut Function) -> bool {
             continue;
         };
         let head = merged_into[parent].unwrap_or(parent);
-        let mut ending = func.blocks[head]
-            .insts
-            .iter()
-            .rev()
-            .map(|&inst| func.insts.op(inst));
+        let mut ending = func.blocks[head].insts.iter().rev().map(|&inst| func.insts.op(inst));
         let just_jumps = ending.next() == Some(Op::Branch)
             && !matches!(ending.next(), Some(Op::LoopMerge | Op::LoopControlINTEL));
         if just_jumps && func.phis(block).is_empty() {

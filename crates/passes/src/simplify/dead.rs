@@ -27,23 +27,14 @@ fn remove_unneeded(builder: &mut Builder<'_>, may_go: impl Fn(&Function, Inst) -
         .partition(|&inst| func.insts.op(inst).is_debug_record());
     pending.extend(&func.params);
     let mut needed = SecondaryMap::with_capacity(func.insts.len());
-    pending
-        .iter()
-        .chain(&records)
-        .for_each(|&inst| needed[inst] = true);
+    pending.iter().chain(&records).for_each(|&inst| needed[inst] = true);
     while let Some(inst) = pending.pop() {
-        let used = func
-            .insts
-            .operands(inst)
-            .iter()
-            .filter_map(|operand| operand.inst());
+        let used = func.insts.operands(inst).iter().filter_map(|operand| operand.inst());
         pending.extend(used.filter(|&used| !std::mem::replace(&mut needed[used], true)));
     }
     for record in records {
         for index in 0..func.insts.operands(record).len() {
-            let gone = func.insts.operands(record)[index]
-                .inst()
-                .filter(|&used| !needed[used]);
+            let gone = func.insts.operands(record)[index].inst().filter(|&used| !needed[used]);
             if let Some(ty) = gone.and_then(|gone| func.insts.ty(gone)) {
                 func.insts.operands_mut(record)[index] = builder.module.undef(ty).into();
             }
@@ -91,17 +82,10 @@ fn is_pure(func: &Function, inst: Inst) -> bool {
 /// Removes the functions that neither an entry point, a variable's initialiser nor a function that
 /// `is_root` picks can reach.
 pub fn remove_unused_functions(module: &mut Module, is_root: impl Fn(&Module, Func) -> bool) {
-    let picked = module
-        .functions
-        .keys()
-        .copied()
-        .filter(|&func| is_root(module, func));
+    let picked = module.functions.keys().copied().filter(|&func| is_root(module, func));
     let entries = module.entry_points.iter().map(|entry| entry.func);
-    let mut pending: Vec<_> = picked
-        .chain(entries)
-        .map(|func| func.0)
-        .chain(module.roots.iter().copied())
-        .collect();
+    let mut pending: Vec<_> =
+        picked.chain(entries).map(|func| func.0).chain(module.roots.iter().copied()).collect();
     let mut used = SecondaryMap::with_capacity(module.globals.len());
     while let Some(global) = pending.pop() {
         if std::mem::replace(&mut used[global], true) {
@@ -111,9 +95,7 @@ pub fn remove_unused_functions(module: &mut Module, is_root: impl Fn(&Module, Fu
         pending.extend(module.globals.operands(global).iter().filter_map(as_global));
         if let Some(body) = module.functions.get(&Func(global)) {
             pending.extend(
-                body.body()
-                    .flat_map(|inst| body.insts.operands(inst))
-                    .filter_map(as_global),
+                body.body().flat_map(|inst| body.insts.operands(inst)).filter_map(as_global),
             );
         }
     }

@@ -19,10 +19,7 @@ pub fn fold_instructions(builder: &mut Builder<'_>) -> Result<bool> {
     builder.rewrite(|builder, inst| {
         let instruction = builder.func.insts.get(inst);
         let rewrite = if let Some(target) = only_target(builder.module, &instruction) {
-            builder
-                .func
-                .insts
-                .replace(inst, Op::Branch, None, &operands![target]);
+            builder.func.insts.replace(inst, Op::Branch, None, &operands![target]);
             Rewrite::Keep
         } else if let Some(value) = fold(builder, &instruction)
             && builder
@@ -45,27 +42,18 @@ pub fn fold_instructions(builder: &mut Builder<'_>) -> Result<bool> {
 fn only_target(module: &Module, branch: &Instruction) -> Option<Block> {
     match (branch.op, &branch.operands[..]) {
         (Op::BranchConditional, &[Operand::Value(condition), yes, no, ..]) => {
-            if yes == no || module.int_value(condition)? == 1 {
-                yes
-            } else {
-                no
-            }
-            .block()
+            if yes == no || module.int_value(condition)? == 1 { yes } else { no }.block()
         }
         (Op::Switch, &[Operand::Value(selector), default, ref cases @ ..]) => {
             let bits = module.int_value(selector)?;
-            let words = [
-                Operand::Word(bits as u32),
-                Operand::Word((bits >> 32) as u32),
-            ];
+            let words = [Operand::Word(bits as u32), Operand::Word((bits >> 32) as u32)];
             let mut cases = cases
                 .split_inclusive(|operand| operand.block().is_some())
                 .filter_map(|case| case.split_last());
             let is_chosen = |literal: &[Operand]| {
-                literal.iter().eq(words
+                literal
                     .iter()
-                    .chain([Operand::Word(0)].iter().cycle())
-                    .take(literal.len()))
+                    .eq(words.iter().chain([Operand::Word(0)].iter().cycle()).take(literal.len()))
             };
             cases
                 .find(|(_, literal)| is_chosen(literal))
@@ -86,11 +74,7 @@ fn fold(builder: &mut Builder<'_>, instruction: &Instruction) -> Option<Value> {
             Some(value)
         }
         (Op::Select, &[V(condition), V(yes), V(no)]) => {
-            Some(if yes == no || module.int_value(condition)? == 1 {
-                yes
-            } else {
-                no
-            })
+            Some(if yes == no || module.int_value(condition)? == 1 { yes } else { no })
         }
         (Op::CompositeExtract, &[V(composite), ref path @ ..]) => extract(builder, composite, path),
         (Op::VectorExtractDynamic, &[V(vector), V(index)]) => {
@@ -98,10 +82,7 @@ fn fold(builder: &mut Builder<'_>, instruction: &Instruction) -> Option<Value> {
             extract(builder, vector, &[Word(index)])
         }
         (Op::CompositeConstruct, parts) if module.vector_len(ty) == Some(parts.len() as u32) => {
-            let lanes = parts
-                .iter()
-                .map(|part| part.value())
-                .collect::<Option<Lanes>>()?;
+            let lanes = parts.iter().map(|part| part.value()).collect::<Option<Lanes>>()?;
             constant_vector(module, ty, &lanes)
         }
         (Op::CompositeInsert, &[V(lane), V(vector), Word(index)]) => {
@@ -114,17 +95,9 @@ fn fold(builder: &mut Builder<'_>, instruction: &Instruction) -> Option<Value> {
             all.extend(lanes(module, second)?);
             let undefined = module.undef(module.scalar_of(ty));
             let pick = |index: &Operand| {
-                Some(
-                    all.get(index.word()? as usize)
-                        .copied()
-                        .unwrap_or(undefined),
-                )
+                Some(all.get(index.word()? as usize).copied().unwrap_or(undefined))
             };
-            constant_vector(
-                module,
-                ty,
-                &picks.iter().map(pick).collect::<Option<Lanes>>()?,
-            )
+            constant_vector(module, ty, &picks.iter().map(pick).collect::<Option<Lanes>>()?)
         }
         (op, &[V(left @ Value::Global(_))]) => compute(module, op, ty, &[left]),
         (op, &[V(left @ Value::Global(_)), V(right @ Value::Global(_))]) => {
@@ -141,9 +114,7 @@ fn extract(builder: &mut Builder<'_>, mut composite: Value, mut path: &[Operand]
             return Some(composite);
         };
         let index = first.word()?;
-        let count = builder
-            .module
-            .member_count(builder.type_of(composite).ok()?)?;
+        let count = builder.module.member_count(builder.type_of(composite).ok()?)?;
         (composite, path) = match builder.definition(composite) {
             (Op::CompositeInsert, [part, whole, place @ ..]) => match path.strip_prefix(place) {
                 Some(within) => (part.value()?, within),
@@ -161,22 +132,15 @@ fn extract(builder: &mut Builder<'_>, mut composite: Value, mut path: &[Operand]
 
 fn lanes(module: &mut Module, vector: Value) -> Option<Lanes> {
     let len = module.vector_len(module.globals.ty(vector.global()?)?)?;
-    (0..len)
-        .map(|index| module.const_part(vector, index.into()))
-        .collect()
+    (0..len).map(|index| module.const_part(vector, index.into())).collect()
 }
 
 fn constant_vector(module: &mut Module, ty: Type, lanes: &[Value]) -> Option<Value> {
     let is_known = |&lane: &Value| {
         module.int_value(lane).is_some()
-            || lane
-                .global()
-                .is_some_and(|lane| module.globals.op(lane) == Op::Undef)
+            || lane.global().is_some_and(|lane| module.globals.op(lane) == Op::Undef)
     };
-    lanes
-        .iter()
-        .all(is_known)
-        .then(|| module.const_composite(ty, lanes))
+    lanes.iter().all(is_known).then(|| module.const_composite(ty, lanes))
 }
 
 /// Applies an integer or boolean operation to constants, lane by lane.
@@ -184,10 +148,7 @@ fn compute(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Option<Va
     if let Some(len) = module.vector_len(ty) {
         let (scalar, mut results) = (module.scalar_of(ty), Lanes::new());
         let of = |value: &Value| lanes(module, *value).filter(|lanes| lanes.len() == len as usize);
-        let operands = values
-            .iter()
-            .map(of)
-            .collect::<Option<SmallVec<[Lanes; 2]>>>()?;
+        let operands = values.iter().map(of).collect::<Option<SmallVec<[Lanes; 2]>>>()?;
         for lane in 0..len as usize {
             let values: Lanes = operands.iter().map(|lanes| lanes[lane]).collect();
             results.push(integers::fold(module, op, scalar, &values)?);

@@ -8,13 +8,8 @@ use super::{Substitution, retain_instructions};
 
 /// Returns whether there was one.
 pub fn remove_trivial_phis(func: &mut Function) -> bool {
-    let mut pending: Vec<Inst> = func
-        .layout
-        .iter()
-        .rev()
-        .flat_map(|&block| func.phis(block))
-        .copied()
-        .collect();
+    let mut pending: Vec<Inst> =
+        func.layout.iter().rev().flat_map(|&block| func.phis(block)).copied().collect();
     // The phis that may become trivial once this instruction is replaced.
     let mut waiting: SecondaryMap<Inst, SmallVec<[Inst; 2]>> = SecondaryMap::new();
     let mut trivial = Substitution::default();
@@ -22,14 +17,9 @@ pub fn remove_trivial_phis(func: &mut Function) -> bool {
         if trivial.replaces(phi) {
             continue;
         }
-        let incoming = func
-            .insts
-            .operands(phi)
-            .iter()
-            .filter_map(|operand| operand.value());
-        let mut others = incoming
-            .map(|value| trivial.resolve(value))
-            .filter(|&value| value != phi.into());
+        let incoming = func.insts.operands(phi).iter().filter_map(|operand| operand.value());
+        let mut others =
+            incoming.map(|value| trivial.resolve(value)).filter(|&value| value != phi.into());
         let Some(first) = others.next() else { continue };
         match others.find(|&value| value != first) {
             Some(second) => [first, second]

@@ -13,17 +13,12 @@ struct Number {
 pub(crate) fn fold(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
     let width = module.scalar_width(ty).filter(|&width| width <= 64)?;
     let number = |&value: &Value| {
-        Some(Number {
-            unsigned: module.int_value(value)?,
-            signed: module.signed_value(value)?,
-        })
+        Some(Number { unsigned: module.int_value(value)?, signed: module.signed_value(value)? })
     };
     let numbers: Vec<_> = values.iter().map(number).collect::<Option<_>>()?;
     let bits = match numbers[..] {
         [a] => unary(op, a)?,
-        [a, b] => compare(op, a, b)
-            .map(u64::from)
-            .or_else(|| binary(op, a, b, width))?,
+        [a, b] => compare(op, a, b).map(u64::from).or_else(|| binary(op, a, b, width))?,
         [condition, a, b] if op == Op::Select => {
             (if condition.unsigned == 0 { b } else { a }).unsigned
         }
@@ -55,12 +50,7 @@ fn binary(op: Op, a: Number, b: Number, width: u32) -> Option<u64> {
         Op::SMod => {
             let remainder = a.signed.checked_rem(b.signed)?;
             let has_wrong_sign = remainder != 0 && (remainder ^ b.signed) < 0;
-            (if has_wrong_sign {
-                remainder + b.signed
-            } else {
-                remainder
-            })
-            .cast_unsigned()
+            (if has_wrong_sign { remainder + b.signed } else { remainder }).cast_unsigned()
         }
         Op::ShiftLeftLogical => a.unsigned << amount?,
         Op::ShiftRightLogical => a.unsigned >> amount?,

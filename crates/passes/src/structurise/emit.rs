@@ -57,10 +57,7 @@ pub fn emit(
     for &piece in &plan.order {
         let block = emitter.block(piece);
         emitter.builder.start_block(block);
-        plan.pieces[piece]
-            .steps
-            .iter()
-            .for_each(|&step| emitter.step(step));
+        plan.pieces[piece].steps.iter().for_each(|&step| emitter.step(step));
         emitter.exit(&plan.pieces[piece].exit)?;
     }
     Ok(variables)
@@ -100,10 +97,7 @@ impl Emitter<'_, '_> {
                 .iter()
                 .copied()
                 .filter(|operand| operand.block().is_none());
-            let mut targets = graph.nodes[node]
-                .outgoing
-                .iter()
-                .map(|&edge| graph.edges[edge].to);
+            let mut targets = graph.nodes[node].outgoing.iter().map(|&edge| graph.edges[edge].to);
             match func.insts.op(hint) {
                 Op::LoopMerge | Op::LoopControlINTEL => {
                     let header = targets.find(|&target| nest.is_back_edge(node, target));
@@ -119,9 +113,9 @@ impl Emitter<'_, '_> {
 
     fn step(&mut self, step: Step) {
         match step {
-            Step::Run(node) => self.source.blocks[node]
-                .into_iter()
-                .for_each(|block| self.run(block)),
+            Step::Run(node) => {
+                self.source.blocks[node].into_iter().for_each(|block| self.run(block))
+            }
             Step::Aim(node) => self.record(self.target, node.as_u32()),
             Step::Enter(index) => self.record(self.entry, index),
         }
@@ -151,10 +145,7 @@ impl Emitter<'_, '_> {
                 func.blocks[new].insts.push(inst);
             }
         }
-        self.builder.site = func
-            .terminator(old)
-            .map(|inst| func.sites[inst])
-            .unwrap_or_default();
+        self.builder.site = func.terminator(old).map(|inst| func.sites[inst]).unwrap_or_default();
         for store in &self.phi_stores[old] {
             self.builder.effect(Op::Store, store);
         }
@@ -162,8 +153,7 @@ impl Emitter<'_, '_> {
         let int = self.builder.module.int_type(32);
         let undefined = self.builder.module.undef(int);
         for variable in [self.target, self.entry] {
-            self.builder
-                .effect(Op::Store, &operands![variable, undefined]);
+            self.builder.effect(Op::Store, &operands![variable, undefined]);
         }
     }
 
@@ -171,12 +161,7 @@ impl Emitter<'_, '_> {
         match *exit {
             Exit::Unreachable => _ = self.builder.effect(Op::Unreachable, &[]),
             Exit::Jump(piece) => self.jump(piece),
-            Exit::Loop {
-                header,
-                body,
-                next,
-                merge,
-            } => {
+            Exit::Loop { header, body, next, merge } => {
                 let mut operands =
                     OperandList::from_slice(&operands![self.block(merge), self.block(next)]);
                 let control = &self.loop_controls[header];
@@ -188,26 +173,15 @@ impl Emitter<'_, '_> {
                 self.builder.effect(Op::LoopMerge, &operands);
                 self.jump(body);
             }
-            Exit::Guard {
-                target,
-                taken,
-                skipped,
-                merge,
-            } => {
-                let (actual, wanted) = (
-                    self.recall(self.target),
-                    self.builder.module.const_u32(target.as_u32()),
-                );
+            Exit::Guard { target, taken, skipped, merge } => {
+                let (actual, wanted) =
+                    (self.recall(self.target), self.builder.module.const_u32(target.as_u32()));
                 let condition = self.builder.compare(Op::IEqual, actual, wanted)?;
                 self.merge(merge, 0);
                 let (taken, skipped) = (self.block(taken), self.block(skipped));
                 self.builder.branch_if(condition, taken, skipped);
             }
-            Exit::Terminator {
-                node,
-                ref arms,
-                merge,
-            } => match self.source.blocks[node] {
+            Exit::Terminator { node, ref arms, merge } => match self.source.blocks[node] {
                 Some(block) => {
                     self.merge(merge, self.selection_controls[node]);
                     self.terminator(block, arms)?;
@@ -226,8 +200,7 @@ impl Emitter<'_, '_> {
     fn merge(&mut self, merge: Option<Piece>, control: u32) {
         if let Some(merge) = merge {
             let merge = self.block(merge);
-            self.builder
-                .effect(Op::SelectionMerge, &operands![merge, control]);
+            self.builder.effect(Op::SelectionMerge, &operands![merge, control]);
         }
     }
 

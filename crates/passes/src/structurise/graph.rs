@@ -44,30 +44,19 @@ impl Graph {
     pub const ENTRY: Node = Node(0);
 
     pub fn connect(&mut self, from: Node, to: Node) -> Edge {
-        let edge = self.edges.push(EdgeData {
-            from,
-            to,
-            entry: None,
-            reconverges: false,
-        });
+        let edge = self.edges.push(EdgeData { from, to, entry: None, reconverges: false });
         self.nodes[from].outgoing.push(edge);
         self.nodes[to].incoming.push(edge);
         edge
     }
 
     pub fn predecessors(&self, node: Node) -> impl Iterator<Item = Node> {
-        self.nodes[node]
-            .incoming
-            .iter()
-            .map(|&edge| self.edges[edge].from)
+        self.nodes[node].incoming.iter().map(|&edge| self.edges[edge].from)
     }
 
     /// Routes every edge into `entries` through a new node that switches between them.
     pub fn add_dispatcher(&mut self, entries: &[Node]) -> Node {
-        let dispatcher = self.nodes.push(NodeData {
-            is_switch: true,
-            ..NodeData::default()
-        });
+        let dispatcher = self.nodes.push(NodeData { is_switch: true, ..NodeData::default() });
         for (index, &entry) in (0..).zip(entries) {
             for edge in std::mem::take(&mut self.nodes[entry].incoming) {
                 self.edges[edge].to = dispatcher;

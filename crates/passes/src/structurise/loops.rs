@@ -15,16 +15,11 @@ use super::sweep::MAX_SELECTION_DEPTH;
 const FLAT_DEPTH: u32 = 16;
 
 /// SPIR-V lets constructs nest 1023 deep, and a loop may need a guard around it.
-const LOOP_DEPTH: Limit = Limit {
-    what: "the nesting of loops",
-    most: (1023 - MAX_SELECTION_DEPTH as u64) / 2 - 1,
-};
+const LOOP_DEPTH: Limit =
+    Limit { what: "the nesting of loops", most: (1023 - MAX_SELECTION_DEPTH as u64) / 2 - 1 };
 
 /// A dispatcher is one `OpSwitch`.
-const ENTRIES: Limit = Limit {
-    what: "the number of ways into a tangle of loops",
-    most: 16383,
-};
+const ENTRIES: Limit = Limit { what: "the number of ways into a tangle of loops", most: 16383 };
 
 /// The loops of a graph, each named by its header.
 #[derive(Default)]
@@ -65,9 +60,7 @@ impl Loops {
     pub fn is_back_edge(&self, from: Node, to: Node) -> bool {
         let around = std::iter::successors(Some(from), |&node| self.parent[node]);
         self.is_header[to]
-            && around
-                .take_while(|&n| self.depth[n] >= self.depth[to])
-                .any(|n| n == to)
+            && around.take_while(|&n| self.depth[n] >= self.depth[to]).any(|n| n == to)
     }
 
     /// Records `cycle` as a loop and returns its header.
@@ -78,21 +71,11 @@ impl Loops {
         cycle.iter().for_each(|&node| self.parent[node] = mark);
         let is_entry =
             |node| node == Graph::ENTRY || graph.predecessors(node).any(|p| self.parent[p] != mark);
-        let mut entries: Vec<Node> = cycle
-            .iter()
-            .copied()
-            .filter(|&node| is_entry(node))
-            .collect();
-        let has_tokens = cycle
-            .iter()
-            .any(|&node| !graph.nodes[node].hearts.is_empty());
+        let mut entries: Vec<Node> = cycle.iter().copied().filter(|&node| is_entry(node)).collect();
+        let has_tokens = cycle.iter().any(|&node| !graph.nodes[node].hearts.is_empty());
         if depth >= FLAT_DEPTH && (entries.len() > 1 || !has_tokens) {
             let is_join = |node| is_entry(node) || graph.nodes[node].incoming.len() > 1;
-            entries = cycle
-                .iter()
-                .copied()
-                .filter(|&node| is_join(node))
-                .collect();
+            entries = cycle.iter().copied().filter(|&node| is_join(node)).collect();
         }
         ENTRIES.check(entries.len())?;
         let header = match entries[..] {
@@ -100,9 +83,7 @@ impl Loops {
             _ => {
                 // A heart that is entered from several sides no longer bounds a loop of its own.
                 for &node in cycle {
-                    graph.nodes[node]
-                        .hearts
-                        .retain(|heart| entries.binary_search(heart).is_err());
+                    graph.nodes[node].hearts.retain(|heart| entries.binary_search(heart).is_err());
                 }
                 graph.add_dispatcher(&entries)
             }
@@ -145,9 +126,7 @@ struct Visit {
 impl Search {
     /// The components of `region` that hold a cycle, each sorted.
     fn cycles(&mut self, graph: &Graph, region: &[Node]) -> Vec<Vec<Node>> {
-        region
-            .iter()
-            .for_each(|&node| self.state[node] = State::Unvisited);
+        region.iter().for_each(|&node| self.state[node] = State::Unvisited);
         let mut cycles = Vec::new();
         for &root in region {
             if self.state[root] == State::Unvisited {
@@ -171,32 +150,20 @@ impl Search {
         let index = self.open.len();
         self.open.push(node);
         self.state[node] = State::Open(index);
-        self.path.push(Visit {
-            node,
-            index,
-            lowest: index,
-            next_successor: 0,
-        });
+        self.path.push(Visit { node, index, lowest: index, next_successor: 0 });
     }
 
     /// Ends the latest visit, and returns the cycle that this completes.
     fn leave(&mut self, graph: &Graph) -> Option<Vec<Node>> {
-        let Visit {
-            node,
-            index,
-            lowest,
-            ..
-        } = self.path.pop()?;
+        let Visit { node, index, lowest, .. } = self.path.pop()?;
         if lowest < index {
             let caller = self.path.last_mut()?;
             caller.lowest = caller.lowest.min(lowest);
             return None;
         }
         let is_cycle = self.open.len() > index + 1 || graph.predecessors(node).any(|p| p == node);
-        let component = self
-            .open
-            .drain(index..)
-            .inspect(|&member| self.state[member] = State::Done);
+        let component =
+            self.open.drain(index..).inspect(|&member| self.state[member] = State::Done);
         let mut component: Vec<Node> = component.filter(|_| is_cycle).collect();
         component.sort_unstable();
         is_cycle.then_some(component)

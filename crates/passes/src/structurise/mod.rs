@@ -66,15 +66,9 @@ impl Source {
             for &inst in &func.blocks[block].insts {
                 let op = func.insts.op(inst);
                 if matches!(op, Llvm::ConvergenceLoop | Llvm::ConvergenceUse) {
-                    let token = func
-                        .insts
-                        .operands(inst)
-                        .first()
-                        .and_then(|token| token.inst());
+                    let token = func.insts.operands(inst).first().and_then(|token| token.inst());
                     graph.nodes[node].hearts.extend(
-                        token
-                            .and_then(|token| hearts[token])
-                            .filter(|&heart| heart != node),
+                        token.and_then(|token| hearts[token]).filter(|&heart| heart != node),
                     );
                 }
                 // A heart that nothing branches back to bounds no loop.
@@ -83,9 +77,7 @@ impl Source {
                 }
                 graph.nodes[node].is_switch |= op == Op::Switch;
                 has_wave_operation |= op == Op::FunctionCall
-                    || op
-                        .info()
-                        .is_some_and(|info| info.class == Class::NonUniform);
+                    || op.info().is_some_and(|info| info.class == Class::NonUniform);
             }
         }
         let mut cases: SecondaryMap<Block, u32> = SecondaryMap::new();

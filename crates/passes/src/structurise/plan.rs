@@ -92,11 +92,7 @@ impl Plan {
 
     /// The merge or continue target that `piece` does nothing but jump to.
     fn leads_to(&self, piece: Piece) -> Option<Piece> {
-        let PieceData {
-            steps,
-            exit: Exit::Jump(next),
-        } = &self.pieces[piece]
-        else {
+        let PieceData { steps, exit: Exit::Jump(next) } = &self.pieces[piece] else {
             return None;
         };
         (steps.is_empty() && !matches!(self.pieces[*next].exit, Exit::Loop { .. })).then_some(*next)

@@ -19,18 +19,11 @@ struct Repairer<'a> {
 pub fn repair(builder: &mut Builder<'_>, variables: &mut Vec<Inst>) -> Result<()> {
     let mut defined_in = SecondaryMap::with_capacity(builder.func.insts.len());
     for &block in &builder.func.layout {
-        builder.func.blocks[block]
-            .insts
-            .iter()
-            .for_each(|&inst| defined_in[inst] = Some(block));
+        builder.func.blocks[block].insts.iter().for_each(|&inst| defined_in[inst] = Some(block));
     }
     let dominators = Dominators::new(&Cfg::new(builder.func));
-    let mut repairer = Repairer {
-        dominators,
-        defined_in,
-        saved_in: SecondaryMap::new(),
-        variables,
-    };
+    let mut repairer =
+        Repairer { dominators, defined_in, saved_in: SecondaryMap::new(), variables };
     builder.rewrite(|builder, inst| repairer.reconnect(builder, inst).map(|()| Rewrite::Keep))?;
     builder.rewrite(|builder, inst| {
         let Some(variable) = repairer.saved_in[inst] else {
@@ -64,10 +57,7 @@ impl Repairer<'_> {
                 }
             }
         }
-        needed[1..]
-            .iter()
-            .rev()
-            .for_each(|&inst| builder.place(inst));
+        needed[1..].iter().rev().for_each(|&inst| builder.place(inst));
         Ok(())
     }
 

@@ -31,10 +31,7 @@ struct Bundle {
 
 impl Bundle {
     fn of(start: Piece, target: Node) -> Self {
-        Self {
-            count: 1,
-            unaimed: vec![(start, target)],
-        }
+        Self { count: 1, unaimed: vec![(start, target)] }
     }
 
     fn absorb(&mut self, mut other: Self) {
@@ -156,11 +153,7 @@ impl Planner<'_> {
         self.plan.order.push(entry);
         self.place(Graph::ENTRY, entry);
         loop {
-            if let Some(Priority {
-                node: Reverse(node),
-                ..
-            }) = self.region.ready.pop()
-            {
+            if let Some(Priority { node: Reverse(node), .. }) = self.region.ready.pop() {
                 if let Some(piece) = self.reach(node) {
                     self.place(node, piece);
                 }
@@ -176,12 +169,7 @@ impl Planner<'_> {
 
     /// Returns an unfinished piece that the edges into `node` reach, and no others.
     fn reach(&mut self, node: Node) -> Option<Piece> {
-        let Arrivals {
-            forward,
-            first_predecessor,
-            arm,
-            ..
-        } = self.arrivals[node];
+        let Arrivals { forward, first_predecessor, arm, .. } = self.arrivals[node];
         if self.depth >= MAX_SELECTION_DEPTH {
             self.close_selections();
         }
@@ -210,11 +198,8 @@ impl Planner<'_> {
         self.plan.pieces[piece].steps.push(Step::Run(node));
         match self.graph.nodes[node].outgoing[..] {
             [] => {
-                self.plan.pieces[piece].exit = Exit::Terminator {
-                    node,
-                    arms: SmallVec::new(),
-                    merge: None,
-                }
+                self.plan.pieces[piece].exit =
+                    Exit::Terminator { node, arms: SmallVec::new(), merge: None }
             }
             [edge] => {
                 if self.follow(edge, piece) {
@@ -233,9 +218,7 @@ impl Planner<'_> {
     /// the innermost loop; if not, the piece is finished.
     fn follow(&mut self, edge: Edge, piece: Piece) -> bool {
         let data = &self.graph.edges[edge];
-        self.plan.pieces[piece]
-            .steps
-            .extend(data.entry.map(Step::Enter));
+        self.plan.pieces[piece].steps.extend(data.entry.map(Step::Enter));
         let depth = self.nest.depth(data.to) as usize;
         if !self.nest.is_back_edge(data.from, data.to) {
             self.arrive(data.to, depth);
@@ -262,10 +245,8 @@ impl Planner<'_> {
         }
         arrivals.seen += 1;
         if arrivals.seen == arrivals.forward {
-            let region = self
-                .loops
-                .get_mut(depth)
-                .map_or(&mut self.region, |inner| &mut inner.outer);
+            let region =
+                self.loops.get_mut(depth).map_or(&mut self.region, |inner| &mut inner.outer);
             region.ready.push(Priority {
                 first_predecessor: arrivals.first_predecessor,
                 is_arm: arrivals.arm.is_some(),
@@ -288,11 +269,7 @@ impl Planner<'_> {
             }
         }
         let merge = self.plan.add();
-        self.plan.pieces[piece].exit = Exit::Terminator {
-            node,
-            arms,
-            merge: Some(merge),
-        };
+        self.plan.pieces[piece].exit = Exit::Terminator { node, arms, merge: Some(merge) };
         self.push(Selection {
             header: Some(node),
             unentered: staying.len(),
@@ -307,12 +284,8 @@ impl Planner<'_> {
         self.aim(&mut bundle);
         bundle.count -= self.arrivals[target].forward;
         let (taken, merge) = (self.plan.add(), self.plan.add());
-        self.plan.pieces[piece].exit = Exit::Guard {
-            target,
-            taken,
-            skipped: merge,
-            merge: Some(merge),
-        };
+        self.plan.pieces[piece].exit =
+            Exit::Guard { target, taken, skipped: merge, merge: Some(merge) };
         self.plan.order.push(taken);
         let arm_start = self.position;
         self.push(Selection {
@@ -359,13 +332,7 @@ impl Planner<'_> {
 
     fn close_selection(&mut self) {
         self.leave_arm();
-        let Some(Selection {
-            arms,
-            merge,
-            mut merged,
-            ..
-        }) = self.region.selections.pop()
-        else {
+        let Some(Selection { arms, merge, mut merged, .. }) = self.region.selections.pop() else {
             return;
         };
         self.depth -= 1;
@@ -387,22 +354,14 @@ impl Planner<'_> {
 
     fn resume(&mut self, merge: Piece, bundle: Bundle) {
         self.plan.order.push(merge);
-        self.cursor = (bundle.count > 0).then_some(Cursor {
-            piece: merge,
-            bundle,
-        });
+        self.cursor = (bundle.count > 0).then_some(Cursor { piece: merge, bundle });
     }
 
     /// Returns the first piece of the loop's body.
     fn open_loop(&mut self, header: Node, before: Piece) -> Piece {
         let [top, body, next, merge] = std::array::from_fn(|_| self.plan.add());
         self.plan.pieces[before].exit = Exit::Jump(top);
-        self.plan.pieces[top].exit = Exit::Loop {
-            header,
-            body,
-            next,
-            merge,
-        };
+        self.plan.pieces[top].exit = Exit::Loop { header, body, next, merge };
         self.plan.order.extend([top, body]);
         self.loops.push(Loop {
             header,
@@ -418,15 +377,7 @@ impl Planner<'_> {
 
     /// What reaches the end of a loop's body came out of an inner loop, to repeat or leave this one.
     fn close_loop(&mut self, finished: Loop) {
-        let Loop {
-            header,
-            top,
-            next,
-            merge,
-            mut merged,
-            travelling_back,
-            outer,
-        } = finished;
+        let Loop { header, top, next, merge, mut merged, travelling_back, outer } = finished;
         if let Some(Cursor { piece, mut bundle }) = self.cursor.take() {
             bundle.count -= travelling_back;
             self.plan.pieces[piece].exit = match (travelling_back, bundle.count) {
@@ -434,12 +385,7 @@ impl Planner<'_> {
                 (0, _) => Exit::Jump(merge),
                 _ => {
                     self.aim(&mut bundle);
-                    Exit::Guard {
-                        target: header,
-                        taken: next,
-                        skipped: merge,
-                        merge: None,
-                    }
+                    Exit::Guard { target: header, taken: next, skipped: merge, merge: None }
                 }
             };
             if bundle.count > 0 {

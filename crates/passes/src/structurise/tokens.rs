@@ -6,20 +6,14 @@ use rspv_ir::{Builder, Llvm, Result, Rewrite};
 /// merged with the code after the loop.
 pub fn separate(builder: &mut Builder<'_>) -> Result<()> {
     let insts = &builder.func.insts;
-    if !builder
-        .func
-        .body()
-        .any(|inst| insts.op(inst) == Llvm::ConvergenceLoop)
-    {
+    if !builder.func.body().any(|inst| insts.op(inst) == Llvm::ConvergenceLoop) {
         return Ok(());
     }
     let mut last = None;
     builder.rewrite(|builder, inst| {
         if builder.func.insts.op(inst) == Llvm::ConvergenceUse {
-            let (block, token) = (
-                builder.block(),
-                builder.func.insts.operands(inst).first().copied(),
-            );
+            let (block, token) =
+                (builder.block(), builder.func.insts.operands(inst).first().copied());
             if last.is_some_and(|(earlier, other)| earlier == block && other != token) {
                 let rest = builder.new_block();
                 builder.branch(rest);

@@ -14,16 +14,11 @@ pub fn explain(error: &Error, name: &str, input: &[u8]) -> Failure {
         _ => None,
     };
     let message = message.unwrap_or_else(|| format!("{name}: error: {error}"));
-    Failure {
-        message: message + "\n",
-        status: rspv::status::of_error(error),
-    }
+    Failure { message: message + "\n", status: rspv::status::of_error(error) }
 }
 
 fn quote(cause: &str, name: &str, input: &[u8], line: u32, column: u32) -> Option<String> {
-    let text = input
-        .split(|&byte| byte == b'\n')
-        .nth(line.checked_sub(1)? as usize)?;
+    let text = input.split(|&byte| byte == b'\n').nth(line.checked_sub(1)? as usize)?;
     let text = String::from_utf8_lossy(text.trim_ascii_end());
     let text = text.trim_start_matches('\u{feff}');
     let at = text.floor_char_boundary(column.saturating_sub(1) as usize);

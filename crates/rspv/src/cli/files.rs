@@ -11,11 +11,7 @@ pub fn is_standard_stream(path: &Path) -> bool {
 
 /// What messages call the input at `path`.
 pub fn name_in_messages(path: &Path) -> String {
-    if is_standard_stream(path) {
-        "<stdin>".into()
-    } else {
-        path.display().to_string()
-    }
+    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
 /// The contents of `path`, cut off just past the largest input that the library takes.
@@ -47,18 +43,13 @@ pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn names_descriptor(path: &Path) -> bool {
-    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
-        .iter()
-        .any(|place| path.starts_with(place))
+    ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"].iter().any(|place| path.starts_with(place))
 }
 
 fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let unique = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), path);
     let draft = path.with_file_name(format!(".rspv-{unique:x}"));
-    let mut file = OpenOptions::new()
-        .write(true)
-        .create_new(true)
-        .open(&draft)?;
+    let mut file = OpenOptions::new().write(true).create_new(true).open(&draft)?;
     file.write_all(bytes)
         .and_then(|()| permissions.map_or(Ok(()), |old| file.set_permissions(old)))
         .and_then(|()| fs::rename(&draft, path))

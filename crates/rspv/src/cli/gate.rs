@@ -75,31 +75,18 @@ impl GateOptions {
             return worker::check(job, input);
         }
         let inputs = find_inputs(paths)?;
-        let expected = self
-            .expected_failures
-            .as_deref()
-            .map_or(Ok(Vec::new()), read_list)?;
+        let expected = self.expected_failures.as_deref().map_or(Ok(Vec::new()), read_list)?;
         workers.options.push("--in-process".into());
         let judge = |(input, outcome): (&PathBuf, Outcome)| {
-            let must_fail = input
-                .canonicalize()
-                .is_ok_and(|input| expected.contains(&input));
+            let must_fail = input.canonicalize().is_ok_and(|input| expected.contains(&input));
             Case::new(input, outcome, must_fail)
         };
-        let cases: Vec<_> = inputs
-            .iter()
-            .zip(workers.run(&inputs)?)
-            .map(judge)
-            .collect();
+        let cases: Vec<_> = inputs.iter().zip(workers.run(&inputs)?).map(judge).collect();
         let validated = worker::has_validator();
         io::stdout().write_all(reports::text(&cases, validated).as_bytes())?;
-        let documents = [
-            (&self.junit, reports::junit(&cases)),
-            (&self.json, reports::json(&cases, validated)),
-        ];
-        for (path, text) in documents
-            .iter()
-            .filter_map(|(path, text)| Some((path.as_ref()?, text)))
+        let documents =
+            [(&self.junit, reports::junit(&cases)), (&self.json, reports::json(&cases, validated))];
+        for (path, text) in documents.iter().filter_map(|(path, text)| Some((path.as_ref()?, text)))
         {
             files::write(path, text.as_bytes())
                 .map_err(|error| Failure::io("write", path, &error))?;
@@ -107,10 +94,7 @@ impl GateOptions {
         if cases.iter().all(|case| case.verdict.is_good()) {
             return Ok(());
         }
-        Err(Failure {
-            message: String::new(),
-            status: 1,
-        })
+        Err(Failure { message: String::new(), status: 1 })
     }
 }
 
@@ -124,26 +108,17 @@ impl Case {
             _ => Verdict::Failed,
         };
         let detail = outcome.printed.trim_end().to_owned();
-        Self {
-            path: input.display().to_string(),
-            verdict,
-            detail,
-            time: outcome.time,
-        }
+        Self { path: input.display().to_string(), verdict, detail, time: outcome.time }
     }
 }
 
 /// Each of `paths` that is a file, and the modules under each that is a folder.
 fn find_inputs(paths: &[PathBuf]) -> Result<Vec<PathBuf>, Failure> {
     let mut inputs = Vec::new();
-    for entry in paths
-        .iter()
-        .flat_map(|path| WalkDir::new(path).sort_by_file_name())
-    {
+    for entry in paths.iter().flat_map(|path| WalkDir::new(path).sort_by_file_name()) {
         let entry = entry.map_err(|error| io::Error::other(error.to_string()))?;
-        let is_module = EXTENSIONS
-            .iter()
-            .any(|known| entry.path().extension() == Some(known.as_ref()));
+        let is_module =
+            EXTENSIONS.iter().any(|known| entry.path().extension() == Some(known.as_ref()));
         if !entry.path().is_dir() && (is_module || entry.depth() == 0) {
             inputs.push(entry.into_path());
         }
@@ -167,8 +142,7 @@ fn read_list(list: &Path) -> Result<Vec<PathBuf>, Failure> {
         .filter(|name| !name.is_empty());
     let find = |name| {
         let path = list.parent().unwrap_or(list).join(name);
-        path.canonicalize()
-            .map_err(|error| Failure::io("find the expected failure", &path, &error))
+        path.canonicalize().map_err(|error| Failure::io("find the expected failure", &path, &error))
     };
     names.map(find).collect()
 }

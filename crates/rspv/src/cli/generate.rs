@@ -17,9 +17,7 @@ impl Document {
         let mut text = Vec::new();
         let shell = match self {
             Self::Man => {
-                return clap_mangen::Man::new(command)
-                    .render(&mut text)
-                    .map(|()| text);
+                return clap_mangen::Man::new(command).render(&mut text).map(|()| text);
             }
             Self::Bash => Shell::Bash,
             Self::Zsh => Shell::Zsh,

@@ -4,10 +4,7 @@
 //! loop without end. Bounds on memory and time turn the last two into signals, and a handler turns
 //! every such signal into a message and an exit status. No output file has been touched by then.
 
-#![allow(
-    unsafe_code,
-    reason = "signals and resource limits have only a C interface"
-)]
+#![allow(unsafe_code, reason = "signals and resource limits have only a C interface")]
 
 use std::ffi::c_int;
 use std::ptr;
@@ -53,10 +50,7 @@ impl Guard {
         let verdict = |cause, status| (format!("{name}: error: {cause}\n"), status);
         VERDICTS.get_or_init(|| {
             [
-                verdict(
-                    "the file is damaged or nested too deeply: LLVM cannot read it",
-                    1,
-                ),
+                verdict("the file is damaged or nested too deeply: LLVM cannot read it", 1),
                 verdict(INTERNAL_ERROR, INTERNAL_ERROR_STATUS.into()),
             ]
         });
@@ -75,10 +69,7 @@ impl Guard {
             report_and_exit(0);
         }));
         change_limit(libc::RLIMIT_STACK as _, |old| old.max(STACK_BYTES));
-        Self {
-            input_bytes: input_bytes as u64,
-            usual_data_limit: None,
-        }
+        Self { input_bytes: input_bytes as u64, usual_data_limit: None }
     }
 }
 
@@ -99,10 +90,7 @@ impl Host for Guard {
 }
 
 extern "C" fn report_and_exit(_signal: c_int) {
-    if let Some((message, status)) = VERDICTS
-        .get()
-        .and_then(|all| all.get(VERDICT.load(Relaxed)))
-    {
+    if let Some((message, status)) = VERDICTS.get().and_then(|all| all.get(VERDICT.load(Relaxed))) {
         // SAFETY: the message lives for ever, and both calls are safe in a signal handler.
         unsafe {
             libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
@@ -113,10 +101,7 @@ extern "C" fn report_and_exit(_signal: c_int) {
 
 /// Changes a soft limit, as far as the hard one allows, and returns what it was.
 fn change_limit(resource: c_int, change: impl Fn(libc::rlim_t) -> libc::rlim_t) -> libc::rlim_t {
-    let mut limit = libc::rlimit {
-        rlim_cur: 0,
-        rlim_max: 0,
-    };
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
     // SAFETY: `limit` is valid for the call to fill.
     unsafe { libc::getrlimit(resource as _, &mut limit) };
     let old = limit.rlim_cur;
@@ -128,14 +113,8 @@ fn change_limit(resource: c_int, change: impl Fn(libc::rlim_t) -> libc::rlim_t) 
 
 /// Raises `SIGVTALRM` after this much processor time. Zero stops the timer.
 fn set_timer(seconds: u64) {
-    let time = |seconds| libc::timeval {
-        tv_sec: seconds as libc::time_t,
-        tv_usec: 0,
-    };
-    let timer = libc::itimerval {
-        it_interval: time(0),
-        it_value: time(seconds),
-    };
+    let time = |seconds| libc::timeval { tv_sec: seconds as libc::time_t, tv_usec: 0 };
+    let timer = libc::itimerval { it_interval: time(0), it_value: time(seconds) };
     // SAFETY: `timer` is valid for the call to read, and the old timer need not be kept.
     unsafe { libc::setitimer(libc::ITIMER_VIRTUAL, &timer, ptr::null_mut()) };
 }

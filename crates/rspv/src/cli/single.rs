@@ -33,18 +33,13 @@ pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure
     };
     if arguments.output.is_none() && output == input && !files::is_standard_stream(input) {
         let input = input.display();
-        return Err(Failure::usage(&format!(
-            "the output would replace {input}; name it with -o"
-        )));
+        return Err(Failure::usage(&format!("the output would replace {input}; name it with -o")));
     }
     let mut timeline = Timeline::default();
     timeline.begin("read the file", false);
     let bytes = files::read(input).map_err(|error| Failure::io("read", input, &error))?;
     let name = files::name_in_messages(input);
-    let mut process = Process {
-        guard: Guard::install(&name, bytes.len()),
-        timeline,
-    };
+    let mut process = Process { guard: Guard::install(&name, bytes.len()), timeline };
     let mut produce = |job: &Job, path: &Path| {
         let result = job.run_for(&mut process, &bytes);
         let result = result.map_err(|error| diagnostic::explain(&error, &name, &bytes))?;
@@ -53,13 +48,7 @@ pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure
     };
     produce(job, &output)?;
     if let Some(path) = &arguments.fnvar_spv_out {
-        produce(
-            &Job {
-                action: Action::Convert(SpirvForm::Binary),
-                ..job.clone()
-            },
-            path,
-        )?;
+        produce(&Job { action: Action::Convert(SpirvForm::Binary), ..job.clone() }, path)?;
     }
     if arguments.time_report {
         io::stderr().write_all(process.timeline.to_string().as_bytes())?;
@@ -69,10 +58,7 @@ pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure
 
 /// Where the output goes without `-o`.
 pub fn default_output(action: Action, input: &Path) -> PathBuf {
-    match action
-        .output()
-        .filter(|_| !files::is_standard_stream(input))
-    {
+    match action.output().filter(|_| !files::is_standard_stream(input)) {
         None => "-".into(),
         Some(format) if matches!(action, Action::Regularise(_)) => {
             input.with_extension(format!("regularized.{}", format.extension()))

@@ -18,11 +18,7 @@ struct Part {
 impl Timeline {
     /// Ends the last part and begins the next.
     pub fn begin(&mut self, name: &'static str, inside_llvm: bool) {
-        self.parts.push(Part {
-            name,
-            inside_llvm,
-            start: Instant::now(),
-        });
+        self.parts.push(Part { name, inside_llvm, start: Instant::now() });
     }
 }
 
@@ -30,24 +26,12 @@ impl Timeline {
 impl fmt::Display for Timeline {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let now = Instant::now();
-        let total = self
-            .parts
-            .first()
-            .map_or(Duration::ZERO, |first| now - first.start);
+        let total = self.parts.first().map_or(Duration::ZERO, |first| now - first.start);
         let mut row = |name: &str, time: Duration| {
             let share = 100.0 * time.div_duration_f64(total);
-            writeln!(
-                f,
-                "{name:24}{:10.3} ms{share:6.1}%",
-                time.as_secs_f64() * 1e3
-            )
+            writeln!(f, "{name:24}{:10.3} ms{share:6.1}%", time.as_secs_f64() * 1e3)
         };
-        let ends = self
-            .parts
-            .iter()
-            .skip(1)
-            .map(|next| next.start)
-            .chain([now]);
+        let ends = self.parts.iter().skip(1).map(|next| next.start).chain([now]);
         let mut inside_llvm = Duration::ZERO;
         for (part, end) in self.parts.iter().zip(ends) {
             row(part.name, end - part.start)?;

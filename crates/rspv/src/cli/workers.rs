@@ -40,17 +40,10 @@ impl Workers {
         let one = |input: &PathBuf| {
             let start = Instant::now();
             let (status, printed) = self.run_one(&program, input).unwrap_or_else(|error| {
-                (
-                    INTERNAL_ERROR_STATUS,
-                    format!("{}: error: {error}\n", input.display()),
-                )
+                (INTERNAL_ERROR_STATUS, format!("{}: error: {error}\n", input.display()))
             });
             bar.inc(1);
-            Outcome {
-                status,
-                printed,
-                time: start.elapsed(),
-            }
+            Outcome { status, printed, time: start.elapsed() }
         };
         let outcomes = pool.install(|| inputs.par_iter().with_max_len(1).map(one).collect());
         bar.finish_and_clear();
@@ -81,9 +74,7 @@ impl Workers {
             )));
         };
         let status = child.wait()?;
-        let code = status
-            .code()
-            .ok_or_else(|| io::Error::other(format!("ended by {status}")))?;
+        let code = status.code().ok_or_else(|| io::Error::other(format!("ended by {status}")))?;
         Ok((code as u8, String::from_utf8_lossy(&printed?).into_owned()))
     }
 }

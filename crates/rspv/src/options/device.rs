@@ -22,20 +22,10 @@ pub struct DeviceFlags {
     #[arg(long, value_name = "N", requires = "fnvar_spec_enable")]
     fnvar_target: Option<u32>,
     /// The features that it has
-    #[arg(
-        long,
-        value_name = "N,N",
-        value_delimiter = ',',
-        requires = "fnvar_spec_enable"
-    )]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', requires = "fnvar_spec_enable")]
     fnvar_features: Option<Vec<u32>>,
     /// The SPIR-V capabilities that it has, by number
-    #[arg(
-        long,
-        value_name = "N,N",
-        value_delimiter = ',',
-        requires = "fnvar_spec_enable"
-    )]
+    #[arg(long, value_name = "N,N", value_delimiter = ',', requires = "fnvar_spec_enable")]
     fnvar_capabilities: Option<Vec<u32>>,
 }
 

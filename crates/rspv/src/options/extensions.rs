@@ -61,9 +61,7 @@ fn unknown(name: &str) -> UsageError {
     };
     let nearest = Extension::all().max_by(|&a, &b| likeness(a).total_cmp(&likeness(b)));
     let hint = nearest.filter(|&nearest| likeness(nearest) >= MIN_LIKENESS);
-    let hint = hint
-        .map(|nearest| format!("; did you mean '{nearest}'?"))
-        .unwrap_or_default();
+    let hint = hint.map(|nearest| format!("; did you mean '{nearest}'?")).unwrap_or_default();
     UsageError::Value(format!(
         "Unknown extension '{name}' was specified via --spirv-ext option{hint}"
     ))

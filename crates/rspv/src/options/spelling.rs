@@ -81,9 +81,7 @@ impl Words {
     pub fn arguments(&self) -> impl Iterator<Item = &OsStr> {
         let separator = (!self.operands.is_empty()).then_some(OsStr::new("--"));
         let options = self.options.iter().map(OsString::as_os_str);
-        options
-            .chain(separator)
-            .chain(self.operands.iter().map(OsString::as_os_str))
+        options.chain(separator).chain(self.operands.iter().map(OsString::as_os_str))
     }
 }
 
@@ -114,9 +112,7 @@ fn expand_files(
 fn find<'a>(command: &'a Command, name: &str) -> Option<&'a Arg> {
     command.get_arguments().find(|option| {
         option.get_long() == Some(name)
-            || option
-                .get_short()
-                .is_some_and(|short| name.chars().eq([short]))
+            || option.get_short().is_some_and(|short| name.chars().eq([short]))
     })
 }
 
@@ -143,20 +139,12 @@ mod tests {
             .arg(Arg::new("ext").long("ext"))
             .arg(Arg::new("maybe").long("maybe").require_equals(true));
         let words = Words::split(&command, line.split(' ').map(OsString::from)).unwrap();
-        words
-            .arguments()
-            .collect::<Vec<_>>()
-            .join(" ".as_ref())
-            .into_string()
-            .unwrap()
+        words.arguments().collect::<Vec<_>>().join(" ".as_ref()).into_string().unwrap()
     }
 
     #[test]
     fn one_dash_and_two_are_the_same() {
-        assert_eq!(
-            respelled("-ext=a --ext=b --o=c -o=d"),
-            "--ext=a --ext=b -o=c -o=d"
-        );
+        assert_eq!(respelled("-ext=a --ext=b --o=c -o=d"), "--ext=a --ext=b -o=c -o=d");
     }
 
     #[test]

@@ -18,10 +18,7 @@ pub fn of(module: Module<'_>) -> Facts {
     for unit in module.named_metadata("llvm.dbg.cu") {
         named.extend(list(unit, Field::Globals).filter_map(|placed| node(placed, Field::Entity)));
     }
-    for function in module
-        .functions()
-        .filter(|function| !function.is_declaration())
-    {
+    for function in module.functions().filter(|function| !function.is_declaration()) {
         if let Some(subprogram) = function.metadata(module.metadata_kind("dbg")) {
             named.extend(list(subprogram, Field::Elements).chain([subprogram]));
             let subject = subject(subprogram).unwrap_or_default();
@@ -30,31 +27,18 @@ pub fn of(module: Module<'_>) -> Facts {
             );
         }
         let instructions = function.blocks().flat_map(|block| block.instructions());
-        named.extend(
-            instructions
-                .flat_map(Value::debug_site)
-                .filter_map(|record| record.variable),
-        );
+        named.extend(instructions.flat_map(Value::debug_site).filter_map(|record| record.variable));
     }
-    for (entity, subject) in named
-        .into_iter()
-        .filter_map(|entity| Some((entity, subject(entity)?)))
+    for (entity, subject) in named.into_iter().filter_map(|entity| Some((entity, subject(entity)?)))
     {
-        facts.extend(
-            type_facts(entity)
-                .into_iter()
-                .map(|fact| format!("{subject}: {fact}")),
-        );
+        facts.extend(type_facts(entity).into_iter().map(|fact| format!("{subject}: {fact}")));
         facts.insert(subject);
     }
     facts
 }
 
 fn field(of: Metadata<'_>, wanted: Field) -> Option<Item<'_, '_>> {
-    of.describe()
-        .1
-        .find(|(field, _)| *field == wanted)
-        .map(|(_, item)| item)
+    of.describe().1.find(|(field, _)| *field == wanted).map(|(_, item)| item)
 }
 
 fn node(of: Metadata<'_>, wanted: Field) -> Option<Metadata<'_>> {
@@ -65,20 +49,12 @@ fn node(of: Metadata<'_>, wanted: Field) -> Option<Metadata<'_>> {
 }
 
 fn list(of: Metadata<'_>, wanted: Field) -> impl Iterator<Item = Metadata<'_>> {
-    let items = if let Some(Item::List(items)) = field(of, wanted) {
-        items
-    } else {
-        &[]
-    };
+    let items = if let Some(Item::List(items)) = field(of, wanted) { items } else { &[] };
     items.iter().flatten().copied()
 }
 
 fn number(of: Metadata<'_>, wanted: Field) -> u64 {
-    if let Some(Item::Number(number)) = field(of, wanted) {
-        number
-    } else {
-        0
-    }
+    if let Some(Item::Number(number)) = field(of, wanted) { number } else { 0 }
 }
 
 fn name(of: Metadata<'_>) -> Option<String> {
@@ -94,11 +70,7 @@ fn subject(entity: Metadata<'_>) -> Option<String> {
         Kind::Local | Kind::Global => "variable",
         _ => return None,
     };
-    Some(format!(
-        "{kind} {} at line {}",
-        name(entity)?,
-        number(entity, Field::Line)
-    ))
+    Some(format!("{kind} {} at line {}", name(entity)?, number(entity, Field::Line)))
 }
 
 /// The lines of the returns that something leads to. No pass moves or merges those.
@@ -117,27 +89,19 @@ fn return_lines(function: Value<'_>) -> impl Iterator<Item = u32> {
 fn type_facts(variable: Metadata<'_>) -> Vec<String> {
     let chain = std::iter::successors(node(variable, Field::Type), |&ty| node(ty, Field::Type));
     let chain: Vec<_> = chain.take(MAX_TYPE_DEPTH).collect();
-    let declared = chain
-        .first()
-        .filter(|&&ty| number(ty, Field::Tag) == tag::TYPEDEF);
+    let declared = chain.first().filter(|&&ty| number(ty, Field::Tag) == tag::TYPEDEF);
     let bottom = chain
         .last()
         .filter(|_| chain.len() < MAX_TYPE_DEPTH)
         .filter(|ty| matches!(ty.describe().0, Kind::Basic | Kind::Composite));
-    let names = declared
-        .into_iter()
-        .chain(bottom)
-        .filter_map(|&ty| Some(format!("is {}", name(ty)?)));
+    let names =
+        declared.into_iter().chain(bottom).filter_map(|&ty| Some(format!("is {}", name(ty)?)));
     let elements = bottom.into_iter().flat_map(|&ty| list(ty, Field::Elements));
     let members =
         elements.filter(|element| matches!(element.describe().0, Kind::Derived | Kind::Enumerator));
     names
         .chain(members.filter_map(|member| {
-            Some(format!(
-                "has {} at bit {}",
-                name(member)?,
-                number(member, Field::Offset)
-            ))
+            Some(format!("has {} at bit {}", name(member)?, number(member, Field::Offset)))
         }))
         .collect()
 }

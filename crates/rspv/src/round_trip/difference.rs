@@ -13,22 +13,11 @@ pub type Facts = BTreeSet<String>;
 pub fn missing(before: &Facts, after: &Facts) -> Option<String> {
     let subject = |fact: &String| fact.split(':').next().map(str::to_owned);
     let lost: Vec<_> = before.difference(after).collect();
-    let subjects: BTreeSet<_> = lost
-        .iter()
-        .take(MAX_LINES)
-        .map(|fact| subject(fact))
-        .collect();
-    let new: Vec<_> = after
-        .difference(before)
-        .filter(|fact| subjects.contains(&subject(fact)))
-        .collect();
-    (!lost.is_empty()).then(|| {
-        format!(
-            "something was lost{}{}",
-            marked('-', &lost),
-            marked('+', &new)
-        )
-    })
+    let subjects: BTreeSet<_> = lost.iter().take(MAX_LINES).map(|fact| subject(fact)).collect();
+    let new: Vec<_> =
+        after.difference(before).filter(|fact| subjects.contains(&subject(fact))).collect();
+    (!lost.is_empty())
+        .then(|| format!("something was lost{}{}", marked('-', &lost), marked('+', &new)))
 }
 
 /// Where two listings first part. A line that is not indented heads those that follow it.
@@ -38,12 +27,7 @@ pub fn first_change(before: &[String], after: &[String]) -> Option<String> {
     }
     let start = before.iter().zip(after).take_while(|(a, b)| a == b).count();
     let (same, old, new) = (&before[..start], &before[start..], &after[start..]);
-    let tail = old
-        .iter()
-        .rev()
-        .zip(new.iter().rev())
-        .take_while(|(a, b)| a == b)
-        .count();
+    let tail = old.iter().rev().zip(new.iter().rev()).take_while(|(a, b)| a == b).count();
     let (earlier, context) = same.split_at(start.saturating_sub(CONTEXT_LINES));
     let heading = earlier.iter().rfind(|line| !line.starts_with(' '));
     Some(format!(
@@ -82,10 +66,7 @@ mod tests {
     fn a_lost_fact_stands_beside_its_replacement() {
         let before = ["a: 1", "b: 1"].map(String::from).into();
         let after = ["a: 2", "b: 1", "c: 1"].map(String::from).into();
-        assert_eq!(
-            missing(&before, &after).unwrap(),
-            "something was lost\n- a: 1\n+ a: 2"
-        );
+        assert_eq!(missing(&before, &after).unwrap(), "something was lost\n- a: 1\n+ a: 2");
         assert_eq!(missing(&before, &before), None);
     }
 }

@@ -60,27 +60,17 @@ impl<'a> Lister<'a> {
         let body = self.body;
         let is_ordered =
             |&inst: &Inst| !self.only_computes(inst) && !body.insts.op(inst).is_debug_record();
-        let ordered: Vec<_> = body
-            .params
-            .iter()
-            .copied()
-            .chain(body.body().filter(is_ordered))
-            .collect();
-        for (number, &inst) in ordered
-            .iter()
-            .filter(|&&inst| body.insts.ty(inst).is_some())
-            .enumerate()
+        let ordered: Vec<_> =
+            body.params.iter().copied().chain(body.body().filter(is_ordered)).collect();
+        for (number, &inst) in
+            ordered.iter().filter(|&&inst| body.insts.ty(inst).is_some()).enumerate()
         {
             self.values[inst] = Some(format!("%{number}"));
         }
         for inst in ordered {
             self.list_inputs(inst);
             let result = self.values[inst].as_ref().map(|name| format!("{name} = "));
-            self.lines.push(format!(
-                " {}{}",
-                result.unwrap_or_default(),
-                self.describe(inst)
-            ));
+            self.lines.push(format!(" {}{}", result.unwrap_or_default(), self.describe(inst)));
         }
     }
 
@@ -89,10 +79,7 @@ impl<'a> Lister<'a> {
         let op = self.body.insts.op(inst);
         let is_constant_input = || self.class_of_operand(inst) == Some(StorageClass::Input);
         let is_arithmetic = |class| {
-            matches!(
-                class,
-                Arithmetic | Bit | Composite | Conversion | RelationalAndLogical
-            )
+            matches!(class, Arithmetic | Bit | Composite | Conversion | RelationalAndLogical)
         };
         is_access_chain(op)
             || matches!(op, Op::Variable | Op::PtrDiff)
@@ -102,10 +89,7 @@ impl<'a> Lister<'a> {
 
     /// The type of the first operand of `inst`.
     fn operand_type(&self, inst: Inst) -> Option<rspv_ir::Type> {
-        self.body.type_of(
-            self.module,
-            self.body.insts.operands(inst).first()?.value()?,
-        )
+        self.body.type_of(self.module, self.body.insts.operands(inst).first()?.value()?)
     }
 
     fn class_of_operand(&self, inst: Inst) -> Option<StorageClass> {
@@ -114,14 +98,8 @@ impl<'a> Lister<'a> {
 
     /// Lists what `user` needs and nothing has needed before, each after its own inputs.
     fn list_inputs(&mut self, user: Inst) {
-        let inputs = |inst| {
-            self.body
-                .insts
-                .operands(inst)
-                .iter()
-                .rev()
-                .filter_map(|operand| operand.inst())
-        };
+        let inputs =
+            |inst| self.body.insts.operands(inst).iter().rev().filter_map(|operand| operand.inst());
         let mut pending: Vec<_> = inputs(user).map(|input| (input, false)).collect();
         while let Some((inst, has_inputs)) = pending.pop() {
             if has_inputs {
@@ -176,9 +154,7 @@ impl<'a> Lister<'a> {
     }
 
     fn describe(&self, inst: Inst) -> String {
-        let text = self
-            .names
-            .entry(&self.body.insts, inst, |operand| self.name(operand));
+        let text = self.names.entry(&self.body.insts, inst, |operand| self.name(operand));
         // For these, a pointee type is part of the meaning.
         let pointer = match self.body.insts.op(inst) {
             Op::Variable => self.body.insts.ty(inst),

@@ -13,12 +13,8 @@ use rspv_llvm::{
 use super::difference::Facts;
 
 /// The metadata of a kernel that SPIR-V has a form for.
-const KERNEL_METADATA: &[&str] = &[
-    "reqd_work_group_size",
-    "work_group_size_hint",
-    "vec_type_hint",
-    "intel_reqd_sub_group_size",
-];
+const KERNEL_METADATA: &[&str] =
+    &["reqd_work_group_size", "work_group_size_hint", "vec_type_hint", "intel_reqd_sub_group_size"];
 
 /// What older producers write for an image, sampler or other handle. A handle counts as each.
 const OLD_HANDLE_TYPES: &[&str] = &["ptr", "ptr addrspace(1)", "ptr addrspace(2)", "i32", "i64"];
@@ -26,10 +22,7 @@ const OLD_HANDLE_TYPES: &[&str] = &["ptr", "ptr addrspace(1)", "ptr addrspace(2)
 pub fn of(llvm: &inkwell::module::Module<'_>, is_shader: bool) -> Facts {
     let module = Module::new(llvm);
     let mut facts = Facts::new();
-    for function in module
-        .functions()
-        .filter(|function| !function.is_declaration())
-    {
+    for function in module.functions().filter(|function| !function.is_declaration()) {
         if is_shader {
             facts.extend(shader_entry(function));
         } else {
@@ -38,11 +31,7 @@ pub fn of(llvm: &inkwell::module::Module<'_>, is_shader: bool) -> Facts {
     }
     // A shader is inlined into its entry points, and keeps only what they use.
     if !is_shader {
-        facts.extend(
-            module
-                .variables()
-                .filter_map(|variable| initialiser(module, variable)),
-        );
+        facts.extend(module.variables().filter_map(|variable| initialiser(module, variable)));
         facts.extend(super::debug_facts::of(module));
     }
     facts
@@ -55,10 +44,7 @@ fn shader_entry(function: Value<'_>) -> Option<String> {
 }
 
 fn is_exported(global: Value<'_>) -> bool {
-    !matches!(
-        global.linkage(),
-        Linkage::Internal | Linkage::Private | Linkage::AvailableExternally
-    )
+    !matches!(global.linkage(), Linkage::Internal | Linkage::Private | Linkage::AvailableExternally)
 }
 
 fn kernel_function(module: Module<'_>, function: Value<'_>) -> Vec<String> {
@@ -66,17 +52,9 @@ fn kernel_function(module: Module<'_>, function: Value<'_>) -> Vec<String> {
     if !is_kernel && !is_exported(function) {
         return Vec::new();
     }
-    let subject = format!(
-        "{} @{}",
-        if is_kernel { "kernel" } else { "function" },
-        function.name()
-    );
+    let subject = format!("{} @{}", if is_kernel { "kernel" } else { "function" }, function.name());
     let mut facts = vec![format!("{subject}: is defined")];
-    facts.extend(
-        signature(module, function)
-            .iter()
-            .map(|fact| format!("{subject}: {fact}")),
-    );
+    facts.extend(signature(module, function).iter().map(|fact| format!("{subject}: {fact}")));
     for name in KERNEL_METADATA.iter().filter(|_| is_kernel) {
         let node = function.metadata(module.metadata_kind(name));
         facts.extend(node.map(|node| format!("{subject}: {name} {}", metadata(node))));
@@ -91,16 +69,10 @@ fn signature(module: Module<'_>, function: Value<'_>) -> Vec<String> {
     };
     let mut facts = vec![format!("has {} parameters", parameters.len())];
     let roles = (0..).map(|index| format!("parameter {index}"));
-    for (role, &ty) in roles
-        .zip(parameters)
-        .chain([("the result".into(), &result)])
-    {
-        let former = OLD_HANDLE_TYPES
-            .iter()
-            .filter(|_| ty.kind() == TypeKind::TargetExt);
-        let spellings = portable_type(module, ty)
-            .into_iter()
-            .chain(former.map(|&name| name.into()));
+    for (role, &ty) in roles.zip(parameters).chain([("the result".into(), &result)]) {
+        let former = OLD_HANDLE_TYPES.iter().filter(|_| ty.kind() == TypeKind::TargetExt);
+        let spellings =
+            portable_type(module, ty).into_iter().chain(former.map(|&name| name.into()));
         facts.extend(spellings.map(|spelling| format!("{role} is {spelling}")));
     }
     facts
@@ -139,20 +111,11 @@ fn initialiser(module: Module<'_>, variable: Value<'_>) -> Option<String> {
     let contents = contents(module, variable.initialiser()?)?;
     let mut hasher = DefaultHasher::new();
     contents.hash(&mut hasher);
-    let start: String = contents
-        .iter()
-        .take(8)
-        .map(|(offset, byte)| format!(" {offset}={byte:x}"))
-        .collect();
-    let subject = if is_exported(variable) {
-        format!("@{}", variable.name())
-    } else {
-        "of no name".into()
-    };
-    Some(format!(
-        "variable {subject}: bytes{start} (digest {:x})",
-        hasher.finish()
-    ))
+    let start: String =
+        contents.iter().take(8).map(|(offset, byte)| format!(" {offset}={byte:x}")).collect();
+    let subject =
+        if is_exported(variable) { format!("@{}", variable.name()) } else { "of no name".into() };
+    Some(format!("variable {subject}: bytes{start} (digest {:x})", hasher.finish()))
 }
 
 /// The bytes of a constant that are not zero, by offset. An address counts as one byte past 0xff.

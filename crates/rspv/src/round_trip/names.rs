@@ -17,10 +17,7 @@ impl<'m> Names<'m> {
     /// A global refers only to earlier ones, but for functions and pointees. A pointer's name
     /// leaves its pointee out.
     pub fn new(module: &'m Module) -> Self {
-        let mut names = Self {
-            module,
-            names: SecondaryMap::new(),
-        };
+        let mut names = Self { module, names: SecondaryMap::new() };
         for (position, func) in function_order(module).into_iter().enumerate() {
             names.names[func.0] = format!("@{position}");
         }
@@ -32,10 +29,8 @@ impl<'m> Names<'m> {
         for entry in &module.entry_points {
             names.names[entry.func.0] = format!("entry point @{}", module.text(entry.name));
         }
-        for global in module
-            .globals
-            .keys()
-            .filter(|&global| module.globals.op(global) != Op::Function)
+        for global in
+            module.globals.keys().filter(|&global| module.globals.op(global) != Op::Function)
         {
             names.names[global] = names
                 .plain_name(global)
@@ -58,10 +53,7 @@ impl<'m> Names<'m> {
         }
         match module.kind(Type(global)) {
             TypeKind::Int { width, .. } => Some(format!("i{width}")),
-            TypeKind::Float {
-                width,
-                encoding: None,
-            } => Some(format!("f{width}")),
+            TypeKind::Float { width, encoding: None } => Some(format!("f{width}")),
             TypeKind::Vector { element, len } => Some(format!("{}x{len}", self.of(element.0))),
             TypeKind::Pointer { class, .. } => Some(format!("{class:?}*")),
             _ => None,
@@ -72,10 +64,7 @@ impl<'m> Names<'m> {
     fn filler(&self, global: Global) -> Option<&'static str> {
         let globals = &self.module.globals;
         let is_all = |filler: &&str| {
-            globals
-                .operands(global)
-                .iter()
-                .all(|&part| self.operand(part) == *filler)
+            globals.operands(global).iter().all(|&part| self.operand(part) == *filler)
         };
         match globals.op(global) {
             Op::Undef => Some("undef"),
@@ -86,9 +75,7 @@ impl<'m> Names<'m> {
     }
 
     pub fn describe(&self, global: Global) -> String {
-        self.entry(&self.module.globals, global, |operand| {
-            self.operand(operand)
-        })
+        self.entry(&self.module.globals, global, |operand| self.operand(operand))
     }
 
     /// The name of an operand that belongs to no function.
@@ -96,11 +83,7 @@ impl<'m> Names<'m> {
         match operand {
             Operand::Word(word) => word.to_string(),
             Operand::Text(text) => format!("{:?}", self.module.text(text)),
-            _ => operand
-                .global()
-                .map(|global| self.of(global))
-                .unwrap_or_default()
-                .to_owned(),
+            _ => operand.global().map(|global| self.of(global)).unwrap_or_default().to_owned(),
         }
     }
 
@@ -112,55 +95,35 @@ impl<'m> Names<'m> {
         name: impl Fn(Operand) -> String,
     ) -> String {
         let list = |operands: &[Operand]| -> String {
-            operands
-                .iter()
-                .map(|&operand| format!(" {}", name(operand)))
-                .collect()
+            operands.iter().map(|&operand| format!(" {}", name(operand))).collect()
         };
         let decorations = arena.decorations(key).map(|decor| {
-            let member = decor
-                .member
-                .map(|member| format!("{member}: "))
-                .unwrap_or_default();
+            let member = decor.member.map(|member| format!("{member}: ")).unwrap_or_default();
             format!(" [{member}{:?}{}]", decor.kind, list(decor.operands))
         });
         let mut decorations: Vec<_> = decorations.collect();
         decorations.sort();
         let op = arena.op(key).describe().trim_start_matches("Type");
         let ty = list(arena.ty(key).map(Operand::Type).as_slice());
-        format!(
-            "{op}{ty}{}{}",
-            list(arena.operands(key)),
-            decorations.concat()
-        )
+        format!("{op}{ty}{}{}", list(arena.operands(key)), decorations.concat())
     }
 }
 
 /// The functions with code, in an order that does not depend on the module's: entry points and
 /// exports by name, each followed by the functions that it is the first to use.
 pub fn function_order(module: &Module) -> Vec<Func> {
-    let entries = module
-        .entry_points
-        .iter()
-        .map(|entry| (module.text(entry.name), entry.func));
+    let entries = module.entry_points.iter().map(|entry| (module.text(entry.name), entry.func));
     let linked = module
         .functions
         .keys()
         .filter_map(|&func| Some((module.text(module.linkage(func)?.0), func)));
     let mut named: Vec<_> = entries.chain(linked).collect();
     named.sort_by_key(|&(name, _)| name);
-    let mut pending: Vec<_> = named
-        .iter()
-        .map(|&(_, func)| func)
-        .chain(module.definitions())
-        .rev()
-        .collect();
+    let mut pending: Vec<_> =
+        named.iter().map(|&(_, func)| func).chain(module.definitions()).rev().collect();
     let (mut order, mut seen) = (Vec::new(), SecondaryMap::<Func, bool>::new());
     while let Some(func) = pending.pop() {
-        let body = module
-            .functions
-            .get(&func)
-            .filter(|body| !body.is_declaration());
+        let body = module.functions.get(&func).filter(|body| !body.is_declaration());
         if let Some(body) = body.filter(|_| !std::mem::replace(&mut seen[func], true)) {
             order.push(func);
             let operands = body.body().flat_map(|inst| body.insts.operands(inst));

@@ -26,11 +26,7 @@ pub fn normalise(module: &mut Module) -> Result<()> {
                 break;
             }
         }
-        module
-            .functions
-            .get_mut(&func)
-            .into_iter()
-            .for_each(sort_phis);
+        module.functions.get_mut(&func).into_iter().for_each(sort_phis);
     }
     Ok(())
 }
@@ -41,10 +37,7 @@ fn sort_phis(body: &mut Function) {
     for (rank, &block) in body.layout.iter().enumerate() {
         ranks[block] = rank;
     }
-    let phis: Vec<_> = body
-        .body()
-        .filter(|&inst| body.insts.op(inst) == Op::Phi)
-        .collect();
+    let phis: Vec<_> = body.body().filter(|&inst| body.insts.op(inst) == Op::Phi).collect();
     for phi in phis {
         let mut pairs: Vec<_> = body.insts.operands(phi).chunks(2).collect();
         pairs.sort_by_key(|pair| Some(ranks[pair.last()?.block()?]));
@@ -61,16 +54,9 @@ fn with_part(
     index: u32,
     part: Value,
 ) -> Option<Value> {
-    let count = module
-        .member_count(ty)
-        .filter(|&count| count <= MAX_FOLDED_PARTS)?;
-    let parts = (0..count).map(|at| {
-        if at == u64::from(index) {
-            Some(part)
-        } else {
-            module.const_part(whole, at)
-        }
-    });
+    let count = module.member_count(ty).filter(|&count| count <= MAX_FOLDED_PARTS)?;
+    let parts = (0..count)
+        .map(|at| if at == u64::from(index) { Some(part) } else { module.const_part(whole, at) });
     let parts = parts.collect::<Option<Vec<_>>>()?;
     Some(module.const_composite(ty, &parts))
 }
@@ -82,17 +68,12 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
         (Op::UntypedVariableKHR, _, &[class, Operand::Type(data), ref initialiser @ ..]) => {
             let pointer = builder.module.pointer_type(StorageClass::Function, data);
             let operands = [&[class], initialiser].concat();
-            builder
-                .func
-                .insts
-                .replace(inst, Op::Variable, Some(pointer), &operands);
+            builder.func.insts.replace(inst, Op::Variable, Some(pointer), &operands);
             return respell(builder, layouts, inst);
         }
         (Op::Variable, Some(pointer), &[class, ref initialiser @ ..]) => {
-            let natural = builder
-                .module
-                .pointee(pointer)
-                .and_then(|ty| alignment(builder, layouts, ty));
+            let natural =
+                builder.module.pointee(pointer).and_then(|ty| alignment(builder, layouts, ty));
             let insts = &mut builder.func.insts;
             insts.retain_decorations(inst, |decor| {
                 decor.kind != Decoration::Alignment || decor.operands != natural.as_slice()
@@ -108,16 +89,8 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
             let address = builder.module.int_type(64);
             let [left, right] =
                 [left, right].map(|side| builder.emit(Op::ConvertPtrToU, address, &[side]));
-            let op = if old.op == Op::PtrEqual {
-                Op::IEqual
-            } else {
-                Op::INotEqual
-            };
-            return Ok(Rewrite::Replace(builder.emit(
-                op,
-                ty,
-                &operands![left, right],
-            )));
+            let op = if old.op == Op::PtrEqual { Op::IEqual } else { Op::INotEqual };
+            return Ok(Rewrite::Replace(builder.emit(op, ty, &operands![left, right])));
         }
         (Op::SConvert, Some(ty), &[Operand::Value(wide)])
             if builder.module.scalar_width(ty)
@@ -172,22 +145,18 @@ fn synonym(
 ) -> Option<(Op, Vec<Operand>)> {
     let number = |lane: Operand| u32::try_from(module.int_value(lane.value()?)?).ok();
     Some(match (op, operands) {
-        (Op::VectorExtractDynamic, &[vector, lane]) => (
-            Op::CompositeExtract,
-            operands![vector, number(lane)?].into(),
-        ),
-        (Op::VectorInsertDynamic, &[vector, part, lane]) => (
-            Op::CompositeInsert,
-            operands![part, vector, number(lane)?].into(),
-        ),
-        (Op::Not, &[value]) => (
-            Op::BitwiseXor,
-            operands![value, module.const_signed(ty, -1)].into(),
-        ),
-        (Op::LogicalNot, &[value]) => (
-            Op::LogicalNotEqual,
-            operands![value, module.const_int(ty, 1)].into(),
-        ),
+        (Op::VectorExtractDynamic, &[vector, lane]) => {
+            (Op::CompositeExtract, operands![vector, number(lane)?].into())
+        }
+        (Op::VectorInsertDynamic, &[vector, part, lane]) => {
+            (Op::CompositeInsert, operands![part, vector, number(lane)?].into())
+        }
+        (Op::Not, &[value]) => {
+            (Op::BitwiseXor, operands![value, module.const_signed(ty, -1)].into())
+        }
+        (Op::LogicalNot, &[value]) => {
+            (Op::LogicalNotEqual, operands![value, module.const_int(ty, 1)].into())
+        }
         (Op::SNegate, &[value]) => (Op::ISub, operands![module.const_int(ty, 0), value].into()),
         (Op::LessOrGreater, _) => (Op::FOrdNotEqual, operands.into()),
         _ => return None,
@@ -211,10 +180,7 @@ fn undo_widened_bool(
                 arm == module.const_int(ty, bit) || bit == 0 && arm == module.const_zero(ty)
             })
         };
-        let arms = [
-            lane(builder.module, *rest.first()?)?,
-            lane(builder.module, *rest.last()?)?,
-        ];
+        let arms = [lane(builder.module, *rest.first()?)?, lane(builder.module, *rest.last()?)?];
         return first.value().filter(|_| arms == [1, 0]);
     }
     let is_test = matches!(
@@ -224,12 +190,7 @@ fn undo_widened_bool(
     let (Op::Select, &[condition, yes, no]) = builder.definition(first.value()?) else {
         return None;
     };
-    if !is_test
-        || !rest
-            .iter()
-            .chain([&yes, &no])
-            .all(|operand| operand.global().is_some())
-    {
+    if !is_test || !rest.iter().chain([&yes, &no]).all(|operand| operand.global().is_some()) {
         return None;
     }
     let [yes, no] = [yes, no].map(|arm| builder.emit(op, ty, &[&[arm], rest].concat()));

@@ -47,10 +47,7 @@ fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
     let mut facts = Facts::new();
     for entry in &module.entry_points {
         let subject = format!("entry point {}", module.text(entry.name));
-        let signature = module
-            .signature(entry.func)
-            .map(|ty| names.of(ty.0))
-            .unwrap_or_default();
+        let signature = module.signature(entry.func).map(|ty| names.of(ty.0)).unwrap_or_default();
         facts.insert(format!("{subject}: {:?} {signature}", entry.model));
         for mode in module.modes.iter().filter(|mode| mode.func == entry.func) {
             facts.extend(
@@ -62,11 +59,7 @@ fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
     let entry_names: BTreeSet<_> = module.entry_points.iter().map(|entry| entry.name).collect();
     for global in module.globals.keys() {
         if module.is_shader() {
-            facts.extend(
-                counts(global)
-                    .then(|| bound_variable(module, global))
-                    .flatten(),
-            );
+            facts.extend(counts(global).then(|| bound_variable(module, global)).flatten());
         } else if let Some((name, LinkageType::Export)) = module.linkage(global)
             // LLVM has one function for an entry point and an export of the same name.
             && !entry_names.contains(&name)
@@ -85,17 +78,10 @@ fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
 /// A mode's parameters may be literals or constants. One set by specialisation has no value yet.
 fn describe_mode(module: &Module, kind: ExecutionMode, operands: &[Operand]) -> Option<String> {
     let number = |operand: &Operand| {
-        operand
-            .word()
-            .map(u64::from)
-            .or_else(|| module.int_value(operand.value()?))
+        operand.word().map(u64::from).or_else(|| module.int_value(operand.value()?))
     };
     let numbers: Option<Vec<_>> = operands.iter().map(number).collect();
-    Some(format!(
-        "{} {:?}",
-        format!("{kind:?}").trim_end_matches("Id"),
-        numbers?
-    ))
+    Some(format!("{} {:?}", format!("{kind:?}").trim_end_matches("Id"), numbers?))
 }
 
 /// The numbers other than zero in a variable's initialiser, if it is all plain numbers.
@@ -110,12 +96,7 @@ fn plain_initialiser(module: &Module, variable: Global) -> Option<Vec<u64>> {
     while let Some(part) = pending.pop() {
         match module.globals.op(part) {
             Op::ConstantComposite => pending.extend(
-                module
-                    .globals
-                    .operands(part)
-                    .iter()
-                    .rev()
-                    .filter_map(|part| part.global()),
+                module.globals.operands(part).iter().rev().filter_map(|part| part.global()),
             ),
             Op::ConstantNull | Op::Undef => numbers.push(0),
             _ => numbers.push(module.int_value(part.into())?),
@@ -127,10 +108,8 @@ fn plain_initialiser(module: &Module, variable: Global) -> Option<Vec<u64>> {
 }
 
 fn bound_variable(module: &Module, variable: Global) -> Option<String> {
-    let pointer = module
-        .globals
-        .ty(variable)
-        .filter(|_| module.globals.op(variable) == Op::Variable)?;
+    let pointer =
+        module.globals.ty(variable).filter(|_| module.globals.op(variable) == Op::Variable)?;
     let class = module.storage_class(pointer)?;
     let place = |&kind: &Decoration| match module.globals.decoration(variable, kind)? {
         [Operand::Word(0)] if matches!(kind, Decoration::Component | Decoration::Index) => None,
@@ -168,10 +147,7 @@ fn member_offsets(module: &Module, block: Type) -> BTreeSet<u64> {
                     .filter(|decor| decor.kind == Decoration::Offset);
                 pending.extend(placed.filter_map(|decor| {
                     let offset = u64::from(decor.operands.first()?.word()?);
-                    Some((
-                        start + offset,
-                        module.member_type(ty, decor.member?.into())?,
-                    ))
+                    Some((start + offset, module.member_type(ty, decor.member?.into())?))
                 }));
             }
             _ => drop(offsets.insert(start)),

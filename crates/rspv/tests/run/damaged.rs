@@ -68,28 +68,10 @@ fn damage(module: &[u8], form: SpirvForm, seed: u64) -> Vec<u8> {
         });
         return words.concat();
     }
-    let oddities = [
-        "0 ",
-        "-1 ",
-        "4294967296 ",
-        "1e999 ",
-        "0x ",
-        "\" ",
-        "% ",
-        "= ",
-        "\n",
-        "é ",
-        "| ",
-    ];
-    let tokens: Vec<_> = str::from_utf8(module)
-        .unwrap()
-        .split_inclusive([' ', '\n'])
-        .collect();
-    mutate(&tokens, seed, |_, random| {
-        oddities[random.below(oddities.len())]
-    })
-    .concat()
-    .into_bytes()
+    let oddities =
+        ["0 ", "-1 ", "4294967296 ", "1e999 ", "0x ", "\" ", "% ", "= ", "\n", "é ", "| "];
+    let tokens: Vec<_> = str::from_utf8(module).unwrap().split_inclusive([' ', '\n']).collect();
+    mutate(&tokens, seed, |_, random| oddities[random.below(oddities.len())]).concat().into_bytes()
 }
 
 /// Tries damaged copies of `a.spv` in each form. One that causes a panic is kept in the sandbox.
@@ -101,9 +83,7 @@ fn survives_damage(sandbox: &Sandbox) {
     ];
     let (mut refused, mut panicked) = (0, Vec::new());
     for form in [SpirvForm::Binary, SpirvForm::Text, SpirvForm::Assembly] {
-        let module = Job::new(Action::Convert(form))
-            .run(&sandbox.read("a.spv"))
-            .unwrap();
+        let module = Job::new(Action::Convert(form)).run(&sandbox.read("a.spv")).unwrap();
         Job::new(actions[0]).run(&module).unwrap();
         for seed in seeds() {
             let input = damage(&module, form, seed);
@@ -117,10 +97,7 @@ fn survives_damage(sandbox: &Sandbox) {
         }
     }
     assert!(panicked.is_empty(), "{panicked:#?}");
-    assert!(
-        refused > seeds().end,
-        "only {refused} were refused, so the damage is too mild"
-    );
+    assert!(refused > seeds().end, "only {refused} were refused, so the damage is too mild");
 }
 
 fn compiled_kernel(name: &str, flags: &str) -> Sandbox {

@@ -53,16 +53,8 @@ fn chains() -> String {
         .unwrap();
     }
     let (ty, scope, call) = (10 + 3 * LENGTH, 11 + 3 * LENGTH, 12 + 3 * LENGTH);
-    writeln!(
-        text,
-        "!4 = !DILocalVariable(name: \"deep\", scope: !{scope}, type: !{ty})"
-    )
-    .unwrap();
-    writeln!(
-        text,
-        "!5 = !DILocation(line: 4, scope: !{scope}, inlinedAt: !{call})"
-    )
-    .unwrap();
+    writeln!(text, "!4 = !DILocalVariable(name: \"deep\", scope: !{scope}, type: !{ty})").unwrap();
+    writeln!(text, "!5 = !DILocation(line: 4, scope: !{scope}, inlinedAt: !{call})").unwrap();
     text
 }
 
@@ -76,9 +68,6 @@ fn long_chains_come_back_whole() {
         ));
         assert_eq!(back.matches("!DILexicalBlock(").count(), LENGTH + 1);
         assert_eq!(back.matches("distinct !DILocation(").count(), LENGTH + 1);
-        assert_eq!(
-            back.matches("DW_TAG_structure_type").count(),
-            (LENGTH + 1) / 3
-        );
+        assert_eq!(back.matches("DW_TAG_structure_type").count(), (LENGTH + 1) / 3);
     }
 }

@@ -44,40 +44,16 @@ impl Translator for Damage {
         if std::mem::discriminant(&job.action) != std::mem::discriminant(&self.in_text_of) {
             return job.run(input);
         }
-        let text = Job {
-            action: self.in_text_of,
-            ..job.clone()
-        }
-        .run(input)?;
-        Ok(String::from_utf8(text)
-            .unwrap()
-            .replace(self.from, self.to)
-            .into_bytes())
+        let text = Job { action: self.in_text_of, ..job.clone() }.run(input)?;
+        Ok(String::from_utf8(text).unwrap().replace(self.from, self.to).into_bytes())
     }
 }
 
 /// The fault that the gate finds in `input` when `from` becomes `to`. Undamaged, it must find none.
 fn fault(input: &[u8], in_text_of: Action, from: &'static str, to: &'static str) -> String {
     let job = Job::new(in_text_of);
-    round_trip::check(
-        input,
-        &job,
-        &mut Damage {
-            in_text_of,
-            from,
-            to: from,
-        },
-    )
-    .unwrap();
-    let damaged = round_trip::check(
-        input,
-        &job,
-        &mut Damage {
-            in_text_of,
-            from,
-            to,
-        },
-    );
+    round_trip::check(input, &job, &mut Damage { in_text_of, from, to: from }).unwrap();
+    let damaged = round_trip::check(input, &job, &mut Damage { in_text_of, from, to });
     damaged.expect_err(from).to_string()
 }
 
@@ -104,23 +80,14 @@ fn damage_to_the_code_is_caught() {
 fn damage_to_what_a_kernel_module_shows_is_caught() {
     let cases = [
         ("OpEntryPoint Kernel", "; ", "- kernel @k"),
-        (
-            "LocalSize 64 2",
-            "LocalSize 64 4",
-            "reqd_work_group_size 64 4",
-        ),
+        ("LocalSize 64 2", "LocalSize 64 4", "reqd_work_group_size 64 4"),
         (" 22\n", " 23\n", "- variable @table"),
         ("\"gap\"", "\"gone\"", "- variable gap"),
         ("\"int\"", "\"long\"", "gap at line 2: is int"),
         (" 3 7\n", " 4 7\n", "returns at line 3"),
     ];
     for (from, to, shown) in cases {
-        let fault = fault(
-            KERNEL.as_bytes(),
-            Action::Forward(SpirvForm::Assembly),
-            from,
-            to,
-        );
+        let fault = fault(KERNEL.as_bytes(), Action::Forward(SpirvForm::Assembly), from, to);
         assert!(
             fault.contains(shown) || from.starts_with("OpEntry") && fault.contains("entry"),
             "{fault}"
@@ -154,12 +121,7 @@ fn damage_to_the_interface_of_a_shader_is_caught() {
         ("OpEntryPoint GLCompute", "OpEntryPoint TaskEXT", "main"),
     ];
     for (from, to, shown) in cases {
-        let fault = fault(
-            &sandbox.read("a.spv"),
-            Action::Forward(SpirvForm::Assembly),
-            from,
-            to,
-        );
+        let fault = fault(&sandbox.read("a.spv"), Action::Forward(SpirvForm::Assembly), from, to);
         assert_shows(&fault, "comparing", shown);
     }
 }

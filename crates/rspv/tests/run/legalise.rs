@@ -32,10 +32,7 @@ fn random_kernels_compute_the_same_after_translation() {
         let seeds = start..end.min(start + BATCH);
         let names: Vec<_> = seeds.clone().map(|seed| format!("k{seed}")).collect();
         let [code, reference] = [false, true].map(|for_host| {
-            seeds
-                .clone()
-                .map(|seed| kernel::generate(seed, false, for_host))
-                .collect::<String>()
+            seeds.clone().map(|seed| kernel::generate(seed, false, for_host)).collect::<String>()
         });
         host::compare(
             &sandbox,

@@ -20,28 +20,16 @@ fn bytes_words_and_rspirv_modules_agree_with_the_command() {
          rspv -r k.spv -o back.bc",
     );
     let extensions = [Extension::SPV_KHR_untyped_pointers].into_iter().collect();
-    let options = ForwardOptions {
-        extensions,
-        ..Default::default()
-    };
+    let options = ForwardOptions { extensions, ..Default::default() };
     let spirv = rspv::llvm_to_spirv(&sandbox.read("k.bc"), &options).unwrap();
     assert_eq!(spirv, sandbox.read("k.spv"));
-    assert_eq!(
-        rspv::spirv_to_llvm(&spirv, &Default::default()).unwrap(),
-        sandbox.read("back.bc")
-    );
+    assert_eq!(rspv::spirv_to_llvm(&spirv, &Default::default()).unwrap(), sandbox.read("back.bc"));
 
     let context = Context::create();
     let module = Module::parse_bitcode_from_path(sandbox.path("k.bc"), &context).unwrap();
     let before = module.to_string();
     let words = rspv::module_to_spirv(&module, &options).unwrap();
-    assert_eq!(
-        words
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .collect::<Vec<_>>(),
-        spirv
-    );
+    assert_eq!(words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>(), spirv);
     assert_eq!(module.to_string(), before);
 
     // rspirv, an independent parser, reads every word, but writes its own generator.
@@ -58,10 +46,7 @@ fn an_error_has_a_kind_and_a_position() {
           ret void
         }"#;
     let error = rspv::llvm_to_spirv(llvm.as_bytes(), &Default::default()).unwrap_err();
-    assert!(
-        matches!(error.kind(), ErrorKind::UnknownIntrinsic(_)),
-        "{error}"
-    );
+    assert!(matches!(error.kind(), ErrorKind::UnknownIntrinsic(_)), "{error}");
     assert!(
         matches!(error.position(), Position::Instruction { function, index: 1, .. } if function == "f"),
         "{error}"

@@ -17,10 +17,7 @@ kernel void k(read_only image2d_t image, global float *out) {
 fn pocl_runs_a_kernel_with_an_image_and_specialisation_constants() {
     let sandbox = sandbox!("pocl");
     sandbox.write("k.cl", KERNEL);
-    sandbox.write(
-        "logged",
-        "#!/bin/sh\necho \"$@\" >> \"$0.calls\"\nexec rspv \"$@\"\n",
-    );
+    sandbox.write("logged", "#!/bin/sh\necho \"$@\" >> \"$0.calls\"\nexec rspv \"$@\"\n");
     let printed = sandbox.run(
         "clang-19 --target=spir64 -O2 -c -emit-llvm k.cl -o k.bc && rspv k.bc && chmod +x logged
          export POCL_PATH_LLVM_SPIRV=$PWD/logged POCL_CACHE_DIR=$PWD/cache
@@ -30,10 +27,7 @@ fn pocl_runs_a_kernel_with_an_image_and_specialisation_constants() {
     );
     assert_eq!(printed, "102 106\n41 43\n");
     let calls = String::from_utf8(sandbox.read("logged.calls")).unwrap();
-    assert!(
-        calls.contains("--spec-const-info") && calls.contains(" -r "),
-        "{calls}"
-    );
+    assert!(calls.contains("--spec-const-info") && calls.contains(" -r "), "{calls}");
 }
 
 #[test]
@@ -42,8 +36,5 @@ fn bitcode_that_is_too_new_is_refused_with_both_versions() {
     sandbox.write("k.cl", KERNEL);
     let message = sandbox
         .run("clang-22 --target=spir64 -O2 -c -emit-llvm k.cl -o k.bc && not rspv k.bc 2>&1");
-    assert!(
-        message.contains("LLVM22.") && message.contains("LLVM 19."),
-        "{message}"
-    );
+    assert!(message.contains("LLVM22.") && message.contains("LLVM 19."), "{message}");
 }

@@ -32,16 +32,8 @@ pub struct Cursor {
 impl State {
     #[inline]
     pub fn leave_block(&mut self) {
-        let Cursor {
-            own_scope,
-            has_records,
-            ..
-        } = self.cursor;
-        self.cursor = Cursor {
-            own_scope,
-            has_records,
-            ..Cursor::default()
-        };
+        let Cursor { own_scope, has_records, .. } = self.cursor;
+        self.cursor = Cursor { own_scope, has_records, ..Cursor::default() };
     }
 }
 
@@ -51,22 +43,16 @@ impl Reader<'_> {
     pub fn site(&mut self, offset: u32) -> Site {
         let cursor = &self.debug.cursor;
         let is_located = cursor.place.scope.is_some() || cursor.has_line && !cursor.is_hidden;
-        let location = cursor
-            .location
-            .or_else(|| is_located.then(|| self.new_location()));
-        Site {
-            origin: offset,
-            location: location.into(),
-        }
+        let location = cursor.location.or_else(|| is_located.then(|| self.new_location()));
+        Site { origin: offset, location: location.into() }
     }
 
     fn new_location(&mut self) -> Location {
         let (cursor, debug) = (&mut self.debug.cursor, &mut self.module.debug);
         let location = debug.places.push(cursor.place);
         if cursor.place.scope.is_none() {
-            let (scope, _) = cursor
-                .own_scope
-                .get_or_insert_with(|| (debug.graph.reserve(), location));
+            let (scope, _) =
+                cursor.own_scope.get_or_insert_with(|| (debug.graph.reserve(), location));
             debug.places[location].scope = (*scope).into();
         }
         self.debug.line_files[location] = cursor.file.into();
@@ -127,18 +113,11 @@ impl Reader<'_> {
         };
         let mut operands =
             OperandList::from_slice(&operands![self.node(variable)?, self.node(expression)?]);
-        let is_value = matches!(
-            self.ids.meaning(value),
-            Meaning::Inst(_) | Meaning::Global(_)
-        );
+        let is_value = matches!(self.ids.meaning(value), Meaning::Inst(_) | Meaning::Global(_));
         if is_value && indexes.is_empty() {
             operands.extend(self.id(value).ok());
         }
-        let op = if it.instruction == Instruction::Declare {
-            Debug::Declare
-        } else {
-            Debug::Value
-        };
+        let op = if it.instruction == Instruction::Declare { Debug::Declare } else { Debug::Value };
         let record = self.body.insts.push(op, None, &operands);
         self.body.sites[record] = self.site(offset);
         self.body.blocks[block].insts.push(record);
@@ -148,21 +127,15 @@ impl Reader<'_> {
 
     pub fn finish_debug_function(&mut self, func: Func) {
         let cursor = std::mem::take(&mut self.debug.cursor);
-        self.debug
-            .unscoped
-            .extend(cursor.own_scope.map(|(scope, first)| (func, scope, first)));
+        self.debug.unscoped.extend(cursor.own_scope.map(|(scope, first)| (func, scope, first)));
         if !cursor.has_records {
             return;
         }
         self.restore_declarations();
         // SPIR-V lets records stand among the phis and variables that lead a block, and the IR does not.
         let insts = &self.body.insts;
-        let leads = |&inst: &_| {
-            matches!(
-                insts.op(inst),
-                Op::Phi | Op::Variable | Op::UntypedVariableKHR
-            )
-        };
+        let leads =
+            |&inst: &_| matches!(insts.op(inst), Op::Phi | Op::Variable | Op::UntypedVariableKHR);
         for block in self.body.blocks.values_mut() {
             let head = block
                 .insts
@@ -177,29 +150,20 @@ impl Reader<'_> {
     fn restore_declarations(&mut self) {
         let (body, graph) = (&mut self.body, &mut self.module.debug.graph);
         let is_memory = |inst| {
-            matches!(
-                body.insts.op(inst),
-                Op::UntypedVariableKHR | Op::VariableLengthArrayINTEL
-            )
+            matches!(body.insts.op(inst), Op::UntypedVariableKHR | Op::VariableLengthArrayINTEL)
         };
         if !body.body().any(is_memory) {
             return;
         }
         let mut sole_records = FxHashMap::default();
-        for inst in body
-            .body()
-            .filter(|&inst| body.insts.op(inst) == Debug::Value)
-        {
+        for inst in body.body().filter(|&inst| body.insts.op(inst) == Debug::Value) {
             let operands = body.insts.operands(inst);
             let record = operands
                 .get(2)
                 .and_then(|value| value.inst())
                 .is_some_and(is_memory)
                 .then_some(inst);
-            sole_records
-                .entry(operands[0])
-                .and_modify(|sole| *sole = None)
-                .or_insert(record);
+            sole_records.entry(operands[0]).and_modify(|sole| *sole = None).or_insert(record);
         }
         for record in sole_records.into_values().flatten() {
             let Operand::Node(expression) = body.insts.operands(record)[1] else {
@@ -212,9 +176,8 @@ impl Reader<'_> {
                 _ if Operation::without_address_space(load) != load => load,
                 _ => continue,
             };
-            body.insts.operands_mut(record)[1] = graph
-                .add_expression(address.iter().copied().chain(fragment))
-                .into();
+            body.insts.operands_mut(record)[1] =
+                graph.add_expression(address.iter().copied().chain(fragment)).into();
             body.insts.set_op(record, Debug::Declare);
         }
     }
@@ -222,11 +185,8 @@ impl Reader<'_> {
     /// Makes a unit, and a node for each function, for a module that has only `OpLine`s.
     pub(super) fn describe_by_lines(&mut self) {
         let module = &mut self.module;
-        let main = module
-            .source
-            .file
-            .and_then(|path| self.debug.files.get(module.text(path)))
-            .copied();
+        let main =
+            module.source.file.and_then(|path| self.debug.files.get(module.text(path))).copied();
         let first = self
             .debug
             .unscoped
@@ -240,24 +200,15 @@ impl Reader<'_> {
         }
         let unit = graph.add(
             Kind::Unit,
-            &[
-                (Field::File, file.into()),
-                (Field::Language, language::OPENCL.into()),
-            ],
+            &[(Field::File, file.into()), (Field::Language, language::OPENCL.into())],
         );
         let unknown = graph.add_list([Datum::None]);
         let signature = graph.add(Kind::Signature, &[(Field::Elements, unknown)]);
         for &(func, _, first) in &self.debug.unscoped {
             let line = u64::from(module.debug.places[first].line).into();
             let fields = [
-                (
-                    Field::Name,
-                    graph.add_text(module.name_of(func).unwrap_or_default()),
-                ),
-                (
-                    Field::File,
-                    self.debug.line_files[first].expand().unwrap_or(file).into(),
-                ),
+                (Field::Name, graph.add_text(module.name_of(func).unwrap_or_default())),
+                (Field::File, self.debug.line_files[first].expand().unwrap_or(file).into()),
                 (Field::Line, line),
                 (Field::ScopeLine, line),
                 (Field::Type, signature.into()),

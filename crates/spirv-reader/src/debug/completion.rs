@@ -26,10 +26,8 @@ impl Reader<'_> {
         };
         let graph = &mut debug.graph;
         let name = graph.add_text("SPIRV unknown type");
-        let unknown_type = graph.add(
-            Kind::Basic,
-            &[(Field::Tag, tag::UNSPECIFIED.into()), (Field::Name, name)],
-        );
+        let unknown_type =
+            graph.add(Kind::Basic, &[(Field::Tag, tag::UNSPECIFIED.into()), (Field::Name, name)]);
         let underlying = graph.underlying_types();
         let mut completion = Completion {
             graph,
@@ -39,14 +37,8 @@ impl Reader<'_> {
             unknown_type,
         };
         // Sizes come first, as records may be read before the types of their members.
-        completion
-            .graph
-            .nodes()
-            .for_each(|node| completion.size(node));
-        completion
-            .graph
-            .nodes()
-            .for_each(|node| completion.node(node));
+        completion.graph.nodes().for_each(|node| completion.size(node));
+        completion.graph.nodes().for_each(|node| completion.node(node));
         list_in_scopes(graph, first_unit);
     }
 }
@@ -57,8 +49,7 @@ impl Completion<'_> {
     }
 
     fn size_of_type(&self, node: Node) -> u64 {
-        self.underlying_type(node)
-            .map_or(0, |ty| self.graph.number(ty, Field::Size))
+        self.underlying_type(node).map_or(0, |ty| self.graph.number(ty, Field::Size))
     }
 
     fn size(&mut self, node: Node) {
@@ -96,20 +87,14 @@ impl Completion<'_> {
         let graph = &mut *self.graph;
         let is_plain =
             |array| graph.tag(array) == tag::ARRAY && graph.get(array, Field::Data) == Datum::None;
-        let Some(inner) = graph
-            .node(node, Field::Type)
-            .filter(|&inner| is_plain(node) && is_plain(inner))
+        let Some(inner) =
+            graph.node(node, Field::Type).filter(|&inner| is_plain(node) && is_plain(inner))
         else {
             return;
         };
-        let (own, more) = (
-            graph.list(node, Field::Elements),
-            graph.list(inner, Field::Elements),
-        );
+        let (own, more) = (graph.list(node, Field::Elements), graph.list(inner, Field::Elements));
         if graph.has(inner, flags::VECTOR) {
-            let length = own
-                .first()
-                .and_then(|it| graph.get(it.node()?, Field::Count).number());
+            let length = own.first().and_then(|it| graph.get(it.node()?, Field::Count).number());
             if graph.number(inner, Field::Count) != 1
                 || own.len() != 1
                 || length.is_none_or(|length| length as i64 <= 0)
@@ -138,9 +123,7 @@ impl Completion<'_> {
             Kind::Composite if graph.tag(node) == tag::ENUMERATION => self.enumerators(node),
             Kind::Composite if graph.is_record(node) => {
                 let elements: Vec<_> = graph.children(node, Field::Elements).collect();
-                elements
-                    .into_iter()
-                    .for_each(|element| self.member(node, element));
+                elements.into_iter().for_each(|element| self.member(node, element));
             }
             Kind::Parameter
                 if graph.tag(node) == tag::TYPE_PARAMETER
@@ -180,11 +163,7 @@ impl Completion<'_> {
             graph.set(
                 node,
                 Field::Tag,
-                if self.dwarf_version >= 5 {
-                    tag::VARIABLE
-                } else {
-                    tag::MEMBER
-                },
+                if self.dwarf_version >= 5 { tag::VARIABLE } else { tag::MEMBER },
             );
         } else if is_class
             && graph.text(node, Field::Name).is_empty()
@@ -200,9 +179,7 @@ impl Completion<'_> {
     /// Makes nodes of the pairs of value and name.
     fn enumerators(&mut self, node: Node) {
         use encoding::{BOOLEAN, SIGNED, UNSIGNED, UNSIGNED_CHAR};
-        let base = self
-            .underlying_type(node)
-            .map(|base| self.graph.number(base, Field::Encoding));
+        let base = self.underlying_type(node).map(|base| self.graph.number(base, Field::Encoding));
         let is_unsigned = matches!(base, Some(BOOLEAN | UNSIGNED | UNSIGNED_CHAR));
         let graph = &mut *self.graph;
         let unused = Some(graph.number(node, Field::Size))
@@ -255,33 +232,27 @@ fn list_in_scopes(graph: &mut Graph, first_unit: Node) {
     let functions = graph.nearest(Field::Scope, |node| graph.kind(node) == Kind::Function);
     let mut listed = EntitySet::new();
     for record in graph.nodes().filter(|&node| graph.is_record(node)) {
-        graph
-            .children(record, Field::Elements)
-            .for_each(|element| _ = listed.insert(element));
+        graph.children(record, Field::Elements).for_each(|element| _ = listed.insert(element));
     }
     let mut lists = BTreeMap::<_, (Field, Vec<Datum>)>::new();
     for node in graph.nodes() {
-        let (unit, scope) = (
-            units[node].expand().unwrap_or(first_unit),
-            graph.node(node, Field::Scope),
-        );
-        let function = functions[node]
-            .expand()
-            .filter(|&it| graph.has(it, flags::DEFINITION));
+        let (unit, scope) =
+            (units[node].expand().unwrap_or(first_unit), graph.node(node, Field::Scope));
+        let function = functions[node].expand().filter(|&it| graph.has(it, flags::DEFINITION));
         let is_definition = graph.has(node, flags::DEFINITION);
         let home = match graph.kind(node) {
             Kind::Local => function.map(|function| (function, Field::Elements)),
             Kind::Import if graph.get(node, Field::Entity) == Datum::None => None,
-            Kind::Import => Some(function.map_or((unit, Field::Imports), |function| {
-                (function, Field::Elements)
-            })),
+            Kind::Import => Some(
+                function.map_or((unit, Field::Imports), |function| (function, Field::Elements)),
+            ),
             Kind::Global if is_definition => Some((unit, Field::Globals)),
             Kind::Composite if graph.tag(node) == tag::ENUMERATION && function.is_none() => {
                 Some((unit, Field::Enums))
             }
-            Kind::Function if !is_definition && !listed.contains(node) => scope
-                .filter(|&it| graph.is_record(it))
-                .map(|record| (record, Field::Elements)),
+            Kind::Function if !is_definition && !listed.contains(node) => {
+                scope.filter(|&it| graph.is_record(it)).map(|record| (record, Field::Elements))
+            }
             _ => None,
         };
         if let Some((owner, field)) = home {
@@ -301,9 +272,7 @@ fn list_in_scopes(graph: &mut Graph, first_unit: Node) {
 
 /// In DWARF, only globals and imports name their unit as their scope.
 fn settle_scope(graph: &mut Graph, node: Node, unit: Node, listed: &EntitySet<Node>) {
-    let is_at_top = graph
-        .node(node, Field::Scope)
-        .is_none_or(|scope| scope == unit);
+    let is_at_top = graph.node(node, Field::Scope).is_none_or(|scope| scope == unit);
     let is_named = matches!(graph.kind(node), Kind::Global | Kind::Import);
     if is_at_top {
         graph.set(node, Field::Scope, is_named.then_some(unit));
@@ -314,9 +283,7 @@ fn settle_scope(graph: &mut Graph, node: Node, unit: Node, listed: &EntitySet<No
         Kind::Global => graph.set(
             node,
             Field::Declaration,
-            graph
-                .node(node, Field::Declaration)
-                .filter(|&member| listed.contains(member)),
+            graph.node(node, Field::Declaration).filter(|&member| listed.contains(member)),
         ),
         _ => {}
     }

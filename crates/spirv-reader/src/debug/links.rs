@@ -19,34 +19,19 @@ impl Reader<'_> {
         self.restore_addresses();
         let mut described = EntitySet::new();
         for node in self.module.debug.graph.nodes() {
-            self.describe(
-                node,
-                self.module.debug.graph.get(node, Field::Value),
-                &mut described,
-            );
+            self.describe(node, self.module.debug.graph.get(node, Field::Value), &mut described);
         }
         for (instruction, node) in std::mem::take(&mut self.debug.additions) {
             self.add(instruction, node, &mut described);
         }
         for (func, stand_in, _) in std::mem::take(&mut self.debug.unscoped) {
-            let subprogram = self
-                .module
-                .functions
-                .get(&func)
-                .and_then(|body| body.subprogram);
-            self.module
-                .debug
-                .graph
-                .set(stand_in, Field::Entity, subprogram);
+            let subprogram = self.module.functions.get(&func).and_then(|body| body.subprogram);
+            self.module.debug.graph.set(stand_in, Field::Entity, subprogram);
         }
         let graph = &self.module.debug.graph;
         let real = graph.nearest(Field::Entity, |node| graph.kind(node) != Kind::Unknown);
         for place in self.module.debug.places.values_mut() {
-            place.scope = place
-                .scope
-                .expand()
-                .and_then(|scope| real[scope].expand())
-                .into();
+            place.scope = place.scope.expand().and_then(|scope| real[scope].expand()).into();
         }
         self.debug
             .line_files
@@ -91,11 +76,8 @@ impl Reader<'_> {
         let mut graph = std::mem::take(&mut self.module.debug.graph);
         let module = &self.module;
         let symbols = LazyCell::new(|| {
-            let globals = module
-                .roots
-                .iter()
-                .copied()
-                .chain(module.functions.keys().map(|func| func.0));
+            let globals =
+                module.roots.iter().copied().chain(module.functions.keys().map(|func| func.0));
             globals
                 .filter_map(|global| Some((module.name_of(global)?, global)))
                 .collect::<FxHashMap<_, _>>()
@@ -144,11 +126,7 @@ impl Reader<'_> {
                 self.describe(target, function, described);
             }
             (Instruction::EntryPoint, Some(target)) => {
-                graph.set(
-                    target,
-                    Field::Flags,
-                    graph.number(target, Field::Flags) | flags::MAIN,
-                );
+                graph.set(target, Field::Flags, graph.number(target, Field::Flags) | flags::MAIN);
                 for field in [Field::Producer, Field::Options] {
                     if let (Some(unit), text @ Datum::Text(_)) =
                         (graph.node(node, Field::Unit), graph.get(node, field))
@@ -159,10 +137,7 @@ impl Reader<'_> {
             }
             (Instruction::BuildIdentifier, _) => {
                 let identifier = graph.text(node, Field::BuildId).parse::<u64>().ok();
-                debug
-                    .units
-                    .iter()
-                    .for_each(|&unit| graph.set(unit, Field::BuildId, identifier));
+                debug.units.iter().for_each(|&unit| graph.set(unit, Field::BuildId, identifier));
             }
             (Instruction::StoragePath, _) => debug
                 .units
@@ -178,39 +153,22 @@ fn join_declarations(graph: &mut Graph) {
     let (mut definitions, mut joined) = (FxHashMap::default(), Vec::new());
     for node in graph.nodes().rev().filter(|&node| graph.is_record(node)) {
         let numbers = [Field::Tag, Field::Line, Field::Size].map(|field| graph.number(node, field));
-        let looks = (
-            graph.text(node, Field::Name),
-            graph.text(node, Field::Linkage),
-            numbers,
-        );
+        let looks = (graph.text(node, Field::Name), graph.text(node, Field::Linkage), numbers);
         if graph.has(node, flags::FORWARD) && graph.list(node, Field::Elements).is_empty() {
-            joined.extend(
-                definitions
-                    .get(&looks)
-                    .map(|&definition: &Node| (node, definition)),
-            );
+            joined.extend(definitions.get(&looks).map(|&definition: &Node| (node, definition)));
         } else {
             definitions.insert(looks, node);
         }
     }
     for (declaration, definition) in joined {
-        graph.fill(
-            declaration,
-            Kind::Unknown,
-            &[(Field::Entity, definition.into())],
-        );
+        graph.fill(declaration, Kind::Unknown, &[(Field::Entity, definition.into())]);
     }
 }
 
 /// The parameters of a template, with its packs gathered again.
 fn parameters(graph: &mut Graph, template: Node) -> Datum {
     let all: Vec<_> = graph.children(template, Field::Elements).collect();
-    let pack_of = |node| {
-        graph
-            .text(node, Field::Name)
-            .strip_suffix(PACK_SUFFIX)
-            .map(str::to_owned)
-    };
+    let pack_of = |node| graph.text(node, Field::Name).strip_suffix(PACK_SUFFIX).map(str::to_owned);
     let groups =
         all.chunk_by(|&one, &next| pack_of(one).is_some() && pack_of(one) == pack_of(next));
     let groups: Vec<_> = groups.map(|group| (pack_of(group[0]), group)).collect();
@@ -238,9 +196,7 @@ fn parameters(graph: &mut Graph, template: Node) -> Datum {
 
 /// The parameter called `name` that `node` stands for.
 fn parameter(graph: &mut Graph, node: Node, name: Datum) -> Node {
-    let ty = graph
-        .node(node, Field::Type)
-        .filter(|&ty| graph.tag(ty) == tag::UNSPECIFIED);
+    let ty = graph.node(node, Field::Type).filter(|&ty| graph.tag(ty) == tag::UNSPECIFIED);
     let Some(template) = ty
         .and_then(|ty| graph.text(ty, Field::Name).strip_prefix(TEMPLATE_PREFIX))
         .map(str::to_owned)

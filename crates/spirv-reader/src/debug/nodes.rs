@@ -28,10 +28,7 @@ impl Reader<'_> {
         let Some(node) = self.node(it.id) else { return };
         let it = self.as_specified(it);
         let fields = self.debug_fields(it);
-        self.module
-            .debug
-            .graph
-            .fill(node, it.instruction.describes().0, &fields);
+        self.module.debug.graph.fill(node, it.instruction.describes().0, &fields);
         self.adjust(it, node);
         self.debug.previous = Some(node);
     }
@@ -44,17 +41,12 @@ impl Reader<'_> {
         };
         match (it.instruction, it.words) {
             (Pack | Template, &[_, second, ..]) => Spelt {
-                instruction: if self.string(second).is_some() {
-                    Template
-                } else {
-                    Pack
-                },
+                instruction: if self.string(second).is_some() { Template } else { Pack },
                 ..it
             },
-            (ImportedEntity, [_, _, _, _, _, _, _, _]) if !it.dialect.is_non_semantic() => Spelt {
-                dialect: DebugDialect::Legacy,
-                ..it
-            },
+            (ImportedEntity, [_, _, _, _, _, _, _, _]) if !it.dialect.is_non_semantic() => {
+                Spelt { dialect: DebugDialect::Legacy, ..it }
+            }
             _ => it,
         }
     }
@@ -77,10 +69,7 @@ impl Reader<'_> {
             Instruction::TypeVector | Instruction::TypeMatrix => {
                 let lanes = graph.add(
                     Kind::Subrange,
-                    &[
-                        (Field::Count, graph.get(node, Field::Count)),
-                        (Field::Lower, 0.into()),
-                    ],
+                    &[(Field::Count, graph.get(node, Field::Count)), (Field::Lower, 0.into())],
                 );
                 let lanes = graph.add_list([lanes]);
                 graph.set(node, Field::Elements, lanes);
@@ -128,11 +117,9 @@ impl Reader<'_> {
             Instruction::FunctionDeclaration => {
                 graph.set(node, Field::Flags, bits & !flags::DEFINITION)
             }
-            Instruction::Function if bits & flags::FORWARD != 0 => graph.set(
-                node,
-                Field::Flags,
-                bits & !(flags::FORWARD | flags::DEFINITION),
-            ),
+            Instruction::Function if bits & flags::FORWARD != 0 => {
+                graph.set(node, Field::Flags, bits & !(flags::FORWARD | flags::DEFINITION))
+            }
             Instruction::Function => graph.set(node, Field::Flags, bits | flags::DEFINITION),
             Instruction::TypeTemplate
             | Instruction::FunctionDefinition
@@ -149,17 +136,10 @@ impl Reader<'_> {
         let debug = &mut self.module.debug;
         let code = debug.graph.number(node, Field::Language);
         let known = decode_language(code as u32);
-        debug
-            .graph
-            .set(node, Field::Language, known.unwrap_or(language::OPENCL));
-        debug.graph.set(
-            node,
-            Field::LanguageLiteral,
-            known.is_none().then_some(code),
-        );
-        debug.dwarf_version = debug
-            .dwarf_version
-            .max(debug.graph.number(node, Field::Count) as u32);
+        debug.graph.set(node, Field::Language, known.unwrap_or(language::OPENCL));
+        debug.graph.set(node, Field::LanguageLiteral, known.is_none().then_some(code));
+        debug.dwarf_version =
+            debug.dwarf_version.max(debug.graph.number(node, Field::Count) as u32);
         debug.units.push(node);
     }
 
@@ -167,19 +147,12 @@ impl Reader<'_> {
     fn debug_source(&mut self, it: Spelt<'_>, node: Node) {
         self.finish_source();
         let file = it.words.first().and_then(|&path| self.file_named(path));
-        self.module
-            .debug
-            .graph
-            .fill(node, Kind::Unknown, &[(Field::Entity, file.into())]);
+        self.module.debug.graph.fill(node, Kind::Unknown, &[(Field::Entity, file.into())]);
         let Some(file) = file else { return };
         let mut text = it.words.get(1);
         if let &[_, kind, checksum, ref rest @ ..] = it.words {
             let checksum = self.string(checksum).unwrap_or_default().to_owned();
-            self.set_checksum(
-                file,
-                self.debug_constant(kind).unwrap_or(0) as usize,
-                &checksum,
-            );
+            self.set_checksum(file, self.debug_constant(kind).unwrap_or(0) as usize, &checksum);
             text = rest.first();
         }
         self.debug.text = text.and_then(|&text| Some((file, self.string(text)?.to_owned())));
@@ -232,31 +205,23 @@ impl Reader<'_> {
     }
 
     fn operation(&self, id: u32) -> Option<Operation> {
-        let it = self
-            .spelt_at(id)
-            .filter(|it| it.instruction == Instruction::Operation)?;
-        let numbers: Option<Vec<_>> = it
-            .words
-            .iter()
-            .map(|&word| self.debug_number(it.dialect, word))
-            .collect();
+        let it = self.spelt_at(id).filter(|it| it.instruction == Instruction::Operation)?;
+        let numbers: Option<Vec<_>> =
+            it.words.iter().map(|&word| self.debug_number(it.dialect, word)).collect();
         let (&code, operands) = numbers.as_deref()?.split_first()?;
         let step = Operation::new(decode_operation(code as u32)?, operands.iter().copied());
         let is_wide = |&word: &u32| {
             it.dialect.is_non_semantic()
-                && self
-                    .definition(word)
-                    .is_some_and(|it| it.operands.len() > 1)
+                && self.definition(word).is_some_and(|it| it.operands.len() > 1)
         };
         match step.code {
             _ if step.operands().len() != operands.len() => None,
             code @ op::LIT0..=op::LIT31 if code != op::LIT0 => {
                 Some(Operation::new(op::CONSTU, [code - op::LIT0]))
             }
-            code if step.is_signed() && !it.words.iter().any(is_wide) => Some(Operation::new(
-                code,
-                operands.iter().map(|&bits| bits as i32 as u64),
-            )),
+            code if step.is_signed() && !it.words.iter().any(is_wide) => {
+                Some(Operation::new(code, operands.iter().map(|&bits| bits as i32 as u64)))
+            }
             _ => Some(step),
         }
     }
@@ -264,10 +229,8 @@ impl Reader<'_> {
     /// The call around it comes earlier, so these chains have no cycle.
     fn inlined_at(&mut self, node: Node) {
         let debug = &mut self.module.debug;
-        let outer = debug
-            .graph
-            .node(node, Field::Entity)
-            .and_then(|outer| self.debug.calls.get(&outer));
+        let outer =
+            debug.graph.node(node, Field::Entity).and_then(|outer| self.debug.calls.get(&outer));
         let place = Place {
             line: debug.graph.number(node, Field::Line) as u32,
             column: debug.graph.number(node, Field::Column) as u32,
@@ -289,11 +252,7 @@ impl Reader<'_> {
             .node(node, Field::Scope)
             .filter(|&block| Some(block) == self.debug.previous && is_stand_in(block))
         {
-            let fields = [
-                (Field::Scope, block),
-                (Field::File, node),
-                (Field::Discriminator, node),
-            ];
+            let fields = [(Field::Scope, block), (Field::File, node), (Field::Discriminator, node)];
             graph.fill(
                 block,
                 Kind::BlockFile,
@@ -311,22 +270,14 @@ impl Reader<'_> {
             .and_then(|&base| self.spelt_at(base))
             .filter(|base| base.instruction == Instruction::TypeBasic);
         let name = base.and_then(|base| self.string(*base.words.first()?));
-        let remark = Remark::ALL
-            .into_iter()
-            .find(|remark| Some(remark.name()) == name);
+        let remark = Remark::ALL.into_iter().find(|remark| Some(remark.name()) == name);
         let Some((remark, subject)) = remark.zip(self.debug.previous) else {
             return;
         };
         let graph = &mut self.module.debug.graph;
-        let mut fields = [
-            Field::Name,
-            Field::File,
-            Field::Line,
-            Field::Scope,
-            Field::Tag,
-            Field::Type,
-        ]
-        .map(|field| (field, graph.get(node, field)));
+        let mut fields =
+            [Field::Name, Field::File, Field::Line, Field::Scope, Field::Tag, Field::Type]
+                .map(|field| (field, graph.get(node, field)));
         if remark == Remark::Alias {
             if !graph.kind(subject).is_type() && graph.kind(subject) != Kind::Unknown {
                 return;
@@ -359,9 +310,8 @@ impl Reader<'_> {
         let known: Vec<_> = operands.iter().map(|id| !is_none(id)).collect();
         let graph = &mut self.module.debug.graph;
         let items = graph.list(node, Field::Elements).iter().zip(known);
-        let items: Vec<_> = items
-            .map(|(&item, is_known)| if is_known { item } else { Datum::None })
-            .collect();
+        let items: Vec<_> =
+            items.map(|(&item, is_known)| if is_known { item } else { Datum::None }).collect();
         let (counts, bounds) = items.split_at(items.len() >> usize::from(has_bounds));
         let subrange = |(index, &count): (usize, &Datum)| {
             let lower = bounds.get(index).copied().unwrap_or_default();

@@ -91,22 +91,14 @@ impl<'w> Reader<'w> {
         };
         let is_string = self.module.globals.op(global) == Op::String;
         Some(
-            self.module.text(
-                self.module
-                    .globals
-                    .operands(global)
-                    .first()
-                    .filter(|_| is_string)?
-                    .text()?,
-            ),
+            self.module
+                .text(self.module.globals.operands(global).first().filter(|_| is_string)?.text()?),
         )
     }
 
     fn debug_text(&mut self, id: u32) -> Datum {
         let mut graph = std::mem::take(&mut self.module.debug.graph);
-        let text = self
-            .string(id)
-            .map_or(Datum::None, |text| graph.add_text(text));
+        let text = self.string(id).map_or(Datum::None, |text| graph.add_text(text));
         self.module.debug.graph = graph;
         text
     }
@@ -121,11 +113,7 @@ impl<'w> Reader<'w> {
     /// A literal, or the value of a constant where the dialect has no literals.
     #[inline]
     pub(super) fn debug_number(&self, dialect: DebugDialect, word: u32) -> Option<u64> {
-        if dialect.is_non_semantic() {
-            self.debug_constant(word)
-        } else {
-            Some(word.into())
-        }
+        if dialect.is_non_semantic() { self.debug_constant(word) } else { Some(word.into()) }
     }
 
     pub(super) fn any(&mut self, id: u32) -> Datum {
@@ -134,10 +122,7 @@ impl<'w> Reader<'w> {
         };
         match self.module.globals.op(global) {
             Op::String => self.debug_text(id),
-            op if op
-                .info()
-                .is_some_and(|info| info.class == Class::ConstantCreation) =>
-            {
+            op if op.info().is_some_and(|info| info.class == Class::ConstantCreation) => {
                 self.debug_constant(id).into()
             }
             _ => Datum::Global(global),

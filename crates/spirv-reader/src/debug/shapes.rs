@@ -5,10 +5,7 @@ use rspv_ir::debug::{Datum, Field, Graph, Kind, Node, flags};
 
 pub fn check(graph: &mut Graph) {
     let is_inner = |graph: &Graph, node| {
-        matches!(
-            graph.kind(node),
-            Kind::Block | Kind::BlockFile | Kind::Local
-        )
+        matches!(graph.kind(node), Kind::Block | Kind::BlockFile | Kind::Local)
     };
     let around = graph.nearest(Field::Scope, |node| !is_inner(graph, node));
     for node in graph.nodes() {
@@ -16,10 +13,8 @@ pub fn check(graph: &mut Graph) {
             graph.kind(function) == Kind::Function && graph.has(function, flags::DEFINITION)
         };
         let is_orphan = is_inner(graph, node) && !around[node].expand().is_some_and(is_defined);
-        let lacks_tag = matches!(
-            graph.kind(node),
-            Kind::Derived | Kind::Composite | Kind::Import
-        ) && graph.tag(node) == 0;
+        let lacks_tag = matches!(graph.kind(node), Kind::Derived | Kind::Composite | Kind::Import)
+            && graph.tag(node) == 0;
         if is_orphan || lacks_tag {
             graph.fill(node, Kind::Unknown, &[]);
         }
@@ -46,10 +41,8 @@ fn admitted(graph: &mut Graph, owner: Node, field: Field, datum: Datum) -> Datum
     }
     // The position of a parameter's type matters.
     let gap = (graph.kind(owner) == Kind::Signature).then_some(Datum::None);
-    let kept: Vec<_> = items
-        .iter()
-        .filter_map(|item| if fits(item) { Some(*item) } else { gap })
-        .collect();
+    let kept: Vec<_> =
+        items.iter().filter_map(|item| if fits(item) { Some(*item) } else { gap }).collect();
     graph.add_list(kept)
 }
 

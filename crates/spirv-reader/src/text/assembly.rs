@@ -44,30 +44,18 @@ fn stated_version(text: &str) -> Option<Version> {
     let lines = text.trim_start_matches('\u{feff}').lines().map(str::trim);
     let mut comments = lines.take_while(|line| line.is_empty() || line.starts_with(';'));
     let minor = comments.find_map(|line| {
-        let stated = line
-            .trim_start_matches(';')
-            .trim_start()
-            .strip_prefix("Version:")?;
+        let stated = line.trim_start_matches(';').trim_start().strip_prefix("Version:")?;
         stated.trim_start().strip_prefix("1.")
     })?;
-    Some(Version {
-        major: 1,
-        minor: minor.parse().ok()?,
-    })
+    Some(Version { major: 1, minor: minor.parse().ok()? })
 }
 
 fn id_name<'a>(token: &Token<'a>) -> Option<&'a str> {
-    token
-        .text
-        .strip_prefix('%')
-        .filter(|name| !name.is_empty() && !token.is_string)
+    token.text.strip_prefix('%').filter(|name| !name.is_empty() && !token.is_string)
 }
 
 fn numbered_id(token: &Token<'_>) -> Option<u32> {
-    id_name(token)?
-        .parse()
-        .ok()
-        .filter(|id| (1..u32::MAX).contains(id))
+    id_name(token)?.parse().ok().filter(|id| (1..u32::MAX).contains(id))
 }
 
 /// Gives each named id the lowest number that is free.
@@ -85,9 +73,7 @@ impl<'a> Ids<'a> {
     fn get(&mut self, token: Token<'a>, start: &Lexer<'a>) -> Option<u32> {
         let name = id_name(&token)?;
         let fresh = || {
-            let numbered = self
-                .numbered
-                .get_or_insert_with(|| numbered_ids(start.clone()));
+            let numbered = self.numbered.get_or_insert_with(|| numbered_ids(start.clone()));
             self.latest += 1;
             while numbered.binary_search(&self.latest).is_ok() {
                 self.latest += 1;
@@ -163,33 +149,21 @@ impl<'a> Assembler<'a> {
             }
             _ => (None, first),
         };
-        let info = name
-            .text
-            .strip_prefix("Op")
-            .and_then(|name| self.opcodes.named(name));
+        let info = name.text.strip_prefix("Op").and_then(|name| self.opcodes.named(name));
         let info = info.ok_or_else(|| self.lexer.expected("an opcode", name))?;
         if info.has_result != result.is_some() {
             let problem = if info.has_result { "needs a" } else { "has no" };
-            return Err(self
-                .lexer
-                .error(name.start, format!("{} {problem} result id", name.text)));
+            return Err(self.lexer.error(name.start, format!("{} {problem} result id", name.text)));
         }
         let start = self.words.len();
         self.words.push(0);
-        let ty = if info.has_type {
-            self.tokens.take_operand()?
-        } else {
-            None
-        };
+        let ty = if info.has_type { self.tokens.take_operand()? } else { None };
         for token in ty.into_iter().chain(result) {
             self.id(token)?;
         }
         let mut walk = OperandWalk::new(info.operands());
         while let Some(token) = self.tokens.take_operand()? {
-            let raw_word = token
-                .text
-                .starts_with('!')
-                .then_some(OperandKind::LiteralInteger);
+            let raw_word = token.text.starts_with('!').then_some(OperandKind::LiteralInteger);
             let kind = walk
                 .next()
                 .or(raw_word)
@@ -206,19 +180,15 @@ impl<'a> Assembler<'a> {
         let inst = RawInst::at(&self.words, start as u32)?;
         self.numbers.observe(&inst);
         if inst.op == Op::ExtInstImport {
-            self.imports.extend(
-                inst.result
-                    .zip(InstSet::from_import_name(&decode_string(inst.operands))),
-            );
+            self.imports
+                .extend(inst.result.zip(InstSet::from_import_name(&decode_string(inst.operands))));
         }
         Ok(())
     }
 
     fn id(&mut self, token: Token<'a>) -> Result<()> {
-        let id = self
-            .ids
-            .get(token, &self.lexer)
-            .ok_or_else(|| self.lexer.expected("an id", token))?;
+        let id =
+            self.ids.get(token, &self.lexer).ok_or_else(|| self.lexer.expected("an id", token))?;
         self.words.push(id);
         Ok(())
     }
@@ -250,15 +220,13 @@ impl<'a> Assembler<'a> {
             }
             _ => match self.named(kind, token.text, walk) {
                 Some(word) => self.words.push(word),
-                None => self
-                    .number(token, Some(NumberType::WORD))
-                    .map_err(|error| match kind {
-                        OperandKind::Enum(kind) => self.lexer.expected(kind.name(), token),
-                        OperandKind::LiteralExtInstInteger => {
-                            self.lexer.expected("an extended instruction", token)
-                        }
-                        _ => error,
-                    })?,
+                None => self.number(token, Some(NumberType::WORD)).map_err(|error| match kind {
+                    OperandKind::Enum(kind) => self.lexer.expected(kind.name(), token),
+                    OperandKind::LiteralExtInstInteger => {
+                        self.lexer.expected("an extended instruction", token)
+                    }
+                    _ => error,
+                })?,
             },
         }
         walk.saw(kind, self.words[at]);
@@ -267,8 +235,7 @@ impl<'a> Assembler<'a> {
 
     fn number(&mut self, token: Token<'_>, ty: Option<NumberType>) -> Result<()> {
         let ty = ty.ok_or_else(|| {
-            self.lexer
-                .error(token.start, "this literal has no integer or float type")
+            self.lexer.error(token.start, "this literal has no integer or float type")
         })?;
         let parsed = numbers::parse(token.text, ty, &mut self.words).filter(|()| !token.is_string);
         parsed.ok_or_else(|| self.lexer.expected("a number that fits its type", token))
@@ -296,7 +263,6 @@ fn enum_value(kind: EnumKind, text: &str) -> Option<u32> {
     if !kind.is_mask() {
         return kind.value_named(text);
     }
-    text.split('|').try_fold(0, |mask, name| {
-        Some(mask | kind.value_named(name).or(name.parse().ok())?)
-    })
+    text.split('|')
+        .try_fold(0, |mask, name| Some(mask | kind.value_named(name).or(name.parse().ok())?))
 }

@@ -32,11 +32,7 @@ pub struct Lexer<'a> {
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, escapes: Escapes) -> Self {
-        Lexer {
-            text: text.strip_prefix('\u{feff}').unwrap_or(text),
-            at: 0,
-            escapes,
-        }
+        Lexer { text: text.strip_prefix('\u{feff}').unwrap_or(text), at: 0, escapes }
     }
 
     #[inline(always)]
@@ -52,18 +48,11 @@ impl<'a> Lexer<'a> {
             self.at += length + 2;
             &rest[1..=length]
         } else {
-            let end = rest
-                .bytes()
-                .position(|byte| byte.is_ascii_whitespace() || byte == b';');
+            let end = rest.bytes().position(|byte| byte.is_ascii_whitespace() || byte == b';');
             self.at += end.unwrap_or(rest.len());
             &self.text[start..self.at]
         };
-        Ok((self.at > start).then_some(Token {
-            text,
-            is_string,
-            starts_line,
-            start,
-        }))
+        Ok((self.at > start).then_some(Token { text, is_string, starts_line, start }))
     }
 
     /// Skips blanks and comments, and says whether that reached the start of a line.

@@ -17,9 +17,6 @@ struct Opcodes<'a>(FxHashMap<&'a str, Option<&'static OpInfo>>);
 
 impl<'a> Opcodes<'a> {
     fn named(&mut self, name: &'a str) -> Option<&'static OpInfo> {
-        *self
-            .0
-            .entry(name)
-            .or_insert_with(|| Op::from_name(name)?.info())
+        *self.0.entry(name).or_insert_with(|| Op::from_name(name)?.info())
     }
 }

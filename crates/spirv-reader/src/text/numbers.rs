@@ -6,18 +6,14 @@ use rspv_ir::{FloatFormat, NumberType, limits};
 pub fn parse(text: &str, ty: NumberType, words: &mut Vec<u32>) -> Option<()> {
     let magnitude = text.strip_prefix(['-', '+']).unwrap_or(text);
     let negative = text.starts_with('-');
-    let hex = magnitude
-        .strip_prefix("0x")
-        .or(magnitude.strip_prefix("0X"));
+    let hex = magnitude.strip_prefix("0x").or(magnitude.strip_prefix("0X"));
     match ty {
         NumberType::Int { width, signed } => {
             words.extend(integer(magnitude, hex, negative, width, signed)?)
         }
         NumberType::Float(format) => {
-            let bits = hex.map_or_else(
-                || decimal_float(magnitude, format),
-                |hex| hex_float(hex, format),
-            )?;
+            let bits =
+                hex.map_or_else(|| decimal_float(magnitude, format), |hex| hex_float(hex, format))?;
             let bits = bits | u64::from(negative) << format.sign_bit();
             words.extend(&[bits as u32, (bits >> 32) as u32][..ty.words()]);
         }
@@ -33,13 +29,9 @@ fn integer(
     width: u32,
     signed: bool,
 ) -> Option<Vec<u32>> {
-    let octal = magnitude
-        .strip_prefix('0')
-        .filter(|digits| !digits.is_empty());
-    let (digits, radix) = hex
-        .map(|hex| (hex, 16))
-        .or(octal.map(|octal| (octal, 8)))
-        .unwrap_or((magnitude, 10));
+    let octal = magnitude.strip_prefix('0').filter(|digits| !digits.is_empty());
+    let (digits, radix) =
+        hex.map(|hex| (hex, 16)).or(octal.map(|octal| (octal, 8))).unwrap_or((magnitude, 10));
     if digits.is_empty() || width == 0 || limits::INT_BITS.check(width).is_err() {
         return None;
     }
@@ -56,16 +48,10 @@ fn integer(
     }
     let high = words[top] << unused;
     let sign_is_set = high.cast_signed() < 0;
-    words[top] = if signed {
-        (high.cast_signed() >> unused).cast_unsigned()
-    } else {
-        high >> unused
-    };
-    let fits = if negative {
-        signed && sign_is_set
-    } else {
-        !(signed && sign_is_set) || hex.is_some()
-    };
+    words[top] =
+        if signed { (high.cast_signed() >> unused).cast_unsigned() } else { high >> unused };
+    let fits =
+        if negative { signed && sign_is_set } else { !(signed && sign_is_set) || hex.is_some() };
     fits.then_some(words)
 }
 
@@ -80,20 +66,11 @@ fn multiply_add(words: &mut [u32], factor: u32, addend: u32) -> u32 {
 
 /// Narrow formats go through `f32` and then round toward zero, as in spirv-as.
 fn decimal_float(text: &str, format: FloatFormat) -> Option<u64> {
-    text.starts_with(|first: char| first.is_ascii_digit() || first == '.')
-        .then_some(())?;
+    text.starts_with(|first: char| first.is_ascii_digit() || first == '.').then_some(())?;
     if format == FloatFormat::DOUBLE {
-        return text
-            .parse()
-            .ok()
-            .filter(|value: &f64| value.is_finite())
-            .map(f64::to_bits);
+        return text.parse().ok().filter(|value: &f64| value.is_finite()).map(f64::to_bits);
     }
-    let bits = text
-        .parse()
-        .ok()
-        .filter(|value: &f32| value.is_finite())?
-        .to_bits();
+    let bits = text.parse().ok().filter(|value: &f32| value.is_finite())?.to_bits();
     let (stored, fraction) = (i64::from(bits >> 23), u64::from(bits & 0x7f_ffff));
     let significand = fraction | u64::from(stored > 0) << 23;
     let packed = pack(significand, stored.max(1) - 150, format)?;
@@ -126,9 +103,7 @@ fn pack(significand: u64, exponent: i64, format: FloatFormat) -> Option<u64> {
     let stored = exponent + i64::from(top) + format.bias();
     (stored < 1 << format.exponent_bits).then_some(())?;
     let dropped = i64::from(63 - format.fraction_bits) + (1 - stored).max(0);
-    let kept = (significand << (63 - top))
-        .checked_shr(dropped.min(64) as u32)
-        .unwrap_or(0);
+    let kept = (significand << (63 - top)).checked_shr(dropped.min(64) as u32).unwrap_or(0);
     let fraction = kept & ((1 << format.fraction_bits) - 1);
     Some((stored.max(0) as u64) << format.fraction_bits | fraction)
 }
@@ -148,13 +123,9 @@ mod tests {
         assert_eq!(int("-128", 8, true), Some(vec![0xffff_ff80]));
         assert_eq!(int("0xff", 8, true), Some(vec![u32::MAX]));
         assert_eq!(int("18446744073709551616", 65, false), Some(vec![0, 0, 1]));
-        for (text, signed) in [
-            ("-129", true),
-            ("128", true),
-            ("256", false),
-            ("-1", false),
-            ("", false),
-        ] {
+        for (text, signed) in
+            [("-129", true), ("128", true), ("256", false), ("-1", false), ("", false)]
+        {
             assert_eq!(int(text, 8, signed), None, "{text}");
         }
     }

@@ -41,22 +41,17 @@ impl<'a> Parser<'a> {
     fn token(&mut self, wanted: &str) -> Result<Token<'a>> {
         let token = self.lexer.next_token()?;
         token.ok_or_else(|| {
-            self.lexer
-                .error(self.lexer.end(), format!("the text ends before {wanted}"))
+            self.lexer.error(self.lexer.end(), format!("the text ends before {wanted}"))
         })
     }
 
     fn header(&mut self) -> Result<()> {
         for index in 0..HEADER_WORDS {
-            let wanted = if index == 0 {
-                "the magic number 119734787"
-            } else {
-                "a number of the header"
-            };
+            let wanted =
+                if index == 0 { "the magic number 119734787" } else { "a number of the header" };
             let token = self.token(wanted)?;
             let word = number(token).filter(|&word| index > 0 || word == MAGIC);
-            self.words
-                .push(word.ok_or_else(|| self.lexer.expected(wanted, token))?);
+            self.words.push(word.ok_or_else(|| self.lexer.expected(wanted, token))?);
         }
         Ok(())
     }
@@ -75,11 +70,7 @@ impl<'a> Parser<'a> {
         let next = loop {
             match self.lexer.next_token()? {
                 Some(token) if !token.starts_line => {
-                    let kind = if self.words.len() < first_operand {
-                        None
-                    } else {
-                        walk.next()
-                    };
+                    let kind = if self.words.len() < first_operand { None } else { walk.next() };
                     self.operand(token, kind, &mut walk)?;
                 }
                 next => break next,
@@ -89,21 +80,15 @@ impl<'a> Parser<'a> {
             self.words.truncate(start);
             return Ok(next);
         }
-        if let Some(&result) = self
-            .words
-            .get(first_operand - 1)
-            .filter(|_| info.has_result)
-        {
+        if let Some(&result) = self.words.get(first_operand - 1).filter(|_| info.has_result) {
             self.words[BOUND] = self.words[BOUND].max(result.saturating_add(1));
         }
         finish_instruction(&mut self.words, start, info.op)
             .map_err(|fault| self.lexer.error(name.start, fault))?;
         if info.op == Op::ExtInstImport {
             let inst = RawInst::at(&self.words, start as u32)?;
-            self.imports.extend(
-                inst.result
-                    .zip(InstSet::from_import_name(&decode_string(inst.operands))),
-            );
+            self.imports
+                .extend(inst.result.zip(InstSet::from_import_name(&decode_string(inst.operands))));
         }
         Ok(next)
     }
@@ -154,11 +139,7 @@ impl<'a> Parser<'a> {
 }
 
 fn number(token: Token<'_>) -> Option<u32> {
-    let word = token
-        .text
-        .parse()
-        .ok()
-        .or_else(|| token.text.parse().ok().map(i32::cast_unsigned));
+    let word = token.text.parse().ok().or_else(|| token.text.parse().ok().map(i32::cast_unsigned));
     word.filter(|_| !token.is_string)
 }
 

@@ -30,10 +30,7 @@ pub struct Cursor {
 }
 
 fn is_merge(op: Op) -> bool {
-    matches!(
-        op,
-        Op::LoopMerge | Op::SelectionMerge | Op::LoopControlINTEL
-    )
+    matches!(op, Op::LoopMerge | Op::SelectionMerge | Op::LoopControlINTEL)
 }
 
 impl Writer<'_> {
@@ -64,11 +61,7 @@ impl Writer<'_> {
             let words = [self.node(subprogram)?, self.global(func.0)?];
             self.append(out, Instruction::FunctionDefinition, 0, &words)?;
         }
-        let located = insts
-            .last()
-            .copied()
-            .filter(|_| is_merge(op))
-            .unwrap_or(inst);
+        let located = insts.last().copied().filter(|_| is_merge(op)).unwrap_or(inst);
         self.move_to(out, body.sites[located].location.expand())?;
         if op.is_debug_record() && self.debug.code.scope.is_some() {
             self.debug_record(out, body, block, inst)?;
@@ -91,25 +84,17 @@ impl Writer<'_> {
         if std::mem::replace(&mut self.debug.code.location, location) == location {
             return Ok(());
         }
-        let place = location.map_or(Place::default(), |location| {
-            self.module.debug.places[location]
-        });
-        let scope = place
-            .scope
-            .expand()
-            .map(|scope| (scope, place.inlined_at.expand()));
+        let place =
+            location.map_or(Place::default(), |location| self.module.debug.places[location]);
+        let scope = place.scope.expand().map(|scope| (scope, place.inlined_at.expand()));
         if std::mem::replace(&mut self.debug.code.scope, scope) != scope {
             self.scope(out, scope)?;
         }
         // spirv-val wants line 0 said as no line at all.
         let has_line = place.line != 0 || self.debug.dialect != DebugDialect::Shader100;
-        let line = scope.filter(|_| has_line).map(|(scope, _)| {
-            (
-                self.graph().node(scope, Field::File),
-                place.line,
-                place.column,
-            )
-        });
+        let line = scope
+            .filter(|_| has_line)
+            .map(|(scope, _)| (self.graph().node(scope, Field::File), place.line, place.column));
         if std::mem::replace(&mut self.debug.code.line, line) != line {
             self.line(out, line)?;
         }
@@ -125,12 +110,7 @@ impl Writer<'_> {
             return self.append(out, Instruction::NoScope, 0, &[]);
         };
         let words = [self.scope_id(Some(scope))?, self.inlined_at(call)?];
-        self.append(
-            out,
-            Instruction::Scope,
-            0,
-            &words[..1 + usize::from(call.is_some())],
-        )
+        self.append(out, Instruction::Scope, 0, &words[..1 + usize::from(call.is_some())])
     }
 
     fn scope_id(&mut self, scope: Option<Node>) -> Result<u32> {
@@ -142,9 +122,7 @@ impl Writer<'_> {
     fn inlined_at(&mut self, call: Option<Location>) -> Result<u32> {
         let places = &self.module.debug.places;
         let calls = std::iter::successors(call, |&call| places[call].inlined_at.expand());
-        let missing: Vec<_> = calls
-            .take_while(|&call| self.debug.code.calls[call] == 0)
-            .collect();
+        let missing: Vec<_> = calls.take_while(|&call| self.debug.code.calls[call] == 0).collect();
         for &call in missing.iter().rev() {
             let place = places[call];
             let parts = [
@@ -178,8 +156,7 @@ impl Writer<'_> {
                     self.number(column)?,
                     self.number(column.saturating_add(1))?,
                 );
-                self.append(out, Instruction::Line, 0, &[source, line, line, start, end])
-                    .map(drop)
+                self.append(out, Instruction::Line, 0, &[source, line, line, start, end]).map(drop)
             }
         }
     }
@@ -193,11 +170,8 @@ impl Writer<'_> {
         block: Block,
         inst: Inst,
     ) -> Result<()> {
-        let &[
-            Operand::Node(source),
-            Operand::Node(expression),
-            ref value @ ..,
-        ] = body.insts.operands(inst)
+        let &[Operand::Node(source), Operand::Node(expression), ref value @ ..] =
+            body.insts.operands(inst)
         else {
             return Ok(());
         };
@@ -244,12 +218,8 @@ impl Writer<'_> {
     /// Whether the function has a record of a value of `variable`.
     fn takes_values(&mut self, body: &Function, variable: Node) -> bool {
         let valued = self.debug.code.valued.get_or_insert_with(|| {
-            let records = body
-                .body()
-                .filter(|&inst| body.insts.op(inst) == Debug::Value);
-            records
-                .filter_map(|inst| body.insts.operands(inst).first().copied())
-                .collect()
+            let records = body.body().filter(|&inst| body.insts.op(inst) == Debug::Value);
+            records.filter_map(|inst| body.insts.operands(inst).first().copied()).collect()
         });
         valued.contains(&variable.into())
     }
@@ -282,16 +252,10 @@ impl Writer<'_> {
             return true;
         }
         let scalar = module.scalar_of(ty);
-        let is_constant = op
-            .info()
-            .is_some_and(|info| info.class == Class::ConstantCreation);
-        let has_usual_lanes = module
-            .vector_len(ty)
-            .is_none_or(|lanes| matches!(lanes, 2..=4));
+        let is_constant = op.info().is_some_and(|info| info.class == Class::ConstantCreation);
+        let has_usual_lanes = module.vector_len(ty).is_none_or(|lanes| matches!(lanes, 2..=4));
         let is_always_there = match module.kind(scalar) {
-            TypeKind::Int {
-                width: 8 | 16 | 64, ..
-            }
+            TypeKind::Int { width: 8 | 16 | 64, .. }
             | TypeKind::Pointer { .. }
             | TypeKind::Other(Op::TypeSampler) => !module.is_shader(),
             _ => module.is_bool(scalar) || module.scalar_width(scalar) == Some(32),

@@ -39,9 +39,7 @@ impl Writer<'_> {
         let (mut body, fragment) = Operation::split_fragment(&steps);
         // A list of one value means the same as that value.
         if !self.debug.has_extended_operations {
-            body = body
-                .strip_prefix(&[Operation::new(op::ARG, [0])])
-                .unwrap_or(body);
+            body = body.strip_prefix(&[Operation::new(op::ARG, [0])]).unwrap_or(body);
         }
         let mut load = None;
         match purpose {
@@ -76,11 +74,8 @@ impl Writer<'_> {
 
     /// The number of an operation, if the dialect has it and can hold its operands.
     fn code_of(&self, step: &Operation) -> Option<u32> {
-        let fits = self.debug.is_200()
-            || step
-                .operands()
-                .iter()
-                .all(|&operand| !is_wide(step, operand));
+        let fits =
+            self.debug.is_200() || step.operands().iter().all(|&operand| !is_wide(step, operand));
         encode_operation(step.code, self.debug.has_extended_operations).filter(|_| fits)
     }
 
@@ -104,10 +99,5 @@ impl Writer<'_> {
 
 /// Whether 32 bits could be read as another number: readers differ in how they extend signed ones.
 fn is_wide(step: &Operation, operand: u64) -> bool {
-    operand
-        > if step.is_signed() {
-            i32::MAX as u64
-        } else {
-            u32::MAX.into()
-        }
+    operand > if step.is_signed() { i32::MAX as u64 } else { u32::MAX.into() }
 }

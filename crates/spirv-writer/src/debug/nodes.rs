@@ -60,11 +60,7 @@ impl<'m> Writer<'m> {
             .node(node, Field::Scope)
             .filter(|&scope| graph.is_record(scope) && !graph.has(node, flags::PUBLIC));
         let access = record.map(|record| {
-            if graph.tag(record) == tag::CLASS {
-                flags::PRIVATE
-            } else {
-                flags::PUBLIC
-            }
+            if graph.tag(record) == tag::CLASS { flags::PRIVATE } else { flags::PUBLIC }
         });
         graph.number(node, Field::Flags) | access.unwrap_or(0)
     }
@@ -86,16 +82,13 @@ impl<'m> Writer<'m> {
         } else if bits & flags::DEFINITION == 0 {
             bits |= flags::FORWARD;
         }
-        let signature = match graph
-            .node(node, Field::Type)
-            .map(|ty| self.debug.progress[ty].reference())
-        {
-            Some(id @ 1..) => id,
-            _ => self.signature(None)?,
-        };
-        let declaration = graph
-            .node(node, Field::Declaration)
-            .filter(|&it| self.is_declared_only(it));
+        let signature =
+            match graph.node(node, Field::Type).map(|ty| self.debug.progress[ty].reference()) {
+                Some(id @ 1..) => id,
+                _ => self.signature(None)?,
+            };
+        let declaration =
+            graph.node(node, Field::Declaration).filter(|&it| self.is_declared_only(it));
         let parts = [
             (Field::Flags, Number(bits)),
             (Field::Type, Id(signature)),
@@ -104,12 +97,7 @@ impl<'m> Writer<'m> {
         if is_declared_only {
             return self.put(Instruction::FunctionDeclaration, Some(node), &parts);
         }
-        let words = self.spell(
-            self.debug.dialect,
-            Instruction::Function,
-            Some(node),
-            &parts,
-        )?;
+        let words = self.spell(self.debug.dialect, Instruction::Function, Some(node), &parts)?;
         let id = self.put_words(Instruction::Function, 0, &words)?;
         // Asking for the function's id now would change the order of the functions.
         let slot = Instruction::Function
@@ -130,10 +118,7 @@ impl<'m> Writer<'m> {
 
     fn global_variable(&mut self, node: Node) -> Result<u32> {
         let graph = self.graph();
-        let value = match (
-            graph.get(node, Field::Value),
-            graph.node(node, Field::Expression),
-        ) {
+        let value = match (graph.get(node, Field::Value), graph.node(node, Field::Expression)) {
             (Datum::Global(global), _)
                 if self.debug.dialect.is_validated()
                     && self.module.globals.op(global) != Op::Variable =>
@@ -151,9 +136,7 @@ impl<'m> Writer<'m> {
             },
             (value, None) => value,
         };
-        let declaration = graph
-            .node(node, Field::Declaration)
-            .filter(|&it| graph.is_member(it));
+        let declaration = graph.node(node, Field::Declaration).filter(|&it| graph.is_member(it));
         let parts = [
             (Field::Value, Id(self.any(value)?)),
             (Field::Declaration, self.if_written(declaration)),
@@ -172,11 +155,7 @@ impl<'m> Writer<'m> {
             Some(node),
             &[(Field::File, Id(source)), (Field::Line, Number(1))],
         )?;
-        self.put(
-            Instruction::LexicalBlockDiscriminator,
-            Some(node),
-            &[(Field::Scope, Id(block))],
-        )?;
+        self.put(Instruction::LexicalBlockDiscriminator, Some(node), &[(Field::Scope, Id(block))])?;
         Ok(block)
     }
 
@@ -199,10 +178,8 @@ impl<'m> Writer<'m> {
             }
             let name = format!("{name}{PACK_SUFFIX}");
             let is_empty = graph.list(parameter, Field::Elements).is_empty();
-            for element in graph
-                .children(parameter, Field::Elements)
-                .map(Some)
-                .chain(is_empty.then_some(None))
+            for element in
+                graph.children(parameter, Field::Elements).map(Some).chain(is_empty.then_some(None))
             {
                 parameters.push(self.template_parameter(&name, element)?);
             }
@@ -217,15 +194,10 @@ impl<'m> Writer<'m> {
     fn template_parameter(&mut self, name: &str, node: Option<Node>) -> Result<u32> {
         let graph = self.graph();
         let mut name = name.to_owned();
-        let mut parts = [
-            (Field::Name, Absent),
-            (Field::Value, Absent),
-            (Field::Tag, Absent),
-        ];
+        let mut parts = [(Field::Name, Absent), (Field::Value, Absent), (Field::Tag, Absent)];
         let value = node.map_or(Datum::None, |node| graph.get(node, Field::Value));
-        let constant = node
-            .zip(value.number())
-            .and_then(|(node, bits)| self.bits_of(node, bits).number());
+        let constant =
+            node.zip(value.number()).and_then(|(node, bits)| self.bits_of(node, bits).number());
         match (node.map(|node| graph.tag(node)), constant) {
             (_, Some(bits)) => parts[1].1 = Number(bits),
             (Some(tag::VALUE_PARAMETER), None) => {
@@ -251,24 +223,13 @@ impl<'m> Writer<'m> {
     fn import_entity(&mut self, node: Node) -> Result<u32> {
         let graph = self.graph();
         let is_for_intel = self.debug.has_intel_modules && !self.debug.dialect.is_non_semantic();
-        let layout = if is_for_intel {
-            DebugDialect::Legacy
-        } else {
-            self.debug.dialect
-        };
+        let layout = if is_for_intel { DebugDialect::Legacy } else { self.debug.dialect };
         if layout != DebugDialect::OpenCl100 {
-            let typedef = graph
-                .node(node, Field::Entity)
-                .map(|entity| self.debug.progress[entity].remark);
-            let entity = typedef
-                .filter(|&id| id != 0)
-                .map(|id| (Field::Entity, Id(id)));
-            let words = self.spell(
-                layout,
-                Instruction::ImportedEntity,
-                Some(node),
-                entity.as_slice(),
-            )?;
+            let typedef =
+                graph.node(node, Field::Entity).map(|entity| self.debug.progress[entity].remark);
+            let entity = typedef.filter(|&id| id != 0).map(|id| (Field::Entity, Id(id)));
+            let words =
+                self.spell(layout, Instruction::ImportedEntity, Some(node), entity.as_slice())?;
             return self.put_words(Instruction::ImportedEntity, 0, &words);
         }
         let Some(entity) = graph.node(node, Field::Entity) else {
@@ -279,8 +240,7 @@ impl<'m> Writer<'m> {
         } else {
             Remark::ImportedDeclaration
         };
-        self.remark(remark, node, |writer| writer.copy(Some(entity)))
-            .map(|_| 0)
+        self.remark(remark, node, |writer| writer.copy(Some(entity))).map(|_| 0)
     }
 
     /// Writes the instruction that `subject` makes, and then a remark with the name and place of
@@ -322,11 +282,7 @@ impl<'m> Writer<'m> {
                 self.put(
                     Instruction::GlobalVariable,
                     Some(node),
-                    &[
-                        (Field::Flags, bits),
-                        (Field::Value, Absent),
-                        (Field::Declaration, Absent),
-                    ],
+                    &[(Field::Flags, bits), (Field::Value, Absent), (Field::Declaration, Absent)],
                 )
             }
             _ if graph.is_record(node) => match self.if_written(Some(node)) {

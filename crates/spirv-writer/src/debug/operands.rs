@@ -77,12 +77,7 @@ impl<'m> Writer<'m> {
         words: &[u32],
     ) -> Result<u32> {
         let id = if id == 0 { self.new_ids(1) } else { id };
-        let head = [
-            self.void()?,
-            id,
-            self.import(self.debug.dialect.set())?,
-            instruction as u32,
-        ];
+        let head = [self.void()?, id, self.import(self.debug.dialect.set())?, instruction as u32];
         let start = begin(out);
         out.extend_from_slice(&head);
         out.extend_from_slice(&words[..words.len().min(MAX_WORDS - 1 - head.len())]);
@@ -100,13 +95,9 @@ impl<'m> Writer<'m> {
         let (mut words, mut needed) = (Words::new(), 0);
         for slot in instruction.slots(layout) {
             let own = node.map_or(Datum::None, |node| self.graph().get(node, slot.field));
-            let given = parts
-                .iter()
-                .find(|part| part.0 == slot.field)
-                .map(|part| part.1);
-            let is_absent = given.map_or(own == Datum::None, |given| {
-                matches!(given, Argument::Absent)
-            });
+            let given = parts.iter().find(|part| part.0 == slot.field).map(|part| part.1);
+            let is_absent =
+                given.map_or(own == Datum::None, |given| matches!(given, Argument::Absent));
             match given {
                 _ if is_absent && slot.optional => words.push(self.none()?),
                 Some(Argument::Id(id)) => words.push(id),
@@ -234,13 +225,8 @@ impl<'m> Writer<'m> {
             self.debug.shared.int_types[usize::from(is_wide)] =
                 self.declared(Section::IntTypes, Op::TypeInt, None, &words)?;
         }
-        let own = self
-            .module
-            .interned(Op::TypeInt, None, &words.map(Operand::Word));
-        Ok((
-            own.map(Type),
-            self.debug.shared.int_types[usize::from(is_wide)],
-        ))
+        let own = self.module.interned(Op::TypeInt, None, &words.map(Operand::Word));
+        Ok((own.map(Type), self.debug.shared.int_types[usize::from(is_wide)]))
     }
 
     #[inline]
@@ -260,11 +246,7 @@ impl<'m> Writer<'m> {
                 self.module.interned(Op::TypeBool, None, &[]).map(Type),
                 self.debug.shared.bool_type,
             );
-            let op = if value {
-                Op::ConstantTrue
-            } else {
-                Op::ConstantFalse
-            };
+            let op = if value { Op::ConstantTrue } else { Op::ConstantFalse };
             self.debug.shared.booleans[usize::from(value)] =
                 self.declared(Section::Values, op, Some(ty), &[])?;
         }
@@ -301,12 +283,8 @@ impl<'m> Writer<'m> {
             return self.global(own);
         }
         let id = self.new_ids(1);
-        let all: Words = ty
-            .map(|ty| ty.1)
-            .into_iter()
-            .chain([id])
-            .chain(words.iter().copied())
-            .collect();
+        let all: Words =
+            ty.map(|ty| ty.1).into_iter().chain([id]).chain(words.iter().copied()).collect();
         self.sections.put(section, op, &all, None).map(|()| id)
     }
 }

@@ -42,11 +42,7 @@ impl Progress {
     /// The id by which others can name it now, or 0.
     #[inline]
     pub fn reference(self) -> u32 {
-        if self.is_written {
-            self.id
-        } else {
-            self.declaration
-        }
+        if self.is_written { self.id } else { self.declaration }
     }
 }
 
@@ -78,10 +74,7 @@ impl Writer<'_> {
     }
 
     fn walk(&mut self, root: Node) -> Result<()> {
-        let mut walk = Walk {
-            stack: vec![Task::Open(root)],
-            ..Walk::default()
-        };
+        let mut walk = Walk { stack: vec![Task::Open(root)], ..Walk::default() };
         while let Some(task) = walk.stack.pop().or_else(|| walk.later.pop_front()) {
             match task {
                 Task::Open(node) => self.open_node(&mut walk, node),
@@ -106,9 +99,7 @@ impl Writer<'_> {
         let may_reenter =
             graph.kind(node).is_type() && !is_record && progress.opened_at <= walk.open_records;
         if progress.opened_at != 0 && !may_reenter {
-            return walk
-                .stack
-                .extend(is_record.then_some(Task::OpenDeclaration(node)));
+            return walk.stack.extend(is_record.then_some(Task::OpenDeclaration(node)));
         }
         self.debug.progress[node].opened_at = walk.open_records + 1;
         walk.open_records += u32::from(is_record);
@@ -121,9 +112,8 @@ impl Writer<'_> {
 
     fn push_scope(&self, walk: &mut Walk, node: Node) {
         let graph = self.graph();
-        let Some(scope) = graph
-            .node(node, Field::Scope)
-            .and_then(|scope| self.debug.parents[scope].expand())
+        let Some(scope) =
+            graph.node(node, Field::Scope).and_then(|scope| self.debug.parents[scope].expand())
         else {
             return;
         };
@@ -166,17 +156,11 @@ impl Writer<'_> {
                 (Field::Elements, _) if matches!(graph.kind(node), Kind::Function | Kind::Unit) => {
                 }
                 (Field::Type, Some(_)) => self.base_of(node).into_iter().for_each(&mut visit),
-                (_, Some(part)) if graph.is_member(part) => graph
-                    .node(part, Field::Scope)
-                    .into_iter()
-                    .chain([part])
-                    .for_each(&mut visit),
+                (_, Some(part)) if graph.is_member(part) => {
+                    graph.node(part, Field::Scope).into_iter().chain([part]).for_each(&mut visit)
+                }
                 (_, Some(part)) if self.names_part(node, part) => visit(part),
-                _ => graph
-                    .items(datum)
-                    .iter()
-                    .filter_map(|item| item.node())
-                    .for_each(&mut visit),
+                _ => graph.items(datum).iter().filter_map(|item| item.node()).for_each(&mut visit),
             }
         }
     }
@@ -191,13 +175,10 @@ impl Writer<'_> {
         self.debug.progress[node].finish(id);
         if graph.is_record(node) || graph.kind(node) == Kind::Function {
             walk.later.extend(
-                self.members(node)
-                    .chain(graph.children(node, Field::Elements))
-                    .map(Task::Open),
+                self.members(node).chain(graph.children(node, Field::Elements)).map(Task::Open),
             );
             if self.takes_template(node) {
-                walk.later
-                    .extend(graph.children(node, Field::Templates).map(Task::Open));
+                walk.later.extend(graph.children(node, Field::Templates).map(Task::Open));
                 walk.later.push_back(Task::WriteTemplate(node));
             }
         }

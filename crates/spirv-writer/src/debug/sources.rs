@@ -40,10 +40,7 @@ impl Writer<'_> {
     pub(super) fn source_at(&mut self, file: Option<Node>, line: u32, column: u32) -> Result<u32> {
         let source = self.source_of(file)?;
         let has_place = |lines: &Vec<u32>| {
-            line == 0
-                || lines
-                    .get(line as usize - 1)
-                    .is_some_and(|&length| column <= length)
+            line == 0 || lines.get(line as usize - 1).is_some_and(|&length| column <= length)
         };
         if source.lines.as_ref().is_none_or(has_place) {
             return Ok(source.whole);
@@ -77,10 +74,7 @@ impl Writer<'_> {
         } else {
             own_text.to_owned()
         };
-        match CHECKSUM_PREFIXES
-            .get(kind as usize)
-            .filter(|_| !checksum.is_empty())
-        {
+        match CHECKSUM_PREFIXES.get(kind as usize).filter(|_| !checksum.is_empty()) {
             Some(_) if self.debug.is_200() => {
                 words.extend([self.constant(kind)?, self.text(checksum)?])
             }
@@ -88,9 +82,8 @@ impl Writer<'_> {
             None if self.debug.is_200() && !text.is_empty() => words.extend([self.none()?; 2]),
             None => {}
         }
-        let strings: Words = pieces(&text)
-            .map(|piece| self.string(piece))
-            .collect::<Result<_>>()?;
+        let strings: Words =
+            pieces(&text).map(|piece| self.string(piece)).collect::<Result<_>>()?;
         words.extend(strings.first().copied());
         let whole = self.put_words(Instruction::Source, 0, &words)?;
         let continues = self.debug.dialect.is_non_semantic();
@@ -99,11 +92,6 @@ impl Writer<'_> {
         }
         let is_checked = self.debug.dialect.is_validated() && !text.is_empty();
         let lines = is_checked.then(|| text.lines().map(|line| line.len() as u32).collect());
-        Ok(Source {
-            path,
-            whole,
-            bare: 0,
-            lines,
-        })
+        Ok(Source { path, whole, bare: 0, lines })
     }
 }

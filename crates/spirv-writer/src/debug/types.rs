@@ -85,10 +85,7 @@ impl<'m> Writer<'m> {
         }
         let parts = [
             (Field::Type, Id(self.any(base.into())?)),
-            (
-                Field::Flags,
-                Number(graph.number(node, Field::Flags) | reference),
-            ),
+            (Field::Flags, Number(graph.number(node, Field::Flags) | reference)),
         ];
         self.put(instruction, Some(node), &parts)
     }
@@ -98,11 +95,7 @@ impl<'m> Writer<'m> {
             return self.put(Instruction::TypeFunction, node, &[]);
         }
         let void = self.none()?;
-        self.put(
-            Instruction::TypeFunction,
-            node,
-            &[(Field::Elements, Id(void))],
-        )
+        self.put(Instruction::TypeFunction, node, &[(Field::Elements, Id(void))])
     }
 
     /// The data members and base classes of a record. Those of Rust's variants lie side by side.
@@ -190,23 +183,13 @@ impl<'m> Writer<'m> {
 
     /// As many of `bits` as the type of `node` has, if the module can have such a constant.
     pub(super) fn bits_of(&self, node: Node, bits: u64) -> Datum {
-        let ty = self
-            .graph()
-            .node(node, Field::Type)
-            .and_then(|ty| self.debug.underlying[ty].expand());
-        self.narrowed(
-            bits,
-            ty.map_or(0, |ty| self.graph().number(ty, Field::Size)),
-        )
-        .into()
+        let ty =
+            self.graph().node(node, Field::Type).and_then(|ty| self.debug.underlying[ty].expand());
+        self.narrowed(bits, ty.map_or(0, |ty| self.graph().number(ty, Field::Size))).into()
     }
 
     fn narrowed(&self, bits: u64, size: u64) -> Option<u64> {
-        let bits = if (1..64).contains(&size) {
-            bits & ((1 << size) - 1)
-        } else {
-            bits
-        };
+        let bits = if (1..64).contains(&size) { bits & ((1 << size) - 1) } else { bits };
         (bits <= u32::MAX.into() || !self.module.is_shader()).then_some(bits)
     }
 
@@ -234,10 +217,7 @@ impl<'m> Writer<'m> {
         let (graph, base) = (self.graph(), self.base_of(node));
         let is_validated = self.debug.dialect.is_validated();
         let mut element = self.any(base.into())?;
-        let lanes = graph
-            .children(node, Field::Elements)
-            .next()
-            .and_then(|it| length(graph, it));
+        let lanes = graph.children(node, Field::Elements).next().and_then(|it| length(graph, it));
         let has_scalars = !is_validated || base.is_some_and(|base| graph.kind(base) == Kind::Basic);
         if let Some(lanes @ 1..) = lanes.filter(|_| graph.has(node, flags::VECTOR) && has_scalars) {
             // A long vector is an array of vectors with one lane.
@@ -252,20 +232,11 @@ impl<'m> Writer<'m> {
             }
         }
         if self.debug.is_200() {
-            let is_dynamic = [
-                Field::Data,
-                Field::Associated,
-                Field::Allocated,
-                Field::Rank,
-            ]
-            .iter()
-            .any(|&it| graph.get(node, it) != Datum::None);
+            let is_dynamic = [Field::Data, Field::Associated, Field::Allocated, Field::Rank]
+                .iter()
+                .any(|&it| graph.get(node, it) != Datum::None);
             return self.put(
-                if is_dynamic {
-                    Instruction::TypeArrayDynamic
-                } else {
-                    Instruction::TypeArray
-                },
+                if is_dynamic { Instruction::TypeArrayDynamic } else { Instruction::TypeArray },
                 Some(node),
                 &[],
             );
@@ -280,9 +251,8 @@ impl<'m> Writer<'m> {
         }
         // llvm-spirv takes half of all counts for lower bounds, so each dimension is an array.
         let dimensions = graph.children(node, Field::Elements).map(Some);
-        for dimension in dimensions
-            .rev()
-            .chain(graph.list(node, Field::Elements).is_empty().then_some(None))
+        for dimension in
+            dimensions.rev().chain(graph.list(node, Field::Elements).is_empty().then_some(None))
         {
             let count = self.count(dimension)?;
             element = self.put(
@@ -296,16 +266,14 @@ impl<'m> Writer<'m> {
 
     fn count(&mut self, dimension: Option<Node>) -> Result<u32> {
         let graph = self.graph();
-        let variable = dimension
-            .and_then(|it| graph.node(it, Field::Count))
-            .filter(|&it| self.can_count(it));
+        let variable =
+            dimension.and_then(|it| graph.node(it, Field::Count)).filter(|&it| self.can_count(it));
         if let Some(id @ 1..) = variable.map(|variable| self.debug.progress[variable].reference()) {
             return Ok(id);
         }
         // spirv-val looks only at the low word, and allows zero only in the non-semantic dialects.
-        let length = dimension
-            .and_then(|it| length(graph, it))
-            .filter(|&length| length as u32 != 0);
+        let length =
+            dimension.and_then(|it| length(graph, it)).filter(|&length| length as u32 != 0);
         self.constant(length.unwrap_or(if self.debug.dialect.is_non_semantic() {
             0
         } else {
@@ -338,20 +306,9 @@ impl<'m> Writer<'m> {
 fn length(graph: &Graph, dimension: Node) -> Option<u64> {
     let bound = |field| graph.get(dimension, field);
     let from_bounds = || {
-        let lower = if bound(Field::Lower) == Datum::None {
-            1
-        } else {
-            bound(Field::Lower).number()?
-        };
-        Some(
-            bound(Field::Upper)
-                .number()?
-                .wrapping_sub(lower)
-                .wrapping_add(1),
-        )
+        let lower =
+            if bound(Field::Lower) == Datum::None { 1 } else { bound(Field::Lower).number()? };
+        Some(bound(Field::Upper).number()?.wrapping_sub(lower).wrapping_add(1))
     };
-    bound(Field::Count)
-        .number()
-        .or_else(from_bounds)
-        .filter(|&length| length as i64 >= 0)
+    bound(Field::Count).number().or_else(from_bounds).filter(|&length| length as i64 >= 0)
 }

@@ -59,8 +59,5 @@ pub fn is_hint_op(op: Op) -> bool {
 
 /// Whether `FPFastMathMode` may decorate `op` before SPIR-V 1.6.
 pub fn always_takes_fast_math(op: Op) -> bool {
-    matches!(
-        op,
-        Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem | Op::FMod
-    )
+    matches!(op, Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem | Op::FMod)
 }

@@ -34,15 +34,7 @@ impl Needs<'_> {
         }
         // These come first: they choose among the capabilities that the grammar lists.
         if let Some(info) = op.info() {
-            self.by_type(
-                info.class,
-                Use {
-                    body,
-                    op,
-                    ty: body.insts.ty(inst),
-                    operands,
-                },
-            )?;
+            self.by_type(info.class, Use { body, op, ty: body.insts.ty(inst), operands })?;
         }
         if self.module.is_shader() {
             self.shader_instruction(body, inst)?;
@@ -57,8 +49,7 @@ impl Needs<'_> {
     }
 
     fn operand_type(&self, inst: Use<'_>, index: usize) -> Option<Type> {
-        inst.body
-            .type_of(self.module, inst.operands.get(index)?.value()?)
+        inst.body.type_of(self.module, inst.operands.get(index)?.value()?)
     }
 
     #[inline]
@@ -84,21 +75,12 @@ impl Needs<'_> {
     fn narrow_floats(&mut self, class: Class, inst: Use<'_>) -> Result<()> {
         let module = self.module;
         let index = usize::from(inst.op == Op::Store);
-        for ty in [inst.ty, self.operand_type(inst, index)]
-            .into_iter()
-            .flatten()
-        {
-            let TypeKind::Float {
-                width: 16,
-                encoding,
-            } = module.kind(module.scalar_of(ty))
-            else {
+        for ty in [inst.ty, self.operand_type(inst, index)].into_iter().flatten() {
+            let TypeKind::Float { width: 16, encoding } = module.kind(module.scalar_of(ty)) else {
                 continue;
             };
-            let computes = matches!(
-                class,
-                Class::Arithmetic | Class::RelationalAndLogical | Class::Extended
-            );
+            let computes =
+                matches!(class, Class::Arithmetic | Class::RelationalAndLogical | Class::Extended);
             match encoding {
                 None if module.is_shader() => {}
                 None => self.capability(Capability::Float16)?,
@@ -144,14 +126,15 @@ impl Needs<'_> {
                     C::Int16AtomicsINTEL
                 })
             }
-            TypeKind::Float {
-                encoding: Some(encoding),
-                ..
-            } if encoding == FPEncoding::BFloat16KHR.0 => by_op(
-                C::AtomicBFloat16AddINTEL,
-                C::AtomicBFloat16MinMaxINTEL,
-                Some(C::AtomicBFloat16LoadStoreINTEL),
-            ),
+            TypeKind::Float { encoding: Some(encoding), .. }
+                if encoding == FPEncoding::BFloat16KHR.0 =>
+            {
+                by_op(
+                    C::AtomicBFloat16AddINTEL,
+                    C::AtomicBFloat16MinMaxINTEL,
+                    Some(C::AtomicBFloat16LoadStoreINTEL),
+                )
+            }
             TypeKind::Float { width: 16, .. } => {
                 by_op(C::AtomicFloat16AddEXT, C::AtomicFloat16MinMaxEXT, None)
             }
@@ -170,10 +153,8 @@ impl Needs<'_> {
     fn non_uniform(&mut self, inst: Use<'_>) -> Result<()> {
         let is_arithmetic =
             (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&inst.op);
-        let is_broadcast = matches!(
-            inst.op,
-            Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast
-        );
+        let is_broadcast =
+            matches!(inst.op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast);
         match *inst.operands {
             [_, Operand::Word(operation), ..] if is_arithmetic => match GroupOperation(operation) {
                 GroupOperation::ClusteredReduce => {
@@ -186,10 +167,9 @@ impl Needs<'_> {
                 }
                 _ => self.capability(Capability::GroupNonUniformPartitionedEXT),
             },
-            [_, _, lane] if is_broadcast && lane.inst().is_some() => self.at_least(
-                Version::V1_5,
-                "a broadcast from an invocation that is not constant",
-            ),
+            [_, _, lane] if is_broadcast && lane.inst().is_some() => {
+                self.at_least(Version::V1_5, "a broadcast from an invocation that is not constant")
+            }
             _ => Ok(()),
         }
     }
@@ -199,10 +179,8 @@ impl Needs<'_> {
         let (Some(ty), Some(condition)) = (inst.ty, self.operand_type(inst, 0)) else {
             return Ok(());
         };
-        let is_aggregate = matches!(
-            module.type_op(ty),
-            Op::TypeStruct | Op::TypeArray | Op::TypeMatrix
-        );
+        let is_aggregate =
+            matches!(module.type_op(ty), Op::TypeStruct | Op::TypeArray | Op::TypeMatrix);
         if is_aggregate || module.vector_len(ty) != module.vector_len(condition) {
             self.at_least(Version::V1_4, "OpSelect of a composite by one condition")?;
         }
@@ -212,9 +190,7 @@ impl Needs<'_> {
     fn copy(&mut self, inst: Use<'_>) -> Result<()> {
         let at = if inst.op == Op::CopyMemory { 2 } else { 3 };
         if let Some([Operand::Word(mask), rest @ ..]) = inst.operands.get(at..)
-            && mask_parts(MemoryAccess::KIND, *mask, rest)
-                .map(|(_, own)| own.len())
-                .sum::<usize>()
+            && mask_parts(MemoryAccess::KIND, *mask, rest).map(|(_, own)| own.len()).sum::<usize>()
                 < rest.len()
         {
             self.at_least(Version::V1_4, "a copy with memory operands for each side")?;
@@ -238,9 +214,8 @@ impl Needs<'_> {
 
     fn dot(&mut self, inst: Use<'_>) -> Result<()> {
         let module = self.module;
-        let shape = self
-            .operand_type(inst, 0)
-            .map(|ty| (module.vector_len(ty), module.scalar_width(ty)));
+        let shape =
+            self.operand_type(inst, 0).map(|ty| (module.vector_len(ty), module.scalar_width(ty)));
         self.capability(match shape {
             Some((None, _)) => Capability::DotProductInput4x8BitPacked,
             Some((Some(4), Some(8))) => Capability::DotProductInput4x8Bit,

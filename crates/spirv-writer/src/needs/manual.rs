@@ -11,11 +11,7 @@ fn row(extension: Extension) -> String {
     let brought =
         capabilities.filter(|capability| capability.requires.extensions().contains(&extension));
     let names: Vec<_> = brought.map(|capability| capability.legacy_name()).collect();
-    let hint = if is_hint_extension(extension) {
-        "hint"
-    } else {
-        ""
-    };
+    let hint = if is_hint_extension(extension) { "hint" } else { "" };
     format!("| `{extension}` | {} | {hint} |\n", names.join(", "))
 }
 
@@ -28,9 +24,6 @@ fn the_table_of_extensions_is_current() {
     if std::env::var_os("BLESS").is_some() {
         std::fs::write(MANUAL, current).unwrap();
     } else {
-        assert!(
-            manual == current,
-            "docs/extensions.md is stale; run this test with BLESS=1"
-        );
+        assert!(manual == current, "docs/extensions.md is stale; run this test with BLESS=1");
     }
 }

@@ -68,11 +68,7 @@ impl<'m> Needs<'m> {
             module,
             version: module.version.map_or(Version::V1_0, |_| max_version),
             max_version,
-            allowed: if module.is_shader() {
-                ExtensionSet::all()
-            } else {
-                options.extensions
-            },
+            allowed: if module.is_shader() { ExtensionSet::all() } else { options.extensions },
             extensions: ExtensionSet::default(),
             capabilities: BTreeMap::new(),
             ops: vec![None; Op::COUNT],
@@ -82,18 +78,10 @@ impl<'m> Needs<'m> {
             only_stored: narrow::only_stored(module),
         };
         // This extension only adds a width to the other, whose instruction it needs.
-        if needs
-            .allowed
-            .contains(Extension::SPV_EXT_shader_atomic_float16_add)
-        {
-            needs
-                .allowed
-                .insert(Extension::SPV_EXT_shader_atomic_float_add);
+        if needs.allowed.contains(Extension::SPV_EXT_shader_atomic_float16_add) {
+            needs.allowed.insert(Extension::SPV_EXT_shader_atomic_float_add);
         }
-        module
-            .capabilities
-            .iter()
-            .try_for_each(|&capability| needs.capability(capability))?;
+        module.capabilities.iter().try_for_each(|&capability| needs.capability(capability))?;
         module
             .extensions
             .iter()
@@ -123,9 +111,7 @@ impl<'m> Needs<'m> {
 
     #[inline]
     fn used_op(&mut self, op: Op) -> Result<UsedOp> {
-        op.index()
-            .and_then(|index| self.ops[index])
-            .map_or_else(|| self.first_use(op), Ok)
+        op.index().and_then(|index| self.ops[index]).map_or_else(|| self.first_use(op), Ok)
     }
 
     #[cold]
@@ -139,10 +125,7 @@ impl<'m> Needs<'m> {
         };
         self.satisfy(&info.requires)
             .map_err(|lack| self.refusal(lack, &format!("Op{}", info.name())))?;
-        let used = UsedOp {
-            info,
-            has_enums: operands::has_enums(info.operands()),
-        };
+        let used = UsedOp { info, has_enums: operands::has_enums(info.operands()) };
         self.ops[index] = Some(used);
         Ok(used)
     }
@@ -184,10 +167,7 @@ impl<'m> Needs<'m> {
     fn one_of(&mut self, capabilities: &[Capability], construct: Option<&str>) -> Result<()> {
         let added = self.add_one_of(capabilities);
         added.map_err(|lack| {
-            self.refusal(
-                lack,
-                construct.unwrap_or(&format!("capability {:?}", capabilities[0])),
-            )
+            self.refusal(lack, construct.unwrap_or(&format!("capability {:?}", capabilities[0])))
         })
     }
 
@@ -214,8 +194,7 @@ impl<'m> Needs<'m> {
 
     /// Whether the options let the module use `op`.
     pub fn allows_op(&self, op: Op) -> bool {
-        op.info()
-            .is_some_and(|info| self.check(&info.requires).is_ok())
+        op.info().is_some_and(|info| self.check(&info.requires).is_ok())
     }
 
     fn check(&self, requires: &Requirements) -> Result<(), Means> {
@@ -256,18 +235,15 @@ impl<'m> Needs<'m> {
         if !self.module.is_shader() {
             return (false, false);
         }
-        let is_common = ["SPV_KHR_", "SPV_EXT_"]
-            .iter()
-            .any(|prefix| extension.name().starts_with(prefix));
+        let is_common =
+            ["SPV_KHR_", "SPV_EXT_"].iter().any(|prefix| extension.name().starts_with(prefix));
         (!self.extensions.contains(extension), !is_common)
     }
 
     fn capability_means(&self, capability: Capability) -> Result<Means, Means> {
         capability
             .info()
-            .map_or(Ok(Means::Version(Version::V1_0)), |info| {
-                self.means(&info.requires)
-            })
+            .map_or(Ok(Means::Version(Version::V1_0)), |info| self.means(&info.requires))
     }
 
     fn adopt(&mut self, means: Means) {
@@ -280,33 +256,20 @@ impl<'m> Needs<'m> {
     /// The one of `capabilities` to add, unless the module has one: the first that is allowed,
     /// with the core before extensions, of those that suit the kind of module.
     fn choose(&self, capabilities: &[Capability]) -> Result<Option<Capability>, Means> {
-        if capabilities
-            .iter()
-            .any(|capability| self.capabilities.contains_key(capability))
-        {
+        if capabilities.iter().any(|capability| self.capabilities.contains_key(capability)) {
             return Ok(None);
         }
-        let foreign = if self.module.is_shader() {
-            Capability::Kernel
-        } else {
-            Capability::Shader
-        };
+        let foreign = if self.module.is_shader() { Capability::Kernel } else { Capability::Shader };
         let rank = |&&capability: &&Capability| {
             let means = self.capability_means(capability);
-            (
-                implies(capability, foreign),
-                means.is_err(),
-                !matches!(means, Ok(Means::Version(_))),
-            )
+            (implies(capability, foreign), means.is_err(), !matches!(means, Ok(Means::Version(_))))
         };
         let best = capabilities.iter().min_by_key(rank);
-        best.map(|&capability| self.capability_means(capability).map(|_| capability))
-            .transpose()
+        best.map(|&capability| self.capability_means(capability).map(|_| capability)).transpose()
     }
 
     fn add_one_of(&mut self, capabilities: &[Capability]) -> Result<(), Means> {
-        self.choose(capabilities)?
-            .map_or(Ok(()), |capability| self.add(capability, true))
+        self.choose(capabilities)?.map_or(Ok(()), |capability| self.add(capability, true))
     }
 
     /// A kernel lists the implied capabilities too, as llvm-spirv does.
@@ -333,14 +296,9 @@ impl<'m> Needs<'m> {
 }
 
 fn implied(capability: Capability) -> &'static [Capability] {
-    capability
-        .info()
-        .map_or(&[], |info| info.requires.capabilities())
+    capability.info().map_or(&[], |info| info.requires.capabilities())
 }
 
 fn implies(capability: Capability, other: Capability) -> bool {
-    capability == other
-        || implied(capability)
-            .iter()
-            .any(|&implied| implies(implied, other))
+    capability == other || implied(capability).iter().any(|&implied| implies(implied, other))
 }

@@ -31,11 +31,7 @@ pub fn only_stored(module: &Module) -> Numbers {
         | C::StorageInputOutput16 => INT_16 | HALF,
         _ => 0,
     };
-    module
-        .capabilities
-        .iter()
-        .map(stored)
-        .fold(0, |all, some| all | some)
+    module.capabilities.iter().map(stored).fold(0, |all, some| all | some)
 }
 
 impl Needs<'_> {
@@ -48,19 +44,12 @@ impl Needs<'_> {
         let numbers = match module.kind(ty) {
             TypeKind::Int { width: 8, .. } => INT_8,
             TypeKind::Int { width: 16, .. } => INT_16,
-            TypeKind::Float {
-                width: 16,
-                encoding: None,
-            } => HALF,
+            TypeKind::Float { width: 16, encoding: None } => HALF,
             TypeKind::Float { width: 16, .. } => ENCODED_16,
             TypeKind::Float { width: 8, .. } => ENCODED_8,
             TypeKind::Pointer { .. } | TypeKind::Other(_) => 0,
             _ => {
-                let parts = module
-                    .globals
-                    .operands(ty.0)
-                    .iter()
-                    .filter_map(|part| part.ty());
+                let parts = module.globals.operands(ty.0).iter().filter_map(|part| part.ty());
                 parts.fold(0, |numbers, part| numbers | self.narrow_numbers(part))
             }
         };
@@ -74,9 +63,7 @@ impl Needs<'_> {
 
     /// Notes that the numbers within `types` are more than stored.
     fn compute_with(&mut self, types: impl IntoIterator<Item = Type>) -> Result<()> {
-        let numbers = types
-            .into_iter()
-            .fold(0, |numbers, ty| numbers | self.narrow_numbers(ty))
+        let numbers = types.into_iter().fold(0, |numbers, ty| numbers | self.narrow_numbers(ty))
             & self.only_stored;
         self.only_stored &= !numbers;
         self.capabilities_if(&[
@@ -109,11 +96,7 @@ impl Needs<'_> {
             | TypeKind::RuntimeArray { .. }
             | TypeKind::Struct { .. } => Ok(()),
             _ => {
-                let named = module
-                    .globals
-                    .operands(global)
-                    .iter()
-                    .filter_map(|part| part.ty());
+                let named = module.globals.operands(global).iter().filter_map(|part| part.ty());
                 self.compute_with(named.chain(module.globals.ty(global)))
             }
         }

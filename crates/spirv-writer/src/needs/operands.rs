@@ -15,12 +15,9 @@ pub type Admitted<'o> = Cow<'o, [Operand]>;
 /// Whether operands that follow `grammar` may have needs of their own.
 pub fn has_enums(grammar: &[OperandInfo]) -> bool {
     use OperandKind::{Enum, IdScope, LiteralSpecConstantOpInteger};
-    grammar.iter().any(|operand| {
-        matches!(
-            operand.kind,
-            Enum(_) | IdScope | LiteralSpecConstantOpInteger
-        )
-    })
+    grammar
+        .iter()
+        .any(|operand| matches!(operand.kind, Enum(_) | IdScope | LiteralSpecConstantOpInteger))
 }
 
 impl Needs<'_> {
@@ -86,9 +83,7 @@ impl Needs<'_> {
             }
         }
         if mask != word {
-            operands
-                .to_mut()
-                .splice(at..end, [Operand::Word(mask)].into_iter().chain(kept));
+            operands.to_mut().splice(at..end, [Operand::Word(mask)].into_iter().chain(kept));
         }
         mask
     }
@@ -116,20 +111,15 @@ impl Needs<'_> {
             self.vendor_decoration(decor.kind, target)?;
             return self.annotation(op, Decoration::KIND, decor.kind.0, decor.operands);
         }
-        let version = if hints::always_takes_fast_math(target) {
-            Version::V1_0
-        } else {
-            Version::V1_6
-        };
+        let version =
+            if hints::always_takes_fast_math(target) { Version::V1_0 } else { Version::V1_6 };
         if version > self.max_version {
             return Ok(None);
         }
         let admitted = self.annotation(op, Decoration::KIND, decor.kind.0, decor.operands)?;
         let lost_all =
             |mask: &Admitted<'_>| **mask == [Operand::Word(0)] && **mask != *decor.operands;
-        Ok(admitted
-            .filter(|mask| !lost_all(mask))
-            .inspect(|_| self.adopt(Means::Version(version))))
+        Ok(admitted.filter(|mask| !lost_all(mask)).inspect(|_| self.adopt(Means::Version(version))))
     }
 
     /// The parameters to write for an execution mode, unless it is left out.

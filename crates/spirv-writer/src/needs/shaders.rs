@@ -49,43 +49,21 @@ impl Needs<'_> {
     }
 
     pub(super) fn shader_image(&mut self, ty: Type) -> Result<()> {
-        let Some(Image {
-            texel,
-            dim,
-            arrayed,
-            multisampled,
-            is_storage,
-            ..
-        }) = self.image(ty)
+        let Some(Image { texel, dim, arrayed, multisampled, is_storage, .. }) = self.image(ty)
         else {
             return Ok(());
         };
         let pick = |storage, sampled| if is_storage { storage } else { sampled };
         self.capabilities_if(&[
-            (
-                dim == Dim::Dim1D,
-                pick(Capability::Image1D, Capability::Sampled1D),
-            ),
-            (
-                dim == Dim::Rect,
-                pick(Capability::ImageRect, Capability::SampledRect),
-            ),
-            (
-                dim == Dim::Buffer,
-                pick(Capability::ImageBuffer, Capability::SampledBuffer),
-            ),
+            (dim == Dim::Dim1D, pick(Capability::Image1D, Capability::Sampled1D)),
+            (dim == Dim::Rect, pick(Capability::ImageRect, Capability::SampledRect)),
+            (dim == Dim::Buffer, pick(Capability::ImageBuffer, Capability::SampledBuffer)),
             (
                 dim == Dim::Cube && arrayed,
                 pick(Capability::ImageCubeArray, Capability::SampledCubeArray),
             ),
-            (
-                is_storage && multisampled,
-                Capability::StorageImageMultisample,
-            ),
-            (
-                is_storage && multisampled && arrayed,
-                Capability::ImageMSArray,
-            ),
+            (is_storage && multisampled, Capability::StorageImageMultisample),
+            (is_storage && multisampled && arrayed, Capability::ImageMSArray),
             (
                 self.module.scalar_width(texel) == Some(64) && self.module.is_int(texel),
                 Capability::Int64ImageEXT,
@@ -108,29 +86,14 @@ impl Needs<'_> {
         self.capabilities_if(&[
             (has_8 && is_buffer, C::StorageBuffer8BitAccess),
             (has_16 && is_buffer, C::StorageBuffer16BitAccess),
-            (
-                has_8 && class == S::Uniform,
-                C::UniformAndStorageBuffer8BitAccess,
-            ),
-            (
-                has_16 && class == S::Uniform,
-                C::UniformAndStorageBuffer16BitAccess,
-            ),
+            (has_8 && class == S::Uniform, C::UniformAndStorageBuffer8BitAccess),
+            (has_16 && class == S::Uniform, C::UniformAndStorageBuffer16BitAccess),
             (has_8 && class == S::PushConstant, C::StoragePushConstant8),
             (has_16 && class == S::PushConstant, C::StoragePushConstant16),
-            (
-                has_16 && matches!(class, S::Input | S::Output),
-                C::StorageInputOutput16,
-            ),
+            (has_16 && matches!(class, S::Input | S::Output), C::StorageInputOutput16),
             (is_explicit_workgroup, C::WorkgroupMemoryExplicitLayoutKHR),
-            (
-                has_8 && is_explicit_workgroup,
-                C::WorkgroupMemoryExplicitLayout8BitAccessKHR,
-            ),
-            (
-                has_16 && is_explicit_workgroup,
-                C::WorkgroupMemoryExplicitLayout16BitAccessKHR,
-            ),
+            (has_8 && is_explicit_workgroup, C::WorkgroupMemoryExplicitLayout8BitAccessKHR),
+            (has_16 && is_explicit_workgroup, C::WorkgroupMemoryExplicitLayout16BitAccessKHR),
             (is_descriptor_array, C::RuntimeDescriptorArray),
         ])
     }
@@ -162,10 +125,7 @@ impl Needs<'_> {
                 }
             }
             Op::AccessChain | Op::InBoundsAccessChain => {
-                let is_non_uniform = body
-                    .insts
-                    .decoration(inst, Decoration::NonUniform)
-                    .is_some();
+                let is_non_uniform = body.insts.decoration(inst, Decoration::NonUniform).is_some();
                 subject()
                     .filter(|_| is_non_uniform)
                     .and_then(|array| self.non_uniform_indexing(array))
@@ -183,9 +143,7 @@ impl Needs<'_> {
         else {
             return None;
         };
-        let image = self
-            .image(element)
-            .map(|image| (image.dim, image.is_storage));
+        let image = self.image(element).map(|image| (image.dim, image.is_storage));
         Some(match (module.storage_class(pointer)?, image) {
             (StorageClass::StorageBuffer, _) => Capability::StorageBufferArrayNonUniformIndexing,
             (StorageClass::Uniform, _) => Capability::UniformBufferArrayNonUniformIndexing,

@@ -18,10 +18,9 @@ impl Needs<'_> {
             TypeKind::Int { width, .. } => self.integer(width),
             TypeKind::Float { width, encoding } => self.float(width, encoding.map(FPEncoding)),
             TypeKind::Vector { element, len } => self.vector(element, len),
-            TypeKind::Pointer {
-                class,
-                pointee: Some(pointee),
-            } if module.is_shader() => self.shader_pointer(class, pointee),
+            TypeKind::Pointer { class, pointee: Some(pointee) } if module.is_shader() => {
+                self.shader_pointer(class, pointee)
+            }
             TypeKind::Other(Op::SpecConstantOp)
                 if module.is_shader()
                     && module.globals.operands(global).first()
@@ -74,12 +73,7 @@ impl Needs<'_> {
             (64, _) => self.capability(Capability::Float64),
             (16, _) if module.is_shader() => self.capability(Capability::Float16),
             (16, _) => {
-                if module
-                    .source
-                    .extensions
-                    .iter()
-                    .any(|&name| module.text(name) == "cl_khr_fp16")
-                {
+                if module.source.extensions.iter().any(|&name| module.text(name) == "cl_khr_fp16") {
                     self.capability(Capability::Float16)?;
                 }
                 self.capability(Capability::Float16Buffer)
@@ -102,10 +96,8 @@ impl Needs<'_> {
                 let construct = format!("Unsupported vector type with {len} elements");
                 let choices = [Capability::LongVectorEXT, Capability::VectorAnyINTEL];
                 // The drivers that take vector-compute code know only their own extension.
-                let is_vector_compute = self
-                    .module
-                    .capabilities
-                    .contains(&Capability::VectorComputeINTEL);
+                let is_vector_compute =
+                    self.module.capabilities.contains(&Capability::VectorComputeINTEL);
                 self.one_of(&choices[usize::from(is_vector_compute)..], Some(&construct))
             }
         }
@@ -117,10 +109,7 @@ impl Needs<'_> {
         self.capabilities_if(&[
             (true, Capability::ImageBasic),
             (dim == Some(Dim::Dim1D), Capability::Sampled1D),
-            (
-                access == Some(AccessQualifier::ReadWrite),
-                Capability::ImageReadWrite,
-            ),
+            (access == Some(AccessQualifier::ReadWrite), Capability::ImageReadWrite),
             (word(4) == Some(1), Capability::ImageMipmap),
         ])
     }
@@ -143,10 +132,7 @@ impl Needs<'_> {
             TypeKind::Int { width: 4, .. } if self.allows(Capability::Int4TypeINTEL) => {
                 Capability::Int4CooperativeMatrixINTEL
             }
-            TypeKind::Float {
-                encoding: Some(encoding),
-                ..
-            } => match FPEncoding(encoding) {
+            TypeKind::Float { encoding: Some(encoding), .. } => match FPEncoding(encoding) {
                 FPEncoding::BFloat16KHR => Capability::BFloat16CooperativeMatrixKHR,
                 FPEncoding::Float8E4M3EXT | FPEncoding::Float8E5M2EXT => {
                     Capability::Float8CooperativeMatrixEXT
@@ -154,8 +140,7 @@ impl Needs<'_> {
                 FPEncoding::Float4E2M1INTEL => Capability::Float4E2M1CooperativeMatrixINTEL,
                 FPEncoding::Float4E2M1EXT => {
                     // Intel's capability covers this encoding too, and so does not bring its extension.
-                    self.capabilities
-                        .insert(Capability::Float4E2M1CooperativeMatrixINTEL, true);
+                    self.capabilities.insert(Capability::Float4E2M1CooperativeMatrixINTEL, true);
                     return Ok(());
                 }
                 _ => return Ok(()),
@@ -167,9 +152,6 @@ impl Needs<'_> {
 
     /// Declares each capability whose condition holds.
     pub(super) fn capabilities_if(&mut self, rules: &[(bool, Capability)]) -> Result<()> {
-        rules
-            .iter()
-            .filter(|rule| rule.0)
-            .try_for_each(|rule| self.capability(rule.1))
+        rules.iter().filter(|rule| rule.0).try_for_each(|rule| self.capability(rule.1))
     }
 }

@@ -16,11 +16,9 @@ impl Needs<'_> {
     ) -> Result<()> {
         match op {
             Op::ControlBarrier => self.device_barrier(operands),
-            Op::ConvertFToBF16INTEL | Op::ConvertBF16ToFINTEL => self.on_matrix(
-                op,
-                ty,
-                Capability::CooperativeMatrixBFloat16ComponentTypeINTEL,
-            ),
+            Op::ConvertFToBF16INTEL | Op::ConvertBF16ToFINTEL => {
+                self.on_matrix(op, ty, Capability::CooperativeMatrixBFloat16ComponentTypeINTEL)
+            }
             Op::RoundFToTF32INTEL => {
                 self.on_matrix(op, ty, Capability::CooperativeMatrixTF32ComponentTypeINTEL)
             }
@@ -33,12 +31,8 @@ impl Needs<'_> {
                 ..=Op::SubgroupAvcSicGetInterRawSadsINTEL)
                 .contains(&op) =>
             {
-                let capabilities = op
-                    .info()
-                    .map_or(&[][..], |info| info.requires.capabilities());
-                capabilities
-                    .iter()
-                    .try_for_each(|&capability| self.capability(capability))
+                let capabilities = op.info().map_or(&[][..], |info| info.requires.capabilities());
+                capabilities.iter().try_for_each(|&capability| self.capability(capability))
             }
             _ => Ok(()),
         }
@@ -54,9 +48,7 @@ impl Needs<'_> {
 
     /// The core lets any scope wait at a barrier, so the extension is used only where it is allowed.
     fn device_barrier(&mut self, operands: &[Operand]) -> Result<()> {
-        let waiting = operands
-            .first()
-            .and_then(|scope| self.module.int_value(scope.value()?));
+        let waiting = operands.first().and_then(|scope| self.module.int_value(scope.value()?));
         let may_be_device = waiting.is_none_or(|scope| scope == u64::from(Scope::Device.0));
         let capability = Capability::DeviceBarrierINTEL;
         self.capabilities_if(&[(
@@ -81,16 +73,8 @@ impl Needs<'_> {
 
     fn scaled_operands(&mut self, op: Op, operands: &[Operand]) -> Result<()> {
         const FORMATS: [(u32, &str, Extension); 2] = [
-            (
-                0xf << 14,
-                "FP8",
-                Extension::SPV_INTEL_subgroup_matrix_multiply_accumulate_float8,
-            ),
-            (
-                0x3 << 18,
-                "FP4",
-                Extension::SPV_INTEL_subgroup_matrix_multiply_accumulate_float4,
-            ),
+            (0xf << 14, "FP8", Extension::SPV_INTEL_subgroup_matrix_multiply_accumulate_float8),
+            (0x3 << 18, "FP4", Extension::SPV_INTEL_subgroup_matrix_multiply_accumulate_float4),
         ];
         let flags = operands.last().and_then(|flags| flags.word()).unwrap_or(0);
         let mut used = FORMATS.into_iter().filter(|(bits, ..)| flags & bits != 0);

@@ -18,10 +18,8 @@ const GENERATORS: [(u32, &str); 5] = [
 
 /// The module `words` in Khronos assembly.
 pub fn to_assembly(words: &[u32]) -> Result<String> {
-    let mut printer = Printer {
-        out: String::with_capacity(words.len() * 12),
-        ..Printer::default()
-    };
+    let mut printer =
+        Printer { out: String::with_capacity(words.len() * 12), ..Printer::default() };
     print_header(Header::read(words)?, &mut printer.out);
     for inst in instructions(words) {
         printer.instruction(&inst?);
@@ -30,22 +28,13 @@ pub fn to_assembly(words: &[u32]) -> Result<String> {
 }
 
 fn print_header(header: Header, out: &mut String) {
-    put!(
-        out,
-        "; SPIR-V\n; Version: {}\n; Generator: ",
-        Version::from_word(header.version)
-    );
+    put!(out, "; SPIR-V\n; Version: {}\n; Generator: ", Version::from_word(header.version));
     let (tool, tool_version) = (header.generator >> 16, header.generator & 0xffff);
     match GENERATORS.iter().find(|known| known.0 == tool) {
         Some((_, name)) => out.push_str(name),
         None => put!(out, "Unknown({tool})"),
     }
-    put!(
-        out,
-        "; {tool_version}\n; Bound: {}\n; Schema: {}\n",
-        header.bound,
-        header.schema
-    );
+    put!(out, "; {tool_version}\n; Bound: {}\n; Schema: {}\n", header.bound, header.schema);
 }
 
 #[derive(Default)]
@@ -66,10 +55,7 @@ impl Printer {
             print_id(ty, &mut self.out);
         }
         // A constant's literal has its result type, and a switch's have that of the selector.
-        let number = inst
-            .ty
-            .or(inst.operands.first().copied())
-            .and_then(|id| self.numbers.of(id));
+        let number = inst.ty.or(inst.operands.first().copied()).and_then(|id| self.numbers.of(id));
         let mut operands = inst.decode();
         operands.number_words = Some(number.map_or(1, NumberType::words));
         while let Ok(Some((kind, words))) = operands.next_operand() {
@@ -87,10 +73,7 @@ impl Printer {
             }
         }
         // Words that the grammar does not explain are printed raw.
-        operands
-            .rest
-            .iter()
-            .for_each(|word| put!(&mut self.out, " !{word}"));
+        operands.rest.iter().for_each(|word| put!(&mut self.out, " !{word}"));
         self.out.push('\n');
     }
 
@@ -116,13 +99,7 @@ fn print_operand(kind: OperandKind, words: &[u32], number: Option<NumberType>, o
     match (kind, number) {
         _ if kind.is_id() => print_id(word, out),
         (OperandKind::LiteralString, _) => {
-            put!(
-                out,
-                "\"{}\"",
-                decode_string(words)
-                    .replace('\\', "\\\\")
-                    .replace('"', "\\\"")
-            );
+            put!(out, "\"{}\"", decode_string(words).replace('\\', "\\\\").replace('"', "\\\""));
         }
         (OperandKind::LiteralContextDependentNumber, Some(ty)) => numbers::print(words, ty, out),
         (OperandKind::LiteralContextDependentNumber, None) => put!(out, "!{word}"),

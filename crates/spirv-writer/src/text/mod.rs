@@ -18,10 +18,8 @@ struct Imports(FxHashMap<u32, InstSet>);
 impl Imports {
     fn observe(&mut self, inst: &RawInst<'_>) {
         if inst.op == Op::ExtInstImport {
-            self.0.extend(
-                inst.result
-                    .zip(InstSet::from_import_name(&decode_string(inst.operands))),
-            );
+            self.0
+                .extend(inst.result.zip(InstSet::from_import_name(&decode_string(inst.operands))));
         }
     }
 

@@ -5,11 +5,7 @@ use rspv_ir::{FloatFormat, NumberType};
 
 /// Prints the literal `words`, which are as many as `ty` takes.
 pub fn print(words: &[u32], ty: NumberType, out: &mut String) {
-    let bits = words
-        .iter()
-        .take(2)
-        .rev()
-        .fold(0, |bits, &word| bits << 32 | u64::from(word));
+    let bits = words.iter().take(2).rev().fold(0, |bits, &word| bits << 32 | u64::from(word));
     match ty {
         NumberType::Int { width: 65.., .. } => {
             out.push_str("0x");
@@ -48,10 +44,7 @@ fn decimal(value: f64, digits: usize, out: &mut String) {
 
 /// C's `%a`, normalised; infinities and NaNs have the exponent after the largest.
 fn hexadecimal(bits: u64, format: FloatFormat, out: &mut String) {
-    let FloatFormat {
-        exponent_bits,
-        fraction_bits,
-    } = format;
+    let FloatFormat { exponent_bits, fraction_bits } = format;
     let fraction_mask = (1 << fraction_bits) - 1;
     let stored = (bits >> fraction_bits & ((1 << exponent_bits) - 1)) as i64;
     let fraction = bits & fraction_mask;
@@ -59,34 +52,19 @@ fn hexadecimal(bits: u64, format: FloatFormat, out: &mut String) {
         (0, None) => (0, 0, 0),
         (0, Some(top)) => {
             let shift = fraction_bits - top;
-            (
-                1,
-                fraction << shift & fraction_mask,
-                1 - format.bias() - i64::from(shift),
-            )
+            (1, fraction << shift & fraction_mask, 1 - format.bias() - i64::from(shift))
         }
         _ => (1, fraction, stored - format.bias()),
     };
     let nibbles = fraction_bits.div_ceil(4);
-    let digits = format!(
-        "{leading}.{:01$x}",
-        fraction << (nibbles * 4 - fraction_bits),
-        nibbles as usize
-    );
-    let sign = if bits >> format.sign_bit() & 1 == 1 {
-        "-"
-    } else {
-        ""
-    };
+    let digits =
+        format!("{leading}.{:01$x}", fraction << (nibbles * 4 - fraction_bits), nibbles as usize);
+    let sign = if bits >> format.sign_bit() & 1 == 1 { "-" } else { "" };
     put!(out, "{sign}0x{}p{exponent:+}", trim_fraction(&digits));
 }
 
 fn trim_fraction(number: &str) -> &str {
-    if number.contains('.') {
-        number.trim_end_matches('0').trim_end_matches('.')
-    } else {
-        number
-    }
+    if number.contains('.') { number.trim_end_matches('0').trim_end_matches('.') } else { number }
 }
 
 #[cfg(test)]

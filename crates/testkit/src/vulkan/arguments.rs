@@ -37,22 +37,15 @@ pub struct Arguments {
 }
 
 fn number<T: std::str::FromStr>(text: &str) -> T {
-    text.parse()
-        .unwrap_or_else(|_| panic!("`{text}` is not a number"))
+    text.parse().unwrap_or_else(|_| panic!("`{text}` is not a number"))
 }
 
 impl Scalar {
-    pub const F32: Self = Self {
-        kind: 'f',
-        bytes: 4,
-    };
+    pub const F32: Self = Self { kind: 'f', bytes: 4 };
 
     fn parse(name: &str) -> Self {
         let kind = name.chars().next().expect("data starts with its type");
-        Self {
-            kind,
-            bytes: number::<usize>(&name[1..]) / 8,
-        }
+        Self { kind, bytes: number::<usize>(&name[1..]) / 8 }
     }
 
     fn encode(self, text: &str) -> Vec<u8> {
@@ -66,9 +59,7 @@ impl Scalar {
     pub fn show(self, bytes: &[u8]) -> String {
         let spare = 64 - 8 * self.bytes;
         let one = |item: &[u8]| {
-            let bits = item
-                .iter()
-                .rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+            let bits = item.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
             match (self.kind, self.bytes) {
                 ('f', 4) => f32::from_bits(bits as u32).to_string(),
                 ('f', _) => f64::from_bits(bits).to_string(),
@@ -76,11 +67,7 @@ impl Scalar {
                 _ => bits.to_string(),
             }
         };
-        bytes
-            .chunks(self.bytes)
-            .map(one)
-            .collect::<Vec<_>>()
-            .join(" ")
+        bytes.chunks(self.bytes).map(one).collect::<Vec<_>>().join(" ")
     }
 
     pub fn format(self) -> vk::Format {
@@ -97,9 +84,7 @@ impl Data {
         let mut first = None;
         let mut bytes = Vec::new();
         for part in text.split('+') {
-            let (name, rest) = part
-                .split_once([':', '*'])
-                .expect("data has a type and values");
+            let (name, rest) = part.split_once([':', '*']).expect("data has a type and values");
             let scalar = Scalar::parse(name);
             first.get_or_insert(scalar);
             if part.contains('*') {
@@ -108,10 +93,7 @@ impl Data {
                 bytes.extend(rest.split(',').flat_map(|value| scalar.encode(value)));
             }
         }
-        Self {
-            scalar: first.unwrap_or(Scalar::F32),
-            bytes,
-        }
+        Self { scalar: first.unwrap_or(Scalar::F32), bytes }
     }
 }
 
@@ -141,19 +123,13 @@ impl Resource {
 
 impl Arguments {
     pub fn parse(dir: &Path, line: &str) -> Self {
-        let mut this = Self {
-            groups: 1,
-            size: 2,
-            vertices: 3,
-            ..Self::default()
-        };
+        let mut this = Self { groups: 1, size: 2, vertices: 3, ..Self::default() };
         for word in line.split_whitespace() {
             match word.split('=').collect::<Vec<_>>()[..] {
                 [path] => {
                     let words = File::open(dir.join(path))
                         .and_then(|mut file| ash::util::read_spv(&mut file));
-                    this.modules
-                        .push(words.unwrap_or_else(|error| panic!("{path}: {error}")));
+                    this.modules.push(words.unwrap_or_else(|error| panic!("{path}: {error}")));
                 }
                 ["--groups", count] => this.groups = number(count),
                 ["--size", count] => this.size = number(count),

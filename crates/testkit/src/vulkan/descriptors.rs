@@ -19,16 +19,8 @@ impl Descriptors {
     pub fn new(device: &Device, arguments: &Arguments) -> Self {
         let mut this = Self::default();
         let resources = &arguments.resources;
-        for set in 0..=resources
-            .iter()
-            .map(|resource| resource.set)
-            .max()
-            .unwrap_or(0)
-        {
-            this.add_set(
-                device,
-                resources.iter().filter(|resource| resource.set == set),
-            );
+        for set in 0..=resources.iter().map(|resource| resource.set).max().unwrap_or(0) {
+            this.add_set(device, resources.iter().filter(|resource| resource.set == set));
         }
         let mut filled = BTreeMap::new();
         for resource in resources {
@@ -47,32 +39,19 @@ impl Descriptors {
                 .binding(resource.binding)
                 .descriptor_type(resource.kind)
                 .stage_flags(vk::ShaderStageFlags::ALL);
-            bindings
-                .entry(resource.binding)
-                .or_insert(empty)
-                .descriptor_count += 1;
-            sizes.push(vk::DescriptorPoolSize {
-                ty: resource.kind,
-                descriptor_count: 1,
-            });
+            bindings.entry(resource.binding).or_insert(empty).descriptor_count += 1;
+            sizes.push(vk::DescriptorPoolSize { ty: resource.kind, descriptor_count: 1 });
         }
         let bindings: Vec<_> = bindings.into_values().collect();
         let layout = vk::DescriptorSetLayoutCreateInfo::default().bindings(&bindings);
-        let pool = vk::DescriptorPoolCreateInfo::default()
-            .max_sets(1)
-            .pool_sizes(&sizes);
+        let pool = vk::DescriptorPoolCreateInfo::default().max_sets(1).pool_sizes(&sizes);
         // SAFETY: the pool has room for exactly this layout.
         unsafe {
-            let layout = [device
-                .raw
-                .create_descriptor_set_layout(&layout, None)
-                .unwrap()];
+            let layout = [device.raw.create_descriptor_set_layout(&layout, None).unwrap()];
             let pool = device.raw.create_descriptor_pool(&pool, None).unwrap();
-            let request = vk::DescriptorSetAllocateInfo::default()
-                .descriptor_pool(pool)
-                .set_layouts(&layout);
-            self.sets
-                .extend(device.raw.allocate_descriptor_sets(&request).unwrap());
+            let request =
+                vk::DescriptorSetAllocateInfo::default().descriptor_pool(pool).set_layouts(&layout);
+            self.sets.extend(device.raw.allocate_descriptor_sets(&request).unwrap());
             self.layouts.extend(layout);
         }
     }
@@ -92,17 +71,13 @@ impl Descriptors {
             .buffer(buffer.raw)
             .format(scalar.format())
             .range(vk::WHOLE_SIZE);
-        let as_buffer = [vk::DescriptorBufferInfo::default()
-            .buffer(buffer.raw)
-            .range(vk::WHOLE_SIZE)];
+        let as_buffer =
+            [vk::DescriptorBufferInfo::default().buffer(buffer.raw).range(vk::WHOLE_SIZE)];
         // SAFETY: the set's layout has this element, with this kind.
         unsafe {
             let as_texels = [device.raw.create_buffer_view(&texels, None).unwrap()];
             let as_image = [vk::DescriptorImageInfo {
-                sampler: device
-                    .raw
-                    .create_sampler(&Default::default(), None)
-                    .unwrap(),
+                sampler: device.raw.create_sampler(&Default::default(), None).unwrap(),
                 image_view: image.as_ref().map(|image| image.view).unwrap_or_default(),
                 image_layout: vk::ImageLayout::GENERAL,
             }];
@@ -135,9 +110,6 @@ impl Descriptors {
 
     /// One line for each resource that shaders can write.
     pub fn results(&self) -> Vec<String> {
-        self.outputs
-            .iter()
-            .map(|(scalar, buffer)| scalar.show(&buffer.contents()))
-            .collect()
+        self.outputs.iter().map(|(scalar, buffer)| scalar.show(&buffer.contents())).collect()
     }
 }

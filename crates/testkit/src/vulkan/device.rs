@@ -50,9 +50,7 @@ fn instance() -> &'static ash::Instance {
             let library =
                 libloading::Library::new(path).expect("no lavapipe: run `cargo xtask setup`");
             let get_instance_proc_addr = *library.get(b"vk_icdGetInstanceProcAddr").unwrap();
-            let entry = ash::Entry::from_static_fn(ash::StaticFn {
-                get_instance_proc_addr,
-            });
+            let entry = ash::Entry::from_static_fn(ash::StaticFn { get_instance_proc_addr });
             (library, entry.create_instance(&info, None).unwrap())
         }
     });
@@ -81,12 +79,10 @@ impl Device {
                 .push_next(&mut features);
             let raw = instance.create_device(physical, &info, None).unwrap();
             let pool = raw.create_command_pool(&Default::default(), None).unwrap();
-            let request = vk::CommandBufferAllocateInfo::default()
-                .command_pool(pool)
-                .command_buffer_count(1);
+            let request =
+                vk::CommandBufferAllocateInfo::default().command_pool(pool).command_buffer_count(1);
             let commands = raw.allocate_command_buffers(&request).unwrap()[0];
-            raw.begin_command_buffer(commands, &Default::default())
-                .unwrap();
+            raw.begin_command_buffer(commands, &Default::default()).unwrap();
             Self { raw, commands }
         }
     }
@@ -100,24 +96,16 @@ impl Device {
 
     pub fn buffer(&self, bytes: &[u8]) -> Buffer {
         const EVERY_CORE_USE: vk::BufferUsageFlags = vk::BufferUsageFlags::from_raw(0xff);
-        let info = vk::BufferCreateInfo::default()
-            .size(bytes.len() as u64)
-            .usage(EVERY_CORE_USE);
+        let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(EVERY_CORE_USE);
         // SAFETY: the mapping covers the buffer, which is as long as `bytes`.
         unsafe {
             let raw = self.raw.create_buffer(&info, None).unwrap();
             let memory = self.allocate(self.raw.get_buffer_memory_requirements(raw));
             self.raw.bind_buffer_memory(raw, memory, 0).unwrap();
-            let mapped = self
-                .raw
-                .map_memory(memory, 0, vk::WHOLE_SIZE, Default::default());
+            let mapped = self.raw.map_memory(memory, 0, vk::WHOLE_SIZE, Default::default());
             let mapped = mapped.unwrap().cast::<u8>();
             mapped.copy_from(bytes.as_ptr(), bytes.len());
-            Buffer {
-                raw,
-                mapped,
-                size: bytes.len(),
-            }
+            Buffer { raw, mapped, size: bytes.len() }
         }
     }
 
@@ -126,11 +114,7 @@ impl Device {
         const EVERY_COLOUR_USE: vk::ImageUsageFlags = vk::ImageUsageFlags::from_raw(0x1f);
         let (colour, general) = (vk::ImageAspectFlags::COLOR, vk::ImageLayout::GENERAL);
         let height = (staging.size / TEXEL_BYTES) as u32 / width;
-        let extent = vk::Extent3D {
-            width,
-            height,
-            depth: 1,
-        };
+        let extent = vk::Extent3D { width, height, depth: 1 };
         let info = vk::ImageCreateInfo::default()
             .image_type(vk::ImageType::TYPE_2D)
             .format(format)
@@ -139,16 +123,10 @@ impl Device {
             .array_layers(1)
             .samples(vk::SampleCountFlags::TYPE_1)
             .usage(EVERY_COLOUR_USE);
-        let whole = vk::ImageSubresourceRange::default()
-            .aspect_mask(colour)
-            .level_count(1)
-            .layer_count(1);
-        let layer = vk::ImageSubresourceLayers::default()
-            .aspect_mask(colour)
-            .layer_count(1);
-        let region = vk::BufferImageCopy::default()
-            .image_subresource(layer)
-            .image_extent(extent);
+        let whole =
+            vk::ImageSubresourceRange::default().aspect_mask(colour).level_count(1).layer_count(1);
+        let layer = vk::ImageSubresourceLayers::default().aspect_mask(colour).layer_count(1);
+        let region = vk::BufferImageCopy::default().image_subresource(layer).image_extent(extent);
         // SAFETY: the handles are this device's, and the region lies within image and buffer.
         unsafe {
             let raw = self.raw.create_image(&info, None).unwrap();
@@ -158,20 +136,14 @@ impl Device {
                 .image(raw)
                 .subresource_range(whole)
                 .new_layout(general)]);
-            self.raw
-                .cmd_copy_buffer_to_image(self.commands, staging.raw, raw, general, &[region]);
+            self.raw.cmd_copy_buffer_to_image(self.commands, staging.raw, raw, general, &[region]);
             let view = vk::ImageViewCreateInfo::default()
                 .image(raw)
                 .view_type(vk::ImageViewType::TYPE_2D)
                 .format(format)
                 .subresource_range(whole);
             let view = self.raw.create_image_view(&view, None).unwrap();
-            Image {
-                view,
-                raw,
-                staging: staging.raw,
-                region,
-            }
+            Image { view, raw, staging: staging.raw, region }
         }
     }
 
@@ -194,9 +166,7 @@ impl Device {
     pub fn barrier(&self, images: &[vk::ImageMemoryBarrier]) {
         let stages = vk::PipelineStageFlags::ALL_COMMANDS | vk::PipelineStageFlags::HOST;
         let access = vk::AccessFlags::MEMORY_READ | vk::AccessFlags::MEMORY_WRITE;
-        let memory = [vk::MemoryBarrier::default()
-            .src_access_mask(access)
-            .dst_access_mask(access)];
+        let memory = [vk::MemoryBarrier::default().src_access_mask(access).dst_access_mask(access)];
         // SAFETY: the command buffer is recording.
         unsafe {
             self.raw.cmd_pipeline_barrier(
@@ -220,9 +190,7 @@ impl Device {
         unsafe {
             self.raw.end_command_buffer(self.commands).unwrap();
             let queue = self.raw.get_device_queue(0, 0);
-            self.raw
-                .queue_submit(queue, &work, vk::Fence::null())
-                .unwrap();
+            self.raw.queue_submit(queue, &work, vk::Fence::null()).unwrap();
             self.raw.queue_wait_idle(queue).unwrap();
         }
     }

@@ -25,24 +25,14 @@ pub fn record(device: &Device, arguments: &Arguments, descriptors: &Descriptors)
         });
         values.extend(bytes);
     }
-    let push = [vk::PushConstantRange::default()
-        .stage_flags(ShaderStageFlags::ALL)
-        .size(128)];
+    let push = [vk::PushConstantRange::default().stage_flags(ShaderStageFlags::ALL).size(128)];
     let info = vk::PipelineLayoutCreateInfo::default()
         .set_layouts(&descriptors.layouts)
         .push_constant_ranges(&push);
     // SAFETY: the layouts are this device's.
     let layout = unsafe { device.raw.create_pipeline_layout(&info, None) }.unwrap();
-    let constants = vk::SpecializationInfo::default()
-        .map_entries(&entries)
-        .data(&values);
-    let run = Run {
-        device,
-        arguments,
-        descriptors,
-        layout,
-        constants,
-    };
+    let constants = vk::SpecializationInfo::default().map_entries(&entries).data(&values);
+    let run = Run { device, arguments, descriptors, layout, constants };
     match &arguments.modules[..] {
         [compute] => {
             run.dispatch(compute);
@@ -111,13 +101,8 @@ impl Run<'_> {
     fn draw(&self, vertex: &[u32], fragment: &[u32]) -> Buffer {
         let Device { raw, commands } = self.device;
         let size = self.arguments.size;
-        let area = vk::Rect2D::from(vk::Extent2D {
-            width: size,
-            height: size,
-        });
-        let pixels = self
-            .device
-            .buffer(&vec![0; (size * size) as usize * TEXEL_BYTES]);
+        let area = vk::Rect2D::from(vk::Extent2D { width: size, height: size });
+        let pixels = self.device.buffer(&vec![0; (size * size) as usize * TEXEL_BYTES]);
         let target = self.device.image(&pixels, size, Scalar::F32.format());
         let attachments = [vk::RenderingAttachmentInfo::default()
             .image_view(target.view)
@@ -130,10 +115,7 @@ impl Run<'_> {
             self.stage(ShaderStageFlags::VERTEX, vertex),
             self.stage(ShaderStageFlags::FRAGMENT, fragment),
         ];
-        self.bind(
-            PipelineBindPoint::GRAPHICS,
-            self.graphics_pipeline(&stages, area),
-        );
+        self.bind(PipelineBindPoint::GRAPHICS, self.graphics_pipeline(&stages, area));
         // SAFETY: the command buffer is recording, and each attribute has a buffer.
         unsafe {
             for (location, data) in (0..).zip(&self.arguments.attributes) {
@@ -176,13 +158,8 @@ impl Run<'_> {
         let assembly = vk::PipelineInputAssemblyStateCreateInfo::default()
             .topology(vk::PrimitiveTopology::TRIANGLE_LIST);
         let side = area.extent.width as f32;
-        let (viewports, scissors) = (
-            [vk::Viewport::default()
-                .width(side)
-                .height(side)
-                .max_depth(1.0)],
-            [area],
-        );
+        let (viewports, scissors) =
+            ([vk::Viewport::default().width(side).height(side).max_depth(1.0)], [area]);
         let viewport = vk::PipelineViewportStateCreateInfo::default()
             .viewports(&viewports)
             .scissors(&scissors);
@@ -206,11 +183,7 @@ impl Run<'_> {
             .layout(self.layout)
             .push_next(&mut rendering);
         // SAFETY: every structure outlives the call.
-        unsafe {
-            self.device
-                .raw
-                .create_graphics_pipelines(Default::default(), &[info], None)
-        }
-        .unwrap()[0]
+        unsafe { self.device.raw.create_graphics_pipelines(Default::default(), &[info], None) }
+            .unwrap()[0]
     }
 }

@@ -11,14 +11,8 @@ use super::measure::{Cost, Invocation, geometric_mean};
 use super::{Bench, Modules};
 
 /// Makes clang run nothing but LLVM's SPIR-V back end, and the passes that it needs.
-const BACK_END: &[&str] = &[
-    "-cc1",
-    "-triple",
-    "spirv-unknown-vulkan1.3-compute",
-    "-emit-obj",
-    "-x",
-    "ir",
-];
+const BACK_END: &[&str] =
+    &["-cc1", "-triple", "spirv-unknown-vulkan1.3-compute", "-emit-obj", "-x", "ir"];
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -94,11 +88,7 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
     for bitcode in &options.modules.paths()? {
         let binary = bench.make(&[], bitcode, "in.spv")?;
         let class = Class::of(bitcode, &binary)?;
-        let subject = Subject {
-            bench,
-            bitcode,
-            binary,
-        };
+        let subject = Subject { bench, bitcode, binary };
         for &route in &options.paths {
             match subject.sample(route, &options.peer)? {
                 Some(sample) => samples.entry((route, class)).or_default().push(sample),
@@ -106,10 +96,7 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
             }
         }
     }
-    ensure!(
-        !samples.is_empty(),
-        "no module was timed: is `--peer` an llvm-spirv that reads them?"
-    );
+    ensure!(!samples.is_empty(), "no module was timed: is `--peer` an llvm-spirv that reads them?");
     println!(
         "| path | class | modules | rspv ms | peer ms | speed | rspv MB | peer MB | inside LLVM |"
     );
@@ -123,10 +110,7 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
 
 fn row(samples: &[Sample]) -> String {
     let mean = |figure: fn(&Sample) -> f64| geometric_mean(samples, figure);
-    let (ours, theirs) = (
-        mean(|s| s.ours.milliseconds),
-        mean(|s| s.theirs.milliseconds),
-    );
+    let (ours, theirs) = (mean(|s| s.ours.milliseconds), mean(|s| s.theirs.milliseconds));
     format!(
         "{} | {ours:.1} | {theirs:.1} | {:.1}× | {:.0} | {:.0} | {:.0}%",
         samples.len(),
@@ -162,11 +146,7 @@ impl Subject<'_> {
             return Ok(None);
         };
         let rspv = self.bench.rspv(option, &input, "out");
-        Ok(Some(Sample {
-            ours: rspv.cost()?,
-            theirs,
-            inside_llvm: rspv.reported("inside LLVM")?,
-        }))
+        Ok(Some(Sample { ours: rspv.cost()?, theirs, inside_llvm: rspv.reported("inside LLVM")? }))
     }
 
     fn as_llvm_text(&self) -> Result<PathBuf> {

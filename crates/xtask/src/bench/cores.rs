@@ -22,10 +22,7 @@ pub fn report(bench: &Bench, modules: &Modules) -> Result<()> {
     println!("| command | modules | ms with 1 job | ms with {cores} jobs | gain |");
     println!("|---|--:|--:|--:|--:|");
     let round_trip = vec!["--round-trip".into(), folder.into()];
-    for (name, arguments) in [
-        ("rspv --round-trip FOLDER", round_trip),
-        ("rspv *.bc", copies),
-    ] {
+    for (name, arguments) in [("rspv --round-trip FOLDER", round_trip), ("rspv *.bc", copies)] {
         let time = |jobs: usize| {
             let mut arguments = arguments.clone();
             arguments.push(format!("--jobs={jobs}").into());
@@ -33,10 +30,7 @@ pub fn report(bench: &Bench, modules: &Modules) -> Result<()> {
             Invocation { program, arguments }.milliseconds()
         };
         let (one, all) = (time(1)?, time(cores)?);
-        println!(
-            "| `{name}` | {count} | {one:.0} | {all:.0} | {:.1}× |",
-            one / all
-        );
+        println!("| `{name}` | {count} | {one:.0} | {all:.0} | {:.1}× |", one / all);
     }
     Ok(())
 }

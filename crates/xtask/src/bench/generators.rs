@@ -8,15 +8,10 @@ type Axis = (&'static str, fn(usize) -> String);
 
 /// The name of each axis of growth, and what gives a module of some size along it.
 pub fn all() -> impl Iterator<Item = (&'static str, impl Fn(usize) -> String)> {
-    let targets = [
-        ("spir64", kernels::AXES),
-        ("spirv-unknown-vulkan1.3-compute", shaders::AXES),
-    ];
+    let targets = [("spir64", kernels::AXES), ("spirv-unknown-vulkan1.3-compute", shaders::AXES)];
     targets.into_iter().flat_map(|(triple, axes)| {
         axes.iter().map(move |&(name, body)| {
-            (name, move |size| {
-                format!("target triple = \"{triple}\"\n{}", body(size))
-            })
+            (name, move |size| format!("target triple = \"{triple}\"\n{}", body(size)))
         })
     })
 }

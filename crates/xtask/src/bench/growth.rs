@@ -26,10 +26,7 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let mut too_steep = Vec::new();
     for (axis, generate) in generators::all().filter(|(axis, _)| is_chosen(axis, &options.only)) {
-        let (small, large) = (
-            costs(bench, &generate(size))?,
-            costs(bench, &generate(tenfold))?,
-        );
+        let (small, large) = (costs(bench, &generate(size))?, costs(bench, &generate(tenfold))?);
         print!("| {axis} |");
         for (path, (small, large)) in ["forward", "reverse"].iter().zip(small.iter().zip(large)) {
             let (before, after) = (small.milliseconds, large.milliseconds);
@@ -41,11 +38,7 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
         }
         println!();
     }
-    ensure!(
-        too_steep.is_empty(),
-        "growth is more than linear: {}",
-        too_steep.join(", ")
-    );
+    ensure!(too_steep.is_empty(), "growth is more than linear: {}", too_steep.join(", "));
     Ok(())
 }
 

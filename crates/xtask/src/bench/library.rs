@@ -29,10 +29,7 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
         {
             let command = bench.rspv(option, input, "out").milliseconds()?;
             let call = time_call(&caller, option, input)?;
-            samples
-                .entry((path, class))
-                .or_default()
-                .push([command, call]);
+            samples.entry((path, class)).or_default().push([command, call]);
         }
     }
     println!("| path | class | modules | command ms | call ms | call's speed |");
@@ -53,24 +50,14 @@ fn build_caller(bench: &Bench, options: &Options) -> Result<PathBuf> {
     let (crates, caller) = (shell::root().join("crates"), bench.scratch.join("caller"));
     let mut cc = shell::tool("cc");
     cc.arg("-I").arg(crates.join("c/include"));
-    cc.arg(crates.join("xtask/src/bench/caller.c"))
-        .arg(&library);
+    cc.arg(crates.join("xtask/src/bench/caller.c")).arg(&library);
     let folder = library.parent().unwrap_or(&library).display();
-    shell::run(
-        cc.arg(format!("-Wl,-rpath,{folder}"))
-            .arg("-o")
-            .arg(&caller),
-    )?;
+    shell::run(cc.arg(format!("-Wl,-rpath,{folder}")).arg("-o").arg(&caller))?;
     Ok(caller)
 }
 
 fn time_call(caller: &Path, options: &[&str], input: &Path) -> Result<f64> {
-    let arguments = [input.into()]
-        .into_iter()
-        .chain(options.iter().map(Into::into));
-    let invocation = Invocation {
-        program: caller.into(),
-        arguments: arguments.collect(),
-    };
+    let arguments = [input.into()].into_iter().chain(options.iter().map(Into::into));
+    let invocation = Invocation { program: caller.into(), arguments: arguments.collect() };
     figure(&invocation.run()?, "call")
 }

@@ -32,10 +32,7 @@ impl Invocation {
     pub fn new(program: impl AsRef<OsStr>, options: &[&str], input: &Path, output: &Path) -> Self {
         let files = [input.into(), "-o".into(), output.into()];
         let arguments = options.iter().map(OsString::from).chain(files).collect();
-        Self {
-            program: program.as_ref().into(),
-            arguments,
-        }
+        Self { program: program.as_ref().into(), arguments }
     }
 
     /// Runs the command once, and returns what it wrote to standard error.
@@ -61,19 +58,11 @@ impl Invocation {
 
     /// The milliseconds in one row of the command's own `--time-report`.
     pub fn reported(&self, row: &str) -> Result<f64> {
-        least(|| {
-            figure(
-                &self.run_as(&[&self.program, "--time-report".as_ref()])?,
-                row,
-            )
-        })
+        least(|| figure(&self.run_as(&[&self.program, "--time-report".as_ref()])?, row))
     }
 
     fn run_as(&self, start: &[&OsStr]) -> Result<String> {
-        let output = tool(start[0])
-            .args(&start[1..])
-            .args(&self.arguments)
-            .output();
+        let output = tool(start[0]).args(&start[1..]).args(&self.arguments).output();
         let output = output.with_context(|| format!("cannot start {}", start[0].display()))?;
         let errors = String::from_utf8_lossy(&output.stderr).into_owned();
         let command = self.arguments.join(OsStr::new(" "));
@@ -93,14 +82,9 @@ fn least(measure: impl Fn() -> Result<f64>) -> Result<f64> {
 
 /// The number after `label`, on the last line of `report` that starts with that.
 pub fn figure(report: &str, label: &str) -> Result<f64> {
-    let row = report
-        .lines()
-        .rev()
-        .find_map(|line| line.strip_prefix(label));
+    let row = report.lines().rev().find_map(|line| line.strip_prefix(label));
     let figure = row.and_then(|row| row.split_whitespace().next());
-    Ok(figure
-        .with_context(|| format!("no `{label}` in: {report}"))?
-        .parse()?)
+    Ok(figure.with_context(|| format!("no `{label}` in: {report}"))?.parse()?)
 }
 
 pub fn geometric_mean<T>(samples: &[T], figure: impl Fn(&T) -> f64) -> f64 {

@@ -8,10 +8,7 @@ use std::fmt::Write;
 /// `fast_length` as `FastLength`. Names that are in camel case already stay as they are.
 pub fn camel_case(name: &str) -> String {
     let capitalise = |word: &str| word[..1].to_uppercase() + &word[1..];
-    name.split(['_', '-', '@'])
-        .filter(|word| !word.is_empty())
-        .map(capitalise)
-        .collect()
+    name.split(['_', '-', '@']).filter(|word| !word.is_empty()).map(capitalise).collect()
 }
 
 pub fn ops(grammar: &Grammar) -> Result<String> {
@@ -25,21 +22,13 @@ pub fn ops(grammar: &Grammar) -> Result<String> {
         if index == 0 {
             out.push_str("\nimpl Op {\n");
         } else {
-            writeln!(
-                out,
-                "\n/// The instructions of `{}`.\npub struct {name};",
-                set.import
-            )?;
+            writeln!(out, "\n/// The instructions of `{}`.\npub struct {name};", set.import)?;
             writeln!(out, "impl {name} {{")?;
         }
         for entry in &set.entries {
             let op = (index as u32) << 16 | entry.value;
             let spell = |name: &String| {
-                if index == 0 {
-                    name.clone()
-                } else {
-                    camel_case(name)
-                }
+                if index == 0 { name.clone() } else { camel_case(name) }
             };
             for constant in entry.names().map(spell).collect::<BTreeSet<_>>() {
                 writeln!(out, "    pub const {constant}: Op = Op({op});")?;
@@ -53,30 +42,13 @@ pub fn ops(grammar: &Grammar) -> Result<String> {
 pub fn enums(grammar: &Grammar) -> Result<String> {
     let mut out = String::from("use crate::Extension;\n");
     for (index, family) in grammar.enums.iter().enumerate() {
-        let (name, shape) = (
-            &family.name,
-            if family.is_mask {
-                "mask"
-            } else {
-                "enumeration"
-            },
-        );
-        writeln!(
-            out,
-            "\ncrate::enums::{shape}!({name}, {index});\nimpl {name} {{"
-        )?;
+        let (name, shape) = (&family.name, if family.is_mask { "mask" } else { "enumeration" });
+        writeln!(out, "\ncrate::enums::{shape}!({name}, {index});\nimpl {name} {{")?;
         for entry in &family.entries {
             for constant in entry.names() {
-                let prefix = if constant.starts_with(|c: char| c.is_ascii_digit()) {
-                    name
-                } else {
-                    ""
-                };
-                writeln!(
-                    out,
-                    "    pub const {prefix}{constant}: Self = Self({});",
-                    entry.value
-                )?;
+                let prefix =
+                    if constant.starts_with(|c: char| c.is_ascii_digit()) { name } else { "" };
+                writeln!(out, "    pub const {prefix}{constant}: Self = Self({});", entry.value)?;
             }
         }
         out.push_str("}\n");

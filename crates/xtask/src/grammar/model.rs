@@ -66,11 +66,7 @@ impl Grammar {
             extensions: texts(&overlay["extensions"]).collect(),
             extension_aliases: BTreeMap::new(),
         };
-        for (alias, name) in overlay["extension_aliases"]
-            .as_object()
-            .into_iter()
-            .flatten()
-        {
+        for (alias, name) in overlay["extension_aliases"].as_object().into_iter().flatten() {
             grammar.extension_aliases.insert(alias.clone(), text(name));
         }
         grammar.collect_extensions();
@@ -96,22 +92,13 @@ impl Grammar {
 
 impl Family {
     fn new(name: String) -> Self {
-        Family {
-            name,
-            import: String::new(),
-            is_mask: false,
-            entries: Vec::new(),
-        }
+        Family { name, import: String::new(), is_mask: false, entries: Vec::new() }
     }
 
     fn merge(&mut self, entries: &Value) -> Result<()> {
         for json in list(entries) {
             let name = entry_name(json.get("opname").unwrap_or(&json["enumerant"]), json);
-            match self
-                .entries
-                .iter_mut()
-                .find(|entry| entry.names().any(|known| *known == name))
-            {
+            match self.entries.iter_mut().find(|entry| entry.names().any(|known| *known == name)) {
                 // The debug sets each define the same enumerations; the first definition holds.
                 Some(_) if json.get("value").is_some() => {}
                 Some(entry) => entry.extend(json),
@@ -125,16 +112,9 @@ impl Family {
 
     /// Makes each legacy name an alias too, unless the specification has given it to another.
     fn alias_legacy_names(&mut self) {
-        let taken: BTreeSet<String> = self
-            .entries
-            .iter()
-            .flat_map(Entry::names)
-            .cloned()
-            .collect();
+        let taken: BTreeSet<String> = self.entries.iter().flat_map(Entry::names).cloned().collect();
         for entry in &mut self.entries {
-            entry
-                .aliases
-                .extend(entry.legacy.clone().filter(|name| !taken.contains(name)));
+            entry.aliases.extend(entry.legacy.clone().filter(|name| !taken.contains(name)));
         }
     }
 }
@@ -147,35 +127,23 @@ impl Entry {
                 Some(hex) => u32::from_str_radix(hex, 16)?,
                 None => digits.parse()?,
             },
-            None => value
-                .as_u64()
-                .with_context(|| format!("{name} has no value"))?
-                .try_into()?,
+            None => value.as_u64().with_context(|| format!("{name} has no value"))?.try_into()?,
         };
         let version = match json["version"].as_str() {
             Some(version) => version.strip_prefix("1.").map(str::parse).transpose()?,
             None => Some(0),
         };
-        let mut entry = Entry {
-            name,
-            value,
-            version,
-            ..Entry::default()
-        };
+        let mut entry = Entry { name, value, version, ..Entry::default() };
         entry.extend(json);
         Ok(entry)
     }
 
     fn extend(&mut self, json: &Value) {
-        self.aliases
-            .extend(list(&json["aliases"]).map(|alias| entry_name(alias, json)));
-        for (known, key) in [
-            (&mut self.capabilities, "capabilities"),
-            (&mut self.extensions, "extensions"),
-        ] {
-            let added: Vec<_> = texts(&json[key])
-                .filter(|name| !known.contains(name))
-                .collect();
+        self.aliases.extend(list(&json["aliases"]).map(|alias| entry_name(alias, json)));
+        for (known, key) in
+            [(&mut self.capabilities, "capabilities"), (&mut self.extensions, "extensions")]
+        {
+            let added: Vec<_> = texts(&json[key]).filter(|name| !known.contains(name)).collect();
             known.extend(added);
         }
         if let Some(class) = json["class"].as_str() {
@@ -187,11 +155,7 @@ impl Entry {
         if let Some(legacy) = json["legacy"].as_str() {
             self.legacy = Some(legacy.to_owned());
         } else if self.name.ends_with("ALTERA") && self.legacy.is_none() {
-            self.legacy = self
-                .aliases
-                .iter()
-                .find(|alias| alias.ends_with("INTEL"))
-                .cloned();
+            self.legacy = self.aliases.iter().find(|alias| alias.ends_with("INTEL")).cloned();
         }
     }
 
@@ -212,16 +176,10 @@ fn operand(json: &Value) -> (String, String) {
 fn merge_enums(enums: &mut Vec<Family>, kinds: &Value) -> Result<()> {
     for kind in list(kinds).filter(|kind| kind["enumerants"].is_array()) {
         let name = text(&kind["kind"]);
-        let index = enums
-            .iter()
-            .position(|family| family.name == name)
-            .unwrap_or_else(|| {
-                enums.push(Family {
-                    is_mask: kind["category"] == "BitEnum",
-                    ..Family::new(name)
-                });
-                enums.len() - 1
-            });
+        let index = enums.iter().position(|family| family.name == name).unwrap_or_else(|| {
+            enums.push(Family { is_mask: kind["category"] == "BitEnum", ..Family::new(name) });
+            enums.len() - 1
+        });
         enums[index].merge(&kind["enumerants"])?;
     }
     Ok(())

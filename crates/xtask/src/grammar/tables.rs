@@ -24,11 +24,8 @@ impl Pool {
             return "S(0, 0)".to_owned();
         }
         let length = run.len();
-        let start = self
-            .items
-            .windows(length)
-            .position(|known| known == run)
-            .unwrap_or_else(|| {
+        let start =
+            self.items.windows(length).position(|known| known == run).unwrap_or_else(|| {
                 self.items.extend(run);
                 self.items.len() - length
             });
@@ -60,38 +57,23 @@ impl Pools {
     fn columns(&mut self, entry: &Entry) -> String {
         let name = self.name(&entry.name);
         let legacy = self.name(entry.legacy.as_ref().unwrap_or(&entry.name));
-        let operands = self
-            .operands
-            .span(entry.operands.iter().filter_map(operand).collect());
+        let operands = self.operands.span(entry.operands.iter().filter_map(operand).collect());
         let qualify = |prefix, names: &[String]| {
-            names
-                .iter()
-                .map(|name| format!("{prefix}::{name}"))
-                .collect()
+            names.iter().map(|name| format!("{prefix}::{name}")).collect()
         };
-        let capabilities = self
-            .capabilities
-            .span(qualify("Capability", &entry.capabilities));
-        let extensions = self
-            .extensions
-            .span(qualify("Extension", &entry.extensions));
+        let capabilities = self.capabilities.span(qualify("Capability", &entry.capabilities));
+        let extensions = self.extensions.span(qualify("Extension", &entry.extensions));
         let version = entry.version;
         format!("{name}, {legacy}, {operands}, needs({capabilities}, {extensions}, {version:?})")
     }
 
     /// Appends every name of `family`, sorted, to `index`, and returns where they stand.
     fn index_names(&mut self, family: &Family, index: &mut Vec<String>) -> String {
-        let names = family
-            .entries
-            .iter()
-            .flat_map(|entry| entry.names().map(|name| (name, entry.value)));
+        let names =
+            family.entries.iter().flat_map(|entry| entry.names().map(|name| (name, entry.value)));
         let sorted: BTreeMap<_, _> = names.collect();
         let start = index.len();
-        index.extend(
-            sorted
-                .iter()
-                .map(|(name, value)| format!("({}, {value})", self.name(name))),
-        );
+        index.extend(sorted.iter().map(|(name, value)| format!("({}, {value})", self.name(name))));
         format!("S({start}, {})", sorted.len())
     }
 }
@@ -99,10 +81,7 @@ impl Pools {
 fn operand((kind, quantifier): &(String, String)) -> Option<String> {
     let kind = match kind.as_str() {
         "IdResult" | "IdResultType" => return None,
-        _ if ["Id", "Literal", "Pair"]
-            .iter()
-            .any(|prefix| kind.starts_with(prefix)) =>
-        {
+        _ if ["Id", "Literal", "Pair"].iter().any(|prefix| kind.starts_with(prefix)) => {
             format!("K::{kind}")
         }
         _ => format!("K::Enum(crate::{kind}::KIND)"),
@@ -143,10 +122,7 @@ pub fn all(grammar: &Grammar) -> Result<String> {
     let ops = op_rows(grammar, &mut pools);
     let (mut by_name, mut sets, mut slots) = (Vec::new(), Vec::new(), 0);
     for set in &grammar.sets {
-        let (import, names) = (
-            pools.name(&set.import),
-            pools.index_names(set, &mut by_name),
-        );
+        let (import, names) = (pools.name(&set.import), pools.index_names(set, &mut by_name));
         let length = set.entries.last().map_or(0, |entry| entry.value + 1);
         sets.push(format!(
             "SetRow {{ import: {import}, names: {names}, slots: S({slots}, {length}) }}"
@@ -155,14 +131,9 @@ pub fn all(grammar: &Grammar) -> Result<String> {
     }
     let (mut enums, mut enumerants) = (Vec::new(), Vec::new());
     for family in &grammar.enums {
-        let (name, names) = (
-            pools.name(&family.name),
-            pools.index_names(family, &mut by_name),
-        );
-        let (rows, is_mask) = (
-            format!("S({}, {})", enumerants.len(), family.entries.len()),
-            family.is_mask,
-        );
+        let (name, names) = (pools.name(&family.name), pools.index_names(family, &mut by_name));
+        let (rows, is_mask) =
+            (format!("S({}, {})", enumerants.len(), family.entries.len()), family.is_mask);
         enums.push(format!(
             "EnumRow {{ name: {name}, names: {names}, enumerants: {rows}, is_mask: {is_mask} }}"
         ));
@@ -175,11 +146,7 @@ pub fn all(grammar: &Grammar) -> Result<String> {
             ));
         }
     }
-    let extensions: Vec<_> = grammar
-        .extensions
-        .iter()
-        .map(|name| pools.name(name))
-        .collect();
+    let extensions: Vec<_> = grammar.extensions.iter().map(|name| pools.name(name)).collect();
     let aliases = grammar.extension_aliases.iter();
     let aliases: Vec<_> = aliases
         .map(|(alias, name)| format!("({}, Extension::{name})", pools.name(alias)))
@@ -205,11 +172,7 @@ pub fn all(grammar: &Grammar) -> Result<String> {
             lines(rows, ", ", "")
         )?;
     }
-    writeln!(
-        out,
-        "\npub static NAMES: &str = \"\\\n{}\";",
-        lines(&pools.names, "", "\\")
-    )?;
+    writeln!(out, "\npub static NAMES: &str = \"\\\n{}\";", lines(&pools.names, "", "\\"))?;
     Ok(out)
 }
 
@@ -224,8 +187,5 @@ fn lines(items: &[String], separator: &str, end: &str) -> String {
             _ => lines.push(format!("{item}{separator}")),
         }
     }
-    lines
-        .iter()
-        .map(|line| format!("    {}{end}\n", line.trim_end()))
-        .collect()
+    lines.iter().map(|line| format!("    {}{end}\n", line.trim_end())).collect()
 }

@@ -21,9 +21,7 @@ pub fn mark_convergence(module: &mut Module) -> Result<()> {
     let pin = declare_pin(module);
     is_convergent[pin.0] = true;
     for func in functions {
-        module
-            .globals
-            .decorate(func.0, Llvm::ATTRIBUTE, &operands![attribute]);
+        module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands![attribute]);
         module.edit(func, |b| add_tokens(b, &is_convergent, attribute, pin))?;
     }
     Ok(())
@@ -39,11 +37,7 @@ fn declare_pin(module: &mut Module) -> Func {
 }
 
 fn callee(body: &Function, inst: Inst) -> Option<Global> {
-    body.insts
-        .operands(inst)
-        .first()?
-        .global()
-        .filter(|_| body.insts.op(inst) == Op::FunctionCall)
+    body.insts.operands(inst).first()?.global().filter(|_| body.insts.op(inst) == Op::FunctionCall)
 }
 
 fn convergent_functions(module: &Module, attribute: Symbol) -> SecondaryMap<Global, bool> {
@@ -84,17 +78,12 @@ impl Nest {
         for &block in cfg.order() {
             nest.innermost[block] = match merge_of[block] {
                 Some(header) => nest.outer[header],
-                None => dominators
-                    .parent(block)
-                    .and_then(|parent| nest.innermost[parent]),
+                None => dominators.parent(block).and_then(|parent| nest.innermost[parent]),
             };
             if let [.., merge, _] = func.blocks[block].insts[..]
                 && func.insts.op(merge) == Op::LoopMerge
-                && let Some(merge) = func
-                    .insts
-                    .operands(merge)
-                    .first()
-                    .and_then(|merge| merge.block())
+                && let Some(merge) =
+                    func.insts.operands(merge).first().and_then(|merge| merge.block())
             {
                 merge_of[merge] = Some(block);
                 nest.outer[block] = nest.innermost[block].replace(block);
@@ -116,12 +105,8 @@ fn add_tokens(
     // A loop without a convergent call gets no token, which would only hinder the optimiser.
     let mut hearts: SecondaryMap<Block, Option<Inst>> = SecondaryMap::new();
     for block in b.func.layout.clone() {
-        let mut around = nest.innermost[block].filter(|_| {
-            b.func.blocks[block]
-                .insts
-                .iter()
-                .any(|&inst| needs_token(b.func, inst))
-        });
+        let mut around = nest.innermost[block]
+            .filter(|_| b.func.blocks[block].insts.iter().any(|&inst| needs_token(b.func, inst)));
         while let Some(header) = around.filter(|&header| hearts[header].is_none()) {
             hearts[header] = Some(b.create(Llvm::ConvergenceLoop, Some(token_type), &[]));
             around = nest.outer[header];
@@ -129,30 +114,17 @@ fn add_tokens(
     }
     let entry = b.create(Llvm::ConvergenceEntry, Some(token_type), &[]);
     let token = |header: Option<Block>| header.and_then(|header| hearts[header]).unwrap_or(entry);
-    for (header, heart) in hearts
-        .iter()
-        .filter_map(|(header, &heart)| Some((header, heart?)))
-    {
-        b.func
-            .insts
-            .set_operands(heart, &operands![token(nest.outer[header])]);
+    for (header, heart) in hearts.iter().filter_map(|(header, &heart)| Some((header, heart?))) {
+        b.func.insts.set_operands(heart, &operands![token(nest.outer[header])]);
         define(b, header, heart, pin);
     }
-    b.func
-        .entry()
-        .into_iter()
-        .for_each(|first| define(b, first, entry, pin));
+    b.func.entry().into_iter().for_each(|first| define(b, first, entry, pin));
     b.rewrite(|b, inst| {
         if needs_token(b.func, inst) {
             let block = b.block();
-            b.effect(
-                Llvm::ConvergenceUse,
-                &operands![token(nest.innermost[block])],
-            );
+            b.effect(Llvm::ConvergenceUse, &operands![token(nest.innermost[block])]);
             // LLVM's own description of an intrinsic may lack the attribute.
-            b.func
-                .insts
-                .decorate(inst, Llvm::ATTRIBUTE, &operands![attribute]);
+            b.func.insts.decorate(inst, Llvm::ATTRIBUTE, &operands![attribute]);
         }
         Ok(Rewrite::Keep)
     })
@@ -160,13 +132,7 @@ fn add_tokens(
 
 /// Puts a token and its pin at the head of `block`.
 fn define(b: &mut Builder<'_>, block: Block, token: Inst, pin: Func) {
-    let call = b.create(
-        Op::FunctionCall,
-        b.module.globals.ty(pin.0),
-        &operands![pin],
-    );
+    let call = b.create(Op::FunctionCall, b.module.globals.ty(pin.0), &operands![pin]);
     let start = b.func.phis(block).len();
-    b.func.blocks[block]
-        .insts
-        .splice(start..start, [token, call]);
+    b.func.blocks[block].insts.splice(start..start, [token, call]);
 }

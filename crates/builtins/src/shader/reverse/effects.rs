@@ -15,10 +15,7 @@ fn needs_neighbours(op: Op) -> bool {
     is_implicit
         || by_name
         || op.set() == InstSet::AmdBallot
-        || matches!(
-            facts::class(op),
-            Some(Class::Derivative | Class::NonUniform)
-        )
+        || matches!(facts::class(op), Some(Class::Derivative | Class::NonUniform))
 }
 
 /// Whether `op` touches no memory, only reads it, or may do anything.
@@ -48,18 +45,13 @@ fn memory_effect(op: Op) -> FunctionControl {
 pub fn describe_effects(module: &mut Module, func: Func, op: Op) {
     module.globals.operands_mut(func.0)[0] = memory_effect(op).0.into();
     let attributes = [
-        (
-            needs_neighbours(op) && !facts::is_convergent(op),
-            "convergent",
-        ),
+        (needs_neighbours(op) && !facts::is_convergent(op), "convergent"),
         (ends_invocation(op), "noreturn"),
         // Merging two calls would make variables of operands that must stay constants.
         (true, "nomerge"),
     ];
     for (_, name) in attributes.into_iter().filter(|&(holds, _)| holds) {
         let name = module.symbol(name);
-        module
-            .globals
-            .decorate(func.0, Llvm::ATTRIBUTE, &operands![name]);
+        module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands![name]);
     }
 }

@@ -25,41 +25,22 @@ const SETS: [(InstSet, &str); 7] = [
 
 pub fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if let Some(&(_, prefix)) = SETS.iter().find(|set| set.0 == raising.op.set()) {
-        return raising
-            .forward(callee![prefix, raising.op.describe()].form(Form::Spirv))
-            .map(Some);
+        return raising.forward(callee![prefix, raising.op.describe()].form(Form::Spirv)).map(Some);
     }
     // The stride of a cooperative matrix counts in what its pointer points to, so the name says that.
-    let last = raising
-        .b
-        .func
-        .insts
-        .operands(raising.inst)
-        .last()
-        .and_then(|last| last.ty());
+    let last = raising.b.func.insts.operands(raising.inst).last().and_then(|last| last.ty());
     let Some(pointee) = last.filter(|_| moves_matrix(raising.op)) else {
         return Ok(None);
     };
-    spirv::callee(raising)
-        .map(|callee| raising.forward(callee.pointing_to(pointee)))
-        .transpose()
+    spirv::callee(raising).map(|callee| raising.forward(callee.pointing_to(pointee))).transpose()
 }
 
 fn moves_matrix(op: Op) -> bool {
-    matches!(
-        op,
-        Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR
-    )
+    matches!(op, Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR)
 }
 
 pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
-    let stem = |prefix| {
-        declaration
-            .name
-            .strip_prefix(prefix)?
-            .split(['_', '.'])
-            .next()
-    };
+    let stem = |prefix| declaration.name.strip_prefix(prefix)?.split(['_', '.']).next();
     let mut sets = SETS
         .into_iter()
         .chain([(InstSet::Core, "__spirv_")])
@@ -113,34 +94,22 @@ fn query_ray(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
         .member_type(call.ty, 0)
         .filter(|_| is_matrix)
         .map(|column| module.intern_type(Op::TypeMatrix, &operands![column, 4]));
-    let (query, args) = (
-        module.intern_type(Op::TypeRayQueryKHR, &[]),
-        call.args.clone(),
-    );
+    let (query, args) = (module.intern_type(Op::TypeRayQueryKHR, &[]), call.args.clone());
     let result = call.typed_operation(op, matrix.unwrap_or(call.ty), &args)?;
     state_pointee(call, result, query);
     if matrix.is_none() {
         return Ok(result);
     }
-    let columns = (0..4)
-        .map(|index| call.b.extract(result, index))
-        .collect::<Result<Vec<_>>>()?;
+    let columns = (0..4).map(|index| call.b.extract(result, index)).collect::<Result<Vec<_>>>()?;
     Ok(call.b.construct(call.ty, &columns))
 }
 
 fn print(call: &mut Call<'_, '_>) -> Result<Value> {
-    let format = call
-        .arg(0)?
-        .global()
-        .and_then(|format| call.b.module.string_in(format));
+    let format = call.arg(0)?.global().and_then(|format| call.b.module.string_in(format));
     let format = format.ok_or_else(|| call.error("The format is not a constant string"))?;
     let format = call.b.module.symbol(&format);
     let mut operands: OperandList = call.args.iter().copied().map(Operand::Value).collect();
-    operands[0] = call
-        .b
-        .module
-        .intern(Op::String, None, &operands![format])
-        .into();
+    operands[0] = call.b.module.intern(Op::String, None, &operands![format]).into();
     Ok(call.emit(DebugPrintf::DebugPrintf, Some(call.ty), &operands))
 }
 
@@ -149,36 +118,19 @@ fn texel_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
     let (image, mut coordinate) = (call.arg(0)?, call.arg(1)?);
     let handle = call.arg_type(0)?;
     let described = descriptor(call.b.module, handle)?.ty;
-    if call
-        .b
-        .module
-        .image_type(described)
-        .is_some_and(|image| image.multisampled)
-    {
+    if call.b.module.image_type(described).is_some_and(|image| image.multisampled) {
         let mut parts = lanes(call.b, coordinate)?;
         parts.push(call.arg(2)?);
-        let ty = call
-            .b
-            .module
-            .vector_type(call.arg_type(2)?, parts.len() as u32);
+        let ty = call.b.module.vector_type(call.arg_type(2)?, parts.len() as u32);
         coordinate = call.b.construct(ty, &parts);
     }
-    Ok(call.emit(
-        Shader::Pointer,
-        Some(call.ty),
-        &operands![image, coordinate],
-    ))
+    Ok(call.emit(Shader::Pointer, Some(call.ty), &operands![image, coordinate]))
 }
 
 /// The texels of an image may be signed, which the integers of LLVM are not.
 fn image_operation(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     let is_query = (Op::ImageQueryFormat..=Op::ImageQuerySamples).contains(&op);
-    if is_query
-        || matches!(
-            op,
-            Op::SampledImage | Op::Image | Op::ImageSparseTexelsResident
-        )
-    {
+    if is_query || matches!(op, Op::SampledImage | Op::Image | Op::ImageSparseTexelsResident) {
         return call.forward(op);
     }
     let (lane, mut args) = (lane_of(call)?, call.args.clone());
@@ -189,17 +141,13 @@ fn image_operation(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     let Some((status, texel)) = sparse_parts(call) else {
         let ty = call.b.module.shaped_like(call.ty, lane);
         let texel = call.typed_operation(op, ty, &args)?;
-        return call
-            .b
-            .convert_texel(texel, call.b.module.scalar_of(call.ty));
+        return call.b.convert_texel(texel, call.b.module.scalar_of(call.ty));
     };
     let signed = call.b.module.shaped_like(texel, lane);
     let pair = call.b.module.tuple_type(&[status, signed]);
     let both = call.typed_operation(op, pair, &args)?;
     let (code, signed) = (call.b.extract(both, 0)?, call.b.extract(both, 1)?);
-    let texel = call
-        .b
-        .convert_texel(signed, call.b.module.scalar_of(texel))?;
+    let texel = call.b.convert_texel(signed, call.b.module.scalar_of(texel))?;
     Ok(call.b.construct(call.ty, &[code, texel]))
 }
 
@@ -215,15 +163,7 @@ fn lane_of(call: &mut Call<'_, '_>) -> Result<Type> {
     let handle = call.arg_type(0)?;
     let described = descriptor(call.b.module, handle)?.ty;
     let module = &call.b.module;
-    let within = module
-        .globals
-        .operands(described.0)
-        .first()
-        .and_then(|image| image.ty());
-    let image = module
-        .image_type(described)
-        .or_else(|| module.image_type(within?));
-    Ok(image
-        .ok_or_else(|| call.error("The first argument is no image"))?
-        .lane)
+    let within = module.globals.operands(described.0).first().and_then(|image| image.ty());
+    let image = module.image_type(described).or_else(|| module.image_type(within?));
+    Ok(image.ok_or_else(|| call.error("The first argument is no image"))?.lane)
 }

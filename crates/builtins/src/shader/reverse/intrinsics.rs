@@ -13,15 +13,11 @@ type Raised = Result<Option<Value>>;
 
 /// The first name whose row `matches`.
 fn row(matches: impl Fn(Form) -> bool) -> Option<&'static str> {
-    SHARED
-        .iter()
-        .find(|&&(_, form)| matches(form))
-        .map(|&(name, _)| name)
+    SHARED.iter().find(|&&(_, form)| matches(form)).map(|&(name, _)| name)
 }
 
 fn call(raising: &mut Raising<'_, '_>, name: Option<&'static str>, args: &[Value]) -> Raised {
-    name.map(|name| raising.call(callee!["llvm.spv.", name].form(Spelling::C), args))
-        .transpose()
+    name.map(|name| raising.call(callee!["llvm.spv.", name].form(Spelling::C), args)).transpose()
 }
 
 /// The intrinsic for a plain load with these operands, if it reads a builtin that has one.
@@ -29,9 +25,7 @@ pub fn builtin_read(module: &Module, operands: &[Operand]) -> Option<&'static st
     let &[Operand::Value(Value::Global(variable))] = operands else {
         return None;
     };
-    let builtin = module
-        .globals
-        .decoration_word(variable, Decoration::BuiltIn)?;
+    let builtin = module.globals.decoration_word(variable, Decoration::BuiltIn)?;
     let is_input = module.storage_class(module.globals.ty(variable)?) == Some(StorageClass::Input);
     row(|form| matches!(form, Form::Variable(own) if own.0 == builtin)).filter(|_| is_input)
 }
@@ -46,9 +40,8 @@ pub fn raise(raising: &mut Raising<'_, '_>) -> Raised {
         );
         return Ok(Some(raising.b.emit(intrinsic, raising.ty, &operands)));
     }
-    let takes_vector = raising
-        .arg_type(0)
-        .is_ok_and(|ty| raising.b.module.vector_len(ty).is_some());
+    let takes_vector =
+        raising.arg_type(0).is_ok_and(|ty| raising.b.module.vector_len(ty).is_some());
     let name = match op {
         Op::Load => return read_builtin(raising),
         Op::ControlBarrier | Op::MemoryBarrier => return barrier(raising),
@@ -117,10 +110,8 @@ fn generic(op: Op) -> Option<Op> {
 
 /// An intrinsic gives one component of a vector of ids at a time.
 fn read_builtin(raising: &mut Raising<'_, '_>) -> Raised {
-    let Some(name) = builtin_read(
-        raising.b.module,
-        raising.b.func.insts.operands(raising.inst),
-    ) else {
+    let Some(name) = builtin_read(raising.b.module, raising.b.func.insts.operands(raising.inst))
+    else {
         return Ok(None);
     };
     let intrinsic = callee!["llvm.spv.", name]
@@ -184,21 +175,13 @@ fn image_operands(raising: &Raising<'_, '_>, image: Value, index: usize) -> Resu
         .image_type(raising.b.type_of(image)?)
         .map(|image| module.globals.operands(image.lane.0));
     let is_signed = matches!(lane, Some([_, Operand::Word(1)]));
-    let implied = if is_signed {
-        ImageOperands::SignExtend
-    } else {
-        ImageOperands::ZeroExtend
-    };
+    let implied = if is_signed { ImageOperands::SignExtend } else { ImageOperands::ZeroExtend };
     Ok(raising.number(index).unwrap_or(0) & !implied.0)
 }
 
 /// The intrinsics always take an offset.
 fn no_offset(raising: &mut Raising<'_, '_>, image: Value) -> Result<Value> {
-    let dim = raising
-        .b
-        .module
-        .image_type(raising.b.type_of(image)?)
-        .map(|image| image.dim);
+    let dim = raising.b.module.image_type(raising.b.type_of(image)?).map(|image| image.dim);
     let module = &mut *raising.b.module;
     let word = module.int_type(32);
     let ty = match dim {
@@ -218,24 +201,15 @@ fn sample(raising: &mut Raising<'_, '_>) -> Raised {
     else {
         return Ok(None);
     };
-    let fixed = if matches!(op, Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod) {
-        2
-    } else {
-        3
-    };
+    let fixed =
+        if matches!(op, Op::ImageSampleImplicitLod | Op::ImageSampleExplicitLod) { 2 } else { 3 };
     let mask = image_operands(raising, image, fixed)?;
     let wanted = mask & !OFFSETS | ImageOperands::Offset.0;
     let name =
         row(|form| matches!(form, Form::Sample(own, operands) if own == op && operands == wanted));
     let mut args = Values::from_slice(&[image, sampler]);
     args.extend(
-        raising
-            .args
-            .iter()
-            .take(fixed)
-            .skip(1)
-            .copied()
-            .chain(raising.args_from(fixed + 1)),
+        raising.args.iter().take(fixed).skip(1).copied().chain(raising.args_from(fixed + 1)),
     );
     if name.is_some() && mask & OFFSETS == 0 {
         // Only a clamp comes after it.
@@ -251,11 +225,6 @@ fn fetch(raising: &mut Raising<'_, '_>) -> Raised {
     if mask != ImageOperands::Lod && mask != ImageOperands::Sample {
         return Ok(None);
     }
-    let args = [
-        image,
-        raising.arg(1)?,
-        raising.arg(3)?,
-        no_offset(raising, image)?,
-    ];
+    let args = [image, raising.arg(1)?, raising.arg(3)?, no_offset(raising, image)?];
     call(raising, Some("resource.load.level"), &args)
 }

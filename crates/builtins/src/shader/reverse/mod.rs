@@ -15,11 +15,7 @@ pub use effects::describe_effects;
 use crate::families::Family;
 use crate::raise::{Form, Raising, callee};
 
-pub const FAMILY: Family = Family {
-    lower: generic::lower,
-    raise,
-    is_opencl: false,
-};
+pub const FAMILY: Family = Family { lower: generic::lower, raise, is_opencl: false };
 
 /// Whether an instruction that a kernel leaves to the LLVM writer is a call in a shader.
 pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {

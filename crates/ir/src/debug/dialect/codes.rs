@@ -27,17 +27,8 @@ impl Codes {
     /// The field's numbers in the order of the operand's.
     fn table(self, dialect: DebugDialect) -> &'static [u64] {
         use encoding::*;
-        const ENCODINGS: [u64; 9] = [
-            0,
-            ADDRESS,
-            BOOLEAN,
-            FLOAT,
-            SIGNED,
-            SIGNED_CHAR,
-            UNSIGNED,
-            UNSIGNED_CHAR,
-            COMPLEX,
-        ];
+        const ENCODINGS: [u64; 9] =
+            [0, ADDRESS, BOOLEAN, FLOAT, SIGNED, SIGNED_CHAR, UNSIGNED, UNSIGNED_CHAR, COMPLEX];
         match self {
             Codes::Encoding if dialect == DebugDialect::Shader200 => &ENCODINGS,
             Codes::Encoding => &ENCODINGS[..8],
@@ -67,9 +58,9 @@ impl Codes {
     pub fn decode(self, dialect: DebugDialect, code: u32) -> Option<u64> {
         match self {
             Codes::Flags => Some(decode_flags(dialect, code)),
-            Codes::StorageClass => address_space_of(StorageClass(code))
-                .filter(|&space| space != 0)
-                .map(u64::from),
+            Codes::StorageClass => {
+                address_space_of(StorageClass(code)).filter(|&space| space != 0).map(u64::from)
+            }
             _ => self.table(dialect).get(code as usize).copied(),
         }
     }
@@ -100,25 +91,15 @@ const FLAGS: [u64; 19] = [
 
 fn flag_bits(dialect: DebugDialect) -> impl Iterator<Item = (u32, u64)> {
     let count = FLAGS.len() - usize::from(dialect != DebugDialect::Shader200);
-    FLAGS
-        .into_iter()
-        .take(count)
-        .enumerate()
-        .map(|(bit, flag)| (1 << bit, flag))
+    FLAGS.into_iter().take(count).enumerate().map(|(bit, flag)| (1 << bit, flag))
 }
 
 fn encode_flags(dialect: DebugDialect, flags: u64) -> u32 {
-    flag_bits(dialect)
-        .filter(|(_, flag)| flags & flag != 0)
-        .map(|(bit, _)| bit)
-        .sum()
+    flag_bits(dialect).filter(|(_, flag)| flags & flag != 0).map(|(bit, _)| bit).sum()
 }
 
 fn decode_flags(dialect: DebugDialect, bits: u32) -> u64 {
-    flag_bits(dialect)
-        .filter(|(bit, _)| bits & bit != 0)
-        .map(|(_, flag)| flag)
-        .sum()
+    flag_bits(dialect).filter(|(bit, _)| bits & bit != 0).map(|(_, flag)| flag).sum()
 }
 
 /// The languages of version 200, from number 200.
@@ -160,9 +141,7 @@ pub fn decode_language(code: u32) -> Option<u64> {
         Core::OpenCL_CPP => Some(language::CPP_14),
         Core::CPP_for_OpenCL | Core::SYCL => Some(language::CPP_17),
         _ if Core::KIND.enumerant(code).is_some() => Some(language::OPENCL),
-        _ => LANGUAGES
-            .get(code.checked_sub(FIRST_LANGUAGE)? as usize)
-            .copied(),
+        _ => LANGUAGES.get(code.checked_sub(FIRST_LANGUAGE)? as usize).copied(),
     }
 }
 
@@ -198,9 +177,7 @@ const LAST_COMMON_OPERATION: u32 = 9;
 /// The number of a DWARF operation. Most have one only among the `extended` ones of version 200.
 pub fn encode_operation(dwarf: u64, extended: bool) -> Option<u32> {
     let code = OPERATIONS.iter().find_map(|&(code, first, count)| {
-        let step = dwarf
-            .checked_sub(first)
-            .filter(|&step| step < count.into())?;
+        let step = dwarf.checked_sub(first).filter(|&step| step < count.into())?;
         Some(code + step as u32)
     })?;
     (extended || code <= LAST_COMMON_OPERATION).then_some(code)
@@ -220,14 +197,9 @@ mod tests {
 
     #[test]
     fn operations_have_the_numbers_of_the_specification() {
-        for (code, dwarf) in [
-            (24, op::PICK),
-            (33, 0x21),
-            (44, 0x2e),
-            (110, op::BREG0),
-            (142, op::REGX),
-            (149, 0x97),
-        ] {
+        for (code, dwarf) in
+            [(24, op::PICK), (33, 0x21), (44, 0x2e), (110, op::BREG0), (142, op::REGX), (149, 0x97)]
+        {
             assert_eq!(decode_operation(code), Some(dwarf));
             assert_eq!(encode_operation(dwarf, true), Some(code));
             assert_eq!(encode_operation(dwarf, false), None);

@@ -52,12 +52,7 @@ const V200: u8 = bit(DebugDialect::Shader200);
 const SHADER: u8 = bit(DebugDialect::Shader100) | V200;
 
 const fn slot(field: Field, form: Form) -> Slot {
-    Slot {
-        field,
-        form,
-        optional: false,
-        dialects: OPENCL | SHADER,
-    }
+    Slot { field, form, optional: false, dialects: OPENCL | SHADER }
 }
 
 impl Slot {
@@ -66,10 +61,7 @@ impl Slot {
     }
 
     const fn or_absent(self) -> Slot {
-        Slot {
-            optional: true,
-            ..self
-        }
+        Slot { optional: true, ..self }
     }
 }
 
@@ -226,9 +218,6 @@ instructions! {
 impl Instruction {
     /// Its operands in `dialect`. There are none for an instruction that is spelt by its own code.
     pub fn slots(self, dialect: DebugDialect) -> impl DoubleEndedIterator<Item = Slot> + Clone {
-        self.all_slots()
-            .iter()
-            .copied()
-            .filter(move |slot| slot.dialects & bit(dialect) != 0)
+        self.all_slots().iter().copied().filter(move |slot| slot.dialects & bit(dialect) != 0)
     }
 }

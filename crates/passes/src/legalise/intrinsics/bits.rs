@@ -13,10 +13,8 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
         Llvm::Bswap => return Ok(swap_bytes(c, value)),
         Llvm::BitReverse => return Ok(reverse(c, value)),
         Llvm::Ctpop => {
-            let counts: Values = chunks(c, value)
-                .into_iter()
-                .map(|chunk| c.unary(Op::BitCount, chunk))
-                .collect();
+            let counts: Values =
+                chunks(c, value).into_iter().map(|chunk| c.unary(Op::BitCount, chunk)).collect();
             counts.into_iter().reduce(|sum, count| c.add(sum, count))
         }
         op => zeros(c, value, op == Llvm::Ctlz),
@@ -27,11 +25,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 /// `value` in pieces of a width that bit instructions take, lowest first.
 fn chunks(c: &mut Code<'_, '_>, value: Value) -> Values {
     let width = c.width(value);
-    let size = if c.target.shader {
-        32
-    } else {
-        width.next_power_of_two().clamp(8, 64)
-    };
+    let size = if c.target.shader { 32 } else { width.next_power_of_two().clamp(8, 64) };
     c.repack(&[value], size, width.div_ceil(size))
 }
 
@@ -57,18 +51,11 @@ fn zeros(c: &mut Code<'_, '_>, value: Value, leading: bool) -> Option<Value> {
     }
     let mut count = chunk_zeros(c, chunks[0], leading);
     for &chunk in &chunks[1..] {
-        let (is_zero, further, here) = (
-            c.eq(chunk, 0),
-            c.add(count, size),
-            chunk_zeros(c, chunk, leading),
-        );
+        let (is_zero, further, here) =
+            (c.eq(chunk, 0), c.add(count, size), chunk_zeros(c, chunk, leading));
         count = c.choose(is_zero, further, here);
     }
-    Some(if leading && padding > 0 {
-        c.sub(count, padding)
-    } else {
-        count
-    })
+    Some(if leading && padding > 0 { c.sub(count, padding) } else { count })
 }
 
 fn chunk_zeros(c: &mut Code<'_, '_>, chunk: Value, leading: bool) -> Value {
@@ -90,10 +77,7 @@ fn chunk_zeros(c: &mut Code<'_, '_>, chunk: Value, leading: bool) -> Value {
 fn reverse(c: &mut Code<'_, '_>, value: Value) -> Value {
     let chunks = chunks(c, value).into_iter().rev();
     let reversed: Values = chunks.map(|chunk| reverse_chunk(c, chunk)).collect();
-    let (width, all) = (
-        c.width(value),
-        reversed.iter().map(|&chunk| c.width(chunk)).sum(),
-    );
+    let (width, all) = (c.width(value), reversed.iter().map(|&chunk| c.width(chunk)).sum());
     let mut joined = c.repack(&reversed, all, 1)[0];
     if all > width {
         joined = c.lshr(joined, all - width);
@@ -106,25 +90,19 @@ fn reverse_chunk(c: &mut Code<'_, '_>, chunk: Value) -> Value {
         return c.unary(Op::BitReverse, chunk);
     }
     let (ty, width) = (c.ty(chunk), c.width(chunk));
-    (0..width.ilog2())
-        .map(|level| 1u32 << level)
-        .fold(chunk, |value, span| {
-            let lower = c.mask(ty, (0..width).filter(|bit| bit & span == 0));
-            let (low, high) = (c.and(value, lower), c.lshr(value, span));
-            let (up, down) = (c.shl(low, span), c.and(high, lower));
-            c.or(up, down)
-        })
+    (0..width.ilog2()).map(|level| 1u32 << level).fold(chunk, |value, span| {
+        let lower = c.mask(ty, (0..width).filter(|bit| bit & span == 0));
+        let (low, high) = (c.and(value, lower), c.lshr(value, span));
+        let (up, down) = (c.shl(low, span), c.and(high, lower));
+        c.or(up, down)
+    })
 }
 
 fn swap_bytes(c: &mut Code<'_, '_>, value: Value) -> Value {
     let (ty, last) = (c.ty(value), c.width(value).saturating_sub(8));
     let places = (0..=last / 8).rev().map(|byte| byte * 8);
     let shift = |to: u32| {
-        if 2 * to > last {
-            c.shl(value, 2 * to - last)
-        } else {
-            c.lshr(value, last - 2 * to)
-        }
+        if 2 * to > last { c.shl(value, 2 * to - last) } else { c.lshr(value, last - 2 * to) }
     };
     let moved: Values = places.clone().map(shift).collect();
     let isolate = |(to, moved)| {
@@ -132,10 +110,7 @@ fn swap_bytes(c: &mut Code<'_, '_>, value: Value) -> Value {
         byte.map_or(moved, |byte| c.and(moved, byte))
     };
     let bytes: Values = places.zip(moved).map(isolate).collect();
-    bytes
-        .into_iter()
-        .reduce(|all, byte| c.or(all, byte))
-        .unwrap_or(value)
+    bytes.into_iter().reduce(|all, byte| c.or(all, byte)).unwrap_or(value)
 }
 
 fn funnel(c: &mut Code<'_, '_>, left: bool, [high, low, amount]: [Value; 3]) -> Value {
@@ -145,17 +120,9 @@ fn funnel(c: &mut Code<'_, '_>, left: bool, [high, low, amount]: [Value; 3]) -> 
     if c.module.int_value(amount) == Some(0) {
         return kept;
     }
-    let moved = if left {
-        c.shl(high, amount)
-    } else {
-        c.lshr(low, amount)
-    };
+    let moved = if left { c.shl(high, amount) } else { c.lshr(low, amount) };
     let rest = c.sub(whole, amount);
-    let filler = if left {
-        c.lshr(low, rest)
-    } else {
-        c.shl(high, rest)
-    };
+    let filler = if left { c.lshr(low, rest) } else { c.shl(high, rest) };
     // The filler is undefined when it is shifted by the whole width.
     let (joined, unmoved) = (c.or(moved, filler), c.eq(amount, 0));
     c.choose(unmoved, kept, joined)

@@ -23,10 +23,7 @@ impl Format {
     /// The bits of the nearest number to `value`, which is zero, normal, or too large.
     fn encode(self, value: f64) -> u64 {
         let sign = u64::from(value.is_sign_negative()) << (self.width - 1);
-        let rebased = value
-            .abs()
-            .to_bits()
-            .saturating_sub(u64::from(1023 - self.bias()) << 52);
+        let rebased = value.abs().to_bits().saturating_sub(u64::from(1023 - self.bias()) << 52);
         let dropped = 52 - self.fraction;
         sign | ((rebased + (1 << dropped >> 1)) >> dropped).min(self.infinity())
     }
@@ -35,18 +32,9 @@ impl Format {
 impl Code<'_, '_> {
     pub fn format(&self, ty: Type) -> Result<Format> {
         let (width, fraction) = match self.module.kind(self.module.scalar_of(ty)) {
-            TypeKind::Float {
-                width: 16,
-                encoding: None,
-            } => (16, 10),
-            TypeKind::Float {
-                width: 32,
-                encoding: None,
-            } => (32, 23),
-            TypeKind::Float {
-                width: 64,
-                encoding: None,
-            } => (64, 52),
+            TypeKind::Float { width: 16, encoding: None } => (16, 10),
+            TypeKind::Float { width: 32, encoding: None } => (32, 23),
+            TypeKind::Float { width: 64, encoding: None } => (64, 52),
             TypeKind::Float { encoding, .. } if encoding == Some(FPEncoding::BFloat16KHR.0) => {
                 (16, 7)
             }
@@ -110,19 +98,9 @@ pub(super) fn test(c: &mut Code<'_, '_>, value: Value, classes: u32) -> Result<V
     let nans = if has(0) { infinity + 1 } else { quiet }..if has(1) { end } else { quiet };
     // Each row: the magnitudes, any instruction for them, and whether each sign is wanted.
     let rows = [
-        (
-            nans,
-            (has(0) && has(1)).then_some(Op::IsNan),
-            classes & NAN != 0,
-            classes & NAN != 0,
-        ),
+        (nans, (has(0) && has(1)).then_some(Op::IsNan), classes & NAN != 0, classes & NAN != 0),
         (infinity..infinity + 1, Some(Op::IsInf), has(2), has(9)),
-        (
-            normal..infinity,
-            (!c.target.shader).then_some(Op::IsNormal),
-            has(3),
-            has(8),
-        ),
+        (normal..infinity, (!c.target.shader).then_some(Op::IsNormal), has(3), has(8)),
         (1..normal, None, has(4), has(7)),
         (0..1, None, has(5), has(6)),
     ];
@@ -157,23 +135,12 @@ mod tests {
 
     #[test]
     fn constants_are_rounded_to_their_format() {
-        let (half, single) = (
-            Format {
-                width: 16,
-                fraction: 10,
-            },
-            Format {
-                width: 32,
-                fraction: 23,
-            },
-        );
+        let (half, single) =
+            (Format { width: 16, fraction: 10 }, Format { width: 32, fraction: 23 });
         assert_eq!(
             single.encode(std::f64::consts::LOG2_10),
             std::f32::consts::LOG2_10.to_bits().into()
         );
-        assert_eq!(
-            [0.0, -0.5, 65536.0].map(|value| half.encode(value)),
-            [0, 0xb800, 0x7c00]
-        );
+        assert_eq!([0.0, -0.5, 65536.0].map(|value| half.encode(value)), [0, 0xb800, 0x7c00]);
     }
 }

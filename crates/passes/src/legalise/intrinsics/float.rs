@@ -46,11 +46,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 
 /// Whether the call's flags say that NaNs and the sign of zero do not matter.
 fn ignores_special_values(c: &Code<'_, '_>, call: &Call) -> bool {
-    let flags = c
-        .func
-        .insts
-        .decoration_word(call.inst, Decoration::FPFastMathMode)
-        .unwrap_or(0);
+    let flags = c.func.insts.decoration_word(call.inst, Decoration::FPFastMathMode).unwrap_or(0);
     let both = FPFastMathMode::NotNaN.0 | FPFastMathMode::NSZ.0;
     flags & FPFastMathMode::Fast.0 != 0 || flags & both == both
 }
@@ -78,11 +74,8 @@ pub fn extreme(c: &mut Code<'_, '_>, op: Op, a: Value, b: Value) -> Value {
     }
     // Equal numbers differ at most in the sign of zero.
     let (equal, negative) = (c.test(Op::FOrdEqual, a, b), c.is_negative(a));
-    let of_equals = if is_maximum(op) {
-        c.choose(negative, b, a)
-    } else {
-        c.choose(negative, a, b)
-    };
+    let of_equals =
+        if is_maximum(op) { c.choose(negative, b, a) } else { c.choose(negative, a, b) };
     let number = c.choose(equal, of_equals, loose);
     if matches!(op, Llvm::Maximumnum | Llvm::Minimumnum) {
         return number;
@@ -93,11 +86,7 @@ pub fn extreme(c: &mut Code<'_, '_>, op: Op, a: Value, b: Value) -> Value {
 
 /// The nearest integer of `width` bits towards zero, and 0 for a NaN.
 fn saturate(c: &mut Code<'_, '_>, value: Value, width: u32, signed: bool) -> Result<Value> {
-    let op = if signed {
-        Op::ConvertFToS
-    } else {
-        Op::ConvertFToU
-    };
+    let op = if signed { Op::ConvertFToS } else { Op::ConvertFToU };
     if !c.target.shader && width <= 64 {
         let ty = c.ints_like(value, if is_standard(width) { width } else { 64 });
         let converted = c.make(op, ty, &[value]);
@@ -114,15 +103,10 @@ fn saturate(c: &mut Code<'_, '_>, value: Value, width: u32, signed: bool) -> Res
     }
     let (ty, digits) = (c.ints_like(value, width), width - u32::from(signed));
     let bound = 2f64.powi(digits as i32);
-    let (above, below) = (
-        c.float(value, bound)?,
-        c.float(value, if signed { -bound } else { 0.0 })?,
-    );
-    let (most, least, zero) = (
-        c.mask(ty, 0..digits),
-        c.mask(ty, digits..width),
-        c.module.const_zero(ty),
-    );
+    let (above, below) =
+        (c.float(value, bound)?, c.float(value, if signed { -bound } else { 0.0 })?);
+    let (most, least, zero) =
+        (c.mask(ty, 0..digits), c.mask(ty, digits..width), c.module.const_zero(ty));
     let mut result = c.make(op, ty, &[value]);
     for (test, bound, limit) in [
         (Op::FOrdGreaterThanEqual, above, most),

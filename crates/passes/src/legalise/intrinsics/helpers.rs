@@ -31,11 +31,8 @@ pub struct Helpers {
 impl Helpers {
     /// Calls the helper for `call`, if it should have one.
     pub(super) fn call(&mut self, c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
-        let mut arguments: Values = call
-            .operands
-            .iter()
-            .filter_map(|operand| operand.value())
-            .collect();
+        let mut arguments: Values =
+            call.operands.iter().filter_map(|operand| operand.value()).collect();
         match call.op {
             _ if c.target.shader => return Ok(None),
             Llvm::Bswap | Llvm::Fshl | Llvm::Fshr | Llvm::SAddWithOverflow
@@ -52,16 +49,12 @@ impl Helpers {
             }
             _ => return Ok(None),
         }
-        let signature = (
-            call.op,
-            arguments.iter().map(|&argument| c.ty(argument)).collect(),
-        );
+        let signature = (call.op, arguments.iter().map(|&argument| c.ty(argument)).collect());
         let helper = match self.known.get(&signature) {
             Some(&helper) => helper,
             None => {
                 let helper = define(c, call, &signature.1)?;
-                self.first_callers
-                    .extend(self.caller.map(|caller| (helper, caller)));
+                self.first_callers.extend(self.caller.map(|caller| (helper, caller)));
                 self.known.insert(signature, helper);
                 helper
             }
@@ -75,11 +68,7 @@ impl Helpers {
             return;
         }
         let places: FxHashMap<Func, usize> = module.functions.keys().copied().zip(0..).collect();
-        let place = |func: &Func| {
-            places
-                .get(self.first_callers.get(func).unwrap_or(func))
-                .copied()
-        };
+        let place = |func: &Func| places.get(self.first_callers.get(func).unwrap_or(func)).copied();
         module.functions.sort_by_cached_key(|func, _| place(func));
     }
 }
@@ -90,15 +79,10 @@ fn is_plain(c: &Code<'_, '_>, ty: Type) -> bool {
 }
 
 fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
-    let overloaded = if call.op == Llvm::Memset {
-        &[params[0], params[2]][..]
-    } else {
-        &params[..1]
-    };
-    let suffixes: String = overloaded
-        .iter()
-        .map(|&ty| format!("_{}", suffix(c.module, ty)))
-        .collect();
+    let overloaded =
+        if call.op == Llvm::Memset { &[params[0], params[2]][..] } else { &params[..1] };
+    let suffixes: String =
+        overloaded.iter().map(|&ty| format!("_{}", suffix(c.module, ty))).collect();
     let helper = c.module.add_function(call.ty, params);
     let mut name = format!("{}{suffixes}", call.op.describe().replace('.', "_"));
     if RESTORED.contains(&call.op) {
@@ -115,13 +99,7 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
             arguments[3] = call.arg(3)?;
         }
         let inst = c.create(call.op, None, &[]);
-        match inline(
-            c,
-            &Call {
-                inst,
-                ..call.with(call.op, call.ty, &arguments)
-            },
-        )? {
+        match inline(c, &Call { inst, ..call.with(call.op, call.ty, &arguments) })? {
             Some(result) => give(c, result)?,
             None => _ = c.effect(Op::Return, &[]),
         }
@@ -143,24 +121,16 @@ fn suffix(module: &Module, ty: Type) -> String {
 /// Turns each helper that stands for an LLVM intrinsic into a declaration of that intrinsic.
 pub fn restore_intrinsics(module: &mut Module) {
     for func in module.definitions() {
-        let Some(name) = module
-            .name_of(func)
-            .and_then(|name| name.strip_prefix(PREFIX))
-        else {
+        let Some(name) = module.name_of(func).and_then(|name| name.strip_prefix(PREFIX)) else {
             continue;
         };
         let name = name.replace('_', ".");
-        let names = |op: &Op| {
-            name.strip_prefix(op.describe())
-                .is_some_and(|rest| rest.starts_with('.'))
-        };
+        let names =
+            |op: &Op| name.strip_prefix(op.describe()).is_some_and(|rest| rest.starts_with('.'));
         if RESTORED.iter().any(names) {
             let body = &mut module.functions[&func];
-            let params: Vec<_> = body
-                .params
-                .iter()
-                .filter_map(|&param| body.insts.ty(param))
-                .collect();
+            let params: Vec<_> =
+                body.params.iter().filter_map(|&param| body.insts.ty(param)).collect();
             *body = Function::with_params(&params);
             module
                 .globals
@@ -181,9 +151,7 @@ fn give(c: &mut Code<'_, '_>, value: Value) -> Result<()> {
         let (condition, early) = (operands.value(0)?, operands.value(1)?);
         last = operands.value(2)?;
         let (head, yes, no) = (c.block(), c.new_block(), c.new_block());
-        c.func.blocks[head]
-            .insts
-            .retain(|&inst| Value::Inst(inst) != value);
+        c.func.blocks[head].insts.retain(|&inst| Value::Inst(inst) != value);
         c.branch_if(condition, yes, no);
         c.start_block(yes);
         c.effect(Op::ReturnValue, &operands![early]);

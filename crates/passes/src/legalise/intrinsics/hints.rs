@@ -14,9 +14,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
                 // In SPIR-V a broken promise is undefined behaviour, which no later instruction repairs.
                 let is_promise =
                     |kind| matches!(kind, Decoration::NoSignedWrap | Decoration::NoUnsignedWrap);
-                c.func
-                    .insts
-                    .retain_decorations(frozen, |decor| !is_promise(decor.kind));
+                c.func.insts.retain_decorations(frozen, |decor| !is_promise(decor.kind));
             }
             defined(c, call.arg(0)?)
         }
@@ -70,10 +68,9 @@ fn is_constant(c: &Code<'_, '_>, value: Value) -> bool {
         (Op::Constant | Op::ConstantTrue | Op::ConstantFalse | Op::ConstantNull | Op::Undef, _) => {
             true
         }
-        (Op::ConstantComposite, parts) => parts
-            .iter()
-            .filter_map(|part| part.value())
-            .all(|part| is_constant(c, part)),
+        (Op::ConstantComposite, parts) => {
+            parts.iter().filter_map(|part| part.value()).all(|part| is_constant(c, part))
+        }
         _ => false,
     }
 }

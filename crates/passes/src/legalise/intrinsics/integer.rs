@@ -23,15 +23,8 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
         Llvm::UMax => c.extreme(Op::UGreaterThan, a, b),
         Llvm::UMin => c.extreme(Op::ULessThan, a, b),
         Llvm::SCmp | Llvm::UCmp => {
-            let at_most = c.test(
-                if signed {
-                    Op::SLessThanEqual
-                } else {
-                    Op::ULessThanEqual
-                },
-                a,
-                b,
-            );
+            let at_most =
+                c.test(if signed { Op::SLessThanEqual } else { Op::ULessThanEqual }, a, b);
             let below = c.test(if signed { Op::SLessThan } else { Op::ULessThan }, a, b);
             let [one, zero, minus_one] =
                 [1, 0, -1].map(|number| c.module.const_signed(call.ty, number));
@@ -99,11 +92,7 @@ fn checked(c: &mut Code<'_, '_>, op: Op, a: Value, b: Value) -> Result<(Value, V
         }
         _ => {
             let (low, high, top) = (c.mul(a, b), c.mul_high(a, b, signed)?, c.width(a) - 1);
-            let extension = if signed {
-                c.ashr(low, top)
-            } else {
-                c.number(low, 0)
-            };
+            let extension = if signed { c.ashr(low, top) } else { c.number(low, 0) };
             (low, c.ne(high, extension))
         }
     })
@@ -140,16 +129,9 @@ fn fixed_point(c: &mut Code<'_, '_>, op: Op, a: Value, b: Value, scale: u32) -> 
         c.shr(product, scale, signed)
     } else {
         let scaled = c.shl(a, scale);
-        if signed {
-            divide_down(c, scaled, b)
-        } else {
-            c.op(Op::UDiv, scaled, b)
-        }
+        if signed { divide_down(c, scaled, b) } else { c.op(Op::UDiv, scaled, b) }
     };
-    if matches!(
-        op,
-        Llvm::SMulFixSat | Llvm::UMulFixSat | Llvm::SDivFixSat | Llvm::UDivFixSat
-    ) {
+    if matches!(op, Llvm::SMulFixSat | Llvm::UMulFixSat | Llvm::SDivFixSat | Llvm::UDivFixSat) {
         result = c.clamp_to_width(result, width, signed);
     }
     c.resize(result, width, false)
@@ -174,15 +156,7 @@ impl Code<'_, '_> {
             return Ok(self.resize(high, width, false));
         }
         if !self.target.shader {
-            return Ok(self.op(
-                if signed {
-                    OpenCl::SMulHi
-                } else {
-                    OpenCl::UMulHi
-                },
-                a,
-                b,
-            ));
+            return Ok(self.op(if signed { OpenCl::SMulHi } else { OpenCl::UMulHi }, a, b));
         }
         if self.target.lacks_vector(self.module, ty) {
             return self.tabulate(ty, |c, index| {
@@ -191,15 +165,8 @@ impl Code<'_, '_> {
             });
         }
         let halves = self.module.tuple_type(&[ty, ty]);
-        let product = self.make(
-            if signed {
-                Op::SMulExtended
-            } else {
-                Op::UMulExtended
-            },
-            halves,
-            &[a, b],
-        );
+        let product =
+            self.make(if signed { Op::SMulExtended } else { Op::UMulExtended }, halves, &[a, b]);
         self.extract(product, 1)
     }
 
@@ -208,11 +175,7 @@ impl Code<'_, '_> {
         let (ty, own, digits) = (self.ty(value), self.width(value), width - u32::from(signed));
         let most = self.mask(ty, 0..digits);
         let high = self.test(
-            if signed {
-                Op::SGreaterThanEqual
-            } else {
-                Op::UGreaterThanEqual
-            },
+            if signed { Op::SGreaterThanEqual } else { Op::UGreaterThanEqual },
             value,
             most,
         );

@@ -17,11 +17,7 @@ pub(super) enum Places {
     /// A number of bytes apart.
     Strided(Value, Value),
     /// In columns of `rows` lanes, which start `stride` elements apart.
-    Columns {
-        base: Value,
-        stride: Value,
-        rows: u32,
-    },
+    Columns { base: Value, stride: Value, rows: u32 },
 }
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
@@ -46,10 +42,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
         Llvm::MaskedScatter if is_native => {
             let ty = c.ty(first);
             let pointers = c.pointer_to(second, c.module.scalar_of(ty))?;
-            c.effect(
-                Op::MaskedScatterINTEL,
-                &operands![first, pointers, align, third],
-            );
+            c.effect(Op::MaskedScatterINTEL, &operands![first, pointers, align, third]);
             Ok(None)
         }
         Llvm::MaskedLoad => load(c, Places::Row(first), second, third, &access),
@@ -59,30 +52,16 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
         Llvm::MaskedScatter => store(c, Places::Scattered(second), third, first, &access),
         Llvm::MaskedCompressStore => store(c, Places::Packed(second), third, first, &access),
         Llvm::MatrixColumnMajorLoad => {
-            let places = Places::Columns {
-                base: first,
-                stride: second,
-                rows: call.immediate(c, 3)?,
-            };
-            let (fill, access) = (
-                c.module.undef(call.ty),
-                Access::new(align, call.immediate(c, 2)? == 1),
-            );
+            let places =
+                Places::Columns { base: first, stride: second, rows: call.immediate(c, 3)? };
+            let (fill, access) =
+                (c.module.undef(call.ty), Access::new(align, call.immediate(c, 2)? == 1));
             load(c, places, all, fill, &access)
         }
         Llvm::MatrixColumnMajorStore => {
-            let places = Places::Columns {
-                base: second,
-                stride: third,
-                rows: call.immediate(c, 4)?,
-            };
-            store(
-                c,
-                places,
-                all,
-                first,
-                &Access::new(align, call.immediate(c, 3)? == 1),
-            )
+            let places =
+                Places::Columns { base: second, stride: third, rows: call.immediate(c, 4)? };
+            store(c, places, all, first, &Access::new(align, call.immediate(c, 3)? == 1))
         }
         _ => histogram(c, call, &access),
     }
@@ -100,9 +79,8 @@ pub(super) fn load(
     let loaded = c.tabulate(ty, |c, index| {
         let (active, fill) = (c.lane(mask, index), c.lane(fill, index));
         let place = walk.next(c, index, active)?;
-        let lane = c.when(active, Some(fill), |c| {
-            c.load(walk.element, place, &walk.access).map(Some)
-        })?;
+        let lane =
+            c.when(active, Some(fill), |c| c.load(walk.element, place, &walk.access).map(Some))?;
         Ok(lane.unwrap_or(fill))
     });
     loaded.map(Some)
@@ -120,9 +98,7 @@ pub(super) fn store(
     for index in 0..c.len(ty) {
         let (active, lane) = (c.lane(mask, index), c.lane(value, index));
         let place = walk.next(c, index, active)?;
-        c.when(active, None, |c| {
-            c.store(place, lane, &walk.access).map(|()| None)
-        })?;
+        c.when(active, None, |c| c.store(place, lane, &walk.access).map(|()| None))?;
     }
     Ok(None)
 }
@@ -156,9 +132,7 @@ struct Walk {
 impl Walk {
     fn new(c: &mut Code<'_, '_>, places: Places, ty: Type, access: &Access) -> Result<Walk> {
         let element = c.module.scalar_of(ty);
-        let size = Layouts::default()
-            .size(c.module, element)
-            .unwrap_or_default();
+        let size = Layouts::default().size(c.module, element).unwrap_or_default();
         let access = match places {
             Places::Scattered(_) | Places::Strided(..) => access.clone(),
             _ if size * 8 == c.width_of(ty).into() => access.at(size),
@@ -168,11 +142,7 @@ impl Walk {
                 return Err(rspv_ir::Error::unsupported(message));
             }
         };
-        Ok(Walk {
-            places,
-            element,
-            access,
-        })
+        Ok(Walk { places, element, access })
     }
 
     fn next(&mut self, c: &mut Code<'_, '_>, index: u32, active: Value) -> Result<Value> {

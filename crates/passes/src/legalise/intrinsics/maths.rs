@@ -12,46 +12,28 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
         return Err(call.refuse("for doubles in a shader"));
     }
     if let Some(direct) = direct(c, call) {
-        let arguments: Values = call
-            .operands
-            .iter()
-            .filter_map(|operand| operand.value())
-            .collect();
+        let arguments: Values =
+            call.operands.iter().filter_map(|operand| operand.value()).collect();
         return Ok(call.becomes(c, direct, &arguments));
     }
     match op {
         Llvm::FMulAdd => multiply_then_add(c, call),
         Llvm::Lrint | Llvm::Llrint | Llvm::Lround | Llvm::Llround => {
-            let rounding = if op < Llvm::Lround {
-                Llvm::Rint
-            } else {
-                Llvm::Round
-            };
+            let rounding = if op < Llvm::Lround { Llvm::Rint } else { Llvm::Round };
             let whole = apply(c, call, rounding, &[x])?;
             Ok(c.make(Op::ConvertFToS, call.ty, &[whole]))
         }
         Llvm::Ldexp => {
             let exponent = exponent(c, call.arg(1)?);
-            Ok(call.becomes(
-                c,
-                if shader { Glsl::Ldexp } else { OpenCl::Ldexp },
-                &[x, exponent],
-            ))
+            Ok(call.becomes(c, if shader { Glsl::Ldexp } else { OpenCl::Ldexp }, &[x, exponent]))
         }
         Llvm::Frexp | Llvm::Modf => split(c, call, x),
         Llvm::Sincos | Llvm::Sincospi => {
             let (sine, cosine) = if op == Llvm::Sincospi && !shader {
                 (c.unary(OpenCl::Sinpi, x), c.unary(OpenCl::Cospi, x))
             } else {
-                let angle = if op == Llvm::Sincos {
-                    x
-                } else {
-                    scale(c, x, PI)?
-                };
-                (
-                    apply(c, call, Llvm::Sin, &[angle])?,
-                    apply(c, call, Llvm::Cos, &[angle])?,
-                )
+                let angle = if op == Llvm::Sincos { x } else { scale(c, x, PI)? };
+                (apply(c, call, Llvm::Sin, &[angle])?, apply(c, call, Llvm::Cos, &[angle])?)
             };
             Ok(c.pair(call.ty, sine, cosine))
         }
@@ -102,11 +84,7 @@ fn direct(c: &Code<'_, '_>, call: &Call) -> Option<Op> {
     };
     // OpenCL's native functions are for `float` alone.
     let may_be_quick = call.approximate && c.width_of(call.ty) == 32;
-    if c.target.shader {
-        shader
-    } else {
-        Some(if may_be_quick { quick } else { precise })
-    }
+    if c.target.shader { shader } else { Some(if may_be_quick { quick } else { precise }) }
 }
 
 /// Another intrinsic, whose result has the type of its first argument.
@@ -128,28 +106,19 @@ fn scale(c: &mut Code<'_, '_>, value: Value, factor: f64) -> Result<Value> {
 
 /// The nearest 32-bit exponent.
 fn exponent(c: &mut Code<'_, '_>, value: Value) -> Value {
-    let near = if c.width(value) > 32 {
-        c.clamp_to_width(value, 32, true)
-    } else {
-        value
-    };
+    let near = if c.width(value) > 32 { c.clamp_to_width(value, 32, true) } else { value };
     c.resize(near, 32, true)
 }
 
 /// `frexp` and `modf`, which have two results.
 fn split(c: &mut Code<'_, '_>, call: &Call, x: Value) -> Result<Value> {
     let (ty, is_frexp) = (c.ty(x), call.op == Llvm::Frexp);
-    let wanted = c
-        .module
-        .member_type(call.ty, 1)
-        .ok_or_else(|| Error::invalid("a result is no pair"))?;
+    let wanted =
+        c.module.member_type(call.ty, 1).ok_or_else(|| Error::invalid("a result is no pair"))?;
     let made = if is_frexp { c.ints_like(x, 32) } else { ty };
     let (first, mut second) = if c.target.lacks_vector(c.module, ty) {
         let scalar = c.module.scalar_of(made);
-        let pairs = c
-            .lanes(x)
-            .into_iter()
-            .map(|lane| split_whole(c, is_frexp, lane, scalar));
+        let pairs = c.lanes(x).into_iter().map(|lane| split_whole(c, is_frexp, lane, scalar));
         let (firsts, seconds): (Values, Values) = pairs.collect::<Result<_>>()?;
         (c.assemble(ty, &firsts), c.assemble(made, &seconds))
     } else {
@@ -170,27 +139,11 @@ fn split_whole(
     let ty = c.ty(x);
     if c.target.shader {
         let both = c.module.tuple_type(&[ty, second]);
-        let both = c.make(
-            if is_frexp {
-                Glsl::FrexpStruct
-            } else {
-                Glsl::ModfStruct
-            },
-            both,
-            &[x],
-        );
+        let both = c.make(if is_frexp { Glsl::FrexpStruct } else { Glsl::ModfStruct }, both, &[x]);
         return Ok((c.extract(both, 0)?, c.extract(both, 1)?));
     }
     let slot = c.local(second, None);
-    let first = c.make(
-        if is_frexp {
-            OpenCl::Frexp
-        } else {
-            OpenCl::Modf
-        },
-        ty,
-        &[x, slot],
-    );
+    let first = c.make(if is_frexp { OpenCl::Frexp } else { OpenCl::Modf }, ty, &[x, slot]);
     Ok((first, c.load(second, slot, &Access::new(0, false))?))
 }
 
@@ -216,10 +169,8 @@ fn for_shader(c: &mut Code<'_, '_>, call: &Call, x: Value) -> Result<Value> {
             let fraction = c.op(Op::FSub, x, whole);
             let doubled = scale(c, fraction, 2.0)?;
             let (step, zero) = (c.unary(Glsl::Trunc, doubled), c.float(x, 0.0)?);
-            let (moves, moved) = (
-                c.test(Op::FOrdNotEqual, step, zero),
-                c.op(Op::FAdd, whole, step),
-            );
+            let (moves, moved) =
+                (c.test(Op::FOrdNotEqual, step, zero), c.op(Op::FAdd, whole, step));
             c.choose(moves, moved, whole)
         }
         _ => integer_power(c, x, call.arg(1)?)?,
@@ -231,10 +182,7 @@ fn integer_power(c: &mut Code<'_, '_>, base: Value, power: Value) -> Result<Valu
     let (one, negative) = (c.float(base, 1.0)?, c.slt(power, 0));
     let count = c.negate_if(negative, power);
     let last = c.repeat(&[one, base, count], |c, state| {
-        let (odd, product) = (
-            c.resize(state[2], 1, false),
-            c.op(Op::FMul, state[0], state[1]),
-        );
+        let (odd, product) = (c.resize(state[2], 1, false), c.op(Op::FMul, state[0], state[1]));
         let next = [
             c.choose(odd, product, state[0]),
             c.op(Op::FMul, state[1], state[1]),

@@ -52,12 +52,7 @@ impl Transfer {
 }
 
 fn copy(c: &mut Code<'_, '_>, transfer: &Transfer) {
-    let Transfer {
-        to,
-        from,
-        mut size,
-        volatile,
-    } = *transfer;
+    let Transfer { to, from, mut size, volatile } = *transfer;
     if !matches!(c.width(size), 32 | 64) {
         size = c.pointer_wide(size, false);
     }
@@ -73,9 +68,7 @@ fn copy(c: &mut Code<'_, '_>, transfer: &Transfer) {
 
 /// `size`, if a local variable of that size is small enough.
 fn buffered(c: &Code<'_, '_>, size: Value) -> Option<u64> {
-    c.module
-        .int_value(size)
-        .filter(|&size| size <= BUFFER_BYTES)
+    c.module.int_value(size).filter(|&size| size <= BUFFER_BYTES)
 }
 
 fn bytes(c: &mut Code<'_, '_>, size: u64) -> Type {
@@ -106,10 +99,8 @@ fn move_bytes(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
     let Some(size) = buffered(c, transfer.size) else {
         let (byte, access) = (c.module.int_type(8), Access::new(1, transfer.volatile));
         return in_safe_order(c, call.args()?, |c, index| {
-            let (from, to) = (
-                c.element(transfer.from.0, byte, index)?,
-                c.element(transfer.to.0, byte, index)?,
-            );
+            let (from, to) =
+                (c.element(transfer.from.0, byte, index)?, c.element(transfer.to.0, byte, index)?);
             let value = c.load(byte, from, &access)?;
             c.store(to, value, &access)
         });
@@ -119,20 +110,8 @@ fn move_bytes(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
     let variable = c.variable(ty);
     let middle = aligned(c, variable, transfer.from.1);
     lifetime(c, Op::LifetimeStart, middle.0);
-    copy(
-        c,
-        &Transfer {
-            to: middle,
-            ..transfer
-        },
-    );
-    copy(
-        c,
-        &Transfer {
-            from: middle,
-            ..transfer
-        },
-    );
+    copy(c, &Transfer { to: middle, ..transfer });
+    copy(c, &Transfer { from: middle, ..transfer });
     lifetime(c, Op::LifetimeStop, middle.0);
     Ok(())
 }
@@ -159,10 +138,7 @@ fn in_safe_order(
 
 /// Whether a fill is too long, or too little is known of it, to be a copy of a constant.
 pub(super) fn sets_in_a_loop(c: &Code<'_, '_>, call: &Call) -> Result<bool> {
-    let (known, size) = (
-        c.module.int_value(call.arg(1)?).is_some(),
-        buffered(c, call.arg(2)?),
-    );
+    let (known, size) = (c.module.int_value(call.arg(1)?).is_some(), buffered(c, call.arg(2)?));
     Ok(size != Some(0) && !(known && size.is_some()))
 }
 
@@ -195,10 +171,8 @@ fn by_elements(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
         Ok(())
     };
     if call.op == Llvm::MemsetAtomic {
-        let (value, count) = (
-            c.join(ty, &vec![from; bytes as usize]),
-            c.pointer_wide(count, false),
-        );
+        let (value, count) =
+            (c.join(ty, &vec![from; bytes as usize]), c.pointer_wide(count, false));
         return c.count_to(count, |c, index| store(c, index, value));
     }
     in_safe_order(c, [to, from, count], |c, index| {
@@ -236,12 +210,9 @@ fn stack(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
         _ if c.module.pointee(call.ty).is_some() => {
             Some(call.becomes(c, Op::VariableLengthArrayINTEL, &[call.arg(1)?]))
         }
-        _ => Some(c.remake(
-            call.inst,
-            Op::UntypedVariableLengthArrayINTEL,
-            call.ty,
-            &call.operands,
-        )),
+        _ => {
+            Some(c.remake(call.inst, Op::UntypedVariableLengthArrayINTEL, call.ty, &call.operands))
+        }
     })
 }
 
@@ -250,9 +221,7 @@ fn on_pointer(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     if call.op == Llvm::ObjectSize {
         // The answers for an object of unknown size, which an optimiser has already tried to beat.
         let wants_least = call.immediate(c, 1)? == 1;
-        return Ok(c
-            .module
-            .const_signed(call.ty, if wants_least { 0 } else { -1 }));
+        return Ok(c.module.const_signed(call.ty, if wants_least { 0 } else { -1 }));
     }
     let element = c.module.scalar_of(call.ty);
     c.tabulate(call.ty, |c, index| {

@@ -7,17 +7,11 @@ use super::{Call, evaluate, maths, vector};
 use rspv_ir::{Decoration, Extension, FPRoundingMode, Llvm, Op, Result, Value};
 
 fn values(call: &Call) -> Values {
-    call.operands
-        .iter()
-        .filter_map(|operand| operand.value())
-        .collect()
+    call.operands.iter().filter_map(|operand| operand.value()).collect()
 }
 
 fn first_text<'a>(c: &'a Code<'_, '_>, call: &Call) -> Option<&'a str> {
-    Some(
-        c.module
-            .text(call.operands.iter().find_map(|operand| operand.text())?),
-    )
+    Some(c.module.text(call.operands.iter().find_map(|operand| operand.text())?))
 }
 
 /// The call's rounding mode, if it names one that SPIR-V has.
@@ -77,10 +71,7 @@ pub(super) fn predicated(c: &mut Code<'_, '_>, call: &Call, plain: Op) -> Result
         }
         (Llvm::CttzElts, &[lanes, _]) => {
             let (active, set) = (active(c, mask, length)?, c.ne(lanes, 0));
-            let (set, none) = (
-                c.and(set, active),
-                c.resize(length, c.width_of(call.ty), false),
-            );
+            let (set, none) = (c.and(set, active), c.resize(length, c.width_of(call.ty), false));
             Ok(vector::first_set(c, set, none))
         }
         (_, &[start, lanes]) if let Some(op) = vector::reducer(plain) => {
@@ -99,10 +90,7 @@ pub(super) fn predicated(c: &mut Code<'_, '_>, call: &Call, plain: Op) -> Result
 
 /// The members of the two families that have no plain operation.
 pub(super) fn irregular(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
-    let (fill, access) = (
-        c.module.undef(call.ty),
-        Access::new(call.alignment(0), false),
-    );
+    let (fill, access) = (c.module.undef(call.ty), Access::new(call.alignment(0), false));
     let (places, mask, length, stored) = match (call.op, &*values(call)) {
         (Llvm::FCmp | Llvm::VpICmp, _) => return compare(c, call, call.op == Llvm::FCmp).map(Some),
         (Llvm::VpMerge, &[mask, yes, no, length]) => {
@@ -152,10 +140,7 @@ fn permute(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     c.tabulate(call.ty, |c, index| {
         let at = c.add(start, index);
         let (in_first, further) = (c.ult(at, length), c.sub(at, length));
-        let (early, late) = (
-            c.pick(&lanes, at, lanes[0]),
-            c.pick(&more, further, lanes[0]),
-        );
+        let (early, late) = (c.pick(&lanes, at, lanes[0]), c.pick(&more, further, lanes[0]));
         Ok(c.choose(in_first, early, late))
     })
 }

@@ -10,11 +10,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     }
     match call.op {
         Llvm::PartialReduceAdd | Llvm::PartialReduceFAdd => {
-            let op = if call.op == Llvm::PartialReduceAdd {
-                Op::IAdd
-            } else {
-                Op::FAdd
-            };
+            let op = if call.op == Llvm::PartialReduceAdd { Op::IAdd } else { Op::FAdd };
             let (mut sums, terms) = (c.lanes(call.arg(0)?), c.lanes(call.arg(1)?));
             for (index, term) in (0..sums.len()).cycle().zip(terms) {
                 sums[index] = c.op(op, sums[index], term);
@@ -77,30 +73,17 @@ fn reduce(c: &mut Code<'_, '_>, call: &Call, op: Op) -> Result<Value> {
         let halve = |pair: &[Value]| pair.get(1).map_or(Ok(pair[0]), |&b| combine(pair[0], b));
         lanes = lanes.chunks(2).map(halve).collect::<Result<_>>()?;
     }
-    lanes
-        .first()
-        .copied()
-        .ok_or_else(|| call.refuse("for an empty vector"))
+    lanes.first().copied().ok_or_else(|| call.refuse("for an empty vector"))
 }
 
 /// The intrinsics whose result is some lanes of their vector arguments, joined end to end.
 fn permute(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
-    let arguments: Values = call
-        .operands
-        .iter()
-        .filter_map(|operand| operand.value())
-        .collect();
-    let is_vector = |&value: &Value| {
-        c.type_of(value)
-            .is_ok_and(|ty| c.module.vector_len(ty).is_some())
-    };
+    let arguments: Values = call.operands.iter().filter_map(|operand| operand.value()).collect();
+    let is_vector =
+        |&value: &Value| c.type_of(value).is_ok_and(|ty| c.module.vector_len(ty).is_some());
     let (vectors, numbers): (Values, Values) = arguments.into_iter().partition(is_vector);
     let lanes: Values = vectors.iter().flat_map(|&vector| c.lanes(vector)).collect();
-    let (len, all, ways) = (
-        c.len(call.ty),
-        lanes.len() as u32,
-        vectors.len().max(1) as u32,
-    );
+    let (len, all, ways) = (c.len(call.ty), lanes.len() as u32, vectors.len().max(1) as u32);
     let known = |at: usize| Some(c.module.int_value(*numbers.get(at)?)? as u32);
     let (number, second) = (known(0).unwrap_or(0), known(1).unwrap_or(1).max(1));
     let element = c.module.scalar_of(call.ty);
@@ -115,9 +98,9 @@ fn permute(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
             }
             Llvm::VectorReverse => len - 1 - index,
             Llvm::VectorInterleave => index % ways * (len / ways) + index / ways,
-            Llvm::MatrixTranspose => (index % second)
-                .saturating_mul(number)
-                .saturating_add(index / second),
+            Llvm::MatrixTranspose => {
+                (index % second).saturating_mul(number).saturating_add(index / second)
+            }
             _ => index,
         };
         Ok(lanes.get(from as usize).copied().unwrap_or(filler))
@@ -125,14 +108,9 @@ fn permute(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 }
 
 fn deinterleave(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
-    let (vector, ways) = (
-        call.arg(0)?,
-        c.module.member_count(call.ty).unwrap_or(0) as u32,
-    );
-    let ty = c
-        .module
-        .member_type(call.ty, 0)
-        .ok_or_else(|| Error::invalid("a result is no struct"))?;
+    let (vector, ways) = (call.arg(0)?, c.module.member_count(call.ty).unwrap_or(0) as u32);
+    let ty =
+        c.module.member_type(call.ty, 0).ok_or_else(|| Error::invalid("a result is no struct"))?;
     let parts =
         (0..ways).map(|way| c.tabulate(ty, |c, index| Ok(c.lane(vector, index * ways + way))));
     let parts = parts.collect::<Result<Values>>()?;
@@ -142,25 +120,17 @@ fn deinterleave(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 /// The product of two matrices that are stored column by column.
 fn multiply(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     let (left, right) = (c.lanes(call.arg(0)?), c.lanes(call.arg(1)?));
-    let (rows, inner) = (
-        call.immediate(c, 2)?.max(1) as usize,
-        call.immediate(c, 3)? as usize,
-    );
+    let (rows, inner) = (call.immediate(c, 2)?.max(1) as usize, call.immediate(c, 3)? as usize);
     c.reserve(2 * u64::from(c.len(call.ty)) * inner as u64)?;
     let element = c.module.scalar_of(call.ty);
-    let (mul, add) = if c.module.is_float(element) {
-        (Op::FMul, Op::FAdd)
-    } else {
-        (Op::IMul, Op::IAdd)
-    };
+    let (mul, add) =
+        if c.module.is_float(element) { (Op::FMul, Op::FAdd) } else { (Op::IMul, Op::IAdd) };
     c.tabulate(call.ty, |c, index| {
         let row = left.iter().skip(index as usize % rows).step_by(rows);
         let column = right.iter().skip(index as usize / rows * inner);
         let mut apply = |op, a, b| call.with(op, element, &[]).becomes(c, op, &[a, b]);
         let products: Values = row.zip(column).map(|(&a, &b)| apply(mul, a, b)).collect();
-        let sum = products
-            .into_iter()
-            .reduce(|sum, product| apply(add, sum, product));
+        let sum = products.into_iter().reduce(|sum, product| apply(add, sum, product));
         sum.ok_or_else(|| call.refuse("for an empty matrix"))
     })
 }
@@ -199,9 +169,7 @@ fn by_mask(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 fn count_lanes(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     if call.op == Llvm::StepVector {
         let element = c.module.scalar_of(call.ty);
-        return c.tabulate(call.ty, |c, index| {
-            Ok(c.module.const_int(element, index.into()))
-        });
+        return c.tabulate(call.ty, |c, index| Ok(c.module.const_int(element, index.into())));
     }
     let [first, second] = call.args()?;
     match call.op {
@@ -236,14 +204,10 @@ fn first_lanes(c: &mut Code<'_, '_>, ty: Type, count: Value) -> Result<Value> {
 
 /// The index of the first true lane, or `none`.
 pub(super) fn first_set(c: &mut Code<'_, '_>, mask: Value, none: Value) -> Value {
-    c.lanes(mask)
-        .into_iter()
-        .enumerate()
-        .rev()
-        .fold(none, |later, (index, set)| {
-            let index = c.number(none, index as u32);
-            c.choose(set, index, later)
-        })
+    c.lanes(mask).into_iter().enumerate().rev().fold(none, |later, (index, set)| {
+        let index = c.number(none, index as u32);
+        c.choose(set, index, later)
+    })
 }
 
 /// The lanes that a vector loop can run at once, given two pointers that it steps through.

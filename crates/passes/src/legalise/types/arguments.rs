@@ -16,12 +16,8 @@ pub(super) fn receive(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
             let c = &mut Code::new(builder, scheme.target);
             let prologue = c.new_block();
             c.move_to(prologue);
-            let types = c
-                .func
-                .params
-                .clone()
-                .into_iter()
-                .map(|param| receive_one(c, scheme, param));
+            let types =
+                c.func.params.clone().into_iter().map(|param| receive_one(c, scheme, param));
             let types = types.collect::<Result<Vec<_>>>()?;
             let code = std::mem::take(&mut c.func.blocks[prologue].insts);
             blocks::insert_after_variables(c.func, code);
@@ -45,13 +41,7 @@ fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result
     }
     // The uses move to a copy, so that the code below alone sees the parameter.
     let copy = c.create(Op::CopyObject, Some(ty), &[]);
-    c.func.substitute(|value| {
-        if value == param.into() {
-            copy.into()
-        } else {
-            value
-        }
-    });
+    c.func.substitute(|value| if value == param.into() { copy.into() } else { value });
     let value = if let Some(Form::Words { width, count: 1 }) = scheme.forms[ty] {
         let (word, bits) = (c.module.int_type(width), c.width_of(ty) * c.len(ty));
         c.func.insts.set_type(param, word);
@@ -63,9 +53,7 @@ fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result
         let pointer = c.module.pointer_type(StorageClass::Function, wrapper);
         c.func.insts.set_type(param, pointer);
         let by_value = operands![FunctionParameterAttribute::ByVal.0];
-        c.func
-            .insts
-            .decorate(param, Decoration::FuncParamAttr, &by_value);
+        c.func.insts.decorate(param, Decoration::FuncParamAttr, &by_value);
         c.load(ty, param.into(), &Access::new(1, false))?
     };
     c.func.insts.set_operands(copy, &operands![value]);

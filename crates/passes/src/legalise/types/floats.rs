@@ -12,11 +12,7 @@ pub(super) fn from_limbs(
     mut limbs: Values,
     signed: bool,
 ) -> Result<Value> {
-    let negative = if signed {
-        limbs::is_negative(c, &limbs)
-    } else {
-        c.module.const_bool(false)
-    };
+    let negative = if signed { limbs::is_negative(c, &limbs) } else { c.module.const_bool(false) };
     limbs = limbs::negate_if(c, negative, &limbs);
     // The highest limb that is not zero, the next, the rest in one, and the weight of the first.
     let zero = c.number(limbs[0], 0);
@@ -36,19 +32,8 @@ pub(super) fn from_limbs(
     let inexact = c.ne(lost, 0);
     let sticky = c.resize(inexact, LIMB, false);
     let (top, exponent) = (c.or(top, sticky), c.sub(weight, shift));
-    let (rounded, exponent) = (
-        c.make(Op::ConvertUToF, ty, &[top]),
-        c.resize(exponent, 32, false),
-    );
-    let size = c.op(
-        if c.target.shader {
-            Glsl::Ldexp
-        } else {
-            OpenCl::Ldexp
-        },
-        rounded,
-        exponent,
-    );
+    let (rounded, exponent) = (c.make(Op::ConvertUToF, ty, &[top]), c.resize(exponent, 32, false));
+    let size = c.op(if c.target.shader { Glsl::Ldexp } else { OpenCl::Ldexp }, rounded, exponent);
     let negated = c.unary(Op::FNegate, size);
     Ok(c.choose(negative, negated, size))
 }
@@ -61,10 +46,7 @@ pub(super) fn to_limbs(c: &mut Code<'_, '_>, value: Value, count: u32) -> Result
     let [fraction, hidden] =
         [0..format.fraction, format.fraction..format.fraction + 1].map(|bits| c.mask(limb, bits));
     let (fraction, biased) = (c.and(bits, fraction), c.lshr(bits, format.fraction));
-    let (digits, up) = (
-        c.or(fraction, hidden),
-        c.sub(biased, format.bias() + format.fraction),
-    );
+    let (digits, up) = (c.or(fraction, hidden), c.sub(biased, format.bias() + format.fraction));
     let (zero, shrinks) = (c.number(up, 0), c.slt(up, 0));
     let down = c.sub(zero, up);
     let down = c.extreme(Op::ULessThan, down, LIMB - 1);

@@ -26,20 +26,12 @@ pub(super) fn visit(
             return Ok(Some(split.indices(inst, false)));
         }
         _ if is_chain(op) => return Ok(Some(split.indices(inst, true))),
-        _ if split
-            .c
-            .func
-            .insts
-            .decoration(inst, Decoration::SaturatedConversion)
-            .is_some() =>
-        {
+        _ if split.c.func.insts.decoration(inst, Decoration::SaturatedConversion).is_some() => {
             return Ok(None);
         }
         Op::Select if scheme.replaces(ty) => {
-            let (yes, no) = (
-                split.limbs(operands.value(1)?, false),
-                split.limbs(operands.value(2)?, false),
-            );
+            let (yes, no) =
+                (split.limbs(operands.value(1)?, false), split.limbs(operands.value(2)?, false));
             let chosen = limbs::choose(split.c, operands.value(0)?, &yes, &no);
             split.whole(ty, &chosen)
         }
@@ -85,9 +77,7 @@ impl Splitter<'_, '_, '_> {
         let limb = self.c.module.int_type(width);
         let mut limbs = match bits_of(self.c.module, value) {
             Some(bits) => words(self.c.module, &bits, width, count),
-            None => (0..count)
-                .map(|index| self.c.part(value, limb, index, count))
-                .collect(),
+            None => (0..count).map(|index| self.c.part(value, limb, index, count)).collect(),
         };
         if let Some(top) = limbs.last_mut().filter(|_| signed) {
             let high = self.c.shl(*top, unused);
@@ -98,11 +88,7 @@ impl Splitter<'_, '_, '_> {
 
     /// The value with these limbs, whose unused bits are clear.
     fn whole(&mut self, ty: Type, limbs: &[Value]) -> Value {
-        if self.scheme.replaces(ty) {
-            self.c.construct(ty, limbs)
-        } else {
-            limbs[0]
-        }
+        if self.scheme.replaces(ty) { self.c.construct(ty, limbs) } else { limbs[0] }
     }
 
     /// The value with these limbs, whatever their unused bits are.
@@ -120,9 +106,7 @@ impl Splitter<'_, '_, '_> {
     fn resized(&mut self, ty: Type, limbs: &[Value], signed: bool) -> Value {
         let (width, count) = self.shape(ty);
         let kept = limbs.iter().take(count as usize);
-        let mut new: Values = kept
-            .map(|&limb| self.c.resize(limb, width, signed))
-            .collect();
+        let mut new: Values = kept.map(|&limb| self.c.resize(limb, width, signed)).collect();
         if new.len() < count as usize {
             let fill = limbs::extension(self.c, &new, signed);
             new.resize(count as usize, fill);
@@ -145,18 +129,12 @@ impl Splitter<'_, '_, '_> {
         let Instruction { op, operands, .. } = self.c.func.insts.get(inst);
         let (signed, (width, count)) = (is_signed(op), self.shape(ty));
         let a = self.limbs(operands.value(0)?, signed);
-        let b = operands
-            .value(1)
-            .map_or_else(|_| Values::new(), |b| self.limbs(b, signed));
+        let b = operands.value(1).map_or_else(|_| Values::new(), |b| self.limbs(b, signed));
         let c = &mut *self.c;
         let result =
             if a.len() == 1 && count == 1 || matches!(op, Op::ConvertPtrToU | Op::ConvertUToPtr) {
-                let narrow: OperandList = a
-                    .first()
-                    .into_iter()
-                    .chain(b.first())
-                    .map(|&limb| limb.into())
-                    .collect();
+                let narrow: OperandList =
+                    a.first().into_iter().chain(b.first()).map(|&limb| limb.into()).collect();
                 if !self.scheme.replaces(ty) {
                     return Ok(Some(c.remake(inst, op, ty, &narrow)));
                 }
@@ -166,12 +144,7 @@ impl Splitter<'_, '_, '_> {
                 limbs
             } else {
                 match op {
-                    _ if c
-                        .func
-                        .insts
-                        .decoration(inst, Decoration::FPRoundingMode)
-                        .is_some() =>
-                    {
+                    _ if c.func.insts.decoration(inst, Decoration::FPRoundingMode).is_some() => {
                         return Ok(None);
                     }
                     Op::ConvertUToF | Op::ConvertSToF => {
@@ -182,24 +155,17 @@ impl Splitter<'_, '_, '_> {
                     _ => limbs::compute(c, op, &a, &b)?,
                 }
             };
-        let stays_clear = matches!(
-            op,
-            Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::ShiftRightLogical
-        );
-        Ok(Some(if stays_clear {
-            self.whole(ty, &result)
-        } else {
-            self.wrapped(ty, result)
-        }))
+        let stays_clear =
+            matches!(op, Op::BitwiseAnd | Op::BitwiseOr | Op::BitwiseXor | Op::ShiftRightLogical);
+        Ok(Some(if stays_clear { self.whole(ty, &result) } else { self.wrapped(ty, result) }))
     }
 
     /// Gives each index of `inst` the width of a pointer.
     fn indices(&mut self, inst: Inst, signed: bool) -> Rewrite {
         let mut operands = self.c.func.insts.get(inst).operands;
         for operand in &mut operands {
-            if let Some(index) = operand
-                .value()
-                .filter(|&index| self.scheme.replaces(self.c.ty(index)))
+            if let Some(index) =
+                operand.value().filter(|&index| self.scheme.replaces(self.c.ty(index)))
             {
                 let low = self.limbs(index, signed)[0];
                 let width = self.c.width(low).max(32);
@@ -218,10 +184,8 @@ impl Splitter<'_, '_, '_> {
         if limbs.len() == 1 {
             new.extend_from_slice(&operands[2..]);
         } else {
-            let (words, mut found) = (
-                self.c.width_of(ty).div_ceil(32) as usize,
-                self.c.module.const_u32(0),
-            );
+            let (words, mut found) =
+                (self.c.width_of(ty).div_ceil(32) as usize, self.c.module.const_u32(0));
             for (case, number) in operands[2..].chunks_exact(words + 1).zip(1..) {
                 let literal = self.c.module.intern(Op::Constant, Some(ty), &case[..words]);
                 let literal = self.limbs(literal.into(), false);

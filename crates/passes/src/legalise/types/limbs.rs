@@ -17,11 +17,7 @@ pub(super) fn compute(c: &mut Code<'_, '_>, op: Op, a: &[Value], b: &[Value]) ->
             let (a_negative, b_negative) = (is_negative(c, a), is_negative(c, b));
             let (a, b) = (negate_if(c, a_negative, a), negate_if(c, b_negative, b));
             let result = divide(c, &a, &b, op == Op::SRem)?;
-            let negative = if op == Op::SRem {
-                a_negative
-            } else {
-                c.xor(a_negative, b_negative)
-            };
+            let negative = if op == Op::SRem { a_negative } else { c.xor(a_negative, b_negative) };
             negate_if(c, negative, &result)
         }
         Op::ShiftLeftLogical | Op::ShiftRightLogical | Op::ShiftRightArithmetic => {
@@ -38,20 +34,13 @@ pub(super) fn choose(
     yes: &[Value],
     no: &[Value],
 ) -> Values {
-    yes.iter()
-        .zip(no)
-        .map(|(&yes, &no)| c.choose(condition, yes, no))
-        .collect()
+    yes.iter().zip(no).map(|(&yes, &no)| c.choose(condition, yes, no)).collect()
 }
 
 /// The limb that would come next, above all these.
 pub(super) fn extension(c: &mut Code<'_, '_>, limbs: &[Value], signed: bool) -> Value {
     let top = limbs[limbs.len() - 1];
-    if signed {
-        c.ashr(top, LIMB - 1)
-    } else {
-        c.number(top, 0)
-    }
+    if signed { c.ashr(top, LIMB - 1) } else { c.number(top, 0) }
 }
 
 pub(super) fn is_negative(c: &mut Code<'_, '_>, limbs: &[Value]) -> Value {
@@ -68,14 +57,7 @@ pub(super) fn negate_if(c: &mut Code<'_, '_>, condition: Value, limbs: &[Value])
 fn add(c: &mut Code<'_, '_>, op: Op, a: &[Value], b: &[Value]) -> (Values, Value) {
     let step = |c: &mut Code<'_, '_>, a, b| {
         let result = c.op(op, a, b);
-        (
-            result,
-            if op == Op::IAdd {
-                c.ult(result, b)
-            } else {
-                c.ult(a, b)
-            },
-        )
+        (result, if op == Op::IAdd { c.ult(result, b) } else { c.ult(a, b) })
     };
     let mut carry = c.module.const_bool(false);
     let limb = |(&a, &b)| {
@@ -118,14 +100,8 @@ fn multiply(c: &mut Code<'_, '_>, a: &[Value], b: &[Value]) -> Result<Values> {
         let mut carry = zero;
         for (sum, &b) in product[row..].iter_mut().zip(b) {
             // A product of two limbs plus two more limbs still fits in two.
-            let (mut low, mut high) = (
-                c.mul(a, b),
-                if b == zero {
-                    zero
-                } else {
-                    c.mul_high(a, b, false)?
-                },
-            );
+            let (mut low, mut high) =
+                (c.mul(a, b), if b == zero { zero } else { c.mul_high(a, b, false)? });
             for term in [*sum, carry] {
                 low = c.add(low, term);
                 let wrapped = c.ult(low, term);
@@ -157,19 +133,12 @@ fn divide(c: &mut Code<'_, '_>, a: &[Value], b: &[Value], remainder: bool) -> Re
         next.push(left);
         Ok((next, c.ne(left, 0)))
     })?;
-    Ok(Values::from_slice(if remainder {
-        &last[len..2 * len]
-    } else {
-        &last[..len]
-    }))
+    Ok(Values::from_slice(if remainder { &last[len..2 * len] } else { &last[..len] }))
 }
 
 /// The shift `op` by `amount`, which is one limb.
 pub(super) fn shift(c: &mut Code<'_, '_>, op: Op, limbs: &[Value], amount: Value) -> Values {
-    let (left, fill) = (
-        op == Op::ShiftLeftLogical,
-        extension(c, limbs, is_signed(op)),
-    );
+    let (left, fill) = (op == Op::ShiftLeftLogical, extension(c, limbs, is_signed(op)));
     // In this order, bits move towards the front.
     let mut limbs = Values::from_slice(limbs);
     if left {
@@ -180,19 +149,14 @@ pub(super) fn shift(c: &mut Code<'_, '_>, op: Op, limbs: &[Value], amount: Value
     for span in spans.take_while(|&span| span < len) {
         let bit = c.and(amount, LIMB * span as u32);
         let moves = c.ne(bit, 0);
-        let moved: Values = limbs[span..]
-            .iter()
-            .copied()
-            .chain(std::iter::repeat_n(fill, span))
-            .collect();
+        let moved: Values =
+            limbs[span..].iter().copied().chain(std::iter::repeat_n(fill, span)).collect();
         limbs = choose(c, moves, &moved, &limbs);
     }
     let bits = c.and(amount, LIMB - 1);
     limbs.push(fill);
-    let mut shifted: Values = limbs
-        .windows(2)
-        .map(|pair| funnel(c, left, pair[0], pair[1], bits))
-        .collect();
+    let mut shifted: Values =
+        limbs.windows(2).map(|pair| funnel(c, left, pair[0], pair[1], bits)).collect();
     if left {
         shifted.reverse();
     }

@@ -73,30 +73,23 @@ fn unwrap_single(builder: &mut Builder<'_>, scheme: &Scheme<'_>, inst: Inst) -> 
         Op::CompositeExtract => builder.type_of(operands.value(0)?)?,
         _ => return Ok(Rewrite::Keep),
     };
-    let is_single = matches!(
-        scheme.forms[whole],
-        Some(Form::Words { count: 1, .. } | Form::Elements(1))
-    );
+    let is_single =
+        matches!(scheme.forms[whole], Some(Form::Words { count: 1, .. } | Form::Elements(1)));
     let is_unwrapped = op == Op::CompositeExtract && Some(whole) == builder.func.insts.ty(inst);
-    Ok(
-        match is_unwrapped || is_single && builder.module.type_op(whole) != Op::TypeArray {
-            true => Rewrite::Replace(operands.value(0)?),
-            false => Rewrite::Keep,
-        },
-    )
+    Ok(match is_unwrapped || is_single && builder.module.type_op(whole) != Op::TypeArray {
+        true => Rewrite::Replace(operands.value(0)?),
+        false => Rewrite::Keep,
+    })
 }
 
 /// Removes the new computations that nothing uses. A debug record of one loses its value.
 fn remove_unused(builder: &mut Builder<'_>, first_new: usize) {
     let Builder { module, func, .. } = builder;
     let mut uses = SecondaryMap::<Inst, u32>::new();
-    let (records, code): (Vec<_>, Vec<_>) = func
-        .body()
-        .partition(|&inst| func.insts.op(inst).is_debug_record());
-    for used in code
-        .iter()
-        .flat_map(|&inst| func.insts.operands(inst))
-        .filter_map(|operand| operand.inst())
+    let (records, code): (Vec<_>, Vec<_>) =
+        func.body().partition(|&inst| func.insts.op(inst).is_debug_record());
+    for used in
+        code.iter().flat_map(|&inst| func.insts.operands(inst)).filter_map(|operand| operand.inst())
     {
         uses[used] += 1;
     }
@@ -111,16 +104,12 @@ fn remove_unused(builder: &mut Builder<'_>, first_new: usize) {
                 .for_each(|used| uses[used] -= 1);
         }
     }
-    func.blocks
-        .values_mut()
-        .for_each(|block| block.insts.retain(|&inst| !removed[inst]));
+    func.blocks.values_mut().for_each(|block| block.insts.retain(|&inst| !removed[inst]));
     for record in records {
         let mut operands = func.insts.get(record).operands;
         for operand in &mut operands {
-            if let Some(ty) = operand
-                .inst()
-                .filter(|&used| removed[used])
-                .and_then(|used| func.insts.ty(used))
+            if let Some(ty) =
+                operand.inst().filter(|&used| removed[used]).and_then(|used| func.insts.ty(used))
             {
                 *operand = module.undef(ty).into();
             }

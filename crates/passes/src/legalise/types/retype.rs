@@ -36,29 +36,19 @@ struct Retyper<'a> {
 pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
     let mut functions = std::mem::take(&mut module.functions);
     let (layouts, known, unfilled) = Default::default();
-    let mut retyper = Retyper {
-        module,
-        scheme,
-        layouts,
-        known,
-        unfilled,
-    };
+    let mut retyper = Retyper { module, scheme, layouts, known, unfilled };
     let mut headers = Vec::new();
     for (&func, body) in &mut functions {
-        retyper
-            .body(body)
-            .map_err(|error| retyper.locate(error, func.0))?;
+        retyper.body(body).map_err(|error| retyper.locate(error, func.0))?;
         headers.push((func.0, retyper.parts(func.0, Place::Value)?));
     }
     for index in 0..retyper.module.roots.len() {
         let root = retyper.module.roots[index];
         let outcome = match is_variable(retyper.module.globals.op(root)) {
-            true => retyper
-                .parts(root, Place::Memory)
-                .map(|new| headers.push((root, new))),
-            false => retyper
-                .global(root, Place::Value)
-                .map(|new| retyper.module.roots[index] = new),
+            true => retyper.parts(root, Place::Memory).map(|new| headers.push((root, new))),
+            false => {
+                retyper.global(root, Place::Value).map(|new| retyper.module.roots[index] = new)
+            }
         };
         outcome.map_err(|error| retyper.locate(error, root))?;
     }
@@ -66,9 +56,7 @@ pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
         retyper.fill(old, place, new)?;
     }
     for (global, new) in headers {
-        module
-            .globals
-            .replace(global, new.op, new.ty, &new.operands);
+        module.globals.replace(global, new.op, new.ty, &new.operands);
     }
     module.functions = functions;
     Ok(())
@@ -76,38 +64,19 @@ pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
 
 impl Retyper<'_> {
     fn locate(&self, error: Error, global: Global) -> Error {
-        error.at(|| {
-            Position::Global(
-                self.module
-                    .name_of(global)
-                    .unwrap_or("<unnamed>")
-                    .to_owned(),
-            )
-        })
+        error.at(|| Position::Global(self.module.name_of(global).unwrap_or("<unnamed>").to_owned()))
     }
 
     fn body(&mut self, body: &mut Function) -> Result<()> {
-        let Function {
-            params,
-            layout,
-            blocks,
-            insts,
-            ..
-        } = body;
-        for &inst in params
-            .iter()
-            .chain(layout.iter().flat_map(|&block| &blocks[block].insts))
-        {
+        let Function { params, layout, blocks, insts, .. } = body;
+        for &inst in params.iter().chain(layout.iter().flat_map(|&block| &blocks[block].insts)) {
             if let Some(ty) = insts.ty(inst) {
                 insts.set_type(inst, self.ty(ty, Place::Value)?);
             }
             let in_memory = is_variable(insts.op(inst));
             for operand in insts.operands_mut(inst) {
-                let place = if in_memory || operand.ty().is_some() {
-                    Place::Memory
-                } else {
-                    Place::Value
-                };
+                let place =
+                    if in_memory || operand.ty().is_some() { Place::Memory } else { Place::Value };
                 *operand = self.operand(*operand, place)?;
             }
         }
@@ -143,11 +112,7 @@ impl Retyper<'_> {
             return Ok(ty);
         }
         // What only points to a changed type is loaded and stored whole, so it has one stand-in.
-        let place = if self.scheme.holders.contains(ty) {
-            place
-        } else {
-            Place::Memory
-        };
+        let place = if self.scheme.holders.contains(ty) { place } else { Place::Memory };
         if let Some(known) = self.known[place as usize][ty.0] {
             return Ok(Type(known));
         }
@@ -155,9 +120,7 @@ impl Retyper<'_> {
             (Some(form), op) => self.stand_in(ty, form, place, op == Op::TypeArray)?,
             (None, Op::TypeStruct) => {
                 let new = self.module.new_struct_type(&[]);
-                self.module
-                    .globals
-                    .set_name(new.0, self.module.globals.name(ty.0));
+                self.module.globals.set_name(new.0, self.module.globals.name(ty.0));
                 self.unfilled.push((ty, place, new));
                 new
             }
@@ -177,16 +140,11 @@ impl Retyper<'_> {
     /// A type that changes, among those of a global and its operands.
     fn culprit(&self, global: Global) -> Option<Type> {
         let globals = &self.module.globals;
-        let types = globals
-            .operands(global)
-            .iter()
-            .filter_map(|operand| match *operand {
-                Operand::Value(value) => globals.ty(value.global()?),
-                other => other.ty(),
-            });
-        types
-            .chain(globals.ty(global))
-            .find(|&ty| self.scheme.holders.contains(ty))
+        let types = globals.operands(global).iter().filter_map(|operand| match *operand {
+            Operand::Value(value) => globals.ty(value.global()?),
+            other => other.ty(),
+        });
+        types.chain(globals.ty(global)).find(|&ty| self.scheme.holders.contains(ty))
     }
 
     fn refuse(&self, op: Op, global: Global) -> Error {
@@ -196,16 +154,11 @@ impl Retyper<'_> {
     fn stand_in(&mut self, ty: Type, form: Form, place: Place, is_array: bool) -> Result<Type> {
         let (part, count) = match form {
             Form::Words { width, count } => (self.module.int_type(width), count),
-            Form::Elements(count) => (
-                self.ty(self.module.member_type(ty, 0).unwrap_or(ty), place)?,
-                count,
-            ),
+            Form::Elements(count) => {
+                (self.ty(self.module.member_type(ty, 0).unwrap_or(ty), place)?, count)
+            }
         };
-        Ok(if count == 1 && !is_array {
-            part
-        } else {
-            self.module.array_type(part, count.into())
-        })
+        Ok(if count == 1 && !is_array { part } else { self.module.array_type(part, count.into()) })
     }
 
     /// `global` made again from stand-ins; itself if they are the same.
@@ -233,10 +186,7 @@ impl Retyper<'_> {
         };
         let (mut slots, mut end) = (Vec::new(), 0);
         for index in members {
-            let start = self
-                .layouts
-                .offset(self.module, ty, index.into())
-                .unwrap_or(end);
+            let start = self.layouts.offset(self.module, ty, index.into()).unwrap_or(end);
             let member = self.module.member_type(ty, index.into());
             let size = member.and_then(|member| self.layouts.size(self.module, member));
             if let Some(size @ 1..) = size {
@@ -282,11 +232,8 @@ impl Retyper<'_> {
     /// What stands in for a constant. Variables and functions change in place.
     fn global(&mut self, global: Global, place: Place) -> Result<Global> {
         let op = self.module.globals.op(global);
-        let Some(ty) = self
-            .module
-            .globals
-            .ty(global)
-            .filter(|_| !is_variable(op) && op != Op::Function)
+        let Some(ty) =
+            self.module.globals.ty(global).filter(|_| !is_variable(op) && op != Op::Function)
         else {
             return Ok(global);
         };
@@ -355,11 +302,7 @@ impl Retyper<'_> {
         {
             return Ok(only);
         }
-        let op = if op == Op::Constant {
-            Op::ConstantComposite
-        } else {
-            op
-        };
+        let op = if op == Op::Constant { Op::ConstantComposite } else { op };
         let parts: OperandList = parts.into_iter().map(Operand::Value).collect();
         Ok(self.module.intern(op, Some(new), &parts).into())
     }
@@ -377,9 +320,7 @@ pub(super) fn bits_of(module: &Module, constant: Value) -> Option<Vec<bool>> {
     let global = constant.global()?;
     let (ty, operands) = (module.globals.ty(global)?, module.globals.operands(global));
     let width = module.scalar_width(ty)? as usize;
-    limits::EXPANSION
-        .check(width * module.vector_len(ty).unwrap_or(1) as usize)
-        .ok()?;
+    limits::EXPANSION.check(width * module.vector_len(ty).unwrap_or(1) as usize).ok()?;
     Some(match module.globals.op(global) {
         Op::ConstantTrue => vec![true],
         Op::ConstantFalse | Op::ConstantNull | Op::Undef => vec![false; width],
@@ -401,17 +342,7 @@ pub(super) fn bits_of(module: &Module, constant: Value) -> Option<Vec<bool>> {
 /// `count` constants of `width` bits that hold `bits`.
 pub(super) fn words(module: &mut Module, bits: &[bool], width: u32, count: u32) -> Values {
     let ty = module.int_type(width);
-    let number = |bits: &[bool]| {
-        bits.iter()
-            .rev()
-            .fold(0, |high, &bit| high << 1 | u64::from(bit))
-    };
-    let numbers = bits
-        .chunks(width as usize)
-        .map(number)
-        .chain(std::iter::repeat(0));
-    numbers
-        .take(count as usize)
-        .map(|number| module.const_int(ty, number))
-        .collect()
+    let number = |bits: &[bool]| bits.iter().rev().fold(0, |high, &bit| high << 1 | u64::from(bit));
+    let numbers = bits.chunks(width as usize).map(number).chain(std::iter::repeat(0));
+    numbers.take(count as usize).map(|number| module.const_int(ty, number)).collect()
 }

@@ -12,32 +12,21 @@ use rspv_ir::{
 
 /// What holds an integer or vector in memory: its lanes if each has bytes of its own, else its bits.
 pub(super) fn form(module: &Module, ty: Type, layouts: &mut Layouts) -> Option<Form> {
-    let (whole, lane) = (
-        layouts.of(module, ty)?,
-        layouts.size(module, module.scalar_of(ty))?,
-    );
+    let (whole, lane) = (layouts.of(module, ty)?, layouts.size(module, module.scalar_of(ty))?);
     let is_packed = module
         .scalar_width(ty)
         .is_some_and(|bits| u64::from(bits) != 8 * lane || !whole.size.is_multiple_of(lane));
     Some(if is_packed || module.vector_len(ty).is_none() {
         let bytes = whole.align.min(8);
-        Form::Words {
-            width: 8 * bytes as u32,
-            count: (whole.size / bytes) as u32,
-        }
+        Form::Words { width: 8 * bytes as u32, count: (whole.size / bytes) as u32 }
     } else {
         Form::Elements((whole.size / lane) as u32)
     })
 }
 
 pub(super) fn split_accesses(module: &mut Module, func: Func, scheme: &Scheme<'_>) -> Result<()> {
-    let mut splitter = Splitter {
-        scheme,
-        layouts: Layouts::default(),
-    };
-    code::rewrite(module, func, scheme.target, |c, inst| {
-        splitter.visit(c, inst)
-    })
+    let mut splitter = Splitter { scheme, layouts: Layouts::default() };
+    code::rewrite(module, func, scheme.target, |c, inst| splitter.visit(c, inst))
 }
 
 struct Splitter<'a> {
@@ -76,9 +65,7 @@ fn terms(
         }
         Some((Some(index), layouts.size(module, ty)?))
     };
-    (1..path.len())
-        .map(|position| term(position).ok_or_else(no_layout))
-        .collect()
+    (1..path.len()).map(|position| term(position).ok_or_else(no_layout)).collect()
 }
 
 /// The type that an access chain steps through, if that changes, and its base and indices.
@@ -90,10 +77,7 @@ fn changed_chain<'o>(
 ) -> Option<(Type, &'o [Operand])> {
     let (source, path) = match *operands {
         [Operand::Type(source), ref path @ ..] => (source, path),
-        ref path => (
-            module.pointee(module.scalar_of(type_of(path.first()?.value()?)?))?,
-            path,
-        ),
+        ref path => (module.pointee(module.scalar_of(type_of(path.first()?.value()?)?))?, path),
     };
     scheme.holders.contains(source).then_some((source, path))
 }
@@ -105,34 +89,24 @@ pub(super) fn constant_address(
     layouts: &mut Layouts,
     global: Global,
 ) -> Result<Option<Global>> {
-    let Instruction {
-        op: Op::SpecConstantOp,
-        ty: Some(ty),
-        operands,
-    } = module.globals.get(global)
+    let Instruction { op: Op::SpecConstantOp, ty: Some(ty), operands } = module.globals.get(global)
     else {
         return Ok(None);
     };
-    let (op, type_of) = (Op(operands.word(0)?), |value: Value| {
-        module.globals.ty(value.global()?)
-    });
+    let (op, type_of) = (Op(operands.word(0)?), |value: Value| module.globals.ty(value.global()?));
     let chain = changed_chain(module, scheme, &operands[1..], type_of);
     let Some((source, path)) = chain.filter(|_| is_chain(op)) else {
         return Ok(None);
     };
     let mut offset = 0u64;
     for (index, bytes) in terms(module, layouts, op, source, path)? {
-        let times = index
-            .map_or(Some(1), |index| module.signed_value(index))
-            .ok_or_else(no_layout)?;
+        let times =
+            index.map_or(Some(1), |index| module.signed_value(index)).ok_or_else(no_layout)?;
         offset = offset.wrapping_add(bytes.wrapping_mul(times as u64));
     }
     let class = module.storage_class(ty).ok_or_else(no_layout)?;
     let (byte, size) = (module.int_type(8), module.size_type());
-    let (bytes, offset) = (
-        module.pointer_type(class, byte),
-        module.const_int(size, offset),
-    );
+    let (bytes, offset) = (module.pointer_type(class, byte), module.const_int(size, offset));
     let mut compute =
         |ty, operands: &[Operand]| module.intern(Op::SpecConstantOp, Some(ty), operands);
     let base = compute(bytes, &operands![Op::Bitcast.0, path.value(0)?]);
@@ -159,9 +133,7 @@ impl Splitter<'_> {
             }
             (_, Some(ty)) if is_chain(op) => {
                 let Some((source, path)) =
-                    changed_chain(c.module, self.scheme, &operands, |value| {
-                        c.type_of(value).ok()
-                    })
+                    changed_chain(c.module, self.scheme, &operands, |value| c.type_of(value).ok())
                 else {
                     return Ok(Rewrite::Keep);
                 };
@@ -206,16 +178,9 @@ impl Splitter<'_> {
         let count = c.module.member_count(ty).ok_or_else(no_layout)?;
         c.reserve(count)?;
         let member = |index| {
-            Some((
-                c.module.member_type(ty, index)?,
-                self.layouts.offset(c.module, ty, index)?,
-            ))
+            Some((c.module.member_type(ty, index)?, self.layouts.offset(c.module, ty, index)?))
         };
-        (0..count)
-            .map(member)
-            .collect::<Option<_>>()
-            .ok_or_else(no_layout)
-            .map(Some)
+        (0..count).map(member).collect::<Option<_>>().ok_or_else(no_layout).map(Some)
     }
 
     fn load(
@@ -257,10 +222,8 @@ impl Splitter<'_> {
             return store_bits(c, pointer, value, access);
         };
         for (&(member, offset), index) in members.iter().zip(0..) {
-            let (part, place) = (
-                c.part(value, member, index, members.len() as u32),
-                c.offset(pointer, offset)?,
-            );
+            let (part, place) =
+                (c.part(value, member, index, members.len() as u32), c.offset(pointer, offset)?);
             self.store(c, place, part, &access.at(offset))?;
         }
         Ok(())

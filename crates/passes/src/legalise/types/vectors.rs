@@ -58,19 +58,12 @@ pub(super) fn visit(c: &mut Code<'_, '_>, _: &Scheme<'_>, inst: Inst) -> Result<
 }
 
 fn fold(c: &mut Code<'_, '_>, op: Op, vector: Value) -> Value {
-    c.lanes(vector)
-        .into_iter()
-        .reduce(|all, lane| c.op(op, all, lane))
-        .unwrap_or(vector)
+    c.lanes(vector).into_iter().reduce(|all, lane| c.op(op, all, lane)).unwrap_or(vector)
 }
 
 /// Whether each lane of the result depends only on the same lane of the operands.
 fn is_lanewise(c: &Code<'_, '_>, op: Op, ty: Type, operands: &[Operand]) -> bool {
-    let types = || {
-        operands
-            .iter()
-            .filter_map(|operand| c.type_of(operand.value()?).ok())
-    };
+    let types = || operands.iter().filter_map(|operand| c.type_of(operand.value()?).ok());
     let mut lens = types().filter_map(|ty| c.module.vector_len(ty)).peekable();
     if lens.peek().is_none() || !lens.all(|len| Some(len) == c.module.vector_len(ty)) {
         return false;

@@ -41,21 +41,13 @@ pub struct Merges(FxHashMap<Inst, SmallVec<[(Part, Inst); 2]>>);
 
 impl Target {
     pub fn new(object: ObjectId) -> Target {
-        Target {
-            object,
-            case: object,
-            indices: SmallVec::new(),
-            offset: Offset::default(),
-        }
+        Target { object, case: object, indices: SmallVec::new(), offset: Offset::default() }
     }
 }
 
 impl From<Target> for Address {
     fn from(target: Target) -> Address {
-        Address {
-            targets: SmallVec::from_buf([target]),
-            selector: None,
-        }
+        Address { targets: SmallVec::from_buf([target]), selector: None }
     }
 }
 
@@ -137,22 +129,14 @@ impl Merges {
         side: &Target,
     ) -> Result<()> {
         let object = side.object;
-        let position = address
-            .targets
-            .iter()
-            .position(|target| target.object == object)
-            .unwrap_or_else(|| {
-                let offset = Offset {
-                    constant: side.offset.constant,
-                    terms: SmallVec::new(),
-                };
-                address.targets.push(Target {
-                    offset,
-                    case: object,
-                    ..side.clone()
-                });
-                address.targets.len() - 1
-            });
+        let position =
+            address.targets.iter().position(|target| target.object == object).unwrap_or_else(
+                || {
+                    let offset = Offset { constant: side.offset.constant, terms: SmallVec::new() };
+                    address.targets.push(Target { offset, case: object, ..side.clone() });
+                    address.targets.len() - 1
+                },
+            );
         let target = &mut address.targets[position];
         for (step, (own, &other)) in target.indices.iter_mut().zip(&side.indices).enumerate() {
             if *own != other || other.inst().is_some() {

@@ -14,11 +14,7 @@ pub fn assign(module: &mut Module, objects: &Objects, used: &EntitySet<Global>) 
         .filter_map(|root| Some((root, root.variable.global()?, root.binding?)));
     let mut descriptors: Vec<_> = described.collect();
     descriptors.sort_by_key(|(_, _, binding)| {
-        (
-            binding.flags & Shader::IMPLICIT,
-            binding.number,
-            binding.counter_of.is_some(),
-        )
+        (binding.flags & Shader::IMPLICIT, binding.number, binding.counter_of.is_some())
     });
     let mut taken = rustc_hash::FxHashSet::default();
     let mut next: FxHashMap<u32, u32> = FxHashMap::default();
@@ -28,18 +24,13 @@ pub fn assign(module: &mut Module, objects: &Objects, used: &EntitySet<Global>) 
             taken.insert((binding.set, number));
         } else if used.contains(variable) {
             let next = next.entry(binding.set).or_default();
-            number = (*next..)
-                .find(|&number| !taken.contains(&(binding.set, number)))
-                .unwrap_or(*next);
+            number =
+                (*next..).find(|&number| !taken.contains(&(binding.set, number))).unwrap_or(*next);
             *next = number + 1;
         }
         if used.contains(variable) {
-            module
-                .globals
-                .decorate(variable, Decoration::DescriptorSet, &operands![binding.set]);
-            module
-                .globals
-                .decorate(variable, Decoration::Binding, &operands![number]);
+            module.globals.decorate(variable, Decoration::DescriptorSet, &operands![binding.set]);
+            module.globals.decorate(variable, Decoration::Binding, &operands![number]);
             name(module, variable, &binding);
             // A handle has no decorations, so the string that names it stands in.
             binding
@@ -58,11 +49,7 @@ fn name(module: &mut Module, variable: Global, binding: &Binding) {
     let Some(text) = text.filter(|text| !text.is_empty()) else {
         return;
     };
-    let suffix = if binding.counter_of.is_some() {
-        ".counter"
-    } else {
-        ""
-    };
+    let suffix = if binding.counter_of.is_some() { ".counter" } else { "" };
     module.set_name(variable, &format!("{text}{suffix}"));
 }
 

@@ -24,17 +24,10 @@ impl Access<'_, '_> {
         let (mut shape, mut offset) = (place.shape, place.offset.clone());
         while !offset.terms.is_empty() {
             match self.objects.shapes[shape].parts {
-                Parts::Elements {
-                    shape: element,
-                    stride,
-                    ..
-                } if offset.step() % stride == 0 => {
+                Parts::Elements { shape: element, stride, .. } if offset.step() % stride == 0 => {
                     // Every element starts the same pattern.
                     let start = offset.constant.rem_euclid(stride);
-                    offset = Offset {
-                        constant: start,
-                        ..Offset::default()
-                    };
+                    offset = Offset { constant: start, ..Offset::default() };
                     if start + len <= self.objects.shapes[element].size {
                         shape = element;
                     }
@@ -43,8 +36,7 @@ impl Access<'_, '_> {
             }
         }
         let mut pieces = Vec::new();
-        self.collect(shape, -offset.constant, len, &mut pieces)
-            .then_some(pieces)
+        self.collect(shape, -offset.constant, len, &mut pieces).then_some(pieces)
     }
 
     /// Adds the parts of a `shape` that starts at `start`, as far as they lie in `0..len`.
@@ -54,20 +46,14 @@ impl Access<'_, '_> {
         if end <= 0 || start >= len {
             return true;
         }
-        let whole = shapes[shape]
-            .twin
-            .or(matches!(parts, Parts::None).then_some(shapes[shape].ty));
+        let whole = shapes[shape].twin.or(matches!(parts, Parts::None).then_some(shapes[shape].ty));
         if let Some(ty) = whole.filter(|_| start >= 0 && end <= len) {
             pieces.push((start, ty));
             return pieces.len() <= MOST_UNROLLED;
         }
         match *parts {
             Parts::None => false,
-            Parts::Elements {
-                shape,
-                stride,
-                len: count,
-            } => {
+            Parts::Elements { shape, stride, len: count } => {
                 let reached =
                     (-start).max(0) / stride..count.min((len - start + stride - 1) / stride);
                 reached
@@ -85,9 +71,7 @@ impl Access<'_, '_> {
         let mut length = Offset::default();
         length.add_index(self.b, len, 1, None);
         let offsets = places.iter().map(|place| &place.offset).chain([&length]);
-        offsets.fold(4, |unit, offset| {
-            gcd(gcd(unit, offset.constant), offset.step())
-        })
+        offsets.fold(4, |unit, offset| gcd(gcd(unit, offset.constant), offset.step()))
     }
 
     /// Copies `len` bytes. The ranges may overlap.
@@ -100,9 +84,7 @@ impl Access<'_, '_> {
             .flatten()
             .flatten();
         let covered = |this: &mut Self, plan: &[Piece]| {
-            plan.iter()
-                .map(|&(_, ty)| this.size_of(ty))
-                .sum::<Result<i64>>()
+            plan.iter().map(|&(_, ty)| this.size_of(ty)).sum::<Result<i64>>()
         };
         let mut best = None;
         for plan in plans.collect::<Vec<_>>() {
@@ -135,11 +117,7 @@ impl Access<'_, '_> {
 
     /// Sets `len` bytes to `byte`.
     pub fn fill(&mut self, to: Place, byte: Value, len: Value) -> Result<()> {
-        let plan = self
-            .b
-            .module
-            .signed_value(len)
-            .and_then(|len| self.pieces(&to, len));
+        let plan = self.b.module.signed_value(len).and_then(|len| self.pieces(&to, len));
         if let (Some(plan), Some(0)) = (plan, self.b.module.int_value(byte)) {
             return plan.into_iter().try_for_each(|(offset, ty)| {
                 let zero = self.b.module.const_zero(ty);

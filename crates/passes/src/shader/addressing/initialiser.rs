@@ -7,10 +7,7 @@ impl Shapes {
     /// The constant `value`, of any LLVM type, as the initialiser of memory of this shape.
     pub fn constant(&mut self, module: &mut Module, value: Value, shape: ShapeId) -> Result<Value> {
         let ty = self[shape].ty;
-        match value
-            .global()
-            .map(|global| (module.globals.op(global), module.globals.ty(global)))
-        {
+        match value.global().map(|global| (module.globals.op(global), module.globals.ty(global))) {
             Some((_, Some(own))) if own == ty => Ok(value),
             Some((Op::ConstantNull, _)) => Ok(module.const_zero(ty)),
             _ => {
@@ -67,9 +64,8 @@ impl Shapes {
                 }
                 (Op::ConstantComposite, TypeKind::Struct { .. }) => {
                     let offsets = self.layouts.offsets(module, ty).ok_or_else(unknown)?;
-                    offsets
-                        .partition_point(|&start| start <= offset as u64)
-                        .saturating_sub(1) as u64
+                    offsets.partition_point(|&start| start <= offset as u64).saturating_sub(1)
+                        as u64
                 }
                 (Op::ConstantComposite, _) if !module.is_bool(ty) => {
                     (offset / self.offset_in(module, ty, 1)?.max(1)) as u64

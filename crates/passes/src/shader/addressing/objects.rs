@@ -119,11 +119,7 @@ impl Objects {
             indexed: false,
             non_uniform: false,
         });
-        let object = self.intern(Object {
-            root,
-            path: SmallVec::new(),
-            view: View::Memory(shape),
-        });
+        let object = self.intern(Object { root, path: SmallVec::new(), view: View::Memory(shape) });
         self.variables.insert((owner, variable), object);
         object
     }
@@ -139,11 +135,7 @@ impl Objects {
                 non_uniform: false,
             })
         });
-        self.intern(Object {
-            root,
-            path: SmallVec::new(),
-            view: View::Nothing,
-        })
+        self.intern(Object { root, path: SmallVec::new(), view: View::Nothing })
     }
 
     /// The operands of the typed form of a variable.
@@ -156,9 +148,7 @@ impl Objects {
     ) -> Result<(Type, OperandList)> {
         let mut operands = OperandList::from_slice(&operands![class.0]);
         let defined = |value: &Value| {
-            value
-                .global()
-                .is_none_or(|global| module.globals.op(global) != Op::Undef)
+            value.global().is_none_or(|global| module.globals.op(global) != Op::Undef)
         };
         if let Some(value) = initialiser.filter(defined) {
             operands.push(self.shapes.constant(module, value, shape)?.into());
@@ -178,9 +168,7 @@ impl Objects {
         if b.func.insts.op(inst) == Op::FunctionParameter {
             b.func.insts.set_type(inst, pointer);
         } else {
-            b.func
-                .insts
-                .replace(inst, Op::Variable, Some(pointer), &operands);
+            b.func.insts.replace(inst, Op::Variable, Some(pointer), &operands);
         }
         Ok(self.add_variable(Some(func), inst.into(), StorageClass::Function, shape))
     }
@@ -193,10 +181,7 @@ impl Objects {
         let (ty, mut initialiser) = declaration(module, &module.globals, global)?;
         let is_elastic = elastic_array(module, ty).is_some();
         let class = storage_class(module, global, is_elastic)?;
-        let builtin = module
-            .globals
-            .decoration_word(global, Decoration::BuiltIn)
-            .map(BuiltIn);
+        let builtin = module.globals.decoration_word(global, Decoration::BuiltIn).map(BuiltIn);
         let shape = match (class, builtin) {
             (
                 StorageClass::PushConstant
@@ -216,9 +201,7 @@ impl Objects {
             _ => self.shapes.of(module, ty, Rules::Private)?,
         };
         if class == StorageClass::Workgroup {
-            let op = initialiser
-                .and_then(Value::global)
-                .map(|value| module.globals.op(value));
+            let op = initialiser.and_then(Value::global).map(|value| module.globals.op(value));
             let is_zero = op == Some(Op::ConstantNull)
                 || initialiser.and_then(|value| module.int_value(value)) == Some(0);
             if !is_zero && op.is_some_and(|op| op != Op::Undef) {
@@ -226,16 +209,11 @@ impl Objects {
                     "Vulkan can initialise shared memory only with zeros.",
                 ));
             }
-            initialiser = is_zero.then(|| {
-                module
-                    .intern(Op::ConstantNull, Some(self.shapes[shape].ty), &[])
-                    .into()
-            });
+            initialiser = is_zero
+                .then(|| module.intern(Op::ConstantNull, Some(self.shapes[shape].ty), &[]).into());
         }
         let (pointer, operands) = self.typed(module, class, shape, initialiser)?;
-        module
-            .globals
-            .replace(global, Op::Variable, Some(pointer), &operands);
+        module.globals.replace(global, Op::Variable, Some(pointer), &operands);
         Ok(self.add_variable(None, global.into(), class, shape))
     }
 
@@ -258,13 +236,9 @@ impl Objects {
         let pointer = module.pointer_type(binding.class, ty);
         let variable = module.add_variable(pointer, None);
         if binding.flags & Shader::READ_ONLY != 0 && binding.class == StorageClass::StorageBuffer {
-            module
-                .globals
-                .decorate(variable, Decoration::NonWritable, &[]);
+            module.globals.decorate(variable, Decoration::NonWritable, &[]);
         }
-        let non_uniform = module
-            .capabilities
-            .contains(&rspv_ir::Capability::ShaderNonUniform);
+        let non_uniform = module.capabilities.contains(&rspv_ir::Capability::ShaderNonUniform);
         let root = self.roots.push(Root {
             variable: variable.into(),
             class: binding.class,
@@ -287,9 +261,7 @@ impl Objects {
         let Parts::Members(members) = &self.shapes[shape].parts else {
             return None;
         };
-        let index = members
-            .binary_search_by_key(&offset, |member| member.0)
-            .ok()?;
+        let index = members.binary_search_by_key(&offset, |member| member.0).ok()?;
         object.view = View::Memory(members[index].1);
         object.path.push(Some(index as u32));
         Some(self.intern(object))
@@ -299,14 +271,9 @@ impl Objects {
 /// DXIL, and constant tables on any target, use address spaces that mean nothing to Vulkan.
 fn storage_class(module: &Module, global: Global, is_elastic: bool) -> Result<StorageClass> {
     // Only a declaration can tell LLVM that the size of a variable is open.
-    let is_defined = is_elastic
-        || module
-            .linkage(global)
-            .is_none_or(|(_, kind)| kind != LinkageType::Import);
-    let is_builtin = module
-        .globals
-        .decoration(global, Decoration::BuiltIn)
-        .is_some();
+    let is_defined =
+        is_elastic || module.linkage(global).is_none_or(|(_, kind)| kind != LinkageType::Import);
+    let is_builtin = module.globals.decoration(global, Decoration::BuiltIn).is_some();
     match StorageClass(module.globals.operands(global).word(0)?) {
         StorageClass::Function
         | StorageClass::CrossWorkgroup
@@ -317,10 +284,7 @@ fn storage_class(module: &Module, global: Global, is_elastic: bool) -> Result<St
             _ => Err(undefined(module, global)),
         },
         StorageClass::Uniform | StorageClass::StorageBuffer
-            if module
-                .globals
-                .decoration(global, Decoration::Binding)
-                .is_none() =>
+            if module.globals.decoration(global, Decoration::Binding).is_none() =>
         {
             Err(undefined(module, global))
         }
@@ -331,7 +295,5 @@ fn storage_class(module: &Module, global: Global, is_elastic: bool) -> Result<St
 
 fn undefined(module: &Module, global: Global) -> Error {
     let name = module.name_of(global).unwrap_or_default();
-    Error::unsupported(format!(
-        "The variable @{name} has neither a definition nor a binding."
-    ))
+    Error::unsupported(format!("The variable @{name} has neither a definition nor a binding."))
 }

@@ -44,12 +44,7 @@ fn product(a: i64, b: i64) -> i64 {
 impl Term {
     /// A term of which nothing else is known.
     pub fn new(value: Value, stride: i64) -> Term {
-        Term {
-            value,
-            shift: 0,
-            stride,
-            range: (-FAR, FAR),
-        }
+        Term { value, shift: 0, stride, range: (-FAR, FAR) }
     }
 }
 
@@ -81,9 +76,7 @@ impl Offset {
 
     /// What all its possible values differ by multiples of; 0 if it is constant.
     pub fn step(&self) -> i64 {
-        self.terms
-            .iter()
-            .fold(0, |step, term| gcd(step, term.stride))
+        self.terms.iter().fold(0, |step, term| gcd(step, term.stride))
     }
 
     pub fn range(&self) -> Range {
@@ -114,11 +107,8 @@ impl Offset {
         let mut sum = (constant != 0).then(|| b.module.const_u32(constant));
         for term in &self.terms {
             let word = as_word(b, term.value)?;
-            let shift = if term.range.0 < 0 {
-                Op::ShiftRightArithmetic
-            } else {
-                Op::ShiftRightLogical
-            };
+            let shift =
+                if term.range.0 < 0 { Op::ShiftRightArithmetic } else { Op::ShiftRightLogical };
             let index = apply(b, shift, word, term.shift.into())?;
             let scaled = apply(b, Op::IMul, index, term.stride / unit)?;
             sum = Some(sum.map_or(Ok(scaled), |sum| b.binary(Op::IAdd, scaled, sum))?);
@@ -140,10 +130,7 @@ impl Offset {
         self.constant = whole.constant.rem_euclid(unit);
         if unit < stride {
             let rest = apply(b, Op::UMod, units, stride / unit)?;
-            self.terms.push(Term {
-                range: (0, stride / unit - 1),
-                ..Term::new(rest, unit)
-            });
+            self.terms.push(Term { range: (0, stride / unit - 1), ..Term::new(rest, unit) });
         }
         apply(b, Op::UDiv, units, stride / unit)
     }
@@ -152,10 +139,8 @@ impl Offset {
     pub fn greatest_remainder(&self, stride: i64, end: i64) -> Option<i64> {
         let (_, mut rest) = self.split(stride);
         if rest.range().0 < 0 || rest.range().1 >= stride {
-            let any = rest
-                .terms
-                .first()
-                .map(|term| Term::new(term.value, gcd(rest.step(), stride)));
+            let any =
+                rest.terms.first().map(|term| Term::new(term.value, gcd(rest.step(), stride)));
             rest.terms = any.into_iter().collect();
         }
         Some(rest.within(0, end)?.1)
@@ -163,19 +148,9 @@ impl Offset {
 
     /// The multiples of `stride`, and the rest.
     fn split(&self, stride: i64) -> (Offset, Offset) {
-        let (whole, terms) = self
-            .terms
-            .iter()
-            .copied()
-            .partition(|term| term.stride % stride == 0);
+        let (whole, terms) = self.terms.iter().copied().partition(|term| term.stride % stride == 0);
         let constant = self.constant.rem_euclid(stride);
-        (
-            Offset {
-                constant: self.constant - constant,
-                terms: whole,
-            },
-            Offset { constant, terms },
-        )
+        (Offset { constant: self.constant - constant, terms: whole }, Offset { constant, terms })
     }
 }
 
@@ -213,10 +188,9 @@ fn facts(b: &Builder<'_>, value: Value, depth: u32) -> (Range, u32) {
         return ((near, near), constant.trailing_zeros());
     }
     let (op, operands) = b.definition(value);
-    let (Some(depth), Some(first)) = (
-        depth.checked_sub(1),
-        operands.first().and_then(|first| first.value()),
-    ) else {
+    let (Some(depth), Some(first)) =
+        (depth.checked_sub(1), operands.first().and_then(|first| first.value()))
+    else {
         return (ANY, 0);
     };
     let of = |index: usize| {
@@ -225,20 +199,12 @@ fn facts(b: &Builder<'_>, value: Value, depth: u32) -> (Range, u32) {
             .and_then(|operand| operand.value())
             .map_or((ANY, 0), |value| facts(b, value, depth))
     };
-    let width = |value| {
-        b.type_of(value)
-            .ok()
-            .and_then(|ty| b.module.scalar_width(ty))
-            .unwrap_or(64)
-    };
+    let width =
+        |value| b.type_of(value).ok().and_then(|ty| b.module.scalar_width(ty)).unwrap_or(64);
     let unsigned = |(low, high): Range| if low >= 0 { high } else { FAR };
     // A result past the type's greatest value has wrapped around.
     let checked = |(low, high): Range| {
-        if low >= 0 && high < FAR.min(1 << (width(value).min(63) - 1)) {
-            (low, high)
-        } else {
-            ANY
-        }
+        if low >= 0 && high < FAR.min(1 << (width(value).min(63) - 1)) { (low, high) } else { ANY }
     };
     let constant = operands
         .get(1)
@@ -248,23 +214,13 @@ fn facts(b: &Builder<'_>, value: Value, depth: u32) -> (Range, u32) {
         Op::SConvert if width(first) < width(value) => of(0),
         Op::UConvert if width(first) < width(value) => {
             let (range, zeros) = of(0);
-            (
-                (
-                    range.0.max(0),
-                    unsigned(range).min((1 << width(first).min(40)) - 1),
-                ),
-                zeros,
-            )
+            ((range.0.max(0), unsigned(range).min((1 << width(first).min(40)) - 1)), zeros)
         }
         Op::BitwiseAnd | Glsl::UMin => {
             let ((left, left_zeros), (right, right_zeros)) = (of(0), of(1));
             (
                 checked((0, unsigned(left).min(unsigned(right)))),
-                if op == Op::BitwiseAnd {
-                    left_zeros.max(right_zeros)
-                } else {
-                    0
-                },
+                if op == Op::BitwiseAnd { left_zeros.max(right_zeros) } else { 0 },
             )
         }
         Op::UMod => match of(1).0 {
@@ -273,15 +229,8 @@ fn facts(b: &Builder<'_>, value: Value, depth: u32) -> (Range, u32) {
         },
         Op::IAdd | Op::BitwiseOr => {
             let ((left, left_zeros), (right, right_zeros)) = (of(0), of(1));
-            let low = if left.0 < 0 || right.0 < 0 {
-                -1
-            } else {
-                left.0.max(right.0)
-            };
-            (
-                checked((low, left.1 + right.1)),
-                left_zeros.min(right_zeros),
-            )
+            let low = if left.0 < 0 || right.0 < 0 { -1 } else { left.0.max(right.0) };
+            (checked((low, left.1 + right.1)), left_zeros.min(right_zeros))
         }
         Op::IMul => {
             let ((left, left_zeros), (right, right_zeros)) = (of(0), of(1));
@@ -292,27 +241,19 @@ fn facts(b: &Builder<'_>, value: Value, depth: u32) -> (Range, u32) {
         }
         Op::ShiftLeftLogical => constant.map_or((ANY, 0), |bits| {
             let ((low, high), zeros) = of(0);
-            (
-                checked((product(low, 1 << bits), product(high, 1 << bits))),
-                zeros + bits as u32,
-            )
+            (checked((product(low, 1 << bits), product(high, 1 << bits))), zeros + bits as u32)
         }),
         Op::Select => join(of(1), of(2)),
         // Only short phis, so that the cost stays small.
-        Op::Phi if operands.len() <= 8 => (0..operands.len())
-            .step_by(2)
-            .map(of)
-            .reduce(join)
-            .unwrap_or((ANY, 0)),
+        Op::Phi if operands.len() <= 8 => {
+            (0..operands.len()).step_by(2).map(of).reduce(join).unwrap_or((ANY, 0))
+        }
         _ => (ANY, 0),
     }
 }
 
 fn join((left, left_zeros): (Range, u32), (right, right_zeros): (Range, u32)) -> (Range, u32) {
-    (
-        (left.0.min(right.0), left.1.max(right.1)),
-        left_zeros.min(right_zeros),
-    )
+    ((left.0.min(right.0), left.1.max(right.1)), left_zeros.min(right_zeros))
 }
 
 #[cfg(test)]
@@ -322,14 +263,8 @@ mod tests {
     use rspv_ir::entity::EntityRef;
 
     fn offset(constant: i64, stride: i64, range: Range) -> Offset {
-        let term = Term {
-            range,
-            ..Term::new(Inst::new(0).into(), stride)
-        };
-        Offset {
-            constant,
-            terms: [term].into_iter().collect(),
-        }
+        let term = Term { range, ..Term::new(Inst::new(0).into(), stride) };
+        Offset { constant, terms: [term].into_iter().collect() }
     }
 
     #[test]

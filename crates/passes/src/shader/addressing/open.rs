@@ -38,18 +38,14 @@ fn split_sample(
     if b.module.vector_len(ty) != Some(len + 1) {
         return Err(no_sample());
     }
-    let lanes = (0..len)
-        .map(|lane| b.extract(coordinate, lane))
-        .collect::<Result<Vec<_>>>()?;
+    let lanes = (0..len).map(|lane| b.extract(coordinate, lane)).collect::<Result<Vec<_>>>()?;
     let ty = b.module.vector_type(b.module.scalar_of(ty), len);
     Ok((b.construct(ty, &lanes), b.extract(coordinate, len)?))
 }
 
 /// How many channels the format has. One that is unknown may have all four.
 fn channels(format: ImageFormat) -> i64 {
-    let name = ImageFormat::KIND
-        .enumerant(format.0)
-        .map_or("", |format| format.name());
+    let name = ImageFormat::KIND.enumerant(format.0).map_or("", |format| format.name());
     match name.as_bytes() {
         _ if format == ImageFormat::R11fG11fB10f => 3,
         [b'R', b'0'..=b'9', ..] => 1,
@@ -84,23 +80,14 @@ impl Access<'_, '_> {
         let is_array = root.binding.is_some_and(|binding| binding.count != 1);
         is_array
             && root.non_uniform
-            && target
-                .indices
-                .first()
-                .is_some_and(|&index| self.b.module.int_value(index).is_none())
+            && target.indices.first().is_some_and(|&index| self.b.module.int_value(index).is_none())
     }
 
     /// A pointer to the object itself, which has type `ty`.
     pub fn object_pointer(&mut self, target: &Target, ty: Type) -> Result<Value> {
         let path = resources::path(self.b, self.objects, target)?;
         let root = self.objects.root_of(target.object);
-        Ok(self.chain(
-            root.variable,
-            root.class,
-            &path,
-            ty,
-            self.is_non_uniform(target),
-        ))
+        Ok(self.chain(root.variable, root.class, &path, ty, self.is_non_uniform(target)))
     }
 
     /// The image or sampler of type `ty` that `target` is, or is a texel of.
@@ -120,14 +107,11 @@ impl Access<'_, '_> {
     ) -> Outcome {
         self.choose(address, &mut |this, target| {
             let root = this.objects.root_of(target.object);
-            let is_read_only = root
-                .binding
-                .is_some_and(|binding| binding.flags & rspv_ir::Shader::READ_ONLY != 0)
-                || matches!(root.class, StorageClass::Input | StorageClass::PushConstant);
+            let is_read_only =
+                root.binding.is_some_and(|binding| binding.flags & rspv_ir::Shader::READ_ONLY != 0)
+                    || matches!(root.class, StorageClass::Input | StorageClass::PushConstant);
             if is_read_only && matches!(intent, Intent::Write(_)) {
-                return Err(Error::unsupported(
-                    "This instruction writes to read-only memory.",
-                ));
+                return Err(Error::unsupported("This instruction writes to read-only memory."));
             }
             let (variable, class) = (root.variable, root.class);
             match this.objects[target.object].view {
@@ -137,17 +121,7 @@ impl Access<'_, '_> {
                         this.is_non_uniform(target),
                     );
                     let offset = this.aligned(target, align)?;
-                    then(
-                        this,
-                        Place {
-                            variable,
-                            class,
-                            non_uniform,
-                            path,
-                            shape,
-                            offset,
-                        },
-                    )
+                    then(this, Place { variable, class, non_uniform, path, shape, offset })
                 }
                 View::Texel(image) => this.open_texel(target, image, intent, then),
                 View::Opaque(_) | View::Nothing => {
@@ -176,10 +150,7 @@ impl Access<'_, '_> {
             range: (0, u32::MAX.into()),
             ..Term::new(bytes, align)
         };
-        Ok(Offset {
-            constant: 0,
-            terms: SmallVec::from_slice(&[term]),
-        })
+        Ok(Offset { constant: 0, terms: SmallVec::from_slice(&[term]) })
     }
 
     /// A texel has no address, so `then` works on a copy in a local variable.
@@ -197,9 +168,7 @@ impl Access<'_, '_> {
         let copy_type = self.b.module.vector_type(lane, 4);
         let (copy, shape) = (
             self.b.variable(copy_type),
-            self.objects
-                .shapes
-                .of(self.b.module, copy_type, Rules::Private)?,
+            self.objects.shapes.of(self.b.module, copy_type, Rules::Private)?,
         );
         let descriptor = self.descriptor(target, ty)?;
         let whole = channels(image.format) * self.size_of(lane)?;
@@ -223,25 +192,18 @@ impl Access<'_, '_> {
         )?;
         if let Intent::Write(_) = intent {
             if !image.storage {
-                return Err(Error::unsupported(
-                    "This instruction writes to a read-only image.",
-                ));
+                return Err(Error::unsupported("This instruction writes to a read-only image."));
             }
             let new = self.b.emit(Op::Load, copy_type, &operands![copy]);
             let new = self.b.convert_texel(new, image.lane)?;
-            self.b
-                .effect(Op::ImageWrite, &operands![descriptor, coordinate, new]);
+            self.b.effect(Op::ImageWrite, &operands![descriptor, coordinate, new]);
         }
         Ok(result)
     }
 
     /// The image, the coordinate, and the type that the program gives a lane.
     fn texel(&self, target: &Target, ty: Type) -> Result<(ImageType, Value, Type)> {
-        let lane = self
-            .objects
-            .root_of(target.object)
-            .binding
-            .map(|binding| binding.lane);
+        let lane = self.objects.root_of(target.object).binding.map(|binding| binding.lane);
         match (self.b.module.image_type(ty), target.indices.last(), lane) {
             (Some(image), Some(&coordinate), Some(lane)) => Ok((image, coordinate, lane)),
             _ => Err(Error::invalid("a texel has no image")),
@@ -255,15 +217,8 @@ impl Access<'_, '_> {
         coordinate: Value,
         lane: Type,
     ) -> Result<Value> {
-        let (ty, zero) = (
-            self.b.module.vector_type(image.lane, 4),
-            self.b.module.const_u32(0),
-        );
-        let first = if image.multisampled {
-            ImageOperands::Sample
-        } else {
-            ImageOperands::Lod
-        };
+        let (ty, zero) = (self.b.module.vector_type(image.lane, 4), self.b.module.const_u32(0));
+        let first = if image.multisampled { ImageOperands::Sample } else { ImageOperands::Lod };
         let operands = operands![descriptor, coordinate, first.0, zero];
         let texel = match (image.storage, image.dim) {
             (true, _) => self.b.emit(Op::ImageRead, ty, &operands[..2]),
@@ -284,11 +239,8 @@ impl Access<'_, '_> {
         let variable = self.object_pointer(target, ty)?;
         let (coordinate, sample) = split_sample(self.b, image, coordinate)?;
         let pointer = self.b.module.pointer_type(StorageClass::Image, image.lane);
-        let texel = self.b.emit(
-            Op::ImageTexelPointer,
-            pointer,
-            &operands![variable, coordinate, sample],
-        );
+        let texel =
+            self.b.emit(Op::ImageTexelPointer, pointer, &operands![variable, coordinate, sample]);
         Ok((self.mark(texel, self.is_non_uniform(target)), image.lane))
     }
 }

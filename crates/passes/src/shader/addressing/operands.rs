@@ -25,8 +25,7 @@ fn is_remade(b: &Builder<'_>, value: Value) -> bool {
 
 /// LLVM's atomics are the only operations of its own that get here with a pointer.
 fn is_atomic(op: Op) -> bool {
-    op.info()
-        .map_or(op.set() == Llvm::SET, |info| info.class == Class::Atomic)
+    op.info().map_or(op.set() == Llvm::SET, |info| info.class == Class::Atomic)
 }
 
 /// Whether `op` on an `own` means the same on memory of type `ty`.
@@ -68,33 +67,24 @@ impl Access<'_, '_> {
             done.pop();
             result
         };
-        self.choose(
-            address,
-            &mut |this, target| match this.objects[target.object].view {
-                View::Opaque(ty) => {
-                    let descriptor = this.descriptor(target, ty)?;
-                    go_on(this, instruction, descriptor)
-                }
-                View::Texel(image) => {
-                    let (pointer, ty) = this.texel_pointer(target, image)?;
-                    this.retyped(instruction, ty, &mut |this, instruction| {
-                        go_on(this, instruction, pointer)
-                    })
-                }
-                View::Memory(_) | View::Nothing => {
-                    this.with_pointer(instruction, target, &mut go_on)
-                }
-            },
-        )
+        self.choose(address, &mut |this, target| match this.objects[target.object].view {
+            View::Opaque(ty) => {
+                let descriptor = this.descriptor(target, ty)?;
+                go_on(this, instruction, descriptor)
+            }
+            View::Texel(image) => {
+                let (pointer, ty) = this.texel_pointer(target, image)?;
+                this.retyped(instruction, ty, &mut |this, instruction| {
+                    go_on(this, instruction, pointer)
+                })
+            }
+            View::Memory(_) | View::Nothing => this.with_pointer(instruction, target, &mut go_on),
+        })
     }
 
     /// The type of the memory that an instruction works on, where its types tell.
     fn pointee(&self, instruction: &Instruction) -> Option<Type> {
-        let operand = |index: usize| {
-            self.b
-                .type_of(instruction.operands.get(index)?.value()?)
-                .ok()
-        };
+        let operand = |index: usize| self.b.type_of(instruction.operands.get(index)?.value()?).ok();
         match instruction.op {
             Op::FunctionCall | Op::ArrayLength => None,
             _ if let Some(&Operand::Type(stated)) = instruction.operands.last() => Some(stated),
@@ -150,12 +140,9 @@ impl Access<'_, '_> {
                         && can_retype(module, instruction.op, own, shape.ty)
             })
         };
-        self.open(
-            &target.clone().into(),
-            size.max(1),
-            Intent::Read,
-            &mut |this, place| this.locate_among(place, size, &wanted, &usable, &mut then),
-        )
+        self.open(&target.clone().into(), size.max(1), Intent::Read, &mut |this, place| {
+            this.locate_among(place, size, &wanted, &usable, &mut then)
+        })
     }
 
     /// Lets an atomic operation work on memory of type `ty`, which has the same size as its own.
@@ -174,14 +161,9 @@ impl Access<'_, '_> {
                 instruction.op.describe()
             )));
         }
-        let mut changed = Instruction {
-            ty: instruction.ty.map(|_| ty),
-            ..instruction.clone()
-        };
-        let first_value = 3 + usize::from(matches!(
-            instruction.op,
-            Op::AtomicCompareExchange | Llvm::CmpXchg
-        ));
+        let mut changed = Instruction { ty: instruction.ty.map(|_| ty), ..instruction.clone() };
+        let first_value =
+            3 + usize::from(matches!(instruction.op, Op::AtomicCompareExchange | Llvm::CmpXchg));
         for operand in changed.operands.iter_mut().skip(first_value) {
             if let Operand::Value(value) = operand {
                 *value = self.b.convert(Op::Bitcast, ty, *value)?;
@@ -211,10 +193,8 @@ impl Access<'_, '_> {
         depth: u32,
     ) -> Outcome {
         rspv_ir::limits::NESTING.check(depth)?;
-        if matches!(
-            instruction.op,
-            Op::ReturnValue | Op::CompositeInsert | Op::CompositeConstruct
-        ) {
+        if matches!(instruction.op, Op::ReturnValue | Op::CompositeInsert | Op::CompositeConstruct)
+        {
             return Err(Error::unsupported(
                 "Vulkan has no pointers or handles as data, so they cannot be returned or put in a composite.",
             ));
@@ -228,42 +208,27 @@ impl Access<'_, '_> {
                 Some(value @ Value::Inst(inst)) if is_remade(self.b, value) => {
                     self.emit_with(&self.b.func.insts.get(inst), substitutes, depth + 1)?
                 }
-                value => substitutes
-                    .iter()
-                    .find(|known| Some(known.0) == value)
-                    .map(|known| known.1),
+                value => {
+                    substitutes.iter().find(|known| Some(known.0) == value).map(|known| known.1)
+                }
             };
             non_uniform |= value.and_then(Value::inst).is_some_and(|inst| {
-                self.b
-                    .func
-                    .insts
-                    .decoration(inst, Decoration::NonUniform)
-                    .is_some()
+                self.b.func.insts.decoration(inst, Decoration::NonUniform).is_some()
             });
             operands.push(value.map_or(operand, Operand::Value));
         }
         // The types of these follow from the descriptors, not from LLVM's handles.
-        let first = operands
-            .first()
-            .and_then(|first| self.b.type_of(first.value()?).ok());
+        let first = operands.first().and_then(|first| self.b.type_of(first.value()?).ok());
         let ty = match (instruction.op, first) {
-            (Op::ConvertUToAccelerationStructureKHR, _) => Some(
-                self.b
-                    .module
-                    .intern_type(Op::TypeAccelerationStructureKHR, &[]),
-            ),
-            (Op::SampledImage, Some(image)) => Some(
-                self.b
-                    .module
-                    .intern_type(Op::TypeSampledImage, &operands![image]),
-            ),
-            (Op::Image, Some(sampled)) => self
-                .b
-                .module
-                .globals
-                .operands(sampled.0)
-                .first()
-                .and_then(|image| image.ty()),
+            (Op::ConvertUToAccelerationStructureKHR, _) => {
+                Some(self.b.module.intern_type(Op::TypeAccelerationStructureKHR, &[]))
+            }
+            (Op::SampledImage, Some(image)) => {
+                Some(self.b.module.intern_type(Op::TypeSampledImage, &operands![image]))
+            }
+            (Op::Image, Some(sampled)) => {
+                self.b.module.globals.operands(sampled.0).first().and_then(|image| image.ty())
+            }
             _ => instruction.ty,
         };
         let result = self.b.append(instruction.op, ty, &operands);
@@ -275,33 +240,21 @@ impl Access<'_, '_> {
     pub fn length(&mut self, target: &Target, ty: Type) -> Result<Value> {
         let no_array =
             || Error::unsupported("The length is asked of a buffer that has no unsized array.");
-        let (View::Memory(block), Some(binding)) = (
-            self.objects[target.object].view,
-            self.objects.root_of(target.object).binding,
-        ) else {
+        let (View::Memory(block), Some(binding)) =
+            (self.objects[target.object].view, self.objects.root_of(target.object).binding)
+        else {
             return Err(no_array());
         };
-        let (member, (_, array)) = self
-            .objects
-            .shapes
-            .parts(block)
-            .enumerate()
-            .last()
-            .ok_or_else(no_array)?;
+        let (member, (_, array)) =
+            self.objects.shapes.parts(block).enumerate().last().ok_or_else(no_array)?;
         if self.b.module.type_op(self.objects.shapes[array].ty) != Op::TypeRuntimeArray {
             return Err(no_array());
         }
         let pointer = self.object_pointer(target, self.objects.shapes[block].ty)?;
-        let len = self
-            .b
-            .emit(Op::ArrayLength, ty, &operands![pointer, member as u32]);
+        let len = self.b.emit(Op::ArrayLength, ty, &operands![pointer, member as u32]);
         // Bytes are declared as words.
         let holds_bytes = self.b.module.type_op(binding.ty) != Op::TypeStruct
-            && self
-                .objects
-                .shapes
-                .offset_in(self.b.module, binding.ty, 1)?
-                == 1;
+            && self.objects.shapes.offset_in(self.b.module, binding.ty, 1)? == 1;
         apply(self.b, Op::IMul, len, if holds_bytes { 4 } else { 1 })
     }
 }

@@ -61,11 +61,8 @@ impl Access<'_, '_> {
         if path.is_empty() {
             return variable;
         }
-        let operands: OperandList = [variable]
-            .iter()
-            .chain(path)
-            .map(|&value| value.into())
-            .collect();
+        let operands: OperandList =
+            [variable].iter().chain(path).map(|&value| value.into()).collect();
         let pointer = self.b.module.pointer_type(class, ty);
         let chain = self.b.emit(Op::AccessChain, pointer, &operands);
         self.mark(chain, non_uniform)
@@ -73,10 +70,7 @@ impl Access<'_, '_> {
 
     pub fn mark(&mut self, value: Value, non_uniform: bool) -> Value {
         if let (Some(inst), true) = (value.inst(), non_uniform) {
-            self.b
-                .func
-                .insts
-                .decorate(inst, Decoration::NonUniform, &[]);
+            self.b.func.insts.decorate(inst, Decoration::NonUniform, &[]);
         }
         value
     }
@@ -102,11 +96,7 @@ impl Access<'_, '_> {
         let merge = self.b.new_block();
         let mut operands =
             OperandList::from_slice(&operands![selector, *blocks.last().unwrap_or(&merge)]);
-        for (&case, &block) in cases
-            .iter()
-            .zip(&blocks)
-            .take(cases.len().saturating_sub(1))
-        {
+        for (&case, &block) in cases.iter().zip(&blocks).take(cases.len().saturating_sub(1)) {
             operands.extend(operands![case, block]);
         }
         self.b.effect(Op::Switch, &operands);
@@ -148,25 +138,18 @@ impl Access<'_, '_> {
     ) -> Outcome {
         loop {
             let shape = self.shape(&place).clone();
-            if let Some((only, _)) = place
-                .offset
-                .within(0, shape.size)
-                .filter(|(first, last)| first == last)
+            if let Some((only, _)) =
+                place.offset.within(0, shape.size).filter(|(first, last)| first == last)
             {
-                place.offset = Offset {
-                    constant: only,
-                    ..Offset::default()
-                };
+                place.offset = Offset { constant: only, ..Offset::default() };
             }
             if place.is_whole() && wanted(&shape) {
                 return then(self, place);
             }
             match shape.parts {
-                Parts::Elements {
-                    shape: element,
-                    stride,
-                    ..
-                } if self.fits_element(&place.offset, shape.size, stride, element, size) => {
+                Parts::Elements { shape: element, stride, .. }
+                    if self.fits_element(&place.offset, shape.size, stride, element, size) =>
+                {
                     let index = place.offset.divide(self.b, stride)?;
                     place.path.push(index);
                     place.shape = element;
@@ -201,10 +184,7 @@ impl Access<'_, '_> {
     ) -> bool {
         let room = self.objects.shapes[element].size;
         let inside = offset.within(0, total).is_some();
-        inside
-            && offset
-                .greatest_remainder(stride, room)
-                .is_some_and(|last| last + size <= room)
+        inside && offset.greatest_remainder(stride, room).is_some_and(|last| last + size <= room)
     }
 
     /// The members in which the access can start; none if it may run past the end of one.
@@ -216,15 +196,10 @@ impl Access<'_, '_> {
         usable: &dyn Fn(&Module, &Shape) -> bool,
     ) -> SmallVec<[usize; 2]> {
         let (low, high) = offset.range();
-        let first = members
-            .partition_point(|member| member.0 <= low)
-            .saturating_sub(1);
+        let first = members.partition_point(|member| member.0 <= low).saturating_sub(1);
         let mut reached = SmallVec::new();
-        for (index, &(start, shape)) in members
-            .iter()
-            .enumerate()
-            .skip(first)
-            .take_while(|(_, member)| member.0 <= high)
+        for (index, &(start, shape)) in
+            members.iter().enumerate().skip(first).take_while(|(_, member)| member.0 <= high)
         {
             if low < high && !self.has_part(shape, usable) {
                 continue;
@@ -242,10 +217,8 @@ impl Access<'_, '_> {
 
     /// Whether `test` accepts `shape` or anything within it.
     fn has_part(&self, shape: ShapeId, test: &dyn Fn(&Module, &Shape) -> bool) -> bool {
-        let (mut pending, mut seen) = (
-            SmallVec::<[_; 4]>::from_elem(shape, 1),
-            FxHashSet::default(),
-        );
+        let (mut pending, mut seen) =
+            (SmallVec::<[_; 4]>::from_elem(shape, 1), FxHashSet::default());
         while let Some(id) = pending.pop() {
             let shape = &self.objects.shapes[id];
             if test(self.b.module, shape) {
@@ -264,10 +237,7 @@ impl Access<'_, '_> {
 
     fn enter(&mut self, place: &Place, members: &[(i64, ShapeId)], index: usize) -> Place {
         let (start, shape) = members[index];
-        let mut member = Place {
-            shape,
-            ..place.plus(-start)
-        };
+        let mut member = Place { shape, ..place.plus(-start) };
         member.path.push(self.b.module.const_u32(index as u32));
         member
     }
@@ -317,18 +287,9 @@ impl Access<'_, '_> {
             let from_end = self.b.binary(Op::ISub, count, next)?;
             index = self.b.select(backward, from_end, index)?;
         }
-        body(
-            self,
-            Term {
-                range: (0, u32::MAX.into()),
-                ..Term::new(index, unit)
-            },
-        )?;
+        body(self, Term { range: (0, u32::MAX.into()), ..Term::new(index, unit) })?;
         let latch = self.b.block();
-        self.b
-            .func
-            .insts
-            .set_operands(done, &operands![zero, before, next, latch]);
+        self.b.func.insts.set_operands(done, &operands![zero, before, next, latch]);
         self.b.branch(header);
         self.b.start_block(after);
         Ok(())

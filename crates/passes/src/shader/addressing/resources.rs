@@ -53,16 +53,12 @@ pub fn bind(b: &mut Builder<'_>, objects: &mut Objects, operands: &[Operand]) ->
         set: constant(b, operands, 4)?,
         number: constant(b, operands, 5)?,
         // Older clangs write -1 for an unbounded array.
-        count: Some(constant(b, operands, 6)?)
-            .filter(|&count| count != u32::MAX)
-            .unwrap_or(0),
+        count: Some(constant(b, operands, 6)?).filter(|&count| count != u32::MAX).unwrap_or(0),
         name: operands.value(8)?.global(),
         counter_of: None,
     };
     let mut target = Target::new(objects.descriptor(b.module, binding)?);
-    target
-        .indices
-        .extend((binding.count != 1).then_some(operands.value(7)?));
+    target.indices.extend((binding.count != 1).then_some(operands.value(7)?));
     Ok(target)
 }
 
@@ -86,10 +82,7 @@ pub fn counter(
     } else if own.flags & Shader::IMPLICIT == 0 {
         binding.number = 0;
     }
-    Ok(Target {
-        object: objects.descriptor(b.module, binding)?,
-        ..buffer.clone()
-    })
+    Ok(Target { object: objects.descriptor(b.module, binding)?, ..buffer.clone() })
 }
 
 /// The part `index` of what `handle` refers to, or all of it.
@@ -105,10 +98,8 @@ pub fn contents(
         return Ok(target);
     };
     if b.module.image_type(ty).is_some() {
-        target.object = objects.intern(Object {
-            view: View::Texel(ty),
-            ..objects[handle.object].clone()
-        });
+        target.object =
+            objects.intern(Object { view: View::Texel(ty), ..objects[handle.object].clone() });
         target.indices.push(index);
         return Ok(target);
     }
@@ -130,9 +121,7 @@ pub fn contents(
             target.indices.push(index);
         }
         // In a byte-address buffer an access goes on past its "element".
-        _ => target
-            .offset
-            .add_index(b, index, stride, Some(u32::MAX.into())),
+        _ => target.offset.add_index(b, index, stride, Some(u32::MAX.into())),
     }
     Ok(target)
 }
@@ -178,10 +167,8 @@ pub fn path(
     target: &Target,
 ) -> Result<smallvec::SmallVec<[Value; 6]>> {
     let root = objects[target.object].root;
-    objects.roots[root].indexed |= target
-        .indices
-        .first()
-        .is_some_and(|&index| b.module.int_value(index).is_none());
+    objects.roots[root].indexed |=
+        target.indices.first().is_some_and(|&index| b.module.int_value(index).is_none());
     let mut indices = target.indices.iter();
     let step = |step: &Option<u32>| match (step, step.is_none().then(|| indices.next()).flatten()) {
         (_, Some(&index)) => as_word(b, index),
@@ -198,18 +185,11 @@ pub fn offset_in_root(
 ) -> Result<Value> {
     let mut offset = target.offset.clone();
     let path = objects[target.object].path.clone();
-    match (
-        objects.root_of(target.object).binding,
-        &path[..],
-        &target.indices[..],
-    ) {
+    match (objects.root_of(target.object).binding, &path[..], &target.indices[..]) {
         (_, [] | [Some(0)], []) => {}
-        (Some(binding), [Some(0), None], &[index]) => offset.add_index(
-            b,
-            index,
-            objects.shapes.offset_in(b.module, binding.ty, 1)?,
-            None,
-        ),
+        (Some(binding), [Some(0), None], &[index]) => {
+            offset.add_index(b, index, objects.shapes.offset_in(b.module, binding.ty, 1)?, None)
+        }
         _ => {
             return Err(Error::unsupported(
                 "A pointer into this resource cannot be compared or used as a number.",
@@ -226,11 +206,8 @@ pub fn as_number(b: &mut Builder<'_>, objects: &mut Objects, address: &Address) 
         let offset = offset_in_root(b, objects, target)?;
         let offset = b.convert(Op::UConvert, wide, offset)?;
         let object = &objects[target.object];
-        let rank = if object.view == View::Nothing {
-            0
-        } else {
-            u64::from(object.root.as_u32()) + 1
-        };
+        let rank =
+            if object.view == View::Nothing { 0 } else { u64::from(object.root.as_u32()) + 1 };
         let start = b.module.const_int(wide, rank << 32);
         b.binary(Op::IAdd, start, offset)
     })?;

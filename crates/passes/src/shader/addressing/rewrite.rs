@@ -26,26 +26,13 @@ pub struct Rewriter<'a> {
 
 /// The alignment among memory operands, and those that Vulkan still needs.
 fn memory_operands(operands: &[Operand]) -> (i64, OperandList) {
-    let (mask, mut rest) = (
-        operands.word(0).unwrap_or(0),
-        operands.get(1..).unwrap_or_default(),
-    );
+    let (mask, mut rest) = (operands.word(0).unwrap_or(0), operands.get(1..).unwrap_or_default());
     let mut align = 1;
     if mask & MemoryAccess::Aligned.0 != 0 {
-        (align, rest) = (
-            rest.word(0).unwrap_or(1).into(),
-            rest.get(1..).unwrap_or_default(),
-        );
+        (align, rest) = (rest.word(0).unwrap_or(1).into(), rest.get(1..).unwrap_or_default());
     }
     let kept = mask & !MemoryAccess::Aligned.0;
-    (
-        align,
-        (kept != 0)
-            .then_some(kept.into())
-            .into_iter()
-            .chain(rest.iter().copied())
-            .collect(),
-    )
+    (align, (kept != 0).then_some(kept.into()).into_iter().chain(rest.iter().copied()).collect())
 }
 
 impl<'a> Rewriter<'a> {
@@ -60,25 +47,12 @@ impl<'a> Rewriter<'a> {
                     .func
                     .terminator(parent)
                     .ok_or_else(|| Error::invalid("a block has no terminator"))?;
-                edges
-                    .entry(terminator)
-                    .or_default()
-                    .push((phi, value, parent));
+                edges.entry(terminator).or_default().push((phi, value, parent));
             }
         }
-        let last = tracer
-            .stored
-            .values()
-            .flatten()
-            .map(|stored| stored.handle.object)
-            .max();
+        let last = tracer.stored.values().flatten().map(|stored| stored.handle.object).max();
         let object_bits = (u32::BITS - last.unwrap_or(0).leading_zeros()).into();
-        let mut this = Rewriter {
-            tracer,
-            traced,
-            edges,
-            object_bits,
-        };
+        let mut this = Rewriter { tracer, traced, edges, object_bits };
         b.rewrite(|b, inst| this.visit(b, inst))
     }
 
@@ -87,11 +61,7 @@ impl<'a> Rewriter<'a> {
     }
 
     fn access<'x, 'b>(&'x mut self, b: &'x mut Builder<'b>, memory: OperandList) -> Access<'x, 'b> {
-        Access {
-            b,
-            objects: &mut self.tracer.objects,
-            memory,
-        }
+        Access { b, objects: &mut self.tracer.objects, memory }
     }
 
     fn visit(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
@@ -106,13 +76,7 @@ impl<'a> Rewriter<'a> {
             self.merge(b, inst)?;
             return Ok(Rewrite::Remove);
         }
-        if !b
-            .func
-            .insts
-            .operands(inst)
-            .iter()
-            .any(|&operand| traced_value(b, operand).is_some())
-        {
+        if !b.func.insts.operands(inst).iter().any(|&operand| traced_value(b, operand).is_some()) {
             return Ok(Rewrite::Keep);
         }
         let instruction = b.func.insts.get(inst);
@@ -124,15 +88,9 @@ impl<'a> Rewriter<'a> {
                 .iter()
                 .filter_map(|&operand| traced_value(b, operand))
                 .all(is_variable);
-            return Ok(if survives {
-                Rewrite::Keep
-            } else {
-                Rewrite::Remove
-            });
+            return Ok(if survives { Rewrite::Keep } else { Rewrite::Remove });
         }
-        Ok(self
-            .replace(b, &instruction)?
-            .map_or(Rewrite::Remove, Rewrite::Replace))
+        Ok(self.replace(b, &instruction)?.map_or(Rewrite::Remove, Rewrite::Replace))
     }
 
     fn replace(&mut self, b: &mut Builder<'_>, instruction: &Instruction) -> Outcome {
@@ -147,14 +105,11 @@ impl<'a> Rewriter<'a> {
                 _,
             ) => Ok(None),
             (Op::Load, Some(ty)) => {
-                let (address, (align, memory)) = (
-                    self.address(b, operands.value(0)?)?,
-                    memory_operands(&operands[1..]),
-                );
-                self.access(b, memory)
-                    .open(&address, align, Intent::Read, &mut |access, place| {
-                        access.load(place, ty).map(Some)
-                    })
+                let (address, (align, memory)) =
+                    (self.address(b, operands.value(0)?)?, memory_operands(&operands[1..]));
+                self.access(b, memory).open(&address, align, Intent::Read, &mut |access, place| {
+                    access.load(place, ty).map(Some)
+                })
             }
             (Op::Store, _) => self.store(b, operands),
             (Llvm::Memcpy | Llvm::Memmove | Llvm::Memset, _) => self.bulk(b, instruction),
@@ -171,17 +126,14 @@ impl<'a> Rewriter<'a> {
             (Shader::Length, Some(ty)) => {
                 let address = self.address(b, operands.value(0)?)?;
                 self.access(b, OperandList::new())
-                    .choose(&address, &mut |access, target| {
-                        access.length(target, ty).map(Some)
-                    })
+                    .choose(&address, &mut |access, target| access.length(target, ty).map(Some))
             }
             _ => {
                 let mut inputs = Vec::new();
                 for value in super::operands::inputs(b, operands) {
                     inputs.push((value, self.address(b, value)?));
                 }
-                self.access(b, OperandList::new())
-                    .other(instruction, &inputs, &mut Vec::new())
+                self.access(b, OperandList::new()).other(instruction, &inputs, &mut Vec::new())
             }
         }
     }
@@ -214,52 +166,30 @@ impl<'a> Rewriter<'a> {
 
     fn bulk(&mut self, b: &mut Builder<'_>, instruction: &Instruction) -> Outcome {
         let operands = &instruction.operands;
-        let (to, source, len) = (
-            self.address(b, operands.value(0)?)?,
-            operands.value(1)?,
-            operands.value(2)?,
-        );
+        let (to, source, len) =
+            (self.address(b, operands.value(0)?)?, operands.value(1)?, operands.value(2)?);
         let known = b.module.signed_value(len);
-        let from = if instruction.op == Llvm::Memset {
-            None
-        } else {
-            Some(self.address(b, source)?)
-        };
-        let is_volatile = operands
-            .value(3)
-            .ok()
-            .and_then(|flag| b.module.int_value(flag))
-            == Some(1);
-        let memory = is_volatile
-            .then_some(MemoryAccess::Volatile.0.into())
-            .into_iter()
-            .collect();
-        self.access(b, memory).open(
-            &to,
-            1,
-            Intent::Write(known),
-            &mut |access, to| match &from {
-                Some(from) => access.open(from, 1, Intent::Read, &mut |access, from| {
-                    access.copy(to.clone(), from, len).map(|()| None)
-                }),
-                None => access.fill(to, source, len).map(|()| None),
-            },
-        )
+        let from =
+            if instruction.op == Llvm::Memset { None } else { Some(self.address(b, source)?) };
+        let is_volatile =
+            operands.value(3).ok().and_then(|flag| b.module.int_value(flag)) == Some(1);
+        let memory = is_volatile.then_some(MemoryAccess::Volatile.0.into()).into_iter().collect();
+        self.access(b, memory).open(&to, 1, Intent::Write(known), &mut |access, to| match &from {
+            Some(from) => access.open(from, 1, Intent::Read, &mut |access, from| {
+                access.copy(to.clone(), from, len).map(|()| None)
+            }),
+            None => access.fill(to, source, len).map(|()| None),
+        })
     }
 
     fn compare(&mut self, b: &mut Builder<'_>, op: Op, operands: &[Operand]) -> Outcome {
-        let sides = [
-            self.address(b, operands.value(0)?)?,
-            self.address(b, operands.value(1)?)?,
-        ];
+        let sides = [self.address(b, operands.value(0)?)?, self.address(b, operands.value(1)?)?];
         let objects = &mut self.tracer.objects;
         let [left, right] = match (&sides[0].targets[..], &sides[1].targets[..]) {
             ([left], [right]) if objects[left.object].root == objects[right.object].root => {
                 [left, right].map(|side| resources::offset_in_root(b, objects, side))
             }
-            _ => sides
-                .each_ref()
-                .map(|side| resources::as_number(b, objects, side)),
+            _ => sides.each_ref().map(|side| resources::as_number(b, objects, side)),
         };
         b.compare(op, left?, right?).map(Some)
     }
@@ -276,9 +206,7 @@ impl<'a> Rewriter<'a> {
                 Op::Select => {
                     let yes = self.side(b, inst, operands.value(1)?, part, stand_in)?;
                     let no = self.side(b, inst, operands.value(2)?, part, stand_in)?;
-                    b.func
-                        .insts
-                        .replace(stand_in, op, ty, &operands![operands.value(0)?, yes, no]);
+                    b.func.insts.replace(stand_in, op, ty, &operands![operands.value(0)?, yes, no]);
                 }
                 _ => {
                     let load = Instruction {
@@ -314,13 +242,9 @@ impl<'a> Rewriter<'a> {
         part: Part,
         stand_in: Inst,
     ) -> Result<Value> {
-        let value = self
-            .address(b, side)?
-            .contribute(b, &self.traced.addresses[merge], part)?;
+        let value = self.address(b, side)?.contribute(b, &self.traced.addresses[merge], part)?;
         let ty = b.type_of(stand_in.into())?;
-        value.map_or(Ok(b.module.const_zero(ty)), |value| {
-            b.convert(Op::SConvert, ty, value)
-        })
+        value.map_or(Ok(b.module.const_zero(ty)), |value| b.convert(Op::SConvert, ty, value))
     }
 
     fn leave_block(&mut self, b: &mut Builder<'_>, terminator: Inst) -> Result<()> {
@@ -339,11 +263,6 @@ impl<'a> Rewriter<'a> {
 
 /// The operand, if it is a pointer or a handle.
 pub fn traced_value(b: &Builder<'_>, operand: Operand) -> Option<Value> {
-    let value = operand
-        .value()
-        .filter(|&value| b.module.as_func(value).is_none())?;
-    b.func
-        .type_of(b.module, value)
-        .is_some_and(|ty| is_traced(b.module, ty))
-        .then_some(value)
+    let value = operand.value().filter(|&value| b.module.as_func(value).is_none())?;
+    b.func.type_of(b.module, value).is_some_and(|ty| is_traced(b.module, ty)).then_some(value)
 }

@@ -105,13 +105,9 @@ impl Shapes {
                 Some((padded, len)) => self.array(module, None, padded, len, rules)?,
                 None => self.structure(module, ty, rules)?,
             },
-            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => self.array(
-                module,
-                Some(ty),
-                element,
-                module.member_count(ty).unwrap_or(0),
-                rules,
-            )?,
+            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => {
+                self.array(module, Some(ty), element, module.member_count(ty).unwrap_or(0), rules)?
+            }
             TypeKind::Vector { element, len } if !module.is_bool(ty) => {
                 self.vector(module, ty, element, len, rules)?
             }
@@ -125,11 +121,7 @@ impl Shapes {
     /// The `Block` for a buffer. Contents other than a struct become its one member.
     pub fn block(&mut self, module: &mut Module, contents: Type) -> Result<ShapeId> {
         let wrapped = module.type_op(contents) != Op::TypeStruct;
-        let ty = if wrapped {
-            module.tuple_type(&[contents])
-        } else {
-            contents
-        };
+        let ty = if wrapped { module.tuple_type(&[contents]) } else { contents };
         let shape = self.structure(module, ty, Rules::BUFFER)?;
         module.globals.decorate(shape.ty.0, Decoration::Block, &[]);
         Ok(self.all.push(shape))
@@ -137,12 +129,7 @@ impl Shapes {
 
     /// A scalar of type `ty` that LLVM keeps in `size` bytes.
     pub fn leaf(&mut self, ty: Type, size: i64) -> ShapeId {
-        self.all.push(Shape {
-            ty,
-            twin: None,
-            size,
-            parts: Parts::None,
-        })
+        self.all.push(Shape { ty, twin: None, size, parts: Parts::None })
     }
 
     fn scalar(&mut self, module: &mut Module, source: Type, rules: Rules) -> Result<Shape> {
@@ -163,27 +150,14 @@ impl Shapes {
             let piece = super::offset::gcd(piece, size);
             let element = module.int_type(piece as u32 * 8);
             if piece == size {
-                return Ok(Shape {
-                    ty: element,
-                    twin: None,
-                    size,
-                    parts: Parts::None,
-                });
+                return Ok(Shape { ty: element, twin: None, size, parts: Parts::None });
             }
             return self.array(module, None, element, (size / piece) as u64, rules);
         }
         // A handle in memory is a number that says which descriptor it is.
-        let (ty, size) = if module.is_handle(source) {
-            (module.int_type(32), 4)
-        } else {
-            (source, size)
-        };
-        Ok(Shape {
-            ty,
-            twin: (ty == source).then_some(ty),
-            size,
-            parts: Parts::None,
-        })
+        let (ty, size) =
+            if module.is_handle(source) { (module.int_type(32), 4) } else { (source, size) };
+        Ok(Shape { ty, twin: (ty == source).then_some(ty), size, parts: Parts::None })
     }
 
     fn vector(
@@ -197,10 +171,7 @@ impl Shapes {
         let stride = self.stride_of(module, lane)?;
         let shape = self.of(module, lane, rules.at(stride))?;
         if len == 1 {
-            return Ok(Shape {
-                twin: None,
-                ..self[shape].clone()
-            });
+            return Ok(Shape { twin: None, ..self[shape].clone() });
         }
         if len > 4 || self[shape].ty != lane {
             return self.array(module, None, lane, len.into(), rules);
@@ -236,18 +207,9 @@ impl Shapes {
             (source, element) = (None, inner);
         }
         let shape = self.of(module, element, rules.at(stride))?;
-        let Shape {
-            ty: element_ty,
-            twin,
-            size,
-            ..
-        } = self[shape];
+        let Shape { ty: element_ty, twin, size, .. } = self[shape];
         let endless = len == 0 && rules != Rules::Private;
-        let count = if endless {
-            UNBOUNDED / stride.max(1)
-        } else {
-            measured(Some(len))?
-        };
+        let count = if endless { UNBOUNDED / stride.max(1) } else { measured(Some(len))? };
         let mut ty = module.array_type(element_ty, len.max(1));
         if rules != Rules::Private {
             let fixed = module.globals.get(ty.0).operands;
@@ -256,9 +218,7 @@ impl Shapes {
             } else {
                 module.globals.push(Op::TypeArray, None, &fixed)
             });
-            module
-                .globals
-                .decorate(ty.0, Decoration::ArrayStride, &operands![stride as u32]);
+            module.globals.decorate(ty.0, Decoration::ArrayStride, &operands![stride as u32]);
         }
         Ok(Shape {
             ty,
@@ -268,11 +228,7 @@ impl Shapes {
             } else {
                 (count - 1).saturating_mul(stride).min(UNBOUNDED) + size
             },
-            parts: Parts::Elements {
-                shape,
-                stride: stride.max(1),
-                len: count,
-            },
+            parts: Parts::Elements { shape, stride: stride.max(1), len: count },
         })
     }
 
@@ -285,19 +241,9 @@ impl Shapes {
         rules: Rules,
     ) -> Result<Shape> {
         let fixed = self.of(module, array, rules)?;
-        let mut made = Shape {
-            twin: None,
-            ..self[fixed].clone()
-        };
-        if let Parts::Elements {
-            shape,
-            stride,
-            len: count,
-        } = &mut made.parts
-        {
-            let ty = module
-                .globals
-                .push(Op::TypeArray, None, &operands![self[*shape].ty, len]);
+        let mut made = Shape { twin: None, ..self[fixed].clone() };
+        if let Parts::Elements { shape, stride, len: count } = &mut made.parts {
+            let ty = module.globals.push(Op::TypeArray, None, &operands![self[*shape].ty, len]);
             module.globals.copy_decorations(made.ty.0, ty);
             made.ty = Type(ty);
             if *count == 0 {
@@ -308,12 +254,8 @@ impl Shapes {
     }
 
     fn structure(&mut self, module: &mut Module, source: Type, rules: Rules) -> Result<Shape> {
-        let declared: Vec<_> = module
-            .globals
-            .operands(source.0)
-            .iter()
-            .filter_map(|member| member.ty())
-            .collect();
+        let declared: Vec<_> =
+            module.globals.operands(source.0).iter().filter_map(|member| member.ty()).collect();
         let mut members = Vec::new();
         for (index, &member) in (0..).zip(&declared) {
             if module.padding(member).is_none() {
@@ -343,9 +285,7 @@ impl Shapes {
         Ok(Shape {
             ty,
             twin: same_parts.then_some(source),
-            size: members
-                .last()
-                .map_or(0, |&(offset, shape)| offset + self[shape].size),
+            size: members.last().map_or(0, |&(offset, shape)| offset + self[shape].size),
             parts: Parts::Members(members.into()),
         })
     }
@@ -365,9 +305,7 @@ impl Shapes {
 
 fn pair(module: &Module, ty: Type) -> Option<(Type, Type)> {
     match module.kind(ty) {
-        TypeKind::Struct {
-            members: [first, second],
-        } => first.ty().zip(second.ty()),
+        TypeKind::Struct { members: [first, second] } => first.ty().zip(second.ty()),
         _ => None,
     }
 }
@@ -375,10 +313,7 @@ fn pair(module: &Module, ty: Type) -> Option<(Type, Type)> {
 /// The array and its true length, if `ty` is `{array, [0 x formula]}`.
 pub fn elastic_array(module: &mut Module, ty: Type) -> Option<(Type, Value)> {
     let (array, note) = pair(module, ty)?;
-    Some((
-        array,
-        crate::shader::formulas::decode(module, module.member_type(note, 0)?)?,
-    ))
+    Some((array, crate::shader::formulas::decode(module, module.member_type(note, 0)?)?))
 }
 
 /// `T`, if `ty` is `{T, padding}`.

@@ -48,11 +48,8 @@ impl Tracer {
             unsettled: true,
             ..Tracer::default()
         };
-        let mut functions: Vec<_> = module
-            .definitions()
-            .into_iter()
-            .map(|func| (func, Traced::default()))
-            .collect();
+        let mut functions: Vec<_> =
+            module.definitions().into_iter().map(|func| (func, Traced::default())).collect();
         while std::mem::take(&mut tracer.unsettled) {
             for (func, traced) in &mut functions {
                 module.edit(*func, |b| tracer.sweep(b, *func, traced))?;
@@ -65,19 +62,12 @@ impl Tracer {
         let insts: Vec<_> = b.func.params.iter().copied().chain(b.func.body()).collect();
         let has_merges = insts.iter().any(|&inst| {
             b.func.insts.op(inst) == Op::Phi
-                && b.func
-                    .insts
-                    .ty(inst)
-                    .is_some_and(|ty| is_traced(b.module, ty))
+                && b.func.insts.ty(inst).is_some_and(|ty| is_traced(b.module, ty))
         });
         for inst in insts {
             b.site = b.func.sites[inst];
             self.note_stores(b, traced, inst)?;
-            if b.func
-                .insts
-                .ty(inst)
-                .is_some_and(|ty| is_traced(b.module, ty))
-            {
+            if b.func.insts.ty(inst).is_some_and(|ty| is_traced(b.module, ty)) {
                 let address = self.trace(b, func, traced, inst)?;
                 if address != traced.addresses[inst] {
                     traced.addresses[inst] = address;
@@ -143,9 +133,7 @@ impl Tracer {
             | Op::ConvertUToAccelerationStructureKHR => Ok(Address::default()),
             Op::Phi | Op::Select => {
                 let mut address = traced.addresses[inst].clone();
-                let sides = operands
-                    .iter()
-                    .skip(usize::from(instruction.op == Op::Select));
+                let sides = operands.iter().skip(usize::from(instruction.op == Op::Select));
                 for side in sides.filter_map(|side| side.value()) {
                     for target in &self.address(b, traced, side)?.targets {
                         traced.merges.widen(b, inst, &mut address, target)?;
@@ -235,10 +223,8 @@ impl Tracer {
     fn note_divergence(&mut self, address: &Address) {
         for target in &address.targets {
             let root = self.objects[target.object].root;
-            self.objects.roots[root].non_uniform |= target
-                .indices
-                .first()
-                .is_some_and(|index| index.inst().is_some());
+            self.objects.roots[root].non_uniform |=
+                target.indices.first().is_some_and(|index| index.inst().is_some());
         }
     }
 
@@ -281,10 +267,7 @@ impl Tracer {
         }
         let operands = b.func.insts.operands(inst);
         let (pointer, value) = (operands.value(0)?, operands.value(1)?);
-        let len = operands
-            .value(2)
-            .ok()
-            .and_then(|len| b.module.signed_value(len));
+        let len = operands.value(2).ok().and_then(|len| b.module.signed_value(len));
         let ty = b.type_of(value)?;
         let arriving = match b.definition(value) {
             _ if op != Op::Store => self.handles_at(b, traced, value, len)?,
@@ -300,10 +283,7 @@ impl Tracer {
                 }
                 let stored = |handle: Target| Stored {
                     offset: Some(0),
-                    handle: Target {
-                        case: handle.object,
-                        ..handle
-                    },
+                    handle: Target { case: handle.object, ..handle },
                 };
                 handles.into_iter().map(stored).collect()
             }
@@ -317,9 +297,7 @@ impl Tracer {
         for slot in self.address(b, traced, pointer)?.targets {
             let known = &mut self.stored[self.objects[slot.object].root];
             for Stored { offset, handle } in arriving.iter().cloned() {
-                let offset = offset
-                    .zip(exact(&slot.offset))
-                    .map(|(inner, start)| inner + start);
+                let offset = offset.zip(exact(&slot.offset)).map(|(inner, start)| inner + start);
                 let stored = Stored { offset, handle };
                 if !known.contains(&stored) {
                     known.push(stored);
@@ -340,18 +318,14 @@ impl Tracer {
     ) -> Result<Vec<Stored>> {
         let mut found = Vec::new();
         for source in self.address(b, traced, pointer)?.targets {
-            for Stored { offset, handle } in self.stored[self.objects[source.object].root]
-                .iter()
-                .cloned()
+            for Stored { offset, handle } in
+                self.stored[self.objects[source.object].root].iter().cloned()
             {
                 let offset = offset
                     .zip(exact(&source.offset))
                     .filter(|_| len.is_some())
                     .map(|(at, start)| at - start);
-                if offset
-                    .zip(len)
-                    .is_none_or(|(offset, len)| (0..len).contains(&offset))
-                {
+                if offset.zip(len).is_none_or(|(offset, len)| (0..len).contains(&offset)) {
                     found.push(Stored { offset, handle });
                 }
             }

@@ -22,11 +22,7 @@ impl Access<'_, '_> {
 
     /// Accepts the shapes that hold exactly a `ty`, in one instruction.
     fn holding(&self, ty: Type) -> impl Fn(&Shape) -> bool + use<> {
-        let can_copy = self
-            .b
-            .module
-            .version
-            .is_none_or(|version| version >= Version::V1_4);
+        let can_copy = self.b.module.version.is_none_or(|version| version >= Version::V1_4);
         move |shape| shape.ty == ty || can_copy && shape.twin == Some(ty)
     }
 
@@ -39,10 +35,7 @@ impl Access<'_, '_> {
         let shapes = &mut self.objects.shapes;
         limits::EXPANSION.check(shapes.stride_of(module, ty)?.max(count as i64))?;
         let part = |index| {
-            Ok((
-                shapes.offset_in(module, ty, index)?,
-                module.member_type(ty, index).unwrap_or(ty),
-            ))
+            Ok((shapes.offset_in(module, ty, index)?, module.member_type(ty, index).unwrap_or(ty)))
         };
         (0..count).map(part).collect::<Result<_>>().map(Some)
     }
@@ -73,9 +66,7 @@ impl Access<'_, '_> {
             let Some(parts) = this.parts_of(ty)? else {
                 return this.load_number(&place, ty, size).map(Some);
             };
-            let parts = parts
-                .into_iter()
-                .map(|(offset, part)| this.load(place.plus(offset), part));
+            let parts = parts.into_iter().map(|(offset, part)| this.load(place.plus(offset), part));
             let parts = parts.collect::<Result<Vec<_>>>()?;
             Ok(Some(this.b.construct(ty, &parts)))
         }))
@@ -90,9 +81,7 @@ impl Access<'_, '_> {
         }
         let stored = self.locate(place, size, &holds, &mut |this, place| {
             if place.is_whole() && holds(this.shape(&place)) {
-                let value = this
-                    .b
-                    .convert(Op::CopyLogical, this.shape(&place).ty, value)?;
+                let value = this.b.convert(Op::CopyLogical, this.shape(&place).ty, value)?;
                 this.write(&place, value);
             } else if let Some(parts) = this.parts_of(ty)? {
                 for (index, (offset, _)) in (0..).zip(parts) {
@@ -171,10 +160,8 @@ impl Access<'_, '_> {
         let (int, width) = self.bits_type(ty)?;
         let bits = match *words {
             [word] if width == 1 => {
-                let (low, zero) = (
-                    apply(self.b, Op::BitwiseAnd, word, 1)?,
-                    self.b.module.const_u32(0),
-                );
+                let (low, zero) =
+                    (apply(self.b, Op::BitwiseAnd, word, 1)?, self.b.module.const_u32(0));
                 self.b.compare(Op::INotEqual, low, zero)?
             }
             [word] => self.b.convert(Op::UConvert, int, word)?,
@@ -201,16 +188,11 @@ impl Access<'_, '_> {
     /// Whether `size` bytes at `place` are sure to lie within one word of one scalar.
     fn is_in_word(&self, place: &Place, size: i64) -> bool {
         let shape = self.shape(place);
-        let inside = place
-            .offset
-            .within(0, shape.size)
-            .is_some_and(|(_, last)| last + size <= shape.size);
+        let inside =
+            place.offset.within(0, shape.size).is_some_and(|(_, last)| last + size <= shape.size);
         matches!(shape.parts, Parts::None)
             && inside
-            && place
-                .offset
-                .greatest_remainder(4, 4)
-                .is_some_and(|last| last + size <= 4)
+            && place.offset.greatest_remainder(4, 4).is_some_and(|last| last + size <= 4)
     }
 
     /// Which word of its scalar `place` is in, and at which bit of that word.
@@ -225,11 +207,7 @@ impl Access<'_, '_> {
         let (low, high) = (words[0], words[words.len() - 1]);
         let zero = self.b.module.const_u32(0);
         let is_low = self.b.compare(Op::IEqual, index, zero)?;
-        if low == high {
-            Ok(low)
-        } else {
-            self.b.select(is_low, low, high)
-        }
+        if low == high { Ok(low) } else { self.b.select(is_low, low, high) }
     }
 
     /// A word whose low `size` bytes are those at `place`. Padding reads as zero.
@@ -257,11 +235,7 @@ impl Access<'_, '_> {
             );
             let [start, len] =
                 [half, size - half].map(|bytes| this.b.module.const_u32(bytes as u32 * 8));
-            Ok(Some(this.b.emit(
-                Op::BitFieldInsert,
-                word,
-                &operands![low, high, start, len],
-            )))
+            Ok(Some(this.b.emit(Op::BitFieldInsert, word, &operands![low, high, start, len])))
         }))
     }
 
@@ -294,10 +268,8 @@ impl Access<'_, '_> {
             self.b.module.const_u32(size as u32 * 8),
         );
         let (index, bit) = self.word_and_bit(place)?;
-        let is_shared = matches!(
-            place.class,
-            StorageClass::StorageBuffer | StorageClass::Workgroup
-        );
+        let is_shared =
+            matches!(place.class, StorageClass::StorageBuffer | StorageClass::Workgroup);
         if is_shared && matches!(self.b.module.kind(ty), TypeKind::Int { width: 32, .. }) {
             // Other invocations may be storing to the rest of the word.
             let (pointer, ones, scope) = (
@@ -306,13 +278,9 @@ impl Access<'_, '_> {
                 self.b.module.const_u32(Scope::Device.0),
             );
             for (op, outside, inside) in [(Op::AtomicAnd, ones, zero), (Op::AtomicOr, zero, bits)] {
-                let mask = self.b.emit(
-                    Op::BitFieldInsert,
-                    word,
-                    &operands![outside, inside, bit, len],
-                );
-                self.b
-                    .emit(op, word, &operands![pointer, scope, zero, mask]);
+                let mask =
+                    self.b.emit(Op::BitFieldInsert, word, &operands![outside, inside, bit, len]);
+                self.b.emit(op, word, &operands![pointer, scope, zero, mask]);
             }
             return Ok(());
         }
@@ -320,16 +288,10 @@ impl Access<'_, '_> {
         let mut words = self.words_of(old)?;
         let is_only = words.len() == 1;
         for (number, old) in (0..).zip(&mut words) {
-            let new = self
-                .b
-                .emit(Op::BitFieldInsert, word, &operands![*old, bits, bit, len]);
+            let new = self.b.emit(Op::BitFieldInsert, word, &operands![*old, bits, bit, len]);
             let number = self.b.module.const_u32(number);
             let is_meant = self.b.compare(Op::IEqual, index, number)?;
-            *old = if is_only {
-                new
-            } else {
-                self.b.select(is_meant, new, *old)?
-            };
+            *old = if is_only { new } else { self.b.select(is_meant, new, *old)? };
         }
         let value = self.number_from(ty, &words)?;
         self.write(place, value);

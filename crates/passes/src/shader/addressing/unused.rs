@@ -7,10 +7,7 @@ use rustc_hash::FxHashSet;
 
 /// The variable that a pointer selects from. Addressing never chains one chain to another.
 fn base(body: &Function, pointer: Operand) -> Option<Value> {
-    match pointer
-        .inst()
-        .filter(|&inst| body.insts.op(inst) == Op::AccessChain)
-    {
+    match pointer.inst().filter(|&inst| body.insts.op(inst) == Op::AccessChain) {
         Some(chain) => body.insts.operands(chain).first()?.value(),
         None => pointer.value(),
     }
@@ -18,34 +15,21 @@ fn base(body: &Function, pointer: Operand) -> Option<Value> {
 
 /// What `body` uses other than as the target of a plain store.
 fn observed(body: &Function) -> impl Iterator<Item = Value> {
-    body.body()
-        .filter(|&inst| !body.insts.op(inst).is_debug_record())
-        .flat_map(|inst| {
-            let operands = body.insts.operands(inst);
-            let is_blind = body.insts.op(inst) == Op::AccessChain
-                || body.insts.op(inst) == Op::Store && operands.len() == 2;
-            operands
-                .iter()
-                .skip(is_blind.into())
-                .filter_map(|&operand| base(body, operand))
-        })
+    body.body().filter(|&inst| !body.insts.op(inst).is_debug_record()).flat_map(|inst| {
+        let operands = body.insts.operands(inst);
+        let is_blind = body.insts.op(inst) == Op::AccessChain
+            || body.insts.op(inst) == Op::Store && operands.len() == 2;
+        operands.iter().skip(is_blind.into()).filter_map(|&operand| base(body, operand))
+    })
 }
 
 pub fn remove_blind_stores(module: &mut Module) {
     let mut read = EntitySet::<Global>::new();
-    for global in module
-        .functions
-        .values()
-        .flat_map(observed)
-        .filter_map(Value::global)
-    {
+    for global in module.functions.values().flat_map(observed).filter_map(Value::global) {
         read.insert(global);
     }
     let is_hidden = |&root: &Global| {
-        module
-            .globals
-            .ty(root)
-            .and_then(|ty| module.storage_class(ty))
+        module.globals.ty(root).and_then(|ty| module.storage_class(ty))
             == Some(StorageClass::Private)
             && module.linkage(root).is_none()
     };
@@ -92,14 +76,8 @@ pub fn remove_variables(module: &mut Module, objects: &mut Objects) -> Result<En
     }
     let mut kept = Vec::new();
     for root in module.roots.clone() {
-        let is_variable = matches!(
-            module.globals.op(root),
-            Op::Variable | Op::UntypedVariableKHR
-        );
-        let class = module
-            .globals
-            .ty(root)
-            .and_then(|ty| module.storage_class(ty));
+        let is_variable = matches!(module.globals.op(root), Op::Variable | Op::UntypedVariableKHR);
+        let class = module.globals.ty(root).and_then(|ty| module.storage_class(ty));
         let is_output = is_variable && class == Some(StorageClass::Output);
         if is_output {
             objects.global(module, root)?;

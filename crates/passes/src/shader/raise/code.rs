@@ -19,11 +19,8 @@ impl Raiser {
         for param in b.func.params.clone() {
             self.retype(b, param)?;
         }
-        let mut initialisers = if is_entry {
-            self.variables.late_initialisers.clone()
-        } else {
-            Vec::new()
-        };
+        let mut initialisers =
+            if is_entry { self.variables.late_initialisers.clone() } else { Vec::new() };
         b.rewrite(|b, inst| {
             if !matches!(b.func.insts.op(inst), Op::Variable | Op::UntypedVariableKHR) {
                 initialisers.drain(..).try_for_each(|(place, value)| {
@@ -34,9 +31,7 @@ impl Raiser {
         })?;
         self.finish_phis(b)?;
         if let Some(entry) = b.func.entry() {
-            b.func.blocks[entry]
-                .insts
-                .splice(0..0, self.body.prologue.drain(..));
+            b.func.blocks[entry].insts.splice(0..0, self.body.prologue.drain(..));
         }
         Ok(())
     }
@@ -49,9 +44,7 @@ impl Raiser {
         if b.module.storage_class(old).is_some() {
             self.body.places[inst] = Some(Place::behind(b.module, inst.into(), old));
         }
-        b.func
-            .insts
-            .set_type(inst, self.types.value(b.module, old)?);
+        b.func.insts.set_type(inst, self.types.value(b.module, old)?);
         Ok(())
     }
 
@@ -92,13 +85,8 @@ impl Raiser {
 
     /// A phi may name what comes later, so its operands wait until all places are known.
     fn finish_phis(&mut self, b: &mut Builder<'_>) -> Result<()> {
-        let phis: Vec<_> = b
-            .func
-            .layout
-            .iter()
-            .flat_map(|&block| b.func.phis(block))
-            .copied()
-            .collect();
+        let phis: Vec<_> =
+            b.func.layout.iter().flat_map(|&block| b.func.phis(block)).copied().collect();
         for phi in phis {
             b.site = b.func.sites[phi];
             let mut operands = b.func.insts.get(phi).operands;
@@ -151,20 +139,10 @@ impl Raiser {
             Op::CopyMemory => return self.copy(b, operands).map(|()| Rewrite::Remove),
             _ => return self.operation(b, inst, old),
         };
-        let ty = old
-            .ty
-            .and_then(|ty| b.module.pointee(ty))
-            .unwrap_or(place.ty);
-        let stride = old.ty.and_then(|ty| {
-            b.module
-                .globals
-                .decoration_word(ty.0, Decoration::ArrayStride)
-        });
-        self.body.places[inst] = Some(Place {
-            ty,
-            stride,
-            ..place
-        });
+        let ty = old.ty.and_then(|ty| b.module.pointee(ty)).unwrap_or(place.ty);
+        let stride =
+            old.ty.and_then(|ty| b.module.globals.decoration_word(ty.0, Decoration::ArrayStride));
+        self.body.places[inst] = Some(Place { ty, stride, ..place });
         Ok(Rewrite::Remove)
     }
 
@@ -179,25 +157,19 @@ impl Raiser {
             self.elastic_variable(b, inst, ty)?
         } else {
             let class = StorageClass::Function;
-            let (pointer, stored) = (
-                b.module.untyped_pointer_type(class),
-                self.types.private(b.module, ty)?,
-            );
+            let (pointer, stored) =
+                (b.module.untyped_pointer_type(class), self.types.private(b.module, ty)?);
             b.func.insts.replace(
                 inst,
                 Op::UntypedVariableKHR,
                 Some(pointer),
                 &operands![class.0, stored],
             );
-            b.func
-                .insts
-                .retain_decorations(inst, |decor| decor.kind == Decoration::Volatile);
+            b.func.insts.retain_decorations(inst, |decor| decor.kind == Decoration::Volatile);
             b.place(inst);
             Place::private(ty, inst.into())
         };
-        initialiser.map_or(Ok(()), |value| {
-            self.assign(b, place, value, &Access::default())
-        })?;
+        initialiser.map_or(Ok(()), |value| self.assign(b, place, value, &Access::default()))?;
         Ok(place)
     }
 
@@ -233,16 +205,9 @@ impl Raiser {
         old: &Instruction,
     ) -> Result<Rewrite> {
         let ty = b.type_of(inst.into())?;
-        let place = Place {
-            ty,
-            ..self.place(b, old.operands.value(0)?)?
-        };
+        let place = Place { ty, ..self.place(b, old.operands.value(0)?)? };
 
-        let access = self.access(
-            b,
-            &mut &old.operands[1..],
-            MemoryAccess::MakePointerAvailable,
-        )?;
+        let access = self.access(b, &mut &old.operands[1..], MemoryAccess::MakePointerAvailable)?;
         let value = self.load(b, place, &access)?;
         if b.module.storage_class(ty).is_none() {
             return Ok(Rewrite::Replace(value));
@@ -271,9 +236,7 @@ impl Raiser {
     }
 
     fn operation(&mut self, b: &mut Builder<'_>, inst: Inst, old: Instruction) -> Result<Rewrite> {
-        let Instruction {
-            op, mut operands, ..
-        } = old;
+        let Instruction { op, mut operands, .. } = old;
         if op.is_debug_record()
             && operands
                 .iter()
@@ -291,20 +254,14 @@ impl Raiser {
                 .ty(inst)
                 .and_then(|ty| b.module.pointee(ty))
                 .ok_or_else(|| Error::invalid("a texel has no type"))?;
-            b.func.insts.set_type(
-                inst,
-                b.module.pointer_type(StorageClass::StorageBuffer, texel),
-            );
+            b.func.insts.set_type(inst, b.module.pointer_type(StorageClass::StorageBuffer, texel));
         }
         let target = matches!(op, Glsl::Modf | Glsl::Frexp)
             .then(|| self.place(b, operands.value(1)?))
             .transpose()?;
         self.retype(b, inst)?;
         if op != Op::Phi {
-            if matches!(
-                op,
-                Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR
-            ) {
+            if matches!(op, Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR) {
                 // Its stride counts in what its pointer points to.
                 operands.push(self.place(b, operands.value(0)?)?.ty.into());
             }
@@ -344,11 +301,7 @@ impl Raiser {
     ) -> Result<Value> {
         let second = self.types.value(b.module, target.ty)?;
         let (op, pair) = (
-            if op == Glsl::Modf {
-                Glsl::ModfStruct
-            } else {
-                Glsl::FrexpStruct
-            },
+            if op == Glsl::Modf { Glsl::ModfStruct } else { Glsl::FrexpStruct },
             b.module.tuple_type(&[ty, second]),
         );
         let both = b.emit(op, pair, &operands![argument]);

@@ -32,10 +32,7 @@ impl Raiser {
         };
         let ty = self.types.value(module, ty)?;
         if old.op == Op::SpecConstantOp
-            || module
-                .globals
-                .decoration(constant, Decoration::SpecId)
-                .is_some()
+            || module.globals.decoration(constant, Decoration::SpecId).is_some()
         {
             return Ok(None);
         }
@@ -65,15 +62,12 @@ impl Raiser {
 
     /// What a value other than a pointer becomes.
     pub fn data(&mut self, b: &mut Builder<'_>, value: Value) -> Result<Value> {
-        value
-            .global()
-            .map_or(Ok(value), |global| self.compute(b, global, 0))
+        value.global().map_or(Ok(value), |global| self.compute(b, global, 0))
     }
 
     fn compute(&mut self, b: &mut Builder<'_>, constant: Global, depth: u32) -> Result<Value> {
         if let Some(known) =
-            self.constant(b.module, constant)?
-                .or(self.body.computed.get(&constant).copied())
+            self.constant(b.module, constant)?.or(self.body.computed.get(&constant).copied())
         {
             return Ok(known);
         }
@@ -109,10 +103,7 @@ impl Raiser {
                 *operand = self.compute(b, global, depth + 1)?.into();
             }
         }
-        let ty = old
-            .ty
-            .map(|ty| self.types.value(b.module, ty))
-            .transpose()?;
+        let ty = old.ty.map(|ty| self.types.value(b.module, ty)).transpose()?;
         let inst = b.create(op, ty, &operands);
         b.func.insts.set_name(inst, b.module.globals.name(constant));
         self.body.prologue.push(inst);

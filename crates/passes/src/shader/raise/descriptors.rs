@@ -42,12 +42,8 @@ impl Raiser {
             }
             let writable =
                 class == StorageClass::StorageBuffer && !has(module, name, Decoration::NonWritable);
-            module
-                .globals
-                .retain_decorations(name, |decor| decor.kind != Decoration::NonWritable);
-            let block = self
-                .types
-                .memory(module, inner, Packing::EXPLICIT, Fit::Open)?;
+            module.globals.retain_decorations(name, |decor| decor.kind != Decoration::NonWritable);
+            let block = self.types.memory(module, inner, Packing::EXPLICIT, Fit::Open)?;
             let elements = only_array(module, inner, block.ty);
             let parameters = operands![
                 module.symbol("spirv.VulkanBuffer"),
@@ -64,11 +60,8 @@ impl Raiser {
         let is_unbounded =
             nested_elements(module, ty).any(|ty| module.type_op(ty) == Op::TypeRuntimeArray);
         let count = element_count(module, ty);
-        let mut range = if is_unbounded {
-            0
-        } else {
-            formulas::default_value(module, count)? as u32
-        };
+        let mut range =
+            if is_unbounded { 0 } else { formulas::default_value(module, count)? as u32 };
         if nested_elements(module, ty).any(|ty| elastic_length(module, ty).is_some()) {
             // The pipeline's layout says how many there are, whatever the specialisation.
             range = 0;
@@ -79,20 +72,11 @@ impl Raiser {
                 .decoration_word(old, kind)
                 .ok_or_else(|| Error::invalid("a descriptor has no set or no binding"))
         };
-        let numbers = [
-            find(Decoration::DescriptorSet)?,
-            find(Decoration::Binding)?,
-            range,
-            0,
-        ];
+        let numbers = [find(Decoration::DescriptorSet)?, find(Decoration::Binding)?, range, 0];
         let mut binding = OperandList::from_slice(&operands![inner, inner, class.0, 0]);
         binding.extend(numbers.map(|number| module.const_u32(number).into()));
         binding.push(name.into());
-        Ok(Descriptor {
-            handle,
-            binding,
-            buffer,
-        })
+        Ok(Descriptor { handle, binding, buffer })
     }
 
     /// The handle of a descriptor, or of one `element` of an array of them.
@@ -102,23 +86,13 @@ impl Raiser {
         variable: Global,
         element: Option<Value>,
     ) -> Result<Value> {
-        let Descriptor {
-            handle,
-            mut binding,
-            ..
-        } = self.variables.descriptors[&variable].clone();
+        let Descriptor { handle, mut binding, .. } = self.variables.descriptors[&variable].clone();
         if let Some(mut index) = element {
             // SPIR-V may put the mark on anything between the index and the access.
             if index.inst().is_some()
-                && b.module
-                    .capabilities
-                    .contains(&Capability::ShaderNonUniform)
+                && b.module.capabilities.contains(&Capability::ShaderNonUniform)
             {
-                index = b.emit(
-                    Shader::NonUniformIndex,
-                    b.type_of(index)?,
-                    &operands![index],
-                );
+                index = b.emit(Shader::NonUniformIndex, b.type_of(index)?, &operands![index]);
             }
             binding[BINDING_INDEX] = index.into();
         }
@@ -136,21 +110,13 @@ impl Raiser {
         let buffer = self.variables.descriptors[&variable].buffer.as_ref();
         let (pointer, positions) = buffer
             .ok_or_else(|| Error::invalid("a struct of descriptors is not allowed in Vulkan"))?;
-        let Some(&position) = positions
-            .as_ref()
-            .and_then(|positions| positions.get(member as usize))
+        let Some(&position) =
+            positions.as_ref().and_then(|positions| positions.get(member as usize))
         else {
-            return Ok(At::Elements {
-                handle,
-                pointer: *pointer,
-            });
+            return Ok(At::Elements { handle, pointer: *pointer });
         };
         let position = b.module.const_u32(position);
-        Ok(At::Address(b.emit(
-            Shader::Pointer,
-            *pointer,
-            &operands![handle, position],
-        )))
+        Ok(At::Address(b.emit(Shader::Pointer, *pointer, &operands![handle, position])))
     }
 }
 
@@ -159,9 +125,7 @@ fn only_array(module: &Module, block: Type, stored: Type) -> Option<Type> {
     let (&[array], &[stored]) = (&members(module, block)[..], &members(module, stored)[..]) else {
         return None;
     };
-    let stride = module
-        .globals
-        .decoration_word(array.0, Decoration::ArrayStride)?;
+    let stride = module.globals.decoration_word(array.0, Decoration::ArrayStride)?;
     (module.type_op(array) == Op::TypeRuntimeArray && stride > 1).then_some(stored)
 }
 
@@ -188,12 +152,7 @@ fn name_string(module: &mut Module, variable: Global, block: Type) -> Global {
         (Decoration::Coherent, 1),
         (Decoration::Volatile, 1),
     ] {
-        if module
-            .globals
-            .decorations(block.0)
-            .filter(|decor| decor.kind == kind)
-            .count()
-            >= needed
+        if module.globals.decorations(block.0).filter(|decor| decor.kind == kind).count() >= needed
             && !has(module, string, kind)
         {
             module.globals.decorate(string, kind, &[]);

@@ -34,10 +34,8 @@ impl Raiser {
         let (Some(ty), operands) = (old.ty, &old.operands[..]) else {
             return Ok(None);
         };
-        let whole = operands
-            .first()
-            .and_then(|first| self.body.copies.get(&first.inst()?))
-            .copied();
+        let whole =
+            operands.first().and_then(|first| self.body.copies.get(&first.inst()?)).copied();
         let source = match (old.op, whole) {
             (Op::CompositeExtract, Some(whole)) => Some(self.part_of(b, whole, &operands[1..])?),
             (Op::Load, _) if is_elastic(b.module, ty) => Some(self.place(b, operands.value(0)?)?),
@@ -48,11 +46,7 @@ impl Raiser {
             _ => return Ok(None),
         };
         if let Some(part) = source.filter(|_| !is_elastic(b.module, ty)) {
-            return Ok(Some(Rewrite::Replace(self.load(
-                b,
-                part,
-                &Access::default(),
-            )?)));
+            return Ok(Some(Rewrite::Replace(self.load(b, part, &Access::default())?)));
         }
         let copy = self.elastic_variable(b, inst, ty)?;
         self.fill_elastic(b, copy, source)?;
@@ -75,9 +69,7 @@ impl Raiser {
     pub fn copy_of(&self, b: &Builder<'_>, value: Value) -> Result<Option<Place>> {
         let copy = value.inst().and_then(|inst| self.body.copies.get(&inst));
         if copy.is_none() && !matches!(b.definition(value).0, Op::ConstantNull | Op::Undef) {
-            return Err(needs_specialising(
-                "a value whose size a specialisation constant decides",
-            ));
+            return Err(needs_specialising("a value whose size a specialisation constant decides"));
         }
         Ok(copy.copied())
     }
@@ -89,11 +81,7 @@ impl Raiser {
         to: Place,
         from: Option<Place>,
     ) -> Result<()> {
-        if [Some(to), from]
-            .iter()
-            .flatten()
-            .any(|place| place.packing.explicit)
-        {
+        if [Some(to), from].iter().flatten().any(|place| place.packing.explicit) {
             return Err(needs_specialising(
                 "a copy of a buffer's array whose length a specialisation constant decides",
             ));
@@ -102,16 +90,10 @@ impl Raiser {
         let size = Layouts::default()
             .size(b.module, element)
             .ok_or_else(|| Error::invalid("an array's elements have no size"))?;
-        let (count, size) = (
-            element_count(b.module, to.ty),
-            b.module.const_u32(size as u32),
-        );
+        let (count, size) = (element_count(b.module, to.ty), b.module.const_u32(size as u32));
         let count = self.data(b, count)?;
-        let (bytes, target, byte) = (
-            b.binary(Op::IMul, count, size)?,
-            self.address(b, to)?,
-            b.module.int_type(8),
-        );
+        let (bytes, target, byte) =
+            (b.binary(Op::IMul, count, size)?, self.address(b, to)?, b.module.int_type(8));
         let (op, source) = match from {
             Some(from) => (Llvm::Memcpy, self.address(b, from)?),
             None => (Llvm::Memset, b.module.const_zero(byte)),

@@ -22,14 +22,12 @@ pub fn describe(module: &mut Module, types: &mut Types) -> Result<()> {
         let stage = rspv_ir::stage_name(entry.model).ok_or_else(|| {
             Error::unsupported(format!("LLVM has no name for the stage {:?}.", entry.model))
         })?;
-        module.globals.retain_decorations(entry.func.0, |decor| {
-            decor.kind != Decoration::LinkageAttributes
-        });
-        module.globals.set_name(entry.func.0, entry.name);
-        module.set_linkage(entry.func, &name, LinkageType::Export);
         module
             .globals
-            .decorate(entry.func.0, Llvm::C_CONVENTION, &[]);
+            .retain_decorations(entry.func.0, |decor| decor.kind != Decoration::LinkageAttributes);
+        module.globals.set_name(entry.func.0, entry.name);
+        module.set_linkage(entry.func, &name, LinkageType::Export);
+        module.globals.decorate(entry.func.0, Llvm::C_CONVENTION, &[]);
         add_attribute(module, entry.func, "hlsl.shader", stage);
         if let Some(sides) = sizes.remove(&entry.func) {
             state_workgroup_size(module, entry.func, sides)?;
@@ -64,10 +62,7 @@ fn take_workgroup_sizes(module: &mut Module) -> FxHashMap<Func, OperandList> {
     let entries = module.entry_functions();
     let is_size = |mode: &mut Mode| {
         entries.contains(&mode.func)
-            && matches!(
-                mode.kind,
-                ExecutionMode::LocalSize | ExecutionMode::LocalSizeId
-            )
+            && matches!(mode.kind, ExecutionMode::LocalSize | ExecutionMode::LocalSizeId)
     };
     let stated = module.modes.extract_if(.., is_size);
     let mut sizes: FxHashMap<_, _> = stated.map(|mode| (mode.func, mode.operands)).collect();
@@ -91,23 +86,13 @@ fn take_workgroup_sizes(module: &mut Module) -> FxHashMap<Func, OperandList> {
 fn state_workgroup_size(module: &mut Module, func: Func, mut sides: OperandList) -> Result<()> {
     let mut numbers = Vec::new();
     for side in &mut sides {
-        let constant = side
-            .value()
-            .unwrap_or_else(|| module.const_u32(side.word().unwrap_or(1)));
+        let constant = side.value().unwrap_or_else(|| module.const_u32(side.word().unwrap_or(1)));
         numbers.push(formulas::default_value(module, constant)?.to_string());
         *side = constant.into();
     }
     add_attribute(module, func, "hlsl.numthreads", &numbers.join(","));
-    if sides
-        .iter()
-        .filter_map(|side| side.value())
-        .any(|side| module.int_value(side).is_none())
-    {
-        module.modes.push(Mode {
-            func,
-            kind: ExecutionMode::LocalSizeId,
-            operands: sides,
-        });
+    if sides.iter().filter_map(|side| side.value()).any(|side| module.int_value(side).is_none()) {
+        module.modes.push(Mode { func, kind: ExecutionMode::LocalSizeId, operands: sides });
     }
     Ok(())
 }

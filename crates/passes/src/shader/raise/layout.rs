@@ -42,11 +42,7 @@ pub struct Stored {
 
 impl Stored {
     fn new(ty: Type, size: u64) -> Self {
-        Self {
-            ty,
-            size,
-            positions: Rc::new([]),
-        }
+        Self { ty, size, positions: Rc::new([]) }
     }
 }
 
@@ -56,21 +52,11 @@ pub fn member_decoration(module: &Module, ty: Type, member: u32, kind: Decoratio
         .globals
         .decorations(ty.0)
         .find(|decor| decor.member == Some(member) && decor.kind == kind)?;
-    Some(
-        decor
-            .operands
-            .first()
-            .and_then(|word| word.word())
-            .unwrap_or(0),
-    )
+    Some(decor.operands.first().and_then(|word| word.word()).unwrap_or(0))
 }
 
 impl Packing {
-    pub const EXPLICIT: Self = Self {
-        explicit: true,
-        matrix_stride: 0,
-        row_major: false,
-    };
+    pub const EXPLICIT: Self = Self { explicit: true, matrix_stride: 0, row_major: false };
 
     pub fn of_member(self, module: &Module, ty: Type, member: u32) -> Self {
         let find = |kind| member_decoration(module, ty, member, kind).filter(|_| self.explicit);
@@ -78,11 +64,7 @@ impl Packing {
             .member_type(ty, member.into())
             .is_some_and(|ty| module.type_op(innermost(module, ty)) == Op::TypeMatrix);
         let row_major = holds_matrix && find(Decoration::RowMajor).is_some();
-        Self {
-            matrix_stride: find(Decoration::MatrixStride).unwrap_or(0),
-            row_major,
-            ..self
-        }
+        Self { matrix_stride: find(Decoration::MatrixStride).unwrap_or(0), row_major, ..self }
     }
 }
 
@@ -91,20 +73,14 @@ fn no_layout() -> Error {
 }
 
 fn padding(module: &mut Module, bytes: u64) -> Result<Type> {
-    let (name, bytes) = (
-        module.symbol("spirv.Padding"),
-        u32::try_from(bytes).map_err(|_| no_layout())?,
-    );
+    let (name, bytes) =
+        (module.symbol("spirv.Padding"), u32::try_from(bytes).map_err(|_| no_layout())?);
     Ok(module.intern_type(Llvm::TypeTarget, &operands![name, bytes]))
 }
 
 /// An array of plain bytes would stand for untyped memory, so each byte is wrapped.
 pub fn as_element(module: &mut Module, ty: Type) -> Type {
-    if ty == module.int_type(8) {
-        module.vector_type(ty, 1)
-    } else {
-        ty
-    }
+    if ty == module.int_type(8) { module.vector_type(ty, 1) } else { ty }
 }
 
 impl Types {
@@ -178,10 +154,8 @@ impl Types {
         match module.kind(ty) {
             TypeKind::Struct { .. } => self.explicit_struct(module, ty, fit),
             TypeKind::Matrix { column, columns } => {
-                let (lane, rows) = (
-                    module.scalar_of(column),
-                    module.vector_len(column).unwrap_or(1),
-                );
+                let (lane, rows) =
+                    (module.scalar_of(column), module.vector_len(column).unwrap_or(1));
                 let (line, count) = if packing.row_major {
                     (module.vector_type(lane, columns), rows)
                 } else {
@@ -210,16 +184,10 @@ impl Types {
                     );
                 };
                 // The offsets of what follows leave room for the default length only.
-                let count = if fit == Fit::Open {
-                    0
-                } else {
-                    formulas::default_value(module, len)?
-                };
+                let count =
+                    if fit == Fit::Open { 0 } else { formulas::default_value(module, len)? };
                 let array = self.array(module, element, packing, (count, stride), Fit::Loose)?;
-                Ok(Stored::new(
-                    self.with_length(module, array.ty, len)?,
-                    array.size,
-                ))
+                Ok(Stored::new(self.with_length(module, array.ty, len)?, array.size))
             }
             TypeKind::Pointer { .. } => Ok(Stored::new(self.value(module, ty)?, 8)),
             _ => {
@@ -302,19 +270,16 @@ impl Types {
                 index,
             ))
         };
-        let mut order = (0..members.len() as u32)
-            .map(offset_of)
-            .collect::<Result<Vec<(u64, u32)>>>()?;
+        let mut order =
+            (0..members.len() as u32).map(offset_of).collect::<Result<Vec<(u64, u32)>>>()?;
         order.sort_unstable();
         let (mut fields, mut positions, mut size) = (Vec::new(), vec![0; members.len()], 0);
         for (rank, &(offset, index)) in order.iter().enumerate() {
             if offset > size {
                 fields.push(padding(module, offset - size)?);
             }
-            let (member, packing) = (
-                members[index as usize],
-                Packing::EXPLICIT.of_member(module, ty, index),
-            );
+            let (member, packing) =
+                (members[index as usize], Packing::EXPLICIT.of_member(module, ty, index));
             let stored = match order.get(rank + 1) {
                 Some(&(next, _)) => self.fitted(module, member, packing, next - offset)?,
                 None => self.memory(module, member, packing, fit)?,
@@ -323,20 +288,13 @@ impl Types {
             fields.push(stored.ty);
             size = offset.checked_add(stored.size).ok_or_else(no_layout)?;
         }
-        Ok(Stored {
-            ty: self.packed(module, fields)?,
-            size,
-            positions: positions.into(),
-        })
+        Ok(Stored { ty: self.packed(module, fields)?, size, positions: positions.into() })
     }
 
     /// A packed struct without a name. With one, `opt -passes=strip` would break the module, since
     /// the names of intrinsics spell the types of handles.
     fn packed(&mut self, module: &mut Module, fields: Vec<Type>) -> Result<Type> {
-        let weight = fields
-            .iter()
-            .map(|&field| self.weights[innermost(module, field)] + 1)
-            .sum();
+        let weight = fields.iter().map(|&field| self.weights[innermost(module, field)] + 1).sum();
         limits::TYPE_SPELLING.check(weight)?;
         let made = *self.packed.entry(fields).or_insert_with_key(|fields| {
             let made = module.new_struct_type(fields);
@@ -367,16 +325,7 @@ pub fn element_count(module: &mut Module, ty: Type) -> Value {
     });
     let (lengths, int): (Vec<_>, _) = (lengths.collect(), module.int_type(32));
     let multiply = |left: Value, right: Value| {
-        module
-            .intern(
-                Op::SpecConstantOp,
-                Some(int),
-                &operands![Op::IMul.0, left, right],
-            )
-            .into()
+        module.intern(Op::SpecConstantOp, Some(int), &operands![Op::IMul.0, left, right]).into()
     };
-    lengths
-        .into_iter()
-        .reduce(multiply)
-        .unwrap_or_else(|| module.const_u32(1))
+    lengths.into_iter().reduce(multiply).unwrap_or_else(|| module.const_u32(1))
 }

@@ -6,10 +6,7 @@ use rspv_ir::{Builder, Error, Inst, Op, Operands, Result, Type, Value, operands}
 type Entries = Vec<Vec<Value>>;
 
 fn entries(b: &mut Builder<'_>, matrix: Value) -> Result<Entries> {
-    let order = b
-        .module
-        .member_count(b.type_of(matrix)?)
-        .filter(|order| (2..=4).contains(order));
+    let order = b.module.member_count(b.type_of(matrix)?).filter(|order| (2..=4).contains(order));
     let order = order.ok_or_else(not_square)? as u32;
     let column = |index| {
         let column = b.extract(matrix, index)?;
@@ -58,10 +55,8 @@ pub fn determinant(b: &mut Builder<'_>, matrix: Value) -> Result<Value> {
 /// The transposed cofactors over the determinant.
 pub fn inverse(b: &mut Builder<'_>, matrix: Value) -> Result<Value> {
     let (entries, ty) = (entries(b, matrix)?, b.type_of(matrix)?);
-    let (determinant, vector) = (
-        expand(b, &entries)?,
-        b.module.member_type(ty, 0).ok_or_else(not_square)?,
-    );
+    let (determinant, vector) =
+        (expand(b, &entries)?, b.module.member_type(ty, 0).ok_or_else(not_square)?);
     let divisor = b.splat(vector, determinant);
     let mut columns = Vec::new();
     for column in 0..entries.len() {
@@ -84,14 +79,8 @@ pub fn product(b: &mut Builder<'_>, inst: Inst, ty: Type) -> Result<Value> {
     }
     let mut parts = Vec::new();
     for index in 0..steps.b.module.member_count(ty).unwrap_or(0) as u32 {
-        let part = steps.b.extract(
-            if old.op == Op::MatrixTimesScalar {
-                left
-            } else {
-                right
-            },
-            index,
-        )?;
+        let part =
+            steps.b.extract(if old.op == Op::MatrixTimesScalar { left } else { right }, index)?;
         parts.push(match old.op {
             Op::MatrixTimesScalar => steps.scale(part, right)?,
             Op::OuterProduct => steps.scale(left, part)?,
@@ -116,27 +105,15 @@ impl Steps<'_, '_> {
     }
 
     fn scale(&mut self, vector: Value, factor: Value) -> Result<Value> {
-        Ok(self.emit(
-            Op::VectorTimesScalar,
-            self.b.type_of(vector)?,
-            vector,
-            factor,
-        ))
+        Ok(self.emit(Op::VectorTimesScalar, self.b.type_of(vector)?, vector, factor))
     }
 
     /// The sum of the columns of `matrix`, each scaled by its lane of `weights`.
     fn combine(&mut self, matrix: Value, weights: Value) -> Result<Value> {
         let mut sum = None;
-        for index in 0..self
-            .b
-            .module
-            .vector_len(self.b.type_of(weights)?)
-            .unwrap_or(0)
-        {
-            let (column, weight) = (
-                self.b.extract(matrix, index)?,
-                self.b.extract(weights, index)?,
-            );
+        for index in 0..self.b.module.vector_len(self.b.type_of(weights)?).unwrap_or(0) {
+            let (column, weight) =
+                (self.b.extract(matrix, index)?, self.b.extract(weights, index)?);
             let (ty, term) = (self.b.type_of(column)?, self.scale(column, weight)?);
             sum = Some(sum.map_or(term, |sum| self.emit(Op::FAdd, ty, sum, term)));
         }

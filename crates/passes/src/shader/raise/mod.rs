@@ -57,10 +57,7 @@ struct Body {
 /// If the shader does what LLVM IR cannot say.
 pub fn raise(module: &mut Module) -> Result<()> {
     module.layout.triples_aligned_as_elements = true;
-    module
-        .functions
-        .values_mut()
-        .for_each(|body| _ = remove_unreachable(body));
+    module.functions.values_mut().for_each(|body| _ = remove_unreachable(body));
     let is_linked = |module: &Module, func| module.linkage(func).is_some();
     inline(module, must_inline, is_linked)?;
     remove_unused_functions(module, |module, func| {
@@ -72,14 +69,9 @@ pub fn raise(module: &mut Module) -> Result<()> {
     let entries = module.entry_functions();
     for func in module.functions.keys().copied().collect::<Vec<_>>() {
         module.edit(func, |b| raiser.function(b, entries.contains(&func)))?;
-        let result = module
-            .globals
-            .ty(func.0)
-            .map(|ty| raiser.types.value(module, ty))
-            .transpose()?;
-        result
-            .into_iter()
-            .for_each(|result| module.globals.set_type(func.0, result));
+        let result =
+            module.globals.ty(func.0).map(|ty| raiser.types.value(module, ty)).transpose()?;
+        result.into_iter().for_each(|result| module.globals.set_type(func.0, result));
         super::parameters::update_signature(module, func);
     }
     Ok(())
@@ -96,22 +88,14 @@ fn must_inline(module: &Module, func: Func) -> bool {
         );
         is_bound || types::is_elastic(module, module.pointee(ty).unwrap_or(ty))
     };
-    let signature = module
-        .signature(func)
-        .map_or(&[][..], |signature| module.globals.operands(signature.0));
-    signature
-        .iter()
-        .copied()
-        .filter_map(Operand::ty)
-        .any(is_elusive)
+    let signature =
+        module.signature(func).map_or(&[][..], |signature| module.globals.operands(signature.0));
+    signature.iter().copied().filter_map(Operand::ty).any(is_elusive)
 }
 
 /// `base` advanced by LLVM's `getelementptr` over `ty`.
 fn advance(b: &mut Builder<'_>, ty: Type, base: Value, indices: &[Value]) -> Result<Value> {
-    if indices
-        .iter()
-        .all(|&index| b.module.int_value(index) == Some(0))
-    {
+    if indices.iter().all(|&index| b.module.int_value(index) == Some(0)) {
         return Ok(base);
     }
     let mut operands = OperandList::from_slice(&[ty.into(), base.into()]);

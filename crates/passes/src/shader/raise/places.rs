@@ -31,11 +31,7 @@ pub enum At {
     /// A block of builtins or an array of them: its variable, and the element that is picked.
     Builtins(Global, Option<Value>),
     /// A builtin vector or a cooperative matrix, which only moves whole, and the lane that is picked.
-    Whole {
-        pointer: Value,
-        ty: Type,
-        lane: Option<Value>,
-    },
+    Whole { pointer: Value, ty: Type, lane: Option<Value> },
 }
 
 impl Place {
@@ -53,17 +49,12 @@ impl Place {
     /// The place that `pointer` points to, where nothing but its SPIR-V type `ty` is known.
     pub fn behind(module: &mut Module, pointer: Value, ty: Type) -> Place {
         let explicit = module.storage_class(ty).is_some_and(has_explicit_layout);
-        let stride = module
-            .globals
-            .decoration_word(ty.0, Decoration::ArrayStride);
+        let stride = module.globals.decoration_word(ty.0, Decoration::ArrayStride);
         let ty = module.pointee(ty).unwrap_or_else(|| module.void_type());
         Place {
             ty,
             at: At::Address(pointer),
-            packing: Packing {
-                explicit,
-                ..Packing::default()
-            },
+            packing: Packing { explicit, ..Packing::default() },
             stride,
             volatile: false,
         }
@@ -102,24 +93,14 @@ impl Raiser {
     /// Part `index` of `place`.
     pub fn step(&mut self, b: &mut Builder<'_>, place: Place, index: Value) -> Result<Place> {
         let is_struct = b.module.type_op(place.ty) == Op::TypeStruct;
-        let member = if is_struct {
-            b.module.int_value(index).ok_or_else(bad_index)?
-        } else {
-            0
-        };
+        let member = if is_struct { b.module.int_value(index).ok_or_else(bad_index)? } else { 0 };
         let ty = match b.module.kind(place.ty) {
-            TypeKind::Other(Op::TypeCooperativeMatrixKHR) => b
-                .module
-                .globals
-                .operands(place.ty.0)
-                .first()
-                .and_then(|lane| lane.ty()),
+            TypeKind::Other(Op::TypeCooperativeMatrixKHR) => {
+                b.module.globals.operands(place.ty.0).first().and_then(|lane| lane.ty())
+            }
             _ => b.module.member_type(place.ty, member),
         };
-        let mut part = Place {
-            ty: ty.ok_or_else(bad_index)?,
-            ..place
-        };
+        let mut part = Place { ty: ty.ok_or_else(bad_index)?, ..place };
         let member = member as u32;
         if is_struct {
             part.packing = place.packing.of_member(b.module, place.ty, member);
@@ -128,21 +109,11 @@ impl Raiser {
         }
         part.at = match place.at {
             At::Address(pointer) if b.module.type_op(place.ty) == Op::TypeCooperativeMatrixKHR => {
-                At::Whole {
-                    pointer,
-                    ty: self.types.value(b.module, place.ty)?,
-                    lane: Some(index),
-                }
+                At::Whole { pointer, ty: self.types.value(b.module, place.ty)?, lane: Some(index) }
             }
             At::Address(pointer) if is_struct => {
-                let stored = self
-                    .types
-                    .memory(b.module, place.ty, place.packing, Fit::Open)?;
-                let position = stored
-                    .positions
-                    .get(member as usize)
-                    .copied()
-                    .unwrap_or(member);
+                let stored = self.types.memory(b.module, place.ty, place.packing, Fit::Open)?;
+                let position = stored.positions.get(member as usize).copied().unwrap_or(member);
                 let path = [0, position].map(|index| b.module.const_u32(index));
                 At::Address(advance(b, stored.ty, pointer, &path)?)
             }
@@ -162,11 +133,7 @@ impl Raiser {
                 return element.map_or(Ok(builtin), |element| self.step(b, builtin, element));
             }
             At::Builtins(variable, _) => At::Builtins(variable, Some(index)),
-            At::Whole { pointer, ty, .. } => At::Whole {
-                pointer,
-                ty,
-                lane: Some(index),
-            },
+            At::Whole { pointer, ty, .. } => At::Whole { pointer, ty, lane: Some(index) },
         };
         Ok(part)
     }
@@ -196,15 +163,11 @@ impl Raiser {
             }
             TypeKind::Matrix { .. } if packing.row_major => b.module.scalar_of(element),
             TypeKind::Matrix { .. } if packing.explicit => {
-                self.types
-                    .slot(b.module, element, Packing::EXPLICIT, packing.matrix_stride)?
+                self.types.slot(b.module, element, Packing::EXPLICIT, packing.matrix_stride)?
             }
             _ if packing.explicit => {
-                let stride = b
-                    .module
-                    .globals
-                    .decoration_word(ty.0, Decoration::ArrayStride)
-                    .unwrap_or(0);
+                let stride =
+                    b.module.globals.decoration_word(ty.0, Decoration::ArrayStride).unwrap_or(0);
                 self.types.slot(b.module, element, packing, stride)?
             }
             _ if is_elastic(b.module, element) => {
@@ -235,9 +198,7 @@ impl Raiser {
     ) -> Result<Value> {
         let index = as_word(b, index)?;
         let Some(outer) = outer else { return Ok(index) };
-        let count = b
-            .module
-            .const_u32(b.module.member_count(array).ok_or_else(bad_index)? as u32);
+        let count = b.module.const_u32(b.module.member_count(array).ok_or_else(bad_index)? as u32);
         let start = b.binary(Op::IMul, outer, count)?;
         b.binary(Op::IAdd, start, index)
     }
@@ -245,12 +206,7 @@ impl Raiser {
     /// The LLVM value that stands for a pointer to `place`. For a descriptor that is its handle.
     pub fn address(&mut self, b: &mut Builder<'_>, place: Place) -> Result<Value> {
         match place.at {
-            At::Address(pointer)
-            | At::Whole {
-                pointer,
-                lane: None,
-                ..
-            } => Ok(pointer),
+            At::Address(pointer) | At::Whole { pointer, lane: None, .. } => Ok(pointer),
             At::Elements { handle, pointer } => {
                 Ok(b.emit(Shader::Pointer, pointer, &operands![handle]))
             }

@@ -21,11 +21,7 @@ impl Raiser {
                     contents(module, pointer, module.globals.operands(root))
                 && module.globals.decoration(ty.0, Decoration::Block).is_some()
             {
-                size = size.max(
-                    self.types
-                        .memory(module, ty, Packing::EXPLICIT, Fit::Tight)?
-                        .size,
-                );
+                size = size.max(self.types.memory(module, ty, Packing::EXPLICIT, Fit::Tight)?.size);
                 is_zeroed |= initialiser.is_some();
                 blocks.push(ty);
             }

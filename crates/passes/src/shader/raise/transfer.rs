@@ -26,12 +26,8 @@ impl Raiser {
         operands: &mut &[Operand],
         unwanted: MemoryAccess,
     ) -> Result<Access> {
-        let mask = MemoryAccess(
-            operands
-                .split_off_first()
-                .and_then(|mask| mask.word())
-                .unwrap_or(0),
-        );
+        let mask =
+            MemoryAccess(operands.split_off_first().and_then(|mask| mask.word()).unwrap_or(0));
         let mut access = Access {
             mask: mask.0 & !MemoryAccess::Aligned.0 & !unwanted.0,
             scopes: OperandList::new(),
@@ -70,28 +66,13 @@ impl Raiser {
             _ => true,
         };
         // A buffer's layout promises no more than that each scalar is aligned.
-        let align = place
-            .packing
-            .explicit
-            .then(|| b.module.scalar_width(place.ty).unwrap_or(64) / 8);
+        let align =
+            place.packing.explicit.then(|| b.module.scalar_width(place.ty).unwrap_or(64) / 8);
         let mask = access.mask
             | align.map_or(0, |_| MemoryAccess::Aligned.0)
-            | if place.volatile {
-                MemoryAccess::Volatile.0
-            } else {
-                0
-            };
-        let words = (mask != 0)
-            .then_some(mask)
-            .into_iter()
-            .chain(align)
-            .map(Operand::Word);
-        Ok(is_whole.then(|| {
-            (
-                pointer,
-                words.chain(access.scopes.iter().copied()).collect(),
-            )
-        }))
+            | if place.volatile { MemoryAccess::Volatile.0 } else { 0 };
+        let words = (mask != 0).then_some(mask).into_iter().chain(align).map(Operand::Word);
+        Ok(is_whole.then(|| (pointer, words.chain(access.scopes.iter().copied()).collect())))
     }
 
     fn part_count(&self, b: &Builder<'_>, place: Place) -> Result<u32> {
@@ -108,11 +89,7 @@ impl Raiser {
         let ty = self.types.value(b.module, place.ty)?;
         match place.at {
             At::Descriptor(..) if b.module.is_handle(place.ty) => return self.address(b, place),
-            At::Whole {
-                pointer,
-                ty: whole,
-                lane,
-            } => {
+            At::Whole { pointer, ty: whole, lane } => {
                 let all = b.emit(Op::Load, whole, &operands![pointer]);
                 return Ok(lane.map_or(all, |lane| {
                     b.emit(Op::VectorExtractDynamic, ty, &operands![all, lane])
@@ -140,12 +117,7 @@ impl Raiser {
         value: Value,
         access: &Access,
     ) -> Result<()> {
-        if let At::Whole {
-            pointer,
-            ty,
-            lane: Some(lane),
-        } = place.at
-        {
+        if let At::Whole { pointer, ty, lane: Some(lane) } = place.at {
             let all = b.emit(Op::Load, ty, &operands![pointer]);
             let all = b.emit(Op::VectorInsertDynamic, ty, &operands![all, value, lane]);
             b.effect(Op::Store, &operands![pointer, all]);
@@ -165,21 +137,14 @@ impl Raiser {
     }
 
     pub fn copy(&mut self, b: &mut Builder<'_>, operands: &[Operand]) -> Result<()> {
-        let (to, from) = (
-            self.place(b, operands.value(0)?)?,
-            self.place(b, operands.value(1)?)?,
-        );
+        let (to, from) = (self.place(b, operands.value(0)?)?, self.place(b, operands.value(1)?)?);
         if is_elastic(b.module, to.ty) {
             return self.fill_elastic(b, to, Some(from));
         }
         let mut rest = &operands[2..];
         let write = self.access(b, &mut rest, MemoryAccess::MakePointerVisible)?;
         // One set of memory operands is for both sides.
-        let mut rest = if rest.is_empty() {
-            &operands[2..]
-        } else {
-            rest
-        };
+        let mut rest = if rest.is_empty() { &operands[2..] } else { rest };
         let read = self.access(b, &mut rest, MemoryAccess::MakePointerAvailable)?;
         let value = self.load(b, from, &read)?;
         self.store(b, to, value, &write)

@@ -44,12 +44,7 @@ pub fn is_elastic(module: &Module, ty: Type) -> bool {
 }
 
 pub fn members(module: &Module, ty: Type) -> Vec<Type> {
-    module
-        .globals
-        .operands(ty.0)
-        .iter()
-        .filter_map(|member| member.ty())
-        .collect()
+    module.globals.operands(ty.0).iter().filter_map(|member| member.ty()).collect()
 }
 
 pub fn needs_specialising(what: &str) -> Error {
@@ -77,9 +72,8 @@ impl Types {
                 module.array_type(element, len)
             }
             TypeKind::Struct { .. } => {
-                let members = members(module, ty)
-                    .into_iter()
-                    .map(|member| self.value(module, member));
+                let members =
+                    members(module, ty).into_iter().map(|member| self.value(module, member));
                 let members = members.collect::<Result<Vec<_>>>()?;
                 self.structure(module, ty, members)
             }
@@ -122,9 +116,7 @@ impl Types {
     ) -> Type {
         *self.structs.entry(members).or_insert_with_key(|members| {
             let made = module.new_struct_type(members);
-            module
-                .globals
-                .set_name(made.0, module.globals.name(source.0));
+            module.globals.set_name(made.0, module.globals.name(source.0));
             made
         })
     }

@@ -32,9 +32,7 @@ pub fn contents(
     ty: Option<Type>,
     operands: &[Operand],
 ) -> Result<(Type, Option<Value>)> {
-    let declared = ty
-        .and_then(|ty| module.pointee(ty))
-        .or(operands.get(1).and_then(|ty| ty.ty()));
+    let declared = ty.and_then(|ty| module.pointee(ty)).or(operands.get(1).and_then(|ty| ty.ty()));
     Ok((
         declared.ok_or_else(|| Error::invalid("a variable has no type"))?,
         operands.last().and_then(|last| last.value()),
@@ -52,9 +50,7 @@ pub fn add_variable(
     let mut operands = OperandList::from_slice(&operands![class.0, ty]);
     operands.extend(initialiser.map(Operand::Value));
     let pointer = module.untyped_pointer_type(class);
-    let variable = module
-        .globals
-        .push(Op::UntypedVariableKHR, Some(pointer), &operands);
+    let variable = module.globals.push(Op::UntypedVariableKHR, Some(pointer), &operands);
     module.roots.push(variable);
     variable
 }
@@ -87,22 +83,16 @@ impl Variables {
         {
             self.expose(module, variable);
         }
-        let stored = module
-            .globals
-            .operands(variable)
-            .get(1)
-            .and_then(|ty| ty.ty());
+        let stored = module.globals.operands(variable).get(1).and_then(|ty| ty.ty());
         match stored.filter(|&ty| {
             is_builtin
                 && class == StorageClass::Input
                 && module.is_int(ty)
                 && module.vector_len(ty).is_some()
         }) {
-            Some(vector) if !place.volatile => At::Whole {
-                pointer: variable.into(),
-                ty: vector,
-                lane: None,
-            },
+            Some(vector) if !place.volatile => {
+                At::Whole { pointer: variable.into(), ty: vector, lane: None }
+            }
             _ => At::Address(variable.into()),
         }
     }
@@ -110,17 +100,9 @@ impl Variables {
     /// Tells LLVM that others reach `variable`, and for a declaration that its size is not known.
     pub fn expose(&mut self, module: &mut Module, variable: Global) {
         let is_usable = |name: &&str| !name.is_empty() && !name.starts_with("llvm.");
-        let mut name = module
-            .name_of(variable)
-            .filter(is_usable)
-            .unwrap_or("variable")
-            .to_owned();
-        while let earlier @ 1.. = *self
-            .names
-            .entry(name.clone())
-            .and_modify(|count| *count += 1)
-            .or_insert(1)
-            - 1
+        let mut name = module.name_of(variable).filter(is_usable).unwrap_or("variable").to_owned();
+        while let earlier @ 1.. =
+            *self.names.entry(name.clone()).and_modify(|count| *count += 1).or_insert(1) - 1
         {
             name = format!("{name}.{earlier}");
         }
@@ -128,11 +110,7 @@ impl Variables {
         module.set_linkage(
             variable,
             &name,
-            if is_defined {
-                LinkageType::Export
-            } else {
-                LinkageType::Import
-            },
+            if is_defined { LinkageType::Export } else { LinkageType::Import },
         );
     }
 }
@@ -140,11 +118,8 @@ impl Variables {
 /// A C string.
 pub fn add_string(module: &mut Module, text: &str) -> Global {
     let byte = module.int_type(8);
-    let bytes: Vec<_> = text
-        .bytes()
-        .chain([0])
-        .map(|letter| module.const_int(byte, letter.into()))
-        .collect();
+    let bytes: Vec<_> =
+        text.bytes().chain([0]).map(|letter| module.const_int(byte, letter.into())).collect();
     let ty = module.array_type(byte, bytes.len() as u64);
     let text = module.const_composite(ty, &bytes);
     let string = add_variable(module, StorageClass::Function, ty, Some(text));
@@ -155,55 +130,34 @@ pub fn add_string(module: &mut Module, text: &str) -> Global {
 }
 
 pub fn has(module: &Module, global: impl Into<Global>, kind: Decoration) -> bool {
-    module
-        .globals
-        .decorations(global.into())
-        .any(|decor| decor.kind == kind)
+    module.globals.decorations(global.into()).any(|decor| decor.kind == kind)
 }
 
 impl Raiser {
     pub fn declare_variables(&mut self, module: &mut Module) -> Result<()> {
-        for (name, _) in module
-            .functions
-            .keys()
-            .filter_map(|&func| module.linkage(func))
-        {
+        for (name, _) in module.functions.keys().filter_map(|&func| module.linkage(func)) {
             self.variables.reserve(module.text(name));
         }
         let roots = std::mem::take(&mut module.roots);
         self.declare_shared_blocks(module, &roots)?;
         for old in roots {
-            if matches!(
-                module.globals.op(old),
-                Op::Variable | Op::UntypedVariableKHR
-            ) {
+            if matches!(module.globals.op(old), Op::Variable | Op::UntypedVariableKHR) {
                 let declared = self.declare(module, old);
                 let position =
                     || Position::Global(module.name_of(old).unwrap_or("<unnamed>").to_owned());
-                self.variables
-                    .places
-                    .insert(old, declared.map_err(|error| error.at(position))?);
+                self.variables.places.insert(old, declared.map_err(|error| error.at(position))?);
             }
         }
-        module
-            .entry_points
-            .iter_mut()
-            .for_each(|entry| entry.interface.clear());
+        module.entry_points.iter_mut().for_each(|entry| entry.interface.clear());
         Ok(())
     }
 
     fn declare(&mut self, module: &mut Module, old: Global) -> Result<Place> {
         let definition = module.globals.get(old);
         let (ty, initialiser) = contents(module, definition.ty, &definition.operands)?;
-        let pointer = definition
-            .ty
-            .ok_or_else(|| Error::invalid("a variable has no type"))?;
-        let (class, inner) = (
-            module
-                .storage_class(pointer)
-                .unwrap_or(StorageClass::Private),
-            innermost(module, ty),
-        );
+        let pointer = definition.ty.ok_or_else(|| Error::invalid("a variable has no type"))?;
+        let (class, inner) =
+            (module.storage_class(pointer).unwrap_or(StorageClass::Private), innermost(module, ty));
         let mut place = Place {
             ty,
             // One volatile member makes the descriptor so.
@@ -248,10 +202,7 @@ impl Raiser {
         place: Place,
         initialiser: Option<Value>,
     ) -> Result<Global> {
-        let stored = self
-            .types
-            .memory(module, place.ty, place.packing, Fit::Open)?
-            .ty;
+        let stored = self.types.memory(module, place.ty, place.packing, Fit::Open)?.ty;
         let constant = match initialiser.and_then(Value::global) {
             // Shared memory can only start as zeros, which no one invocation may write.
             Some(_) if class == StorageClass::Workgroup && is_elastic(module, place.ty) => {
@@ -298,9 +249,7 @@ impl Raiser {
             .unwrap_or(StorageClass::Output);
         let variable = self.plain_variable(module, class, place, None)?;
         module.globals.copy_decorations(old, variable);
-        inherit(module, block, variable, |decor| {
-            (decor.member == Some(member)).then_some(None)
-        });
+        inherit(module, block, variable, |decor| (decor.member == Some(member)).then_some(None));
         if let Some(name) = module
             .globals
             .decoration_word(variable, Decoration::BuiltIn)
@@ -322,31 +271,16 @@ fn inherit(
     target: impl Fn(&Decor<'_>) -> Option<Option<u32>>,
 ) {
     let chosen = module.globals.decorations(ty.0).filter_map(|decor| {
-        Some((
-            decor.kind,
-            target(&decor)?,
-            OperandList::from_slice(decor.operands),
-        ))
+        Some((decor.kind, target(&decor)?, OperandList::from_slice(decor.operands)))
     });
     for (kind, member, operands) in chosen.collect::<Vec<_>>() {
-        module.globals.add_decoration(
-            variable,
-            Decor {
-                kind,
-                member,
-                operands: &operands,
-            },
-        );
+        module.globals.add_decoration(variable, Decor { kind, member, operands: &operands });
     }
 }
 
 /// The neighbouring stage sees more of a type than LLVM keeps, so the variable says the rest.
 fn note_interface_type(module: &mut Module, variable: Global, ty: Type) {
-    let parts = if module.type_op(ty) == Op::TypeStruct {
-        members(module, ty)
-    } else {
-        Vec::new()
-    };
+    let parts = if module.type_op(ty) == Op::TypeStruct { members(module, ty) } else { Vec::new() };
     for (member, ty) in (0..).map(Some).zip(parts).chain([(None, ty)]) {
         let (kind, operands) = match module.kind(module.scalar_of(innermost(module, ty))) {
             TypeKind::Matrix { .. } => (Decoration::ColMajor, &[][..]),
@@ -356,22 +290,10 @@ fn note_interface_type(module: &mut Module, variable: Global, ty: Type) {
             ),
             _ => continue,
         };
-        module.globals.add_decoration(
-            variable,
-            Decor {
-                kind,
-                member,
-                operands,
-            },
-        );
+        module.globals.add_decoration(variable, Decor { kind, member, operands });
     }
     let is_layout = |kind| {
-        matches!(
-            kind,
-            Decoration::ColMajor | Decoration::RowMajor | Decoration::MatrixStride
-        )
+        matches!(kind, Decoration::ColMajor | Decoration::RowMajor | Decoration::MatrixStride)
     };
-    inherit(module, ty, variable, |decor| {
-        (!is_layout(decor.kind)).then_some(decor.member)
-    });
+    inherit(module, ty, variable, |decor| (!is_layout(decor.kind)).then_some(decor.member));
 }

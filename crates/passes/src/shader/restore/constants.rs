@@ -8,12 +8,11 @@ use rspv_ir::{
 };
 
 pub fn restore(module: &mut Module) -> Result<()> {
-    if !module.roots.iter().any(|&root| {
-        module
-            .globals
-            .decoration(root, Decoration::SpecId)
-            .is_some()
-    }) {
+    if !module
+        .roots
+        .iter()
+        .any(|&root| module.globals.decoration(root, Decoration::SpecId).is_some())
+    {
         return Ok(());
     }
     for func in module.definitions() {
@@ -41,9 +40,7 @@ pub fn restore(module: &mut Module) -> Result<()> {
 /// Whether no later pass would have to change a value of type `ty`.
 fn is_plain(module: &Module, ty: Type) -> bool {
     (module.is_bool(ty) || module.is_int(ty) && module.scalar_width(ty) == Some(32))
-        && module
-            .vector_len(ty)
-            .is_none_or(|len| (2..=4).contains(&len))
+        && module.vector_len(ty).is_none_or(|len| (2..=4).contains(&len))
 }
 
 /// The constant that `inst` computes, if a shader's `OpSpecConstantOp` can. One that stays unused
@@ -53,19 +50,13 @@ fn as_constant(
     inst: Inst,
     constants: &SecondaryMap<Inst, Option<Value>>,
 ) -> Option<Value> {
-    let (op, ty) = (
-        b.func.insts.op(inst),
-        b.func.insts.ty(inst).filter(|&ty| is_plain(b.module, ty))?,
-    );
-    let is_integer = matches!(
-        op,
-        Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv | Op::UMod
-    ) || (Op::IEqual..=Op::SLessThanEqual).contains(&op)
+    let (op, ty) =
+        (b.func.insts.op(inst), b.func.insts.ty(inst).filter(|&ty| is_plain(b.module, ty))?);
+    let is_integer = matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv | Op::UMod)
+        || (Op::IEqual..=Op::SLessThanEqual).contains(&op)
         || (Op::ShiftRightLogical..=Op::Not).contains(&op);
-    let is_general = matches!(
-        op,
-        Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle
-    ) || (Op::LogicalEqual..=Op::Select).contains(&op);
+    let is_general = matches!(op, Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle)
+        || (Op::LogicalEqual..=Op::Select).contains(&op);
     let mut operands = OperandList::from_slice(&[op.0.into()]);
     for &operand in b.func.insts.operands(inst) {
         operands.push(match operand {
@@ -73,17 +64,11 @@ fn as_constant(
                 b.type_of(value).ok().filter(|&ty| {
                     is_plain(b.module, ty) && (is_general || is_integer && b.module.is_int(ty))
                 })?;
-                value
-                    .inst()
-                    .map_or(Some(value), |used| constants[used])?
-                    .into()
+                value.inst().map_or(Some(value), |used| constants[used])?.into()
             }
             other => other,
         });
     }
-    (is_integer || is_general).then(|| {
-        b.module
-            .intern(Op::SpecConstantOp, Some(ty), &operands)
-            .into()
-    })
+    (is_integer || is_general)
+        .then(|| b.module.intern(Op::SpecConstantOp, Some(ty), &operands).into())
 }

@@ -18,10 +18,8 @@ pub fn address_elements(module: &mut Module) -> Result<()> {
             if !matches!(old.op, Op::VectorExtractDynamic | Op::VectorInsertDynamic) {
                 return Ok(Rewrite::Keep);
             }
-            let (matrix, index) = (
-                old.operands.value(0)?,
-                old.operands.value(old.operands.len() - 1)?,
-            );
+            let (matrix, index) =
+                (old.operands.value(0)?, old.operands.value(old.operands.len() - 1)?);
             let ty = b.type_of(matrix)?;
             if b.module.type_op(ty) != Op::TypeCooperativeMatrixKHR {
                 return Ok(Rewrite::Keep);
@@ -31,11 +29,7 @@ pub fn address_elements(module: &mut Module) -> Result<()> {
             let pointer = b.module.pointer_type(StorageClass::Function, element);
             let address = b.emit(Op::AccessChain, pointer, &operands![variable, index]);
             if old.op == Op::VectorExtractDynamic {
-                return Ok(Rewrite::Replace(b.emit(
-                    Op::Load,
-                    element,
-                    &operands![address],
-                )));
+                return Ok(Rewrite::Replace(b.emit(Op::Load, element, &operands![address])));
             }
             b.effect(Op::Store, &operands![address, old.operands.value(1)?]);
             Ok(Rewrite::Replace(b.emit(Op::Load, ty, &operands![variable])))

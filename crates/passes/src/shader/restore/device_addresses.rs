@@ -26,10 +26,7 @@ fn is_address(b: &Builder<'_>, operand: Option<&Operand>) -> bool {
 fn visit(b: &mut Builder<'_>, inst: Inst, layouts: &mut Layouts) -> Result<Rewrite> {
     let old = b.func.insts.get(inst);
     let operands = &old.operands[..];
-    let is_atomic = old
-        .op
-        .info()
-        .is_some_and(|info| info.class == Class::Atomic)
+    let is_atomic = old.op.info().is_some_and(|info| info.class == Class::Atomic)
         || old.op.describe().starts_with("atomicrmw");
     let pointee = match (old.op, old.ty) {
         (Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR, _)
@@ -42,26 +39,17 @@ fn visit(b: &mut Builder<'_>, inst: Inst, layouts: &mut Layouts) -> Result<Rewri
         }
         _ if !is_address(b, operands.first()) => return Ok(Rewrite::Keep),
         (Op::ConvertPtrToU | Op::ConvertUToPtr, Some(ty)) if b.module.is_int(ty) => {
-            return b
-                .convert(Op::UConvert, ty, operands.value(0)?)
-                .map(Rewrite::Replace);
+            return b.convert(Op::UConvert, ty, operands.value(0)?).map(Rewrite::Replace);
         }
         (Op::PtrEqual | Op::PtrNotEqual, _) => {
-            b.func.insts.set_op(
-                inst,
-                if old.op == Op::PtrEqual {
-                    Op::IEqual
-                } else {
-                    Op::INotEqual
-                },
-            );
+            b.func
+                .insts
+                .set_op(inst, if old.op == Op::PtrEqual { Op::IEqual } else { Op::INotEqual });
             return Ok(Rewrite::Keep);
         }
         (Llvm::Memcpy | Llvm::Memmove | Llvm::Memset, _) => return Err(not_scalar(old.op)),
         (Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR, _) => {
-            b.func
-                .insts
-                .set_operands(inst, &operands[..operands.len() - 1]);
+            b.func.insts.set_operands(inst, &operands[..operands.len() - 1]);
             operands.ty(operands.len() - 1)?
         }
         (Op::Store, _) => b.type_of(operands.value(1)?)?,
@@ -82,30 +70,23 @@ fn not_scalar(op: Op) -> Error {
 
 /// Turns the address that `access` takes into a pointer.
 fn point_to(b: &mut Builder<'_>, access: Inst, pointee: Type) -> Result<()> {
-    let (op, mut operands) = (
-        b.func.insts.op(access),
-        OperandList::from_slice(b.func.insts.operands(access)),
-    );
+    let (op, mut operands) =
+        (b.func.insts.op(access), OperandList::from_slice(b.func.insts.operands(access)));
     let is_plain = !b.module.is_bool(pointee)
-        && b.module
-            .vector_len(pointee)
-            .is_none_or(|len| (2..=4).contains(&len));
+        && b.module.vector_len(pointee).is_none_or(|len| (2..=4).contains(&len));
     let width = b
         .module
         .scalar_width(pointee)
         .filter(|&width| is_plain && matches!(width, 8 | 16 | 32 | 64))
         .ok_or_else(|| not_scalar(op))?;
-    let ty = b
-        .module
-        .pointer_type(StorageClass::PhysicalStorageBuffer, pointee);
+    let ty = b.module.pointer_type(StorageClass::PhysicalStorageBuffer, pointee);
     operands[0] = b.emit(Op::ConvertUToPtr, ty, &operands[..1]).into();
     if matches!(op, Op::Load | Op::Store) {
         // Vulkan wants every such access to state an alignment, of a lane at least.
         let at = if op == Op::Load { 1 } else { 2 };
         let mask = operands.word(at).unwrap_or(0);
-        let replaced = at..operands
-            .len()
-            .min(at + 1 + usize::from(mask & MemoryAccess::Aligned.0 != 0));
+        let replaced =
+            at..operands.len().min(at + 1 + usize::from(mask & MemoryAccess::Aligned.0 != 0));
         operands.drain(replaced);
         operands.insert_from_slice(at, &operands![mask | MemoryAccess::Aligned.0, width / 8]);
     }

@@ -18,17 +18,12 @@ fn changes_type(kind: Decoration) -> bool {
 
 pub fn restore_type(module: &mut Module, variable: Global) {
     let notes = module.globals.decorations(variable).filter(is_note);
-    let notes: Vec<Note> = notes
-        .map(|decor| (decor.member, decor.kind, decor.operands.into()))
-        .collect();
-    if let (Op::UntypedVariableKHR, &[_, Operand::Type(ty), ..], [_, ..]) = (
-        module.globals.op(variable),
-        module.globals.operands(variable),
-        &notes[..],
-    ) {
-        module
-            .globals
-            .retain_decorations(variable, |decor| !is_note(decor));
+    let notes: Vec<Note> =
+        notes.map(|decor| (decor.member, decor.kind, decor.operands.into())).collect();
+    if let (Op::UntypedVariableKHR, &[_, Operand::Type(ty), ..], [_, ..]) =
+        (module.globals.op(variable), module.globals.operands(variable), &notes[..])
+    {
+        module.globals.retain_decorations(variable, |decor| !is_note(decor));
         module.globals.operands_mut(variable)[1] = retype(module, ty, None, &notes).into();
     }
 }
@@ -36,11 +31,7 @@ pub fn restore_type(module: &mut Module, variable: Global) {
 /// The true type of the variable, or of one member of its struct. Recursion follows the nesting of
 /// arrays.
 fn retype(module: &mut Module, ty: Type, member: Option<u32>, notes: &[Note]) -> Type {
-    let says = |wanted| {
-        notes
-            .iter()
-            .any(|&(on, kind, _)| (on, kind) == (member, wanted))
-    };
+    let says = |wanted| notes.iter().any(|&(on, kind, _)| (on, kind) == (member, wanted));
     match module.kind(ty) {
         TypeKind::Array { element, len } => match module.int_value(len) {
             Some(columns @ 2..=4)
@@ -64,14 +55,9 @@ fn retype(module: &mut Module, ty: Type, member: Option<u32>, notes: &[Note]) ->
             let block = module.new_struct_type(&members);
             module.globals.set_name(block.0, module.globals.name(ty.0));
             for (member, kind, operands) in notes.iter().filter(|note| !changes_type(note.1)) {
-                module.globals.add_decoration(
-                    block.0,
-                    Decor {
-                        kind: *kind,
-                        member: *member,
-                        operands,
-                    },
-                );
+                module
+                    .globals
+                    .add_decoration(block.0, Decor { kind: *kind, member: *member, operands });
             }
             block
         }

@@ -37,9 +37,7 @@ fn restore_modes(module: &mut Module) -> Result<()> {
         {
             let word = module.int_type(32);
             let triple = module.vector_type(word, 3);
-            let size = module
-                .globals
-                .push(Op::SpecConstantComposite, Some(triple), &mode.operands);
+            let size = module.globals.push(Op::SpecConstantComposite, Some(triple), &mode.operands);
             module.globals.decorate(
                 size,
                 Decoration::BuiltIn,

@@ -6,26 +6,15 @@ use super::{Case, Verdict};
 
 /// What went wrong, then a tally.
 pub fn text(cases: &[Case], validated: bool) -> String {
-    let faults = cases
-        .iter()
-        .filter(|case| !case.verdict.is_good())
-        .map(|case| {
-            let detail: String = case
-                .detail
-                .lines()
-                .map(|line| format!("    {line}\n"))
-                .collect();
-            format!("{}: {}\n{detail}", case.path, case.verdict.name())
-        });
-    let others = [
-        Verdict::Failed,
-        Verdict::FailedAsExpected,
-        Verdict::PassedUnexpectedly,
-    ]
-    .map(|verdict| (count(cases, verdict), verdict.name()))
-    .into_iter()
-    .filter(|&(count, _)| count > 0)
-    .map(|(count, name)| format!(", {count} {name}"));
+    let faults = cases.iter().filter(|case| !case.verdict.is_good()).map(|case| {
+        let detail: String = case.detail.lines().map(|line| format!("    {line}\n")).collect();
+        format!("{}: {}\n{detail}", case.path, case.verdict.name())
+    });
+    let others = [Verdict::Failed, Verdict::FailedAsExpected, Verdict::PassedUnexpectedly]
+        .map(|verdict| (count(cases, verdict), verdict.name()))
+        .into_iter()
+        .filter(|&(count, _)| count > 0)
+        .map(|(count, name)| format!(", {count} {name}"));
     format!(
         "{}{} of {} passed{}; {}\n",
         faults.collect::<String>(),
@@ -51,10 +40,7 @@ pub fn json(cases: &[Case], validated: bool) -> String {
     };
     let passed = cases.iter().all(|case| case.verdict.is_good());
     let files: Vec<_> = cases.iter().map(row).collect();
-    format!(
-        "{:#}\n",
-        json!({ "passed": passed, "spirv-val": validated, "files": files })
-    )
+    format!("{:#}\n", json!({ "passed": passed, "spirv-val": validated, "files": files }))
 }
 
 pub fn junit(cases: &[Case]) -> String {
@@ -88,13 +74,7 @@ fn count(cases: &[Case], verdict: Verdict) -> usize {
 
 /// XML has no spelling for most control characters.
 fn escape(text: &str) -> String {
-    let marked_up = text
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;");
-    marked_up.replace(
-        |c: char| c.is_control() && !matches!(c, '\n' | '\t'),
-        "\u{fffd}",
-    )
+    let marked_up =
+        text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    marked_up.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }

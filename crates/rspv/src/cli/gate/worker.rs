@@ -43,18 +43,8 @@ pub fn has_validator() -> bool {
 pub fn check(job: &Job, input: &Path) -> Result<(), Failure> {
     let bytes = files::read(input).map_err(|error| Failure::io("read", input, &error))?;
     let guard = Guard::install(&files::name_in_messages(input), bytes.len());
-    let result = round_trip::check(
-        &bytes,
-        job,
-        &mut Validated {
-            known_valid: Vec::new(),
-            guard,
-        },
-    );
-    result.map_err(|fault| Failure {
-        message: format!("{fault}\n"),
-        status: 1,
-    })
+    let result = round_trip::check(&bytes, job, &mut Validated { known_valid: Vec::new(), guard });
+    result.map_err(|fault| Failure { message: format!("{fault}\n"), status: 1 })
 }
 
 fn validate(spirv: &[u8], is_shader: bool) -> io::Result<()> {
@@ -65,15 +55,10 @@ fn validate(spirv: &[u8], is_shader: bool) -> io::Result<()> {
         .stdout(Stdio::null())
         .stderr(Stdio::piped())
         .spawn()?;
-    let fed = validator
-        .stdin
-        .take()
-        .map_or(Ok(()), |mut input| input.write_all(spirv));
+    let fed = validator.stdin.take().map_or(Ok(()), |mut input| input.write_all(spirv));
     let output = validator.wait_with_output()?;
     if output.status.success() {
         return fed;
     }
-    Err(io::Error::other(
-        String::from_utf8_lossy(&output.stderr).trim_end(),
-    ))
+    Err(io::Error::other(String::from_utf8_lossy(&output.stderr).trim_end()))
 }

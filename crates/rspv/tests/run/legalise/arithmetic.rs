@@ -14,10 +14,7 @@ impl Kernel {
             2 => self.divide(&a),
             3 => {
                 let amount = self.below(ty, ty.bits);
-                match self
-                    .random
-                    .pick(&["shl", "lshr", "ashr", "ushl.sat", "sshl.sat"])
-                {
+                match self.random.pick(&["shl", "lshr", "ashr", "ushl.sat", "sshl.sat"]) {
                     op if op.ends_with("sat") => self.call(ty, op, format!("{a}, {amount}")),
                     op => self.binary(op, &a, &amount),
                 }
@@ -25,17 +22,11 @@ impl Kernel {
             4 => self.compare(&a),
             5 => {
                 let to = ty.with_bits(self.random.width().min(400 / ty.lanes.max(1)));
-                let op = if to.bits < ty.bits {
-                    "trunc"
-                } else {
-                    self.random.pick(&["zext", "sext"])
-                };
+                let op =
+                    if to.bits < ty.bits { "trunc" } else { self.random.pick(&["zext", "sext"]) };
                 self.cast(op, &a, to)
             }
-            6 => match self
-                .random
-                .pick(&["ctpop", "bitreverse", "bswap", "ctlz", "cttz", "abs"])
-            {
+            6 => match self.random.pick(&["ctpop", "bitreverse", "bswap", "ctlz", "cttz", "abs"]) {
                 "bswap" if !ty.bits.is_multiple_of(16) => self.call(ty, "bitreverse", a),
                 op @ ("ctlz" | "cttz" | "abs") => self.call(ty, op, format!("{a}, i1 false")),
                 op => self.call(ty, op, a),
@@ -51,17 +42,12 @@ impl Kernel {
             9 => {
                 let (op, b) = (self.random.pick(&["fshl", "fshr"]), self.value(ty));
                 // The host cannot reduce a wider amount at run time.
-                let amount = if ty.bits > 128 {
-                    self.constant(ty)
-                } else {
-                    self.value(ty)
-                };
+                let amount = if ty.bits > 128 { self.constant(ty) } else { self.value(ty) };
                 self.call(ty, op, format!("{a}, {b}, {amount}"))
             }
             10 if ty.bits > 2 && ty.bits <= 64 => {
                 let op =
-                    self.random
-                        .pick(&["smul.fix", "umul.fix", "smul.fix.sat", "umul.fix.sat"]);
+                    self.random.pick(&["smul.fix", "umul.fix", "smul.fix.sat", "umul.fix.sat"]);
                 let (b, scale) = (self.value(ty), self.random.below(ty.bits));
                 self.call(ty, op, format!("{a}, {b}, i32 {scale}"))
             }
@@ -87,11 +73,7 @@ impl Kernel {
     fn divide(&mut self, a: &Value) -> Value {
         let (ty, op) = (a.ty, self.random.pick(&["udiv", "urem", "sdiv", "srem"]));
         if ty.bits == 1 {
-            return self.binary(
-                if op.ends_with("div") { "udiv" } else { "urem" },
-                a,
-                &ty.splat(1),
-            );
+            return self.binary(if op.ends_with("div") { "udiv" } else { "urem" }, a, &ty.splat(1));
         }
         let (any, amount) = (self.value(ty), self.below(ty, ty.bits));
         let divisor = self.binary("ashr", &any, &amount);
@@ -103,9 +85,8 @@ impl Kernel {
 
     fn compare(&mut self, a: &Value) -> Value {
         let b = self.value(a.ty);
-        let ops = [
-            "eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge", "scmp", "ucmp",
-        ];
+        let ops =
+            ["eq", "ne", "ult", "ule", "ugt", "uge", "slt", "sle", "sgt", "sge", "scmp", "ucmp"];
         match self.random.pick(&ops) {
             op @ ("scmp" | "ucmp") => {
                 let ty = a.ty.with_bits(self.random.pick(&[2, 8, 32]));
@@ -116,16 +97,10 @@ impl Kernel {
     }
 
     fn overflow(&mut self, a: &Value) -> Value {
-        let op = self
-            .random
-            .pick(&["sadd", "uadd", "ssub", "usub", "smul", "umul"]);
+        let op = self.random.pick(&["sadd", "uadd", "ssub", "usub", "smul", "umul"]);
         let (any, amount) = (self.value(a.ty), self.below(a.ty, a.ty.bits));
         let b = self.binary("ashr", &any, &amount);
-        self.pair(
-            a.ty,
-            a.ty.with_bits(1),
-            &format!("{op}.with.overflow({a}, {b})"),
-        )
+        self.pair(a.ty, a.ty.with_bits(1), &format!("{op}.with.overflow({a}, {b})"))
     }
 
     /// Calls an intrinsic with two results, observes the second and returns the first.
@@ -189,10 +164,8 @@ impl Kernel {
                 self.call(int.with_bits(int.bits.min(128)), op, a)
             }
             7 => {
-                let (size, bound) = (
-                    self.call(ty, "fabs", &a),
-                    2f64.powi(int.bits.min(127) as i32 - 1),
-                );
+                let (size, bound) =
+                    (self.call(ty, "fabs", &a), 2f64.powi(int.bits.min(127) as i32 - 1));
                 let fits = self.binary(
                     "fcmp olt",
                     &size,
@@ -225,10 +198,7 @@ impl Kernel {
 
     pub fn vector(&mut self) -> Value {
         let ty = match self.random.one_in(4) && !self.random.shader {
-            true => self
-                .random
-                .float_type()
-                .with_lanes(self.random.lanes().min(9)),
+            true => self.random.float_type().with_lanes(self.random.lanes().min(9)),
             false => self.random.int_vector(),
         };
         let a = self.value(ty);
@@ -245,10 +215,7 @@ impl Kernel {
                 let (b, lanes) = (self.value(ty), self.random.lanes().min(600 / ty.bits));
                 let picks = (0..lanes).map(|_| self.random.below(2 * ty.lanes).to_string());
                 let mask = I32.with_lanes(lanes).vector(picks);
-                self.emit(
-                    ty.with_lanes(lanes),
-                    format!("shufflevector {a}, {b}, {mask}"),
-                )
+                self.emit(ty.with_lanes(lanes), format!("shufflevector {a}, {b}, {mask}"))
             }
             3 | 4 => {
                 let fits = |lanes: &u32| ty.size().is_multiple_of(*lanes.max(&1));
@@ -271,12 +238,10 @@ impl Kernel {
     fn reduce(&mut self, vector: &Value) -> Value {
         let ty = vector.ty.element();
         let op = match ty.float {
-            true => self
+            true => self.random.pick(&["fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"]),
+            false => self
                 .random
-                .pick(&["fadd", "fmul", "fmin", "fmax", "fminimum", "fmaximum"]),
-            false => self.random.pick(&[
-                "add", "mul", "and", "or", "xor", "smax", "smin", "umax", "umin",
-            ]),
+                .pick(&["add", "mul", "and", "or", "xor", "smax", "smin", "umax", "umin"]),
         };
         let arguments = match op {
             "fadd" | "fmul" => format!("{}, {vector}", self.value(ty)),

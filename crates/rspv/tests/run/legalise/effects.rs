@@ -27,14 +27,12 @@ impl Kernel {
         let whole = self.define(format!("insertvalue {record} zeroinitializer, {a}, 0"));
         let whole = self.define(format!("insertvalue {record} {whole}, {b}, 1, 1"));
         let condition = self.value(BOOL);
-        let whole = self.define(format!(
-            "select {condition}, {record} {whole}, {record} zeroinitializer"
-        ));
+        let whole =
+            self.define(format!("select {condition}, {record} {whole}, {record} zeroinitializer"));
         self.line(format!("store {record} {whole}, ptr {variable}"));
         let index = self.below(I32, 2);
-        let part = self.define(format!(
-            "getelementptr {record}, ptr {variable}, i32 0, i32 1, {index}"
-        ));
+        let part =
+            self.define(format!("getelementptr {record}, ptr {variable}, i32 0, i32 1, {index}"));
         self.line(format!("store {c}, ptr {part}"));
         let whole = self.define(format!("load {record}, ptr {variable}"));
         let head = self.emit(first, format!("extractvalue {record} {whole}, 0"));
@@ -47,20 +45,13 @@ impl Kernel {
         let (first, ty) = (self.random.stored_type(), self.random.stored_type());
         let (record, name) = (format!("{{ {first}, {ty} }}"), self.name());
         let name = format!("@k{}.{name}", self.seed);
-        let mut row = || {
-            format!(
-                "{record} {{ {}, {} }}",
-                self.constant(first),
-                self.constant(ty)
-            )
-        };
+        let mut row = || format!("{record} {{ {}, {} }}", self.constant(first), self.constant(ty));
         let rows = [row(), row(), row()].join(", ");
         self.globals +=
             &format!("{name} = internal addrspace(1) constant [3 x {record}] [{rows}]\n");
         let index = self.below(I32, 3);
-        let field = self.define(format!(
-            "getelementptr {record}, {POINTER} {name}, {index}, i32 1"
-        ));
+        let field =
+            self.define(format!("getelementptr {record}, {POINTER} {name}, {index}, i32 1"));
         self.emit(ty, format!("load {ty}, {POINTER} {field}"))
     }
 
@@ -72,28 +63,17 @@ impl Kernel {
         let ty = self.plain_vector();
         let (mask, fill) = (self.value(ty.with_bits(1)), self.value(ty));
         let (source, target) = (self.source(), self.target(ty.size() / 8));
-        let (load, store) = self
-            .random
-            .pick(&[("load", "store"), ("expandload", "compressstore")]);
+        let (load, store) = self.random.pick(&[("load", "store"), ("expandload", "compressstore")]);
         let (source, target) = (self.flat(&source), self.flat(&target));
-        let loaded = self.call(
-            ty,
-            &format!("masked.{load}"),
-            format!("{source}, {mask}, {fill}"),
-        );
-        self.line(format!(
-            "call void @llvm.masked.{store}({fill}, {target}, {mask})"
-        ));
+        let loaded = self.call(ty, &format!("masked.{load}"), format!("{source}, {mask}, {fill}"));
+        self.line(format!("call void @llvm.masked.{store}({fill}, {target}, {mask})"));
         loaded
     }
 
     /// Some intrinsics take pointers to the default address space only.
     fn flat(&mut self, pointer: &str) -> String {
         let address = self.define(format!("ptrtoint {POINTER} {pointer} to i64"));
-        format!(
-            "ptr align 8 {}",
-            self.define(format!("inttoptr i64 {address} to ptr"))
-        )
+        format!("ptr align 8 {}", self.define(format!("inttoptr i64 {address} to ptr")))
     }
 
     fn gather(&mut self) -> Value {
@@ -102,14 +82,10 @@ impl Kernel {
         let (mask, fill) = (self.value(ty.with_bits(1)), self.value(ty));
         let indices = self.below(ty.with_bits(32), 8);
         let [sources, targets] = [self.source(), self.target(ty.bits)].map(|base| {
-            let name = self.define(format!(
-                "getelementptr {element}, {POINTER} {base}, {indices}"
-            ));
+            let name = self.define(format!("getelementptr {element}, {POINTER} {base}, {indices}"));
             format!("{pointers} align {} {name}", ty.bits / 8)
         });
-        self.line(format!(
-            "call void @llvm.masked.scatter({fill}, {targets}, {mask})"
-        ));
+        self.line(format!("call void @llvm.masked.scatter({fill}, {targets}, {mask})"));
         self.call(ty, "masked.gather", format!("{sources}, {mask}, {fill}"))
     }
 
@@ -129,24 +105,15 @@ impl Kernel {
         self.line(format!(
             "call void @llvm.memmove({POINTER} {to}, {POINTER} {from}, {moved}, i1 false)"
         ));
-        self.line(format!(
-            "call void @llvm.memset({POINTER} {from}, {byte}, {set}, i1 false)"
-        ));
+        self.line(format!("call void @llvm.memset({POINTER} {from}, {byte}, {set}, i1 false)"));
         let ty = in_whole_bytes(Type::int(self.random.width()));
         self.emit(ty, format!("load {ty}, {POINTER} {target}, align 8"))
     }
 
     fn atomic(&mut self) -> Value {
         let float = self.random.one_in(3);
-        let bits = self.random.pick(if float {
-            &[32, 64]
-        } else {
-            &[8, 16, 32, 64][..]
-        });
-        let ty = Type {
-            float,
-            ..Type::int(bits)
-        };
+        let bits = self.random.pick(if float { &[32, 64] } else { &[8, 16, 32, 64][..] });
+        let ty = Type { float, ..Type::int(bits) };
         let (word, old, operand) = (self.target(8), self.value(ty), self.value(ty));
         let index = self.below(I32, 64 / bits);
         let target = self.define(format!("getelementptr {ty}, {POINTER} {word}, {index}"));
@@ -174,10 +141,7 @@ impl Kernel {
                 ));
                 self.emit(BOOL, format!("extractvalue {{ {ty}, i1 }} {pair}, 1"))
             }
-            op => self.emit(
-                ty,
-                format!("atomicrmw {op} {POINTER} {target}, {operand} acq_rel"),
-            ),
+            op => self.emit(ty, format!("atomicrmw {op} {POINTER} {target}, {operand} acq_rel")),
         };
         let new = self.emit(ty, format!("load {ty}, {POINTER} {target}"));
         let new = self.without_payloads(new);
@@ -240,17 +204,10 @@ impl Kernel {
         let before = self.block.clone();
         self.line(format!("br label %{head}"));
         self.start(&head);
-        let count = self.emit(
-            counter,
-            format!("phi {counter} [0, %{before}], [%{next}, %{latch}]"),
-        );
-        let value = self.emit(
-            ty,
-            format!(
-                "phi {ty} [{}, %{before}], [%{carried}, %{latch}]",
-                first.text
-            ),
-        );
+        let count =
+            self.emit(counter, format!("phi {counter} [0, %{before}], [%{next}, %{latch}]"));
+        let value =
+            self.emit(ty, format!("phi {ty} [{}, %{before}], [%{carried}, %{latch}]", first.text));
         let changed = self.region(&value);
         self.line(format!("br label %{latch}"));
         self.start(&latch);
@@ -270,9 +227,6 @@ impl Kernel {
              %r = select i1 %c, {ty} %a, {ty} %b\n  ret {ty} %r\n}}\n"
         );
         let (condition, a, b) = (self.value(BOOL), self.value(ty), self.value(ty));
-        self.emit(
-            ty,
-            format!("call spir_func {ty} {name}({condition}, {a}, {b})"),
-        )
+        self.emit(ty, format!("call spir_func {ty} {name}({condition}, {a}, {b})"))
     }
 }

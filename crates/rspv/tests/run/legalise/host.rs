@@ -30,17 +30,9 @@ pub fn compare(sandbox: &Sandbox, code: &str, reference: &str, names: &[String],
     let found = run(sandbox, "found.ll", &translated, names);
     assert_eq!(expected.lines().count(), names.len());
     let results = expected.lines().zip(found.lines());
-    let wrong: Vec<_> = names
-        .iter()
-        .zip(results)
-        .filter(|(_, (a, b))| a != b)
-        .map(|(name, _)| name)
-        .collect();
-    assert!(
-        expected == found,
-        "{wrong:?} differ with flags `{flags}` in {:?}",
-        sandbox.path("")
-    );
+    let wrong: Vec<_> =
+        names.iter().zip(results).filter(|(_, (a, b))| a != b).map(|(name, _)| name).collect();
+    assert!(expected == found, "{wrong:?} differ with flags `{flags}` in {:?}", sandbox.path(""));
 }
 
 /// A line for each function, with a hash of all that it wrote.
@@ -48,9 +40,7 @@ fn run(sandbox: &Sandbox, file: &str, code: &str, names: &[String]) -> String {
     let mut program = String::new();
     for line in code.lines().filter(|line| !line.starts_with("target ")) {
         let line = line.replace("spir_func ", "");
-        let builtin = line
-            .strip_prefix("declare ")
-            .filter(|line| line.contains("__spirv_"));
+        let builtin = line.strip_prefix("declare ").filter(|line| line.contains("__spirv_"));
         writeln!(program, "{}", builtin.map_or(line.clone(), define_builtin)).unwrap();
     }
     execute(sandbox, file, &(program + &driver(names)))
@@ -73,19 +63,15 @@ pub fn inputs() -> Vec<u8> {
         (10..14, kind) => [0, 0x7f, 0x80, 0xff][kind],
         _ => random.below(256) as u8,
     };
-    (0..ROUNDS * INPUT_SIZE as usize)
-        .map(|at| byte(at / INPUT_SIZE as usize))
-        .collect()
+    (0..ROUNDS * INPUT_SIZE as usize).map(|at| byte(at / INPUT_SIZE as usize)).collect()
 }
 
 fn driver(names: &[String]) -> String {
     let inputs = inputs();
     let (size, words) = (inputs.len(), OUTPUT_SIZE / 8);
     let bytes: String = inputs.iter().map(|byte| format!("\\{byte:02x}")).collect();
-    let calls: String = names
-        .iter()
-        .map(|name| format!("  call void @try(ptr @{name})\n"))
-        .collect();
+    let calls: String =
+        names.iter().map(|name| format!("  call void @try(ptr @{name})\n")).collect();
     format!(
         r#"
 @inputs = addrspace(1) global [{size} x i8] c"{bytes}", align 128
@@ -133,27 +119,14 @@ fn define_builtin(declaration: &str) -> String {
     let (result, rest) = declaration.split_once(" @").unwrap();
     let (symbol, rest) = rest.split_once('(').unwrap();
     let types: Vec<_> = rest[..rest.rfind(')').unwrap()].split(", ").collect();
-    let params: Vec<_> = types
-        .iter()
-        .zip('a'..)
-        .map(|(ty, name)| format!("{ty} %{name}"))
-        .collect();
-    let (length, name) = symbol
-        .trim_start_matches("_Z")
-        .split_once("__spirv_")
-        .unwrap();
+    let params: Vec<_> =
+        types.iter().zip('a'..).map(|(ty, name)| format!("{ty} %{name}")).collect();
+    let (length, name) = symbol.trim_start_matches("_Z").split_once("__spirv_").unwrap();
     let name = &name[..length.parse::<usize>().unwrap() - "__spirv_".len()];
     let name = name.trim_start_matches("ocl_").split("_R").next().unwrap();
     let body = builtin_body(name, result, types[0], &params);
-    let end = if result == "void" {
-        "ret void".into()
-    } else {
-        format!("ret {result} %r")
-    };
-    format!(
-        "define {result} @{symbol}({}) {{\n  {body}\n  {end}\n}}",
-        params.join(", ")
-    )
+    let end = if result == "void" { "ret void".into() } else { format!("ret {result} %r") };
+    format!("define {result} @{symbol}({}) {{\n  {body}\n  {end}\n}}", params.join(", "))
 }
 
 /// Instructions that leave the result of a builtin in `%r`. `ty` is that of its first parameter.
@@ -181,16 +154,11 @@ fn builtin_body(name: &str, result: &str, ty: &str, params: &[String]) -> String
             call(&name.replacen('_', "", 1).replace('_', "."))
         }
         "s_mul_hi" | "u_mul_hi" => {
-            let (wide, extend) = (
-                lanes_of("i128"),
-                if name == "s_mul_hi" { "sext" } else { "zext" },
-            );
+            let (wide, extend) =
+                (lanes_of("i128"), if name == "s_mul_hi" { "sext" } else { "zext" });
             let bits = ty.rsplit('i').next().unwrap().trim_end_matches('>');
-            let shift = if ty.starts_with('<') {
-                format!("splat (i128 {bits})")
-            } else {
-                bits.into()
-            };
+            let shift =
+                if ty.starts_with('<') { format!("splat (i128 {bits})") } else { bits.into() };
             format!(
                 "%x = {extend} {a} to {wide}\n  %y = {extend} {last} to {wide}\n  %p = mul {wide} %x, %y
                  %h = lshr {wide} %p, {shift}\n  %r = trunc {wide} %h to {result}"
@@ -202,11 +170,7 @@ fn builtin_body(name: &str, result: &str, ty: &str, params: &[String]) -> String
         "ConvertUToF" => format!("%r = uitofp {a} to {result}"),
         "FConvert" => format!(
             "%r = {} {a} to {result}",
-            if ty.contains("double") {
-                "fptrunc"
-            } else {
-                "fpext"
-            }
+            if ty.contains("double") { "fptrunc" } else { "fpext" }
         ),
         "fmax" => call("maxnum"),
         "fmin" => call("minnum"),
@@ -217,11 +181,7 @@ fn builtin_body(name: &str, result: &str, ty: &str, params: &[String]) -> String
             &name[..3]
         ),
         "frexp" | "modf" => {
-            let second = if name == "modf" {
-                ty.into()
-            } else {
-                lanes_of("i32")
-            };
+            let second = if name == "modf" { ty.into() } else { lanes_of("i32") };
             let pair = format!("{{ {ty}, {second} }}");
             format!(
                 "%p = call {pair} @llvm.{name}({a})\n  %s = extractvalue {pair} %p, 1

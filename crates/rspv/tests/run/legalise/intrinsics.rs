@@ -50,16 +50,12 @@ const OPERANDS: &str = "
 
 /// Each intrinsic in the file, with its result type and arguments.
 fn samples() -> impl Iterator<Item = (&'static str, &'static str, &'static str)> {
-    let rows = SAMPLES
-        .lines()
-        .filter(|line| !line.starts_with('#') && !line.is_empty());
+    let rows = SAMPLES.lines().filter(|line| !line.starts_with('#') && !line.is_empty());
     rows.flat_map(|row| {
         let mut cells = row.split('|').map(str::trim);
         let (names, result, arguments) =
             (cells.next().unwrap(), cells.next().unwrap(), cells.next());
-        names
-            .split(' ')
-            .map(move |name| (name, result, arguments.unwrap_or_default()))
+        names.split(' ').map(move |name| (name, result, arguments.unwrap_or_default()))
     })
 }
 
@@ -76,23 +72,16 @@ fn function(symbol: &str, name: &str, result: &str, arguments: &str) -> String {
             .replace("ROUND", "metadata !\"round.dynamic\", EXCEPT")
             .replace("EXCEPT", "metadata !\"fpexcept.ignore\"")
             .replace("PS ", "<4 x ptr addrspace(1)> align 4 ");
-        shorthands
-            .iter()
-            .fold(text, |text, (short, long)| text.replace(short, long))
+        shorthands.iter().fold(text, |text, (short, long)| text.replace(short, long))
     };
-    let (ty, observed) = result
-        .strip_prefix('?')
-        .map_or((result, result != "void"), |ty| (ty, false));
+    let (ty, observed) =
+        result.strip_prefix('?').map_or((result, result != "void"), |ty| (ty, false));
     let (ty, arguments) = (long(ty), long(arguments));
     let mut code = format!("call {ty} @llvm.{name}({arguments})");
     if observed {
         // Inactive lanes are undefined.
         let is_partial = name.contains("vp.") && ty.starts_with("<4") && name != "vp.merge";
-        let kept = if is_partial {
-            "<4 x i1> %active"
-        } else {
-            "i1 true"
-        };
+        let kept = if is_partial { "<4 x i1> %active" } else { "i1 true" };
         code = format!(
             "%r = {code}\n  %s = select {kept}, {ty} %r, {ty} zeroinitializer\n  store {ty} %s, ptr addrspace(1) %result"
         );
@@ -121,25 +110,16 @@ fn translated_intrinsics_keep_their_meaning() {
 fn every_intrinsic_is_translated_or_refused() {
     let list =
         fs::read_to_string(llvm_bin_dir().join("../include/llvm/IR/IntrinsicEnums.inc")).unwrap();
-    let names: Vec<_> = list
-        .lines()
-        .filter_map(|line| line.split_once("// llvm.")?.1.split(' ').next())
-        .collect();
+    let names: Vec<_> =
+        list.lines().filter_map(|line| line.split_once("// llvm.")?.1.split(' ').next()).collect();
     assert!(names.len() > 400, "LLVM's list has moved");
     for name in names {
         let covers = |row: &str| {
-            row == name
-                || row
-                    .strip_suffix('*')
-                    .is_some_and(|start| name.starts_with(start))
+            row == name || row.strip_suffix('*').is_some_and(|start| name.starts_with(start))
         };
-        let (_, result, _) = samples()
-            .find(|(row, ..)| covers(row))
-            .unwrap_or_else(|| panic!("{name} has no row"));
+        let (_, result, _) =
+            samples().find(|(row, ..)| covers(row)).unwrap_or_else(|| panic!("{name} has no row"));
         let has_op = Llvm::from_intrinsic(&format!("llvm.{name}")).is_some();
-        assert!(
-            result == "elsewhere" || has_op == (result != "refused"),
-            "{name}"
-        );
+        assert!(result == "elsewhere" || has_op == (result != "refused"), "{name}");
     }
 }

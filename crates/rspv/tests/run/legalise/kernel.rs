@@ -16,10 +16,7 @@ const STEPS: u32 = 5;
 pub fn generate(seed: u64, shader: bool, for_host: bool) -> String {
     let mut kernel = Kernel {
         for_host,
-        random: Random {
-            numbers: rspv_testkit::Random::new(seed),
-            shader,
-        },
+        random: Random { numbers: rspv_testkit::Random::new(seed), shader },
         seed,
         globals: String::new(),
         body: String::new(),
@@ -102,27 +99,16 @@ impl Kernel {
     }
 
     pub fn emit(&mut self, ty: Type, text: impl Display) -> Value {
-        Value {
-            ty,
-            text: self.define(text),
-        }
+        Value { ty, text: self.define(text) }
     }
 
     pub fn binary(&mut self, op: &str, a: &Value, b: &Value) -> Value {
-        let ty = if op.contains("cmp") {
-            a.ty.with_bits(1)
-        } else {
-            a.ty
-        };
+        let ty = if op.contains("cmp") { a.ty.with_bits(1) } else { a.ty };
         self.emit(ty, format!("{op} {a}, {}", b.text))
     }
 
     pub fn cast(&mut self, op: &str, value: &Value, ty: Type) -> Value {
-        if value.ty == ty {
-            value.clone()
-        } else {
-            self.emit(ty, format!("{op} {value} to {ty}"))
-        }
+        if value.ty == ty { value.clone() } else { self.emit(ty, format!("{op} {value} to {ty}")) }
     }
 
     pub fn bitcast(&mut self, value: &Value, ty: Type) -> Value {
@@ -134,10 +120,7 @@ impl Kernel {
         for index in 0..from.lanes.max(1) {
             let lane = match from.lanes {
                 0 => value.clone(),
-                _ => self.emit(
-                    from.element(),
-                    format!("extractelement {value}, i32 {index}"),
-                ),
+                _ => self.emit(from.element(), format!("extractelement {value}, i32 {index}")),
             };
             let lane = self.cast("bitcast", &lane, Type::int(from.bits));
             let lane = self.cast("zext", &lane, whole);
@@ -145,11 +128,7 @@ impl Kernel {
             bits = self.binary("or", &bits, &lane);
         }
         (0..ty.lanes).fold(
-            if ty.lanes == 0 {
-                bits.clone()
-            } else {
-                ty.splat("poison")
-            },
+            if ty.lanes == 0 { bits.clone() } else { ty.splat("poison") },
             |vector, index| {
                 let lane = self.binary("lshr", &bits, &whole.splat(index * ty.bits));
                 let lane = self.cast("trunc", &lane, Type::int(ty.bits));
@@ -169,12 +148,7 @@ impl Kernel {
 
     /// An operand: an earlier result, a constant or some input.
     pub fn value(&mut self, ty: Type) -> Value {
-        let earlier: Vec<_> = self
-            .pool
-            .iter()
-            .filter(|value| value.ty == ty)
-            .cloned()
-            .collect();
+        let earlier: Vec<_> = self.pool.iter().filter(|value| value.ty == ty).cloned().collect();
         match self.random.below(6) {
             0..=2 if !earlier.is_empty() => self.random.pick(&earlier),
             3 => self.constant(ty),
@@ -227,15 +201,8 @@ impl Kernel {
                 _ => self.random.one_in(2),
             })
             .collect();
-        let digit = |bits: &[bool]| {
-            bits.iter()
-                .rev()
-                .fold(0, |sum, &bit| sum * 2 + u32::from(bit))
-        };
-        let digits = bits
-            .chunks(4)
-            .rev()
-            .filter_map(|bits| char::from_digit(digit(bits), 16));
+        let digit = |bits: &[bool]| bits.iter().rev().fold(0, |sum, &bit| sum * 2 + u32::from(bit));
+        let digits = bits.chunks(4).rev().filter_map(|bits| char::from_digit(digit(bits), 16));
         format!("u0x{}", digits.collect::<String>())
     }
 
@@ -249,11 +216,7 @@ impl Kernel {
     pub fn target(&mut self, size: u32) -> String {
         let offset = self.written;
         self.written += size.next_multiple_of(8);
-        assert!(
-            self.written <= OUTPUT_SIZE,
-            "seed {} writes too much",
-            self.seed
-        );
+        assert!(self.written <= OUTPUT_SIZE, "seed {} writes too much", self.seed);
         self.define(format!("getelementptr i8, {POINTER} %out, i64 {offset}"))
     }
 
@@ -262,10 +225,7 @@ impl Kernel {
             return self.input_words(ty);
         }
         let (stored, source) = (in_whole_bytes(ty), self.source());
-        let loaded = self.emit(
-            stored,
-            format!("load {stored}, {POINTER} {source}, align 8"),
-        );
+        let loaded = self.emit(stored, format!("load {stored}, {POINTER} {source}, align 8"));
         let value = self.cast("trunc", &loaded, ty);
         self.without_payloads(value)
     }
@@ -292,8 +252,5 @@ impl Kernel {
 
 /// The spare bits of other types are unspecified in memory.
 pub fn in_whole_bytes(ty: Type) -> Type {
-    Type {
-        bits: ty.bits.next_multiple_of(8),
-        ..ty
-    }
+    Type { bits: ty.bits.next_multiple_of(8), ..ty }
 }

@@ -17,17 +17,9 @@ impl Kernel {
         let words = I32.with_lanes(ty.size().div_ceil(32));
         let first = self.random.below(INPUT_SIZE / 4 - words.lanes);
         let vector = (0..words.lanes).fold(words.splat("poison"), |vector, index| {
-            let word = self.emit(
-                I32,
-                format!(
-                    "call spir_func i32 @word(i32 %round, i32 {})",
-                    first + index
-                ),
-            );
-            self.emit(
-                words,
-                format!("insertelement {vector}, {word}, i32 {index}"),
-            )
+            let word = self
+                .emit(I32, format!("call spir_func i32 @word(i32 %round, i32 {})", first + index));
+            self.emit(words, format!("insertelement {vector}, {word}, i32 {index}"))
         });
         let all = self.bitcast(&vector, Type::int(words.size()));
         let bits = self.cast("trunc", &all, Type::int(ty.size()));
@@ -50,25 +42,16 @@ impl Kernel {
 /// Asserts that the functions of `seeds` give the same hashes in both places.
 pub fn compare(sandbox: &Sandbox, seeds: Range<u64>) {
     let input = host::inputs();
-    let words: Vec<_> = input
-        .as_chunks()
-        .0
-        .iter()
-        .map(|&bytes| u32::from_le_bytes(bytes).to_string())
-        .collect();
+    let words: Vec<_> =
+        input.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes).to_string()).collect();
     let program = |for_host, ends: String| {
-        let mut code: String = seeds
-            .clone()
-            .map(|seed| kernel::generate(seed, true, for_host))
-            .collect();
+        let mut code: String =
+            seeds.clone().map(|seed| kernel::generate(seed, true, for_host)).collect();
         code += "define internal spir_func void @all(i32 %round) {\n";
         for (index, seed) in seeds.clone().enumerate() {
             writeln!(code, "  %h{seed} = call spir_func i32 @k{seed}(i32 %round)").unwrap();
-            writeln!(
-                code,
-                "  call spir_func void @put(i32 %round, i32 {index}, i32 %h{seed})"
-            )
-            .unwrap();
+            writeln!(code, "  call spir_func void @put(i32 %round, i32 {index}, i32 %h{seed})")
+                .unwrap();
         }
         ends + &code + "  ret void\n}\n"
     };
@@ -80,39 +63,22 @@ pub fn compare(sandbox: &Sandbox, seeds: Range<u64>) {
     );
     sandbox.write("shader.ll", program(false, shader_ends(count)));
     sandbox.run("rspv shader.ll -o shader.spv && spirv-val --target-env vulkan1.3 shader.spv");
-    let buffers = format!(
-        "0=buffer=u32:{} 1=buffer=u32*{}",
-        words.join(","),
-        count * ROUNDS
-    );
+    let buffers = format!("0=buffer=u32:{} 1=buffer=u32*{}", words.join(","), count * ROUNDS);
     let printed = sandbox.run_shader(&format!("shader.spv {buffers}"));
-    let (expected, found): (Vec<_>, Vec<_>) = (
-        expected.lines().collect(),
-        printed.lines().nth(1).unwrap().split(' ').collect(),
-    );
+    let (expected, found): (Vec<_>, Vec<_>) =
+        (expected.lines().collect(), printed.lines().nth(1).unwrap().split(' ').collect());
     assert_eq!(expected.len(), found.len());
-    let differs = |index: usize| {
-        (index..found.len())
-            .step_by(count)
-            .any(|at| expected[at] != found[at])
-    };
-    let wrong: Vec<_> = seeds
-        .enumerate()
-        .filter(|&(index, _)| differs(index))
-        .map(|(_, seed)| seed)
-        .collect();
-    assert!(
-        wrong.is_empty(),
-        "seeds {wrong:?} differ in {:?}",
-        sandbox.path("")
-    );
+    let differs =
+        |index: usize| (index..found.len()).step_by(count).any(|at| expected[at] != found[at]);
+    let wrong: Vec<_> =
+        seeds.enumerate().filter(|&(index, _)| differs(index)).map(|(_, seed)| seed).collect();
+    assert!(wrong.is_empty(), "seeds {wrong:?} differ in {:?}", sandbox.path(""));
 }
 
 fn host_ends(words: &[String]) -> String {
     let (len, row, words) = (words.len(), INPUT_SIZE / 4, words.join(", i32 "));
-    let rounds: String = (0..ROUNDS)
-        .map(|round| format!("  call void @all(i32 {round})\n"))
-        .collect();
+    let rounds: String =
+        (0..ROUNDS).map(|round| format!("  call void @all(i32 {round})\n")).collect();
     format!(
         r#"@words = constant [{len} x i32] [i32 {words}]
 @format = constant [4 x i8] c"%u\0a\00"

@@ -37,33 +37,17 @@ impl Random {
 
     /// An integer type; long vectors have narrow elements, to keep kernels small.
     pub fn int_type(&mut self) -> Type {
-        if self.one_in(3) {
-            self.int_vector()
-        } else {
-            Type::int(self.width())
-        }
+        if self.one_in(3) { self.int_vector() } else { Type::int(self.width()) }
     }
 
     pub fn int_vector(&mut self) -> Type {
         let vector = Type::int(self.width()).with_lanes(self.lanes());
-        if vector.size() > 400 {
-            self.int_vector()
-        } else {
-            vector
-        }
+        if vector.size() > 400 { self.int_vector() } else { vector }
     }
 
     pub fn float_type(&mut self) -> Type {
-        let lanes = if self.one_in(3) {
-            self.lanes().min(9)
-        } else {
-            0
-        };
-        Type {
-            bits: self.pick(&[32, 64]),
-            float: true,
-            lanes,
-        }
+        let lanes = if self.one_in(3) { self.lanes().min(9) } else { 0 };
+        Type { bits: self.pick(&[32, 64]), float: true, lanes }
     }
 
     /// In memory and calls, the host misplaces lanes that share bytes, unless
@@ -78,11 +62,7 @@ impl Random {
     }
 
     pub fn any_type(&mut self) -> Type {
-        if self.one_in(5) && !self.shader {
-            self.float_type()
-        } else {
-            self.int_type()
-        }
+        if self.one_in(5) && !self.shader { self.float_type() } else { self.int_type() }
     }
 }
 
@@ -96,11 +76,7 @@ pub struct Type {
 
 impl Type {
     pub const fn int(bits: u32) -> Self {
-        Self {
-            bits,
-            float: false,
-            lanes: 0,
-        }
+        Self { bits, float: false, lanes: 0 }
     }
 
     pub fn with_lanes(self, lanes: u32) -> Self {
@@ -132,13 +108,8 @@ impl Type {
 
     /// The vector constant with these lanes.
     pub fn vector(self, lanes: impl Iterator<Item = String>) -> Value {
-        let lanes: Vec<_> = lanes
-            .map(|lane| format!("{} {lane}", self.element()))
-            .collect();
-        Value {
-            ty: self,
-            text: format!("<{}>", lanes.join(", ")),
-        }
+        let lanes: Vec<_> = lanes.map(|lane| format!("{} {lane}", self.element())).collect();
+        Value { ty: self, text: format!("<{}>", lanes.join(", ")) }
     }
 }
 

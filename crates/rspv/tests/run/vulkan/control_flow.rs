@@ -49,10 +49,7 @@ fn terminator(random: &mut Random, block: usize, count: usize) -> String {
     let kind = random.below(12);
     let mut target = || match random.below(4) {
         0 => format!("label %back{block}"),
-        _ => format!(
-            "label %b{}",
-            block + 1 + random.below((count - block).min(4))
-        ),
+        _ => format!("label %b{}", block + 1 + random.below((count - block).min(4))),
     };
     match kind {
         0 if block > 1 => "ret void".into(),

@@ -35,11 +35,7 @@ fn layout(random: &mut Random, bytes: usize) -> String {
     } else {
         let unit = if bytes > 4 { 4 } else { 1 };
         let first = unit * (1 + random.below((bytes - 1) / unit));
-        format!(
-            "<{{ {}, {} }}>",
-            layout(random, first),
-            layout(random, bytes - first)
-        )
+        format!("<{{ {}, {} }}>", layout(random, first), layout(random, bytes - first))
     }
 }
 
@@ -60,10 +56,7 @@ impl Program<'_> {
             0 => self.value(&format!("urem i32 {bits}, {bound}")),
             _ => {
                 let half = self.value(&format!("lshr i32 {bits}, 2"));
-                self.value(&format!(
-                    "udiv i32 {half}, {}",
-                    (1usize << 30).div_ceil(bound)
-                ))
+                self.value(&format!("udiv i32 {half}, {}", (1usize << 30).div_ceil(bound)))
             }
         }
     }
@@ -80,9 +73,7 @@ impl Program<'_> {
         let before = start / stride;
         let steps = self.number(before + (BYTES - size - start) / stride + 1);
         let steps = self.value(&format!("sub i32 {steps}, {before}"));
-        self.value(&format!(
-            "getelementptr [{stride} x i8], ptr {pointer}, i32 {steps}"
-        ))
+        self.value(&format!("getelementptr [{stride} x i8], ptr {pointer}, i32 {steps}"))
     }
 
     fn pointer(&mut self, size: usize) -> String {
@@ -101,25 +92,15 @@ impl Program<'_> {
         let second = self.plain_pointer(size);
         self.text += &format!("  br label %join{n}\njoin{n}:\n");
         let before = std::mem::replace(&mut self.block, format!("%join{n}"));
-        self.value(&format!(
-            "phi ptr [ {first}, {before} ], [ {second}, %side{n} ]"
-        ))
+        self.value(&format!("phi ptr [ {first}, {before} ], [ {second}, %side{n} ]"))
     }
 
     fn step(&mut self) {
         let (ty, size) = TYPES[self.random.below(TYPES.len())];
         let kind = self.random.below(6);
-        let size = if kind < 2 {
-            1 + self.random.below(24)
-        } else {
-            size
-        };
+        let size = if kind < 2 { 1 + self.random.below(24) } else { size };
         let (to, from) = (self.pointer(size), self.pointer(size));
-        let len = if self.random.below(2) == 0 {
-            self.number(size + 1)
-        } else {
-            size.to_string()
-        };
+        let len = if self.random.below(2) == 0 { self.number(size + 1) } else { size.to_string() };
         let line = match kind {
             0 => format!(
                 "call void @llvm.memmove.p0.p0.i32(ptr {to}, ptr {from}, i32 {len}, i1 false)"
@@ -151,12 +132,7 @@ pub fn program(random: &mut Random) -> String {
         copy("%first", "%data"),
         copy("%second", "%upper"),
     );
-    let mut program = Program {
-        random,
-        text,
-        names: 0,
-        block: "%entry".into(),
-    };
+    let mut program = Program { random, text, names: 0, block: "%entry".into() };
     for _ in 0..3 {
         program.step();
     }

@@ -59,9 +59,8 @@ fn compare_with_host(name: &str, cases: u64, generate: fn(&mut Random) -> String
     for seed in 0..case_count(cases) {
         let mut random = Random::new(seed);
         let program = generate(&mut random);
-        let words: Vec<_> = (0..WORDS * INVOCATIONS)
-            .map(|_| random.below(1 << 32).to_string())
-            .collect();
+        let words: Vec<_> =
+            (0..WORDS * INVOCATIONS).map(|_| random.below(1 << 32).to_string()).collect();
         let initialiser = words.join(", i32 ");
         sandbox.write(
             "host.ll",

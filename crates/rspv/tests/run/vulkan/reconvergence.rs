@@ -28,11 +28,9 @@ fn statements(random: &mut Random, depth: usize, in_loop: bool) -> String {
         text += &match kind {
             0 => String::new(),
             1 => format!("if (roll(2) == 0) {{ {} }}", inner(in_loop)),
-            2 => format!(
-                "if (roll(3) == 0) {{ {} }} else {{ {} }}",
-                inner(in_loop),
-                inner(in_loop)
-            ),
+            2 => {
+                format!("if (roll(3) == 0) {{ {} }} else {{ {} }}", inner(in_loop), inner(in_loop))
+            }
             3 => format!(
                 "switch (roll(3)) {{ case 0: {} break; case 1: {} break; }}",
                 inner(in_loop),
@@ -50,10 +48,7 @@ fn statements(random: &mut Random, depth: usize, in_loop: bool) -> String {
         3 if in_loop => "continue",
         _ => return text,
     };
-    text + &format!(
-        "if (roll(3) == 0) {{ vote({}); {leave}; }}\n",
-        random.below(100)
-    )
+    text + &format!("if (roll(3) == 0) {{ vote({}); {leave}; }}\n", random.below(100))
 }
 
 #[test]
@@ -61,10 +56,7 @@ fn ballots_survive_a_round_trip() {
     let sandbox = sandbox!("vulkan-reconvergence");
     for seed in 0..super::case_count(12) {
         let body = statements(&mut Random::new(seed), 4, false);
-        sandbox.write(
-            "in.comp",
-            format!("{PRELUDE}void program() {{ {body} }}\n{MAIN}"),
-        );
+        sandbox.write("in.comp", format!("{PRELUDE}void program() {{ {body} }}\n{MAIN}"));
         sandbox.run(&format!(
             "glslang --quiet -V --target-env vulkan1.3 in.comp -o original.spv # seed {seed}
              rspv -r -S original.spv -o plain.ll

@@ -49,9 +49,8 @@ fn shared_call_graph(count: usize) -> String {
     let last = "%id = call spir_func i64 @_Z13get_global_idj(i32 0)
         store i64 %id, ptr addrspace(1) %out
         call spir_func void @_Z7barrierj(i32 1)";
-    each(count, |i| {
-        kernel(&format!("k{i}"), &call(0)) + &function(i, call(i + 1))
-    }) + &function(count, last.into())
+    each(count, |i| kernel(&format!("k{i}"), &call(0)) + &function(i, call(i + 1)))
+        + &function(count, last.into())
         + "declare spir_func i64 @_Z13get_global_idj(i32) declare spir_func void @_Z7barrierj(i32)"
 }
 
@@ -79,19 +78,12 @@ fn switch_cases(count: usize) -> String {
 
 fn allocas(count: usize) -> String {
     let slots = each(count, |i| format!("%a{i} = alloca i32"));
-    kernel(
-        "k",
-        &(slots + &each(count, |i| format!("store i32 %n, ptr %a{i}"))),
-    )
+    kernel("k", &(slots + &each(count, |i| format!("store i32 %n, ptr %a{i}"))))
 }
 
 fn phis(count: usize) -> String {
-    let phis = each(count, |i| {
-        format!(
-            "%p{i} = phi i32 [{i}, %entry], [%p{}, %loop]",
-            (i + 1) % count
-        )
-    });
+    let phis =
+        each(count, |i| format!("%p{i} = phi i32 [{i}, %entry], [%p{}, %loop]", (i + 1) % count));
     let latch = "%more = icmp ult i32 %p0, %n\nbr i1 %more, label %loop, label %exit";
     kernel("k", &format!("br label %loop\nloop:\n{phis}{latch}\nexit:"))
 }
@@ -103,65 +95,44 @@ fn phi_parents(count: usize) -> String {
         let arms = each(count / 5, |i| format!("b{i}:\nbr label %exit"));
         let parents = each(count / 5, |i| format!(", [{i}, %b{i}]"));
         let join = format!("exit:\n%p = phi i32 [%n, %entry]{parents}{}", store("%p"));
-        kernel(
-            &format!("k{k}"),
-            &format!("switch i32 %n, label %exit [{cases}]\n{arms}{join}"),
-        )
+        kernel(&format!("k{k}"), &format!("switch i32 %n, label %exit [{cases}]\n{arms}{join}"))
     })
 }
 
 fn constants(count: usize) -> String {
-    each(count, |i| {
-        format!("@c{i} = addrspace(2) constant [2 x i32] [i32 {i}, i32 1]")
-    })
+    each(count, |i| format!("@c{i} = addrspace(2) constant [2 x i32] [i32 {i}, i32 1]"))
 }
 
 /// Each kernel has a variable of its own.
 fn globals(count: usize) -> String {
     each(count, |i| {
         format!("@g{i} = internal addrspace(3) global [4 x i32] undef\n")
-            + &kernel(
-                &format!("k{i}"),
-                &format!("store i32 %n, ptr addrspace(3) @g{i}"),
-            )
+            + &kernel(&format!("k{i}"), &format!("store i32 %n, ptr addrspace(3) @g{i}"))
     })
 }
 
 fn types(count: usize) -> String {
-    let structs = each(count, |i| {
-        format!("%t{i} = type {{ i32, [{} x i8] }}", i + 1)
-    });
+    let structs = each(count, |i| format!("%t{i} = type {{ i32, [{} x i8] }}", i + 1));
     structs + &kernel("k", &each(count, |i| format!("%a{i} = alloca %t{i}")))
 }
 
 /// Only the last of these pointers shows what they point to.
 fn pointer_chain(count: usize) -> String {
     let pointer = "ptr addrspace(1)";
-    let chain = each(count, |i| {
-        format!(
-            "%p{} = select i1 %c, {pointer} %p{i}, {pointer} null",
-            i + 1
-        )
-    });
+    let chain =
+        each(count, |i| format!("%p{} = select i1 %c, {pointer} %p{i}, {pointer} null", i + 1));
     let first = format!("%c = icmp eq i32 %n, 0\n%p0 = freeze {pointer} %out");
-    kernel(
-        "k",
-        &format!("{first}\n{chain}store float 1.0, {pointer} %p{count}"),
-    )
+    kernel("k", &format!("{first}\n{chain}store float 1.0, {pointer} %p{count}"))
 }
 
 fn odd_integers(count: usize) -> String {
-    let chain = each(count, |i| {
-        format!("br label %b{i}\nb{i}:\n%v{} = sdiv i33 %v{i}, 3", i + 1)
-    });
+    let chain = each(count, |i| format!("br label %b{i}\nb{i}:\n%v{} = sdiv i33 %v{i}, 3", i + 1));
     let last = format!("store i33 %v{count}, ptr addrspace(1) %out");
     kernel("k", &format!("%v0 = zext i32 %n to i33\n{chain}{last}"))
 }
 
 fn builtin_calls(count: usize) -> String {
-    let calls = each(count, |i| {
-        format!("%v{i} = call spir_func i32 @_Z3maxii(i32 %n, i32 {i})")
-    });
+    let calls = each(count, |i| format!("%v{i} = call spir_func i32 @_Z3maxii(i32 %n, i32 {i})"));
     kernel("k", &calls) + "declare spir_func i32 @_Z3maxii(i32, i32)"
 }
 
@@ -190,10 +161,7 @@ fn nested_loops(depth: usize, attachment: fn(usize) -> String) -> String {
         let (head, attachment) = (depth - 1 - i, attachment(i));
         format!("br i1 %more, label %head{head}, label %after{i}{attachment}\nafter{i}:")
     });
-    kernel(
-        "k",
-        &format!("%more = icmp eq i32 %n, 0\n{headers}{latches}"),
-    )
+    kernel("k", &format!("%more = icmp eq i32 %n, 0\n{headers}{latches}"))
 }
 
 fn hinted_loops(count: usize) -> String {
@@ -208,9 +176,7 @@ fn hinted_loops(count: usize) -> String {
 }
 
 fn loop_hints(count: usize) -> String {
-    each(count, |i| {
-        format!("!{i} = distinct !{{!{i}, !{{!\"llvm.loop.unroll.disable\"}}}}")
-    })
+    each(count, |i| format!("!{i} = distinct !{{!{i}, !{{!\"llvm.loop.unroll.disable\"}}}}"))
 }
 
 /// Nodes 0 to 4 of a module with debug info. Node 3 is for its kernel, and 4 is a type.
@@ -247,10 +213,7 @@ fn debug_nodes(count: usize) -> String {
 
 fn debug_scopes(count: usize) -> String {
     let scopes = each(count, |i| {
-        format!(
-            "!{} = distinct !DILexicalBlock(scope: !3, file: !2, line: {i})",
-            i + 5
-        )
+        format!("!{} = distinct !DILexicalBlock(scope: !3, file: !2, line: {i})", i + 5)
     });
     debug_kernel(&each(count, |i| described_store(i, i + 5, 4)), &scopes)
 }

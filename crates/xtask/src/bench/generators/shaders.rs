@@ -51,38 +51,25 @@ fn test(i: usize, other: &str) -> String {
 }
 
 fn branches(count: usize) -> String {
-    let body = each(count, |i| {
-        format!(
-            "{}\nbr label %join{i}\njoin{i}:",
-            test(i, &format!("join{i}"))
-        )
-    });
+    let body =
+        each(count, |i| format!("{}\nbr label %join{i}\njoin{i}:", test(i, &format!("join{i}"))));
     shader("main", &body)
 }
 
 fn early_exits(count: usize) -> String {
-    shader(
-        "main",
-        &(each(count, |i| test(i, "exit")) + "br label %exit\nexit:"),
-    )
+    shader("main", &(each(count, |i| test(i, "exit")) + "br label %exit\nexit:"))
 }
 
 fn loops(count: usize) -> String {
-    let body = each(count, |i| {
-        format!(
-            "br label %head{i}\nhead{i}:\n{}",
-            test(i, &format!("head{i}"))
-        )
-    });
+    let body =
+        each(count, |i| format!("br label %head{i}\nhead{i}:\n{}", test(i, &format!("head{i}"))));
     shader("main", &body)
 }
 
 /// Loops inside loops, in a hundred shaders. SPIR-V bounds their depth.
 fn nesting(count: usize) -> String {
     let depth = count / 100;
-    let headers = each(depth, |i| {
-        format!("br label %head{i}\nhead{i}: store i32 %n, {OUT}")
-    });
+    let headers = each(depth, |i| format!("br label %head{i}\nhead{i}: store i32 %n, {OUT}"));
     let nest = headers + &each(depth, |i| test(i, &format!("head{}", depth - 1 - i)));
     each(100, |i| shader(&format!("main{i}"), &nest))
 }
@@ -91,37 +78,25 @@ fn nesting(count: usize) -> String {
 fn switch_cases(count: usize) -> String {
     each(5, |k| {
         let cases = each(count / 5, |i| format!("i32 {i}, label %b{i}"));
-        let arms = each(count / 5, |i| {
-            format!("b{i}: store i32 {i}, {OUT}\nbr label %exit")
-        });
-        shader(
-            &format!("main{k}"),
-            &format!("switch i32 %n, label %exit [{cases}]\n{arms}exit:"),
-        )
+        let arms = each(count / 5, |i| format!("b{i}: store i32 {i}, {OUT}\nbr label %exit"));
+        shader(&format!("main{k}"), &format!("switch i32 %n, label %exit [{cases}]\n{arms}exit:"))
     })
 }
 
 /// Each variable is set in a branch, and read at the end.
 fn variables(count: usize) -> String {
-    let slots = each(count, |i| {
-        format!("%a{i} = alloca i32\nstore i32 %n, ptr %a{i}")
-    });
+    let slots = each(count, |i| format!("%a{i} = alloca i32\nstore i32 %n, ptr %a{i}"));
     let branches = each(count, |i| {
         let test = test(i, &format!("join{i}"));
         format!("{test}\nstore i32 {i}, ptr %a{i}\nbr label %join{i}\njoin{i}:")
     });
-    let reads = each(count, |i| {
-        format!("%r{i} = load i32, ptr %a{i}\nstore i32 %r{i}, {OUT}")
-    });
+    let reads = each(count, |i| format!("%r{i} = load i32, ptr %a{i}\nstore i32 %r{i}, {OUT}"));
     shader("main", &(slots + &branches + &reads))
 }
 
 fn buffers(count: usize) -> String {
     let stores = each(count, |i| {
-        format!(
-            "{}\nstore i32 %n, ptr addrspace(11) %p{i}",
-            bind(&format!("p{i}"), i + 1)
-        )
+        format!("{}\nstore i32 %n, ptr addrspace(11) %p{i}", bind(&format!("p{i}"), i + 1))
     });
     shader("main", &stores)
 }
@@ -137,17 +112,11 @@ fn calls(count: usize) -> String {
 }
 
 fn call_depth(depth: usize) -> String {
-    let chain = each(depth, |i| {
-        helper(
-            i,
-            &format!("store i32 {i}, {OUT}\ncall void @f{}({OUT})", i + 1),
-        )
-    });
+    let chain =
+        each(depth, |i| helper(i, &format!("store i32 {i}, {OUT}\ncall void @f{}({OUT})", i + 1)));
     shader("main", &format!("call void @f0({OUT})")) + &chain + &helper(depth, "")
 }
 
 fn entry_points(count: usize) -> String {
-    each(count, |i| {
-        shader(&format!("main{i}"), &format!("store i32 {i}, {OUT}"))
-    })
+    each(count, |i| shader(&format!("main{i}"), &format!("store i32 {i}, {OUT}")))
 }
