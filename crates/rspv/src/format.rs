@@ -144,7 +144,11 @@ fn identify(input: &[u8]) -> Option<&'static str> {
             "source code; compile it first, as with `clang --target=spir64 -c -emit-llvm`",
         )
     };
-    Format::of(input).map(Format::advice).or_else(stranger).or_else(source)
+    let one_line = || {
+        (input.contains(&b'\r') && !input.contains(&b'\n') && !input.contains(&0))
+            .then_some("text whose lines end in a bare carriage return; save it with LF or CRLF")
+    };
+    Format::of(input).map(Format::advice).or_else(stranger).or_else(source).or_else(one_line)
 }
 
 fn wrong_kind(heading: &str, input: &[u8], otherwise: &str) -> Error {
