@@ -75,7 +75,12 @@ impl<'m> Names<'m> {
     }
 
     pub fn describe(&self, global: Global) -> String {
-        self.entry(&self.module.globals, global, |operand| self.operand(operand))
+        // The integer type of an array's length is an accident.
+        let is_array = self.module.globals.op(global) == Op::TypeArray;
+        self.entry(&self.module.globals, global, |operand| {
+            let length = operand.value().and_then(|length| self.module.int_value(length));
+            length.filter(|_| is_array).map_or_else(|| self.operand(operand), |n| n.to_string())
+        })
     }
 
     /// The name of an operand that belongs to no function.
