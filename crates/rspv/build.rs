@@ -6,13 +6,19 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
-/// Each shared library to leave out, and the archives that stand in for it.
-const ARCHIVES: &[(&str, &[&str])] = &[
+/// A shared library to leave out, and the archives that stand in for it.
+type StandIn = (&'static str, &'static [&'static str]);
+
+const RUNTIMES: &[StandIn] = &[
     ("stdc++", &["libstdc++.a"]),
     ("gcc_s", &["libgcc_eh.a", "libgcc.a"]),
     ("z", &["libz.a"]),
     ("zstd", &["libzstd.a"]),
 ];
+
+/// With these too, the program needs no dynamic loader.
+const SYSTEM: &[StandIn] =
+    &[("c", &["libc.a", "libgcc_eh.a", "libgcc.a"]), ("m", &["libm.a"]), ("ffi", &["libffi.a"])];
 
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
@@ -20,17 +26,26 @@ fn main() -> io::Result<()> {
     if !variable("TARGET").ends_with("-linux-gnu") || variable("TARGET") != variable("HOST") {
         return Ok(());
     }
-    // The linker takes the first file of the right name that it finds, and reads text as a script.
     let folder = PathBuf::from(variable("OUT_DIR"));
-    for (library, archives) in ARCHIVES {
-        if let Some(paths) = archives.iter().map(|name| find(name)).collect::<Option<Vec<_>>>() {
-            let script = format!("GROUP(\"{}\")\n", paths.join("\" \""));
+    let is_static = RUNTIMES.iter().chain(SYSTEM).all(|&(_, archives)| script(archives).is_some());
+    // The linker takes the first file of the right name that it finds, and reads text as a script.
+    for (library, archives) in RUNTIMES.iter().chain(SYSTEM.iter().filter(|_| is_static)) {
+        if let Some(script) = script(archives) {
             fs::write(folder.join(format!("lib{library}.so")), script)?;
         }
     }
     println!("cargo::rustc-link-arg-bins=-L{}", folder.display());
     println!("cargo::rustc-link-arg-bins=-no-pie");
+    if is_static {
+        println!("cargo::rustc-link-arg-bins=-static");
+    }
     Ok(())
+}
+
+/// A linker script that stands for `archives`, if the C compiler has them all.
+fn script(archives: &[&str]) -> Option<String> {
+    let paths = archives.iter().map(|name| find(name)).collect::<Option<Vec<_>>>()?;
+    Some(format!("GROUP(\"{}\")\n", paths.join("\" \"")))
 }
 
 /// Where the C compiler has the library file `name`, if it has.

@@ -39,7 +39,7 @@ impl Builder<'_> {
     ) -> Result<()> {
         let layout = take(&mut self.func.layout);
         self.func.layout.reserve(layout.len());
-        let mut replaced = Replacements::default();
+        let mut replaced = Replacements { room: self.func.insts.len(), ..Default::default() };
         let mut tails = SecondaryMap::new();
         for &block in &layout {
             let insts = take(&mut self.func.blocks[block].insts);
@@ -73,7 +73,8 @@ impl Builder<'_> {
 #[derive(Default)]
 struct Replacements {
     values: SecondaryMap<Inst, Option<Value>>,
-    any: bool,
+    /// The size that `values` takes with the first replacement.
+    room: usize,
 }
 
 impl Replacements {
@@ -81,8 +82,10 @@ impl Replacements {
         // Resolving first keeps the table free of cycles, even among the phis of dead code.
         let value = self.resolve(value);
         if value != Value::Inst(inst) {
+            if self.values.is_empty() {
+                self.values.resize(self.room);
+            }
             self.values[inst] = Some(value);
-            self.any = true;
         }
     }
 
@@ -96,7 +99,7 @@ impl Replacements {
 
     #[inline]
     fn apply(&self, operands: &mut [Operand]) {
-        if self.any {
+        if !self.values.is_empty() {
             for operand in operands {
                 if let Operand::Value(value) = operand {
                     *value = self.resolve(*value);

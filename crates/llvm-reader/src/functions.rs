@@ -22,11 +22,10 @@ pub(crate) enum Callee {
 const ANNOTATIONS: [&str; 3] = ["llvm.annotation", "llvm.ptr.annotation", "llvm.var.annotation"];
 
 /// The function behind any aliases.
-pub(crate) fn resolve_alias(mut value: llvm::Value<'_>) -> llvm::Value<'_> {
-    while let Some(aliasee) = value.aliasee() {
-        value = aliasee;
-    }
-    value
+pub(crate) fn resolve_alias(value: llvm::Value<'_>) -> llvm::Value<'_> {
+    // Until the module is verified, aliases may form a cycle.
+    let chain = std::iter::successors(Some(value), |value| value.aliasee());
+    chain.take(rspv_ir::limits::NESTING.most as usize).last().unwrap_or(value)
 }
 
 impl<'a> Reader<'a> {

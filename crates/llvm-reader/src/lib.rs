@@ -2,7 +2,7 @@
 //!
 //! The module is only read, in one walk, and each instruction maps to one operation. What SPIR-V
 //! forbids is left for the passes, and builtins stay calls. Pointers come out as opaque as LLVM's;
-//! for kernels, [`pointees`] then infers what each points to.
+//! for kernels, [`infer_pointees`] then infers what each points to.
 //!
 //! This crate sees LLVM only through the views of `rspv-llvm`.
 
@@ -24,6 +24,8 @@ mod target;
 mod types;
 mod variables;
 
+pub use pointees::infer_pointees;
+
 use rspv_ir::{
     Error, ErrorKind, ForwardOptions, Global, Module, Position, Result, Type, Value, Version,
 };
@@ -31,7 +33,8 @@ use rspv_llvm::{self as llvm, MetadataKind};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// Translates `source`, which must have passed LLVM's verifier.
+/// Translates `source`. The result means something only if that passes LLVM's verifier, which a
+/// module with debug info must have passed already.
 pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module> {
     let mut reader = Reader {
         llvm: source,
@@ -55,11 +58,10 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
     reader.finish_debug_info();
     if reader.module.is_shader() {
         reader.read_shader()?;
-        return Ok(reader.module);
+    } else {
+        reader.read_kernels()?;
+        reader.read_extensions()?;
     }
-    reader.read_kernels()?;
-    reader.read_extensions()?;
-    pointees::infer(&mut reader.module, options)?;
     Ok(reader.module)
 }
 

@@ -42,7 +42,9 @@ impl<'a, T> Slice<'a, T> {
 
 impl<'a> Bytes<'a> {
     pub(crate) fn text(self) -> Cow<'a, str> {
-        String::from_utf8_lossy(self.get())
+        // The strict check is the faster, and names are read by the million.
+        let bytes = self.get();
+        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
     }
 
     pub(crate) fn text_if_any(self) -> Option<Cow<'a, str>> {

@@ -1,4 +1,4 @@
-//! Parses, verifies and writes whole modules, without exiting or printing.
+//! Parses and writes whole modules, without exiting or printing.
 
 use inkwell::context::Context;
 use inkwell::llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
@@ -21,17 +21,9 @@ unsafe extern "C" {
         facts: &mut ParseFacts,
         error: Sink<'_>,
     ) -> LLVMModuleRef;
-    safe fn rspv_is_broken(module: Module<'_>, debug_info: &mut bool, error: Sink<'_>) -> bool;
     safe fn rspv_write_bitcode(module: Module<'_>, to: Sink<'_>);
     safe fn rspv_write_text(module: Module<'_>, to: Sink<'_>);
     safe fn LLVMGetVersion(major: &mut u32, minor: &mut u32, patch: &mut u32);
-}
-
-/// A module that [`parse`] has read.
-#[derive(Debug)]
-pub struct Parsed<'ctx> {
-    /// The module, not yet verified.
-    pub module: inkwell::module::Module<'ctx>,
 }
 
 /// Why bytes are not an LLVM module.
@@ -44,24 +36,14 @@ pub struct ParseError {
     pub position: Option<(u32, u32)>,
 }
 
-/// Why a module is not valid LLVM IR.
-#[derive(Debug, thiserror::Error)]
-#[error("{message}")]
-pub struct VerifyError {
-    /// The verifier's report.
-    pub message: String,
-    /// Whether the module would be valid without its debug info.
-    pub only_debug_info: bool,
-}
-
-/// Reads bitcode, less its `!tbaa`, or text. A `triple` replaces the module's own, and gives it that target's data
-/// layout if it has none. LLVM 23's `ve` in a layout, which aligns vectors as their elements, reads
-/// as `v96:32-v128:32`.
+/// Reads bitcode, less its `!tbaa`, or text, and does not verify it. A `triple` replaces the
+/// module's own, and gives it that target's data layout if it has none. LLVM 23's `ve` in a layout,
+/// which aligns vectors as their elements, reads as `v96:32-v128:32`.
 pub fn parse<'ctx>(
     context: &'ctx Context,
     input: &[u8],
     triple: Option<&str>,
-) -> Result<Parsed<'ctx>, ParseError> {
+) -> Result<inkwell::module::Module<'ctx>, ParseError> {
     let input = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
     let input = &*crate::newer::respell(input);
     let triple = triple.unwrap_or_default();
@@ -76,20 +58,7 @@ pub fn parse<'ctx>(
         return Err(ParseError { message, position });
     }
     // SAFETY: the module is new, belongs to `context`, and has no other owner.
-    let module = unsafe { inkwell::module::Module::new(raw) };
-    Ok(Parsed { module })
-}
-
-/// Runs LLVM's verifier.
-pub fn verify(module: &inkwell::module::Module<'_>) -> Result<(), VerifyError> {
-    let (mut broken, mut broken_debug_info) = (false, false);
-    let message = printed(|error| {
-        broken = rspv_is_broken(Module::new(module), &mut broken_debug_info, error);
-    });
-    if broken || broken_debug_info {
-        return Err(VerifyError { message, only_debug_info: !broken });
-    }
-    Ok(())
+    Ok(unsafe { inkwell::module::Module::new(raw) })
 }
 
 /// The module as bitcode.

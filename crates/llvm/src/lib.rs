@@ -29,6 +29,7 @@ mod newer;
 mod tests;
 mod types;
 mod value;
+mod verify;
 
 pub use attribute::{Attribute, AttributePlace, Attributes};
 pub use build::{Builder, Built, IllTyped, NewAttribute};
@@ -38,11 +39,12 @@ pub use enums::{
 };
 pub use inkwell;
 pub use instruction::Block;
-pub use io::{ParseError, Parsed, VerifyError, parse, verify, version, write_bitcode, write_text};
+pub use io::{ParseError, parse, version, write_bitcode, write_text};
 pub use metadata::{Metadata, MetadataKind};
 pub use module::{Layout, Module, SyncScope};
 pub use types::Type;
 pub use value::{Operands, Value};
+pub use verify::{Verifier, VerifyError, lend_verifier, verify};
 
 /// Whether the OpenCL drivers built on this LLVM expect images and other handles as pointers. Later
 /// ones expect target types.

@@ -26,9 +26,9 @@ done:
 fn views_show_what_the_text_says() {
     let context = Context::create();
     let parsed = parse(&context, SAMPLE.as_bytes(), Some("spir64")).unwrap();
-    verify(&parsed.module).unwrap();
-    let again = parse(&context, &write_bitcode(&parsed.module), None).unwrap();
-    let module = Module::new(&again.module);
+    verify(&parsed).unwrap();
+    let again = parse(&context, &write_bitcode(&parsed), None).unwrap();
+    let module = Module::new(&again);
     assert_eq!(
         (&*module.triple(), &*module.data_layout()),
         ("spir64", "e-v96:32-v128:32-i64:64-G1")
@@ -66,7 +66,7 @@ fn views_show_what_the_text_says() {
 fn accessors_that_do_not_apply_give_nothing() {
     let context = Context::create();
     let parsed = parse(&context, SAMPLE.as_bytes(), None).unwrap();
-    let table = Module::new(&parsed.module).symbol("table").unwrap();
+    let table = Module::new(&parsed).symbol("table").unwrap();
     assert_eq!((table.opcode(), table.callee(), table.predicate()), (None, None, None));
     assert_eq!(table.blocks().count() + table.cases().count() + table.elements().count(), 0);
 }
@@ -83,7 +83,7 @@ fn bad_input_is_an_error_value() {
         !llvm.module.flags = !{!0}
         !0 = !{i32 2, !"Debug Info Version", i32 3}"#;
     let parsed = parse(&context, invalid.as_bytes(), None).unwrap();
-    assert!(verify(&parsed.module).unwrap_err().message.contains("reference their own value"));
+    assert!(verify(&parsed).unwrap_err().message.contains("reference their own value"));
 }
 
 #[test]

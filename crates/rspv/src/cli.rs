@@ -5,6 +5,7 @@ mod files;
 mod gate;
 mod generate;
 mod guard;
+mod helper;
 mod single;
 mod timing;
 mod workers;

@@ -3,8 +3,10 @@
 use rspv_ir::{ForwardOptions, Result, ReverseOptions};
 use rspv_llvm::inkwell::context::Context;
 
-use crate::pipeline::{Host, Pipeline, Stage};
-use crate::{Device, Format, LlvmForm, SpecValue, SpirvForm, report, spec_constants, variants};
+use crate::pipeline::Pipeline;
+use crate::{
+    Device, Format, Host, LlvmForm, SpecValue, SpirvForm, Stage, report, spec_constants, variants,
+};
 
 /// What to do with a module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

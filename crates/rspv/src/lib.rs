@@ -13,9 +13,9 @@
 
 mod exchange;
 mod format;
+mod host;
 mod job;
 pub mod options;
-
 mod pipeline;
 mod report;
 pub mod round_trip;
@@ -27,10 +27,10 @@ use inkwell::context::Context;
 use inkwell::module::Module;
 
 pub use format::{Format, LlvmForm, SpirvForm};
+pub use host::{Helper, Host, Stage};
 pub use job::{Action, Job};
 pub use options::UsageError;
 use pipeline::Pipeline;
-pub use pipeline::{Host, Stage};
 pub use rspirv;
 pub use rspv_ir::{
     BuiltinFormat, DebugDialect, Error, ErrorKind, Extension, ExtensionSet, ForwardOptions,

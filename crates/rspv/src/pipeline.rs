@@ -1,70 +1,12 @@
 //! The stages of a translation, in their order. Every entry point of the library comes through here.
 
 use rspv_ir::{Error, ErrorKind, ForwardOptions, Module, Position, Result, ReverseOptions};
+use rspv_llvm::VerifyError;
 use rspv_llvm::inkwell::context::Context;
 use rspv_llvm::inkwell::module::Module as LlvmModule;
 
-use crate::{SpirvForm, format};
-
-/// A part of a translation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "`Stage::name` says what each does")]
-pub enum Stage {
-    ParseLlvm,
-    VerifyInput,
-    ReadLlvm,
-    LowerBuiltins,
-    Legalise,
-    WriteSpirv,
-    Encode,
-    Decode,
-    ReadSpirv,
-    Specialise,
-    RaiseBuiltins,
-    BuildLlvm,
-    VerifyOutput,
-    PrintLlvm,
-}
-
-impl Stage {
-    /// What the stage does, in a few words.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::ParseLlvm => "LLVM: parse",
-            Self::VerifyInput | Self::VerifyOutput => "LLVM: verify",
-            Self::ReadLlvm => "read the LLVM module",
-            Self::LowerBuiltins => "lower builtins",
-            Self::Legalise => "legalise",
-            Self::WriteSpirv => "write SPIR-V",
-            Self::Encode => "encode SPIR-V",
-            Self::Decode => "decode SPIR-V",
-            Self::ReadSpirv => "read and verify SPIR-V",
-            Self::Specialise => "specialise",
-            Self::RaiseBuiltins => "raise builtins",
-            Self::BuildLlvm => "build the LLVM module",
-            Self::PrintLlvm => "LLVM: write",
-        }
-    }
-
-    /// Whether the stage is nothing but a call of LLVM.
-    pub fn is_inside_llvm(self) -> bool {
-        matches!(self, Self::ParseLlvm | Self::VerifyInput | Self::VerifyOutput | Self::PrintLlvm)
-    }
-}
-
-/// The program around a translation. `()` is one that asks for nothing special.
-pub trait Host {
-    /// `stage` begins, and the one before it has ended.
-    fn begin(&mut self, _stage: Stage) {}
-
-    /// Takes a large value that is no longer needed. A process about to exit may leak it.
-    fn discard<T>(&mut self, value: T) {
-        drop(value);
-    }
-}
-
-impl Host for () {}
+use crate::host::both;
+use crate::{Helper, Host, SpirvForm, Stage, format};
 
 pub(crate) struct Pipeline<'h, H>(pub &'h mut H);
 
@@ -87,39 +29,61 @@ impl<H: Host> Pipeline<'_, H> {
     ) -> Result<LlvmModule<'ctx>> {
         self.0.begin(Stage::ParseLlvm);
         format::expect_llvm(input)?;
-        let parsed =
-            rspv_llvm::parse(context, input, options.triple.as_deref()).map_err(|error| {
-                let place = error.position.map(|(line, column)| Position::Text { line, column });
-                Error::from(ErrorKind::Syntax(error.message)).at(|| place.unwrap_or_default())
-            })?;
-        Ok(parsed.module)
+        rspv_llvm::parse(context, input, options.triple.as_deref()).map_err(|error| {
+            let place = error.position.map(|(line, column)| Position::Text { line, column });
+            Error::from(ErrorKind::Syntax(error.message)).at(|| place.unwrap_or_default())
+        })
     }
 
     pub fn lower(&mut self, llvm: &LlvmModule<'_>, options: &ForwardOptions) -> Result<Vec<u32>> {
         self.0.begin(Stage::VerifyInput);
-        verify(llvm)
-            .map_err(|error| ErrorKind::InvalidLlvmModule(error.message.trim_end().into()))?;
-        self.0.begin(Stage::ReadLlvm);
-        let mut module = rspv_llvm_reader::read(rspv_llvm::Module::new(llvm), options)?;
+        let helper = self.0.helper();
+        let helper = helper.as_deref();
+        let early = helper.and_then(|helper| lower_while_verifying(llvm, options, helper));
+        let (module, words) = match early {
+            Some(lowered) => lowered,
+            None => {
+                verify(llvm).map_err(invalid_input)?;
+                self.0.begin(Stage::ReadLlvm);
+                let mut module = rspv_llvm_reader::read(rspv_llvm::Module::new(llvm), options)?;
+                let words = self.lower_ir(&mut module, options, helper);
+                (module, words)
+            }
+        };
+        self.0.discard(module);
+        words.map_err(|error| quote_variable(error, llvm))
+    }
+
+    fn lower_ir(
+        &mut self,
+        module: &mut Module,
+        options: &ForwardOptions,
+        helper: Option<&dyn Helper>,
+    ) -> Result<Vec<u32>> {
+        if !module.is_shader() {
+            self.0.begin(Stage::InferPointees);
+            rspv_llvm_reader::infer_pointees(module, options)?;
+        }
         self.0.begin(Stage::LowerBuiltins);
-        rspv_builtins::lower(&mut module, options)?;
+        rspv_builtins::lower(module, options)?;
         self.0.begin(Stage::Legalise);
         if options.mem2reg {
             for func in module.definitions() {
-                rspv_passes::promote::promote(&mut module, func);
+                rspv_passes::promote::promote(module, func);
             }
         }
         if module.is_shader() {
-            rspv_passes::shader::lower(&mut module, options)?;
+            rspv_passes::shader::lower(module, options)?;
         } else {
-            rspv_passes::legalise(&mut module, options)?;
-            rspv_passes::fast_math_defaults::override_defaults(&mut module);
+            rspv_passes::legalise(module, options)?;
+            rspv_passes::fast_math_defaults::override_defaults(module);
         }
         self.0.begin(Stage::WriteSpirv);
-        let words = rspv_spirv_writer::write(&module, options)
-            .map_err(|error| quote_variable(error, llvm))?;
-        self.0.discard(module);
-        Ok(words)
+        let write = || rspv_spirv_writer::write(module, options);
+        let (verdict, words) = both(helper, || rspv_ir::verify(module), write);
+        // An extension that is lacking explains more than the fault that it causes.
+        let words = words?;
+        verdict.map(|()| words)
     }
 
     pub fn encode(&mut self, words: Vec<u32>, form: SpirvForm) -> Result<Vec<u8>> {
@@ -180,6 +144,38 @@ impl<H: Host> Pipeline<'_, H> {
     }
 }
 
+/// Only one thread may use LLVM at a time, so the module is read before it is verified. Debug info
+/// rules this out: if it is broken, it must be stripped before it is read.
+fn lower_while_verifying(
+    llvm: &LlvmModule<'_>,
+    options: &ForwardOptions,
+    helper: &dyn Helper,
+) -> Option<(Module, Result<Vec<u32>>)> {
+    let source = rspv_llvm::Module::new(llvm);
+    if source.named_metadata("llvm.dbg.cu").next().is_some() {
+        return None;
+    }
+    let mut module = rspv_llvm_reader::read(source, options).ok()?;
+    let (judged, words) = rspv_llvm::lend_verifier(llvm, |verifier| {
+        let judge = || {
+            match verifier.run() {
+                Err(error) if !error.only_debug_info => helper.reject(invalid_input(error)),
+                _ => helper.accept(),
+            }
+            Ok(())
+        };
+        both(Some(helper), judge, || {
+            helper.expect_verdict();
+            Pipeline(&mut ()).lower_ir(&mut module, options, Some(helper))
+        })
+    });
+    Some((module, judged.and(words)))
+}
+
+fn invalid_input(error: VerifyError) -> Error {
+    ErrorKind::InvalidLlvmModule(error.message.trim_end().into()).into()
+}
+
 /// Adds the start of a variable's definition to the error that says it has no translation.
 fn quote_variable(error: Error, llvm: &LlvmModule<'_>) -> Error {
     const QUOTED_CHARACTERS: usize = 200;
@@ -201,7 +197,7 @@ fn quote_variable(error: Error, llvm: &LlvmModule<'_>) -> Error {
 }
 
 /// Verifies a module. As in LLVM's own tools, one whose only fault is in its debug info loses that.
-fn verify(llvm: &LlvmModule<'_>) -> Result<(), rspv_llvm::VerifyError> {
+fn verify(llvm: &LlvmModule<'_>) -> Result<(), VerifyError> {
     match rspv_llvm::verify(llvm) {
         Err(error) if error.only_debug_info && llvm.strip_debug_info() => rspv_llvm::verify(llvm),
         verdict => verdict,

@@ -53,7 +53,9 @@ pub(crate) fn read<'a>(
     scratch: &mut Scratch<'a>,
 ) -> Result<()> {
     let mut func = std::mem::take(&mut reader.module.functions[&header]);
-    func.reserve(source.instruction_count() as usize);
+    let size = source.instruction_count() as usize;
+    func.reserve(size);
+    scratch.locals.reserve(size + func.params.len());
     let params = func.params.iter().map(|&param| Value::from(param));
     scratch.locals.extend(source.parameters().zip(params));
     for source_block in source.blocks() {

@@ -1,6 +1,6 @@
 //! Gives every value its inferred type, and casts the uses that want another.
 
-use super::rules::is_blank;
+use super::rules::{held_op, is_blank};
 use super::solver::{Node, Term};
 use super::{Inference, Mismatch, User};
 use rspv_ir::entity::{EntityRef, SecondaryMap};
@@ -87,7 +87,7 @@ impl Inference {
     fn retyped(&mut self, module: &mut Module, mut inst: Instruction, node: Node) -> Instruction {
         inst.ty = inst.ty.map(|ty| self.resolve(module, ty, node, 0));
         let is_typed = inst.ty.is_some_and(|ty| module.pointee(module.scalar_of(ty)).is_some());
-        let held = inst.operands.word(0).ok().filter(|_| inst.op == Op::SpecConstantOp).map(Op);
+        let held = held_op(inst.op, &inst.operands);
         let (op, index) = match held.unwrap_or(inst.op) {
             Op::FunctionParameter => {
                 inst.operands.clear();
@@ -201,8 +201,8 @@ impl Inference {
         mismatch: &Mismatch,
     ) -> Result<()> {
         let operands = module.globals.operands(user);
-        let held = operands.word(0).ok().filter(|_| module.globals.op(user) == Op::SpecConstantOp);
-        let index = operand_index(held.map_or(module.globals.op(user), Op), mismatch);
+        let op = module.globals.op(user);
+        let index = operand_index(held_op(op, operands).unwrap_or(op), mismatch);
         if let Some(constant) = operands.value(index)?.global()
             && let Some(found) = module.globals.ty(constant)
             && let Some(ty) = self.wanted_type(module, found, mismatch.wanted)?

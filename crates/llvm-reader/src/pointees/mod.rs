@@ -18,7 +18,8 @@ use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{ForwardOptions, Func, Global, Inst, Module, Result, Type, TypeKind, Value};
 use solver::{Node, Solver};
 
-pub(crate) fn infer(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+/// Gives each pointer of a kernel module, as [`read`](crate::read) left it, a type to point to.
+pub fn infer_pointees(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let typed = crate::types::has_typed_pointers(module, options);
     let mut inference = Inference::new(module, typed);
     inference.read_mangled_names(module);

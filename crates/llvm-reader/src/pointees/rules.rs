@@ -134,10 +134,8 @@ impl Inference {
         key: K,
     ) -> View<'m> {
         let operands = arena.operands(key);
-        let (op, start) = match (arena.op(key), operands) {
-            (Op::SpecConstantOp, &[Operand::Word(op), ..]) => (Op(op), 1),
-            (op, _) => (op, 0),
-        };
+        let op = arena.op(key);
+        let (op, start) = held_op(op, operands).map_or((op, 0), |held| (held, 1));
         View { module, body, user, node: self.node(user), op, ty: arena.ty(key), operands, start }
     }
 
@@ -334,6 +332,15 @@ impl Inference {
                 wanted,
             });
         }
+    }
+}
+
+/// The operation that an `OpSpecConstantOp` holds.
+#[inline]
+pub(super) fn held_op(op: Op, operands: &[Operand]) -> Option<Op> {
+    match (op, operands) {
+        (Op::SpecConstantOp, &[Operand::Word(held), ..]) => Some(Op(held)),
+        _ => None,
     }
 }
 

@@ -52,6 +52,19 @@ fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> i
     let mut file = OpenOptions::new().write(true).create_new(true).open(&draft)?;
     file.write_all(bytes)
         .and_then(|()| permissions.map_or(Ok(()), |old| file.set_permissions(old)))
-        .and_then(|()| fs::rename(&draft, path))
+        .and_then(|()| move_over(&draft, path))
         .inspect_err(|_| drop(fs::remove_file(&draft)))
+}
+
+/// Renaming over a file makes ext4 write the new one to disk first, which takes as long as a small
+/// translation. Swapping the two is as atomic, and leaves that for later.
+fn move_over(draft: &Path, path: &Path) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        if renameat_with(CWD, draft, CWD, path, RenameFlags::EXCHANGE).is_ok() {
+            return fs::remove_file(draft);
+        }
+    }
+    fs::rename(draft, path)
 }

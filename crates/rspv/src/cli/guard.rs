@@ -7,9 +7,10 @@
 #![allow(unsafe_code, reason = "signals and resource limits have only a C interface")]
 
 use std::ffi::c_int;
-use std::ptr;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+use std::time::Duration;
+use std::{ptr, thread};
 
 use rspv::status::{INTERNAL_ERROR, INTERNAL_ERROR_STATUS};
 use rspv::{Host, Stage};
@@ -25,7 +26,7 @@ const SIGNALS: [c_int; 7] = [
 ];
 
 /// LLVM recurses over nested types, constants and metadata. Linux keeps this much room for a stack.
-const STACK_BYTES: libc::rlim_t = 120 << 20;
+pub const STACK_BYTES: libc::rlim_t = 120 << 20;
 
 /// What LLVM's reader may use: a base, and more for each byte of input. Real modules need a tenth.
 const READER_BASE_BYTES: u64 = 2 << 30;
@@ -33,26 +34,38 @@ const READER_BYTES_PER_BYTE: u64 = 400;
 const READER_BASE_SECONDS: u64 = 10;
 const READER_BYTES_PER_SECOND: u64 = 1 << 20;
 
-/// The message and exit status for a crash while LLVM reads, and for one at any other time.
-static VERDICTS: OnceLock<[(String, c_int); 2]> = OnceLock::new();
-static VERDICT: AtomicUsize = AtomicUsize::new(1);
+/// How far the input can be trusted: [`UNVERIFIED`], [`AWAITED`] or [`TRUSTED`].
+static TRUST: AtomicU8 = AtomicU8::new(TRUSTED);
+/// LLVM's view of the input is in use, and it has not passed the verifier.
+const UNVERIFIED: u8 = 0;
+/// Another thread is verifying it.
+const AWAITED: u8 = 1;
+const TRUSTED: u8 = 2;
+
+static REPORTS: OnceLock<Reports> = OnceLock::new();
+
+/// All that a signal handler needs.
+struct Reports {
+    damaged: String,
+    internal: String,
+    main_thread: usize,
+}
 
 /// Watches over the translation of one input.
+#[derive(Clone, Copy)]
 pub struct Guard {
     input_bytes: u64,
-    /// The limit on data to go back to, while LLVM reads.
-    usual_data_limit: Option<libc::rlim_t>,
+    usual_data_limit: libc::rlim_t,
 }
 
 impl Guard {
     /// Handles crashes and panics from now on. `name` is what messages call the input.
     pub fn install(name: &str, input_bytes: usize) -> Self {
-        let verdict = |cause, status| (format!("{name}: error: {cause}\n"), status);
-        VERDICTS.get_or_init(|| {
-            [
-                verdict("the file is damaged or nested too deeply: LLVM cannot read it", 1),
-                verdict(INTERNAL_ERROR, INTERNAL_ERROR_STATUS.into()),
-            ]
+        let report = |cause| format!("{name}: error: {cause}\n");
+        REPORTS.get_or_init(|| Reports {
+            damaged: report("the file is damaged or nested too deeply: LLVM cannot read it"),
+            internal: report(INTERNAL_ERROR),
+            main_thread: this_thread(),
         });
         for signal in SIGNALS {
             // SAFETY: zero is a valid `sigaction`, and the handler makes only calls that are safe
@@ -65,37 +78,77 @@ impl Guard {
             }
         }
         std::panic::set_hook(Box::new(|panic| {
+            await_verdict();
             eprintln!("{panic}");
             report_and_exit(0);
         }));
         change_limit(libc::RLIMIT_STACK as _, |old| old.max(STACK_BYTES));
-        Self { input_bytes: input_bytes as u64, usual_data_limit: None }
+        let usual_data_limit = change_limit(libc::RLIMIT_DATA as _, |old| old);
+        Self { input_bytes: input_bytes as u64, usual_data_limit }
     }
-}
 
-impl Host for Guard {
-    fn begin(&mut self, stage: Stage) {
-        let is_reading = matches!(stage, Stage::ParseLlvm | Stage::VerifyInput);
-        VERDICT.store(usize::from(!is_reading), Relaxed);
-        if is_reading && self.usual_data_limit.is_none() {
+    fn distrust(&self) {
+        if TRUST.swap(UNVERIFIED, SeqCst) == TRUSTED {
             let bytes = READER_BASE_BYTES + READER_BYTES_PER_BYTE * self.input_bytes;
-            self.usual_data_limit =
-                Some(change_limit(libc::RLIMIT_DATA as _, |old| old.min(bytes)));
+            change_limit(libc::RLIMIT_DATA as _, |old| old.min(bytes));
             set_timer(READER_BASE_SECONDS + self.input_bytes / READER_BYTES_PER_SECOND);
-        } else if !is_reading && let Some(usual) = self.usual_data_limit.take() {
-            change_limit(libc::RLIMIT_DATA as _, |_| usual);
+        }
+    }
+
+    /// From now on a crash of this thread waits for the verifier's, whose reason explains more.
+    pub fn expect_verdict(&self) {
+        // The verdict may be in already.
+        let _ = TRUST.compare_exchange(UNVERIFIED, AWAITED, SeqCst, SeqCst);
+    }
+
+    /// Lifts the bounds. From now on a crash is rspv's own fault.
+    pub fn trust(&self) {
+        if TRUST.swap(TRUSTED, SeqCst) != TRUSTED {
+            change_limit(libc::RLIMIT_DATA as _, |_| self.usual_data_limit);
             set_timer(0);
         }
     }
 }
 
-extern "C" fn report_and_exit(_signal: c_int) {
-    if let Some((message, status)) = VERDICTS.get().and_then(|all| all.get(VERDICT.load(Relaxed))) {
-        // SAFETY: the message lives for ever, and both calls are safe in a signal handler.
-        unsafe {
-            libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
-            libc::_exit(*status);
+impl Host for Guard {
+    fn begin(&mut self, stage: Stage) {
+        match stage {
+            Stage::ParseLlvm | Stage::VerifyInput => self.distrust(),
+            _ => self.trust(),
         }
+    }
+}
+
+fn this_thread() -> usize {
+    // SAFETY: the call has no precondition, and is safe in a signal handler.
+    unsafe { libc::pthread_self() as usize }
+}
+
+fn await_verdict() {
+    while TRUST.load(SeqCst) == AWAITED {
+        thread::sleep(Duration::from_millis(1));
+    }
+}
+
+extern "C" fn report_and_exit(signal: c_int) {
+    let Some(reports) = REPORTS.get() else { return };
+    // Out of time, the verifier may be the one that never ends.
+    if signal != libc::SIGVTALRM && this_thread() == reports.main_thread {
+        await_verdict();
+    }
+    let (message, status) = match TRUST.load(SeqCst) {
+        TRUSTED => (&reports.internal, INTERNAL_ERROR_STATUS),
+        _ => (&reports.damaged, 1),
+    };
+    exit_with(message, status);
+}
+
+/// Ends the process at once, whatever its other threads are doing.
+pub fn exit_with(message: &str, status: u8) -> ! {
+    // SAFETY: `message` is valid for its length, and both calls are safe in a signal handler.
+    unsafe {
+        libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
+        libc::_exit(status.into())
     }
 }
 

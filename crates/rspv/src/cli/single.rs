@@ -2,16 +2,19 @@
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use rspv::{Action, Host, Job, SpirvForm, Stage};
+use rspv::{Action, Helper, Host, Job, SpirvForm, Stage};
 
 use super::guard::Guard;
+use super::helper::SecondThread;
 use super::timing::Timeline;
 use super::{Arguments, Failure, diagnostic, files};
 
 struct Process {
     guard: Guard,
     timeline: Timeline,
+    helper: Option<Arc<dyn Helper>>,
 }
 
 impl Host for Process {
@@ -23,6 +26,10 @@ impl Host for Process {
     /// The process is about to end, which frees memory far faster.
     fn discard<T>(&mut self, value: T) {
         std::mem::forget(value);
+    }
+
+    fn helper(&self) -> Option<Arc<dyn Helper>> {
+        self.helper.clone()
     }
 }
 
@@ -39,7 +46,12 @@ pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure
     timeline.begin("read the file", false);
     let bytes = files::read(input).map_err(|error| Failure::io("read", input, &error))?;
     let name = files::name_in_messages(input);
-    let mut process = Process { guard: Guard::install(&name, bytes.len()), timeline };
+    let guard = Guard::install(&name, bytes.len());
+    // The report shows one stage after another.
+    let has_use = matches!(job.action, Action::Forward(_)) && !arguments.time_report;
+    let helper = has_use.then(|| SecondThread::start(guard, &name, bytes.len())).flatten();
+    let helper = helper.map(|thread| Arc::new(thread) as _);
+    let mut process = Process { guard, timeline, helper };
     let mut produce = |job: &Job, path: &Path| {
         let result = job.run_for(&mut process, &bytes);
         let result = result.map_err(|error| diagnostic::explain(&error, &name, &bytes))?;
@@ -53,6 +65,8 @@ pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure
     if arguments.time_report {
         io::stderr().write_all(process.timeline.to_string().as_bytes())?;
     }
+    // Waking the helper only to end it would delay the exit.
+    std::mem::forget(process);
     Ok(())
 }
 
