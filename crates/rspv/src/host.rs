@@ -88,15 +88,13 @@ pub trait Helper: Send + Sync {
     fn reject(&self, error: Error) -> !;
 }
 
-/// Gives the results of two tasks, which run at once if there is a helper.
-pub(crate) fn both<A: Send, B>(
-    helper: Option<&dyn Helper>,
-    side: impl FnOnce() -> Result<A> + Send,
-    work: impl FnOnce() -> Result<B>,
-) -> (Result<A>, Result<B>) {
-    let Some(helper) = helper else { return (side(), work()) };
-    let (mut first, mut second) = (None, None);
-    helper.beside(Box::new(|| first = Some(side())), Box::new(|| second = Some(work())));
-    let skipped = || Error::invalid("the helper left a task undone");
-    (first.unwrap_or_else(|| Err(skipped())), second.unwrap_or_else(|| Err(skipped())))
+/// [`Helper::beside`], with the result of `work`.
+pub(crate) fn beside<T>(
+    helper: &dyn Helper,
+    side: impl FnOnce() + Send,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let mut result = None;
+    helper.beside(Box::new(side), Box::new(|| result = Some(work())));
+    result.unwrap_or_else(|| Err(Error::invalid("the helper did not run the translation")))
 }

@@ -1,11 +1,13 @@
 //! The stages of a translation, in their order. Every entry point of the library comes through here.
 
+use std::sync::OnceLock;
+
 use rspv_ir::{Error, ErrorKind, ForwardOptions, Module, Position, Result, ReverseOptions};
 use rspv_llvm::VerifyError;
 use rspv_llvm::inkwell::context::Context;
 use rspv_llvm::inkwell::module::Module as LlvmModule;
 
-use crate::host::both;
+use crate::host::beside;
 use crate::{Helper, Host, SpirvForm, Stage, format};
 
 pub(crate) struct Pipeline<'h, H>(pub &'h mut H);
@@ -79,11 +81,7 @@ impl<H: Host> Pipeline<'_, H> {
             rspv_passes::fast_math_defaults::override_defaults(module);
         }
         self.0.begin(Stage::WriteSpirv);
-        let write = || rspv_spirv_writer::write(module, options);
-        let (verdict, words) = both(helper, || rspv_ir::verify(module), write);
-        // An extension that is lacking explains more than the fault that it causes.
-        let words = words?;
-        verdict.map(|()| words)
+        write_verified(module, options, helper)
     }
 
     pub fn encode(&mut self, words: Vec<u32>, form: SpirvForm) -> Result<Vec<u8>> {
@@ -156,20 +154,33 @@ fn lower_while_verifying(
         return None;
     }
     let mut module = rspv_llvm_reader::read(source, options).ok()?;
-    let (judged, words) = rspv_llvm::lend_verifier(llvm, |verifier| {
-        let judge = || {
-            match verifier.run() {
-                Err(error) if !error.only_debug_info => helper.reject(invalid_input(error)),
-                _ => helper.accept(),
-            }
-            Ok(())
+    let words = rspv_llvm::lend_verifier(llvm, |verifier| {
+        let judge = || match verifier.run() {
+            Err(error) if !error.only_debug_info => helper.reject(invalid_input(error)),
+            _ => helper.accept(),
         };
-        both(Some(helper), judge, || {
+        beside(helper, judge, || {
             helper.expect_verdict();
             Pipeline(&mut ()).lower_ir(&mut module, options, Some(helper))
         })
     });
-    Some((module, judged.and(words)))
+    Some((module, words))
+}
+
+/// Whichever thread is free first verifies the module.
+fn write_verified(
+    module: &Module,
+    options: &ForwardOptions,
+    helper: Option<&dyn Helper>,
+) -> Result<Vec<u32>> {
+    let verdict = OnceLock::new();
+    let verify = || verdict.get_or_init(|| rspv_ir::verify(module)).clone();
+    // An extension that is lacking explains more than the fault that it causes.
+    let write = || rspv_spirv_writer::write(module, options).and_then(|it| verify().map(|()| it));
+    match helper {
+        Some(helper) => beside(helper, || drop(verify()), write),
+        None => write(),
+    }
 }
 
 fn invalid_input(error: VerifyError) -> Error {

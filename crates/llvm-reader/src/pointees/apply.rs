@@ -151,7 +151,12 @@ impl Inference {
             _ if self.typed => module.int_type(8),
             _ => return module.untyped_pointer_type(class),
         };
-        module.pointer_type(class, pointee)
+        match self.latest_pointer[pointee] {
+            Some((known, pointer)) if known == class => pointer,
+            _ => {
+                self.latest_pointer[pointee].insert((class, module.pointer_type(class, pointee))).1
+            }
+        }
     }
 
     fn signature(&mut self, module: &mut Module, func: Func, depth: u32) -> Type {

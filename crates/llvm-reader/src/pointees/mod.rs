@@ -15,7 +15,9 @@ mod rules;
 mod solver;
 
 use rspv_ir::entity::{EntityRef, SecondaryMap};
-use rspv_ir::{ForwardOptions, Func, Global, Inst, Module, Result, Type, TypeKind, Value};
+use rspv_ir::{
+    ForwardOptions, Func, Global, Inst, Module, Result, StorageClass, Type, TypeKind, Value,
+};
 use solver::{Node, Solver};
 
 /// Gives each pointer of a kernel module, as [`read`](crate::read) left it, a type to point to.
@@ -32,6 +34,8 @@ struct Inference {
     typed: bool,
     /// Whether each type is a pointer, or an array or vector of pointers.
     holds_pointer: SecondaryMap<Type, bool>,
+    /// The latest pointer type made for each pointee, which saves most of the interning.
+    latest_pointer: SecondaryMap<Type, Option<(StorageClass, Type)>>,
     /// The node of each function's first instruction. Those of globals come before all of them.
     first_node: SecondaryMap<Func, u32>,
     /// The builtins whose pointer parameters take what they are given, unless their names type them.
@@ -79,6 +83,7 @@ impl Inference {
             solver,
             typed,
             holds_pointer,
+            latest_pointer: SecondaryMap::new(),
             first_node,
             takes_any_pointer: SecondaryMap::new(),
             mismatches: Vec::new(),

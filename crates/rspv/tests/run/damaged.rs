@@ -34,6 +34,16 @@ void main() {
     if (place.x > weights[i].y) colour += transform * texture(image, place); else discard;
 }";
 
+const COMPUTE_SHADER: &str = "
+typedef unsigned int uint;
+RWStructuredBuffer<int> values;
+[numthreads(4, 1, 1)] void main(vector<uint, 3> id : SV_DispatchThreadID) {
+  int seen[4] = {0, 0, 0, 0};
+  for (int i = 0; i < values[0]; i++)
+    if (values[i] > 3) seen[i & 3] += i * id.y; else if (i > 9) break;
+  values[id.x] = seen[id.x];
+}";
+
 fn seeds() -> std::ops::Range<u64> {
     0..std::env::var("RSPV_MUTATIONS").map_or(300, |count| count.parse().unwrap())
 }
@@ -148,4 +158,53 @@ fn bitcode_with_a_flipped_bit_gives_a_result_or_a_plain_error() {
             assert_eq!(sandbox.read("out.spv"), b"old");
         }
     }
+}
+
+/// Moves lines and swaps values, which often gives IR that parses and does not verify.
+fn scramble(text: &str, seed: u64) -> String {
+    let (mut lines, mut random): (Vec<_>, _) =
+        (text.lines().map(String::from).collect(), Random::new(seed));
+    let code: Vec<_> = (0..lines.len()).filter(|&at| lines[at].starts_with("  ")).collect();
+    let at = random.below(code.len());
+    let (one, other) = (code[at], code[(at + random.below(12)) % code.len()]);
+    let last_value = |line: &str| {
+        let rest = &line[line.rfind('%')?..];
+        Some(rest.split([',', ')', ' ']).next()?.to_owned())
+    };
+    match (random.below(2), last_value(&lines[one]), lines[other].split_whitespace().next()) {
+        (0, Some(old), Some(new)) if new.starts_with('%') => {
+            lines[one] = lines[one].replace(&old, new)
+        }
+        _ => lines.swap(one, other),
+    }
+    lines.join("\n")
+}
+
+/// The command verifies on a second thread, except for `--time-report`.
+#[test]
+fn invalid_ir_gets_the_same_answer_with_one_thread_or_two() {
+    let sandbox = sandbox!("damaged-ir");
+    sandbox.write("a.cl", KERNEL);
+    sandbox.write("a.hlsl", COMPUTE_SHADER);
+    let kernel = "clang --target=spir64 -cl-std=CL2.0 -O2 -fno-discard-value-names -S a.cl";
+    let shader =
+        "clang-23 -cc1 -triple spirv-unknown-vulkan1.3-compute -hlsl-entry main -O1 a.hlsl";
+    let mut refused = 0;
+    for compile in [kernel, shader] {
+        sandbox.run(&format!("{compile} -emit-llvm -o a.ll"));
+        let padding = "; A small module is not worth a thread.\n".repeat(1000);
+        let text = padding + str::from_utf8(&sandbox.read("a.ll")).unwrap();
+        for seed in seeds().step_by(3) {
+            sandbox.write("b.ll", scramble(&text, seed));
+            let two = sandbox.try_run("exec rspv b.ll -o -");
+            let one = sandbox.try_run("exec rspv b.ll -o - --time-report");
+            assert_eq!((two.status, &two.stdout), (one.status, &one.stdout), "seed {seed}");
+            if !one.status.success() {
+                let message = String::from_utf8_lossy(&one.stderr);
+                assert_eq!(String::from_utf8_lossy(&two.stderr), message, "seed {seed}");
+                refused += u64::from(message.contains("InvalidLlvmModule"));
+            }
+        }
+    }
+    assert!(refused > seeds().end / 10, "only {refused} were refused, so the damage is too mild");
 }

@@ -17,6 +17,17 @@ struct Use<'f> {
     operands: &'f [Operand],
 }
 
+/// Whether this is a load or a store with only an alignment, which needs nothing. Most are.
+#[inline]
+fn is_plain_access(op: Op, operands: &[Operand]) -> bool {
+    match (op, operands) {
+        (Op::Load, &[_, mask, _]) | (Op::Store, &[_, _, mask, _]) => {
+            mask == Operand::Word(MemoryAccess::Aligned.0)
+        }
+        _ => false,
+    }
+}
+
 impl Needs<'_> {
     /// Notes what `inst` needs, and gives the form to write, unless it is a hint that is left out.
     #[inline]
@@ -40,7 +51,7 @@ impl Needs<'_> {
             self.shader_instruction(body, inst)?;
         }
         let used = self.used_op(op)?;
-        let operands = if used.has_enums {
+        let operands = if used.has_enums && !is_plain_access(op, operands) {
             self.operands(used.info.operands(), operands)?
         } else {
             Cow::Borrowed(operands)
