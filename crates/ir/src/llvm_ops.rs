@@ -231,6 +231,8 @@ llvm_ops! {
     Hint = "llvm.donothing",
     /// Any intrinsic that returns its first operand.
     Identity = "llvm.ssa.copy",
+    /// Its one operand, as a pointer to bytes.
+    Annotated = "annotated pointer",
     /// Any intrinsic that may always return true.
     Allow = "llvm.allow.runtime.check",
 }

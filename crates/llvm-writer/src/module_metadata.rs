@@ -46,7 +46,9 @@ impl Writer<'_> {
     }
 
     fn write_language(&self) -> Result<()> {
-        let (language, version) = self.ir.source.language.unwrap_or((SourceLanguage::Unknown, 0));
+        // Drivers read the version, so a module that names no language passes for OpenCL C 1.2.
+        let (language, version) =
+            self.ir.source.language.unwrap_or((SourceLanguage::OpenCL_C, 102_000));
         self.add_words("spirv.Source", &[language.0, version])?;
         let opencl = match language {
             SourceLanguage::OpenCL_C => Some([version / 100_000, version / 1000 % 100]),

@@ -2,8 +2,9 @@
 
 use super::Body;
 use crate::extensions::annotations::text;
+use crate::types::has_typed_pointers;
 use crate::{decorations, untranslatable};
-use rspv_ir::{Extension, Op, REGISTER_ANNOTATION, Result, Value, operands};
+use rspv_ir::{Extension, Llvm, Op, Operand, REGISTER_ANNOTATION, Result, Value, operands};
 use rspv_llvm::{self as llvm, TypeKind};
 
 impl<'a> Body<'_, 'a> {
@@ -13,7 +14,7 @@ impl<'a> Body<'_, 'a> {
             .arguments()
             .next()
             .ok_or_else(|| untranslatable("an annotation has no subject"))?;
-        let mut subject = self.value(first)?;
+        let subject = self.value(first)?;
         let text = text(source.arguments());
         if text == REGISTER_ANNOTATION {
             let is_allowed = self.reader.options.allows(Extension::SPV_INTEL_fpga_reg)
@@ -23,8 +24,10 @@ impl<'a> Body<'_, 'a> {
             } else {
                 Op::CopyObject
             };
+            let subject = self.as_bytes(source, subject)?;
             return Ok(self.emit(first, op, &operands![subject])?.into());
         }
+        let mut subject = self.behind_annotation(subject);
         // A stand-in for a value that comes later would lose its decorations.
         if subject.inst().is_some_and(|inst| self.func.insts.op(inst) == Op::Undef) {
             subject = self.emit(first, Op::CopyObject, &operands![subject])?.into();
@@ -38,6 +41,23 @@ impl<'a> Body<'_, 'a> {
             // Equal constants are one, so a hint on one would reach the others.
             Value::Global(_) => {}
         }
-        Ok(subject)
+        self.as_bytes(source, subject)
+    }
+
+    /// One annotation may take the result of another, and both are of the same pointer.
+    fn behind_annotation(&self, value: Value) -> Value {
+        match self.func.definition(&self.reader.module, value) {
+            (Llvm::Annotated, &[Operand::Value(subject)]) => subject,
+            _ => value,
+        }
+    }
+
+    /// Where pointers are typed, `llvm.ptr.annotation` takes and gives a pointer to bytes.
+    fn as_bytes(&mut self, call: llvm::Value<'a>, subject: Value) -> Result<Value> {
+        let is_typed = has_typed_pointers(&self.reader.module, self.reader.options);
+        if call.ty().kind() != TypeKind::Pointer || !is_typed {
+            return Ok(subject);
+        }
+        Ok(self.emit(call, Llvm::Annotated, &operands![subject])?.into())
     }
 }

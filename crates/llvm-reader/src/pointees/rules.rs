@@ -180,7 +180,7 @@ impl Inference {
             {
                 Some(Term::Same(Node::BYTES))
             }
-            Op::AsmINTEL | Op::AsmCallINTEL => Some(Term::Same(Node::BYTES)),
+            Op::AsmINTEL | Op::AsmCallINTEL | Llvm::Annotated => Some(Term::Same(Node::BYTES)),
             Op::PtrCastToGeneric => view
                 .value(0)
                 .map(|(value, _)| self.solver.find(self.operand_node(view.user, value)).1)

@@ -30,9 +30,11 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
         Llvm::ArithmeticFence if has_fence => {
             call.becomes(c, Op::ArithmeticFenceEXT, &[call.arg(0)?])
         }
-        Llvm::Expect | Llvm::ExpectWithProbability | Llvm::ArithmeticFence | Llvm::Identity => {
-            c.convert(Op::Bitcast, call.ty, call.arg(0)?)?
-        }
+        Llvm::Expect
+        | Llvm::ExpectWithProbability
+        | Llvm::ArithmeticFence
+        | Llvm::Identity
+        | Llvm::Annotated => c.convert(Op::Bitcast, call.ty, call.arg(0)?)?,
         Llvm::IsConstant => {
             let constant = is_constant(c, call.arg(0)?);
             c.module.const_bool(constant)
