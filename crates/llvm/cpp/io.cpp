@@ -74,13 +74,14 @@ void renameChangedIntrinsics(Module &M) {
 
 // SPIR-V has no form for `!tbaa`, which is on most loads and stores. LLVM keeps attachments in one
 // table for the context and looks each up several times, so dropping them function by function
-// keeps that table in the cache.
+// keeps that table in the cache. Going from last to first spares LLVM from sorting each global's
+// uses into their recorded order.
 Expected<std::unique_ptr<Module>> parseWithoutTbaa(MemoryBufferRef Bitcode, LLVMContext &Context,
                                                    ParserCallbacks Callbacks) {
   auto M = getLazyBitcodeModule(Bitcode, Context, false, false, std::move(Callbacks));
   if (!M)
     return M;
-  for (Function &F : **M) {
+  for (Function &F : reverse(**M)) {
     if (Error Failure = F.materialize())
       return std::move(Failure);
     for (Instruction &I : instructions(F))
