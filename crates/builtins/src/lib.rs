@@ -13,6 +13,7 @@ mod pointers;
 mod raise;
 pub mod shader;
 
+pub use families::spv_intrinsics::is_kernel_intrinsic;
 pub use itanium::{CType, Qualifiers, Signature, base_name, demangle, mangle};
 pub use lower::lower;
 pub use raise::raise;

@@ -75,7 +75,9 @@ impl<'a> Reader<'a> {
     pub(crate) fn may_import(&self, name: &str) -> bool {
         let for_shaders = name.starts_with("llvm.spv.") || name.starts_with("llvm.dx.");
         let mut allowed = self.options.unknown_intrinsics.iter();
-        for_shaders && self.module.is_shader() || allowed.any(|prefix| name.starts_with(prefix))
+        for_shaders && self.module.is_shader()
+            || rspv_builtins::is_kernel_intrinsic(name)
+            || allowed.any(|prefix| name.starts_with(prefix))
     }
 
     fn declare_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {

@@ -4,7 +4,10 @@ use rspv_ir::{
     Builder, Inst, Op, Operand, OperandList, Operands, Result, Type, Value, limits, operands,
 };
 
+use rustc_hash::FxHashMap;
+
 use super::{Family, spirv};
+use crate::Values;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::{cast_chain, stated_pointee};
 use crate::raise::{Declarations, Form, Part, Raising, callee};
@@ -110,36 +113,48 @@ pub fn raise_constants(
     inst: Inst,
     declarations: &mut Declarations,
 ) -> Result<()> {
+    let (here, mut known) = (b.block(), FxHashMap::default());
+    let start = b.func.blocks[here].insts.len();
     for index in 0..b.func.insts.operands(inst).len() {
-        let Some(constant) = b.func.insts.operands(inst)[index].value() else {
-            continue;
-        };
-        let (Op::ConstantComposite, &[Operand::Value(element)]) = b.definition(constant) else {
-            continue;
-        };
-        let ty = b.type_of(constant)?;
-        if b.module.type_op(ty) == Op::TypeCooperativeMatrixKHR {
-            let callee =
-                callee!["__spirv_ConstantComposite_R", Part::TypeName(ty, false)].form(Form::Plain);
-            let is_phi = b.func.insts.op(inst) == Op::Phi;
-            let parent = b
-                .func
-                .insts
-                .operands(inst)
-                .get(index + 1)
-                .and_then(|parent| parent.block())
-                .filter(|_| is_phi);
-            let call =
-                declarations.call(b, callee, (Op::ConstantComposite, ty), None, &[element])?;
-            b.func.insts.operands_mut(inst)[index] = call.into();
-            // Nothing may stand before a phi, so the call goes to the end of the parent.
-            if let Some(parent) = parent {
-                let here = b.block();
-                b.func.blocks[here].insts.pop();
-                let insts = &mut b.func.blocks[parent].insts;
-                insts.insert(insts.len().saturating_sub(1), call);
-            }
+        if let Some(constant) = b.func.insts.operands(inst)[index].value() {
+            let computed = compute_matrices(b, constant, declarations, &mut known)?;
+            b.func.insts.operands_mut(inst)[index] = computed.into();
         }
     }
+    // Nothing may stand before a phi, so its constants are made at the end of the entry block.
+    if let (Op::Phi, Some(entry)) = (b.func.insts.op(inst), b.func.entry()) {
+        let made = b.func.blocks[here].insts.split_off(start);
+        let insts = &mut b.func.blocks[entry].insts;
+        let end = insts.len().saturating_sub(1);
+        insts.splice(end..end, made);
+    }
     Ok(())
+}
+
+/// `value`, or code for it if it is a constant that is or holds a matrix. Recursion follows the
+/// nesting of its type.
+fn compute_matrices(
+    b: &mut Builder<'_>,
+    value: Value,
+    declarations: &mut Declarations,
+    known: &mut FxHashMap<Value, Value>,
+) -> Result<Value> {
+    if let Some(&computed) = known.get(&value) {
+        return Ok(computed);
+    }
+    let (Op::ConstantComposite, parts) = b.definition(value) else {
+        return Ok(value);
+    };
+    let parts: Values = parts.iter().filter_map(|part| part.value()).collect();
+    let ty = b.type_of(value)?;
+    if b.module.type_op(ty) == Op::TypeCooperativeMatrixKHR {
+        let callee =
+            callee!["__spirv_ConstantComposite_R", Part::TypeName(ty, false)].form(Form::Plain);
+        return Ok(declarations.call(b, callee, (Op::ConstantComposite, ty), None, &parts)?.into());
+    }
+    let computed = parts.iter().map(|&part| compute_matrices(b, part, declarations, known));
+    let computed = computed.collect::<Result<Values>>()?;
+    let computed = if computed == parts { value } else { b.construct(ty, &computed) };
+    known.insert(value, computed);
+    Ok(computed)
 }

@@ -22,6 +22,7 @@ mod samplers;
 pub mod small_floats;
 mod spec_constants;
 pub mod spirv;
+pub mod spv_intrinsics;
 pub mod variables;
 mod vector_data;
 mod work_items;
@@ -66,6 +67,7 @@ pub const FAMILIES: &[Family] = &[
     arbitrary_precision::FAMILY,
     matrices::FAMILY,
     spec_constants::FAMILY,
+    spv_intrinsics::FAMILY,
     spirv::FAMILY,
 ];
 

@@ -96,6 +96,15 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             (builtin, beyond)
         }
     };
+    reader(declaration, builtin, beyond)
+}
+
+/// A function that gives `builtin`, or the dimension of it that its argument names.
+pub fn reader(
+    declaration: &Declaration<'_>,
+    builtin: BuiltIn,
+    beyond: Option<u64>,
+) -> Option<Lowering> {
     match (declaration.types, beyond) {
         ([], None) => lowering(move |call| read(call, builtin, call.ty)),
         ([_], None) => lowering(move |call| {

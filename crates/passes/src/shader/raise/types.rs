@@ -5,6 +5,7 @@ use rspv_ir::{Error, Module, Op, Operand, OperandList, Result, Type, TypeKind, V
 use rustc_hash::FxHashMap;
 
 use super::layout::{Fit, Packing, Stored};
+use crate::shader::formulas;
 
 #[derive(Default)]
 pub struct Types {
@@ -87,20 +88,18 @@ impl Types {
         Ok(made)
     }
 
+    /// If specialisation decides any part of the shape, each part becomes a formula.
     fn with_signless_lanes(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
         let mut operands = OperandList::from_slice(module.globals.operands(ty.0));
+        let mut sizes = operands.iter().filter_map(|operand| operand.value());
+        let is_fixed = sizes.all(|size| module.int_value(size).is_some());
         for operand in &mut operands {
             *operand = match *operand {
                 Operand::Type(lane) => self.value(module, lane)?.into(),
-                Operand::Value(size) => {
-                    let size = module.int_value(size);
-                    let size = size.ok_or_else(|| {
-                        needs_specialising(
-                            "a matrix or vector whose shape a specialisation constant decides",
-                        )
-                    })?;
-                    module.const_u32(size as u32).into()
-                }
+                Operand::Value(size) => match module.int_value(size).filter(|_| is_fixed) {
+                    Some(size) => module.const_u32(size as u32).into(),
+                    None => formulas::encode(module, size)?.into(),
+                },
                 other => other,
             };
         }

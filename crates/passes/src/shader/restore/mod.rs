@@ -15,6 +15,7 @@ pub use cooperative_matrices::address_elements;
 /// Runs before logical addressing.
 pub fn restore(module: &mut Module) -> Result<()> {
     restore_modes(module)?;
+    restore_shapes(module);
     for variable in module.roots.clone() {
         interface::restore_type(module, variable);
     }
@@ -22,14 +23,29 @@ pub fn restore(module: &mut Module) -> Result<()> {
     device_addresses::restore(module)
 }
 
+/// Puts constants in place of the formulas in the shapes of matrices and vectors.
+fn restore_shapes(module: &mut Module) {
+    for ty in module.globals.keys() {
+        if let Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT = module.globals.op(ty) {
+            let mut operands = module.globals.get(ty).operands;
+            decode_formulas(module, &mut operands);
+            module.globals.set_operands(ty, &operands);
+        }
+    }
+}
+
+fn decode_formulas(module: &mut Module, operands: &mut [Operand]) {
+    for operand in operands {
+        if let Some(constant) = operand.ty().and_then(|ty| formulas::decode(module, ty)) {
+            *operand = constant.into();
+        }
+    }
+}
+
 fn restore_modes(module: &mut Module) -> Result<()> {
     for index in 0..module.modes.len() {
         let mut mode = module.modes[index].clone();
-        for operand in &mut mode.operands {
-            if let Some(constant) = operand.ty().and_then(|ty| formulas::decode(module, ty)) {
-                *operand = constant.into();
-            }
-        }
+        decode_formulas(module, &mut mode.operands);
         // Before Vulkan 1.3 only the builtin lets specialisation decide the size of a workgroup.
         if mode.kind == ExecutionMode::LocalSizeId
             && module.version < Some(Version::V1_6)
