@@ -1,4 +1,6 @@
 ; RUN: rspv %s --spirv-ext=+SPV_INTEL_masked_gather_scatter -o %t.spv
+; RUN: spirv-val %t.spv
+; RUN: rspv %s --spirv-ext=+all -o %t.untyped.spv && spirv-val %t.untyped.spv
 ; RUN: spirv-dis %t.spv | FileCheck %s
 ; RUN: rspv -r -S %t.spv -o - | FileCheck %s --check-prefix=BACK
 

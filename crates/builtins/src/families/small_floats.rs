@@ -60,6 +60,18 @@ pub fn is_small(module: &Module, ty: Type) -> bool {
     format_of(module, ty).is_some_and(|format| width(format) < 16)
 }
 
+/// Whether the conversion `op` is left to a builtin. LLVM's own casts do for 4-bit integers, but
+/// Intel's libraries convert signed ones to and from 16-bit floats.
+pub fn needs_builtin(module: &Module, op: Op, from: Type, to: Type) -> bool {
+    match [from, to].map(|ty| format_of(module, ty)) {
+        [Some(INT4), other] | [other, Some(INT4)] => other.is_some_and(|other| {
+            width(other) < 16
+                || width(other) == 16 && matches!(op, Op::ConvertFToS | Op::ConvertSToF)
+        }),
+        _ => is_small(module, from) || is_small(module, to),
+    }
+}
+
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.name.strip_prefix(PREFIX)?;
     let (name, clamps) = name.strip_prefix("Clamp").map_or((name, false), |name| (name, true));

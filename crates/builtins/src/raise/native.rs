@@ -142,9 +142,8 @@ fn computes_with_foreign_type(module: &Module, body: &Function, inst: Inst, clas
         (op, Class::Conversion) => {
             let converts_float =
                 (Op::ConvertFToU..=Op::ConvertUToF).contains(&op) || op == Op::FConvert;
-            is_matrix(result)
-                || converts_float
-                    && [result, source].into_iter().flatten().any(|ty| is_foreign(module, ty))
+            let needs_builtin = |(from, to)| small_floats::needs_builtin(module, op, from, to);
+            is_matrix(result) || converts_float && source.zip(result).is_some_and(needs_builtin)
         }
         _ => false,
     }

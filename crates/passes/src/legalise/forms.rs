@@ -1,10 +1,11 @@
 //! Core instructions with operands that SPIR-V, or this target, does not give them.
 
 use super::code::{self, Code, Values};
+use super::lanes::is_lanewise;
 use super::{Target, atomics, blocks, bools};
 use rspv_ir::{
-    Class, Extension, Func, Function, Inst, InstSet, Instruction, Llvm, Module, Op, Operand,
-    Operands, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version,
+    Class, Error, Func, Function, Inst, InstSet, Instruction, Llvm, Module, Op, OpExt, OpenCl,
+    Operand, Operands, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version,
 };
 
 /// What is wrong with an instruction.
@@ -24,8 +25,10 @@ enum Fault {
     Atomic,
     /// Some consumers have atomics for named address spaces only.
     GenericAtomic,
-    /// `SPV_EXT_long_vector` does not extend `OpenCL.std`.
+    /// The extensions for other lengths of vector do not extend `OpenCL.std`.
     LongVector,
+    /// `SPV_INTEL_masked_gather_scatter` has no access chains, nor casts of pointees.
+    PointerLanes,
 }
 
 /// Mends every faulty instruction of a function.
@@ -71,6 +74,9 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
                 ),
             }
         }
+        _ if (op == Op::Bitcast || is_chain(op)) && has_pointer_lanes(module, func, inst) => {
+            (true, Fault::PointerLanes)
+        }
         _ if is_integer_operation(op) => {
             let converts = (Op::ConvertFToU..=Op::Bitcast).contains(&op);
             (
@@ -96,7 +102,7 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
         Llvm::AddrSpaceCast => (true, Fault::ClassCast),
         _ if op.set() == InstSet::OpenCl => {
             let is_long = !matches!(module.vector_len(func.insts.ty(inst)?)?, 2..=4 | 8 | 16);
-            (is_long && !target.allows(Extension::SPV_INTEL_vector_compute), Fault::LongVector)
+            (is_long && !target.vector_compute, Fault::LongVector)
         }
         _ if op.info()?.class == Class::Atomic => {
             let ty = func.insts.ty(inst).or_else(|| operand_type(3))?;
@@ -122,6 +128,20 @@ pub fn is_integer_operation(op: Op) -> bool {
         || matches!(op, Op::ConvertPtrToU | Op::ConvertUToPtr)
 }
 
+/// Whether `op` is a core instruction that does nothing but compute its result.
+pub fn is_pure(op: Op) -> bool {
+    op.info().is_some_and(|info| {
+        matches!(
+            info.class,
+            Class::Composite
+                | Class::Conversion
+                | Class::Arithmetic
+                | Class::Bit
+                | Class::RelationalAndLogical
+        )
+    })
+}
+
 /// Whether `op` is one that `getelementptr` becomes.
 pub fn is_chain(op: Op) -> bool {
     matches!(
@@ -135,6 +155,12 @@ pub fn is_chain(op: Op) -> bool {
             | Op::UntypedAccessChainKHR
             | Op::UntypedInBoundsAccessChainKHR
     )
+}
+
+fn has_pointer_lanes(module: &Module, func: &Function, inst: Inst) -> bool {
+    func.insts.ty(inst).is_some_and(|ty| {
+        module.vector_len(ty).is_some() && module.storage_class(module.scalar_of(ty)).is_some()
+    })
 }
 
 /// Whether the host may have laid out what `pointer` points to.
@@ -157,7 +183,8 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
             return Ok(Rewrite::Keep);
         }
         Fault::BoolArithmetic => bools::compute(c, inst)?,
-        Fault::LongVector => {
+        Fault::LongVector => compute_lanes(c, inst)?,
+        Fault::PointerLanes => {
             let ty = c.ty(inst.into());
             c.scalarise(inst, ty)?
         }
@@ -179,6 +206,29 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
             if op == Op::Ordered { c.unary(Op::LogicalNot, unordered) } else { unordered }
         }
     }))
+}
+
+/// An `OpenCL.std` instruction, one lane at a time.
+fn compute_lanes(c: &mut Code<'_, '_>, inst: Inst) -> Result<Value> {
+    let (Instruction { op, mut operands, .. }, ty) = (c.func.insts.get(inst), c.ty(inst.into()));
+    let lane = c.module.scalar_of(ty);
+    // These write a second vector through their last operand.
+    let second = match op {
+        OpenCl::Fract | OpenCl::Modf | OpenCl::Sincos => lane,
+        OpenCl::Frexp | OpenCl::LgammaR | OpenCl::Remquo => c.module.int_type(32),
+        _ if is_lanewise(c, op, ty, &operands) => return c.scalarise(inst, ty),
+        _ => {
+            let (name, len) = (op.describe(), c.len(ty));
+            return Err(Error::unsupported(format!("{name} takes no vector of {len} elements")));
+        }
+    };
+    let pointer = operands.value(operands.len().saturating_sub(1))?;
+    operands.pop();
+    c.tabulate(ty, |c, index| {
+        let (mut operands, index) = (c.lane_operands(&operands, index), c.size(index.into()));
+        operands.push(c.element(pointer, second, index)?.into());
+        Ok(c.remake(inst, op, lane, &operands))
+    })
 }
 
 fn compare_pointers(c: &mut Code<'_, '_>, op: Op, left: Value, right: Value) -> Result<Value> {

@@ -1,7 +1,11 @@
 //! Taking vectors apart and putting them together.
 
 use super::code::{Code, Values};
-use rspv_ir::{Inst, Instruction, Op, Operand, OperandList, Result, Type, Value, operands};
+use super::forms::{is_chain, is_pure};
+use rspv_ir::{
+    Class, Glsl, Inst, Instruction, Llvm, Op, OpenCl, Operand, OperandList, Result, Type, Value,
+    operands,
+};
 
 impl Code<'_, '_> {
     /// Part `index`, of type `ty`, of something made of `count` parts.
@@ -94,5 +98,27 @@ impl Code<'_, '_> {
     pub fn pick(&mut self, choices: &[Value], index: Value, otherwise: Value) -> Value {
         let numbered = (0..).zip(choices);
         numbered.fold(otherwise, |rest, (at, &choice)| self.choose_at(index, at, choice, rest))
+    }
+}
+
+/// Whether each lane of the result depends only on the same lane of the operands.
+pub fn is_lanewise(c: &Code<'_, '_>, op: Op, ty: Type, operands: &[Operand]) -> bool {
+    let types = || operands.iter().filter_map(|operand| c.type_of(operand.value()?).ok());
+    let mut lens = types().filter_map(|ty| c.module.vector_len(ty)).peekable();
+    if lens.peek().is_none() || !lens.all(|len| Some(len) == c.module.vector_len(ty)) {
+        return false;
+    }
+    match (op, op.info().map(|info| info.class)) {
+        (Llvm::AddrSpaceCast | Op::ExpectKHR | Op::ArithmeticFenceEXT, _) => true,
+        (Op::VectorTimesScalar | Op::MatrixTimesVector | Op::VectorTimesMatrix, _)
+        | (Op::GroupNonUniformBallot | Op::GroupNonUniformPartitionEXT, _)
+        | (OpenCl::Cross | OpenCl::Normalize | OpenCl::FastNormalize, _)
+        | (OpenCl::Shuffle | OpenCl::Shuffle2 | OpenCl::Select, _)
+        | (Glsl::Cross | Glsl::Normalize | Glsl::FaceForward | Glsl::Reflect | Glsl::Refract, _) => {
+            false
+        }
+        (_, Some(Class::Extended)) => types().all(|ty| c.module.scalar_width(ty).is_some()),
+        (_, Some(Class::Derivative | Class::NonUniform | Class::Group)) => true,
+        _ => is_chain(op) || is_pure(op),
     }
 }

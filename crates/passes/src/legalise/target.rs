@@ -1,11 +1,13 @@
 //! What the consumer of the module accepts.
 
-use rspv_ir::{Extension, ForwardOptions, Module, Type, TypeKind, Version};
+use rspv_ir::{Decoration, Extension, ForwardOptions, Func, Module, Type, TypeKind, Version};
 
 /// The options, as they apply to one module.
 pub struct Target<'a> {
     pub options: &'a ForwardOptions,
     pub shader: bool,
+    /// Whether the module is explicit SIMD code, whose compiler takes any vector in `OpenCL.std`.
+    pub vector_compute: bool,
     version: Version,
 }
 
@@ -13,7 +15,11 @@ impl<'a> Target<'a> {
     pub fn new(module: &Module, options: &'a ForwardOptions) -> Self {
         let most = options.max_version;
         let version = module.version.map_or(most, |asked| asked.min(most));
-        Target { options, shader: module.is_shader(), version }
+        let is_simd = |func: &Func| {
+            module.globals.decoration(func.0, Decoration::VectorComputeFunctionINTEL).is_some()
+        };
+        let vector_compute = module.functions.keys().any(is_simd);
+        Target { options, shader: module.is_shader(), vector_compute, version }
     }
 
     /// The options list extensions for kernels only.
@@ -45,6 +51,8 @@ impl<'a> Target<'a> {
             || self.allows(Extension::SPV_INTEL_vector_compute)
             || len > 1 && self.allows(Extension::SPV_EXT_long_vector);
         let has_element = match module.storage_class(element) {
+            // The extension knows only typed pointers.
+            Some(_) if module.pointee(element).is_none() => false,
             Some(_) => self.allows(Extension::SPV_INTEL_masked_gather_scatter),
             None => !self.lacks_int(module, element),
         };

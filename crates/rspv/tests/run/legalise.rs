@@ -13,6 +13,11 @@ use rspv_testkit::sandbox;
 /// How many kernels share one module, and so one run of each tool.
 const BATCH: u64 = 50;
 
+/// Every extension but those that spirv-val lacks, or that the host runs or lays out otherwise.
+const NEARLY_ALL: &str = "--spirv-ext=+all,-SPV_EXT_shader_atomic_float_add,\
+    -SPV_EXT_shader_atomic_float16_add,-SPV_EXT_shader_atomic_float_min_max,-SPV_KHR_fma,\
+    -SPV_INTEL_16bit_atomics,-SPV_INTEL_arbitrary_precision_integers";
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect("a setting is a number"))
 }
@@ -22,11 +27,13 @@ fn setting(name: &str, default: u64) -> u64 {
 fn random_kernels_compute_the_same_after_translation() {
     let sandbox = sandbox!("legalise-random");
     let first = setting("RSPV_FIRST_SEED", 0);
-    let end = first + setting("RSPV_SEEDS", 3 * BATCH);
+    let end = first + setting("RSPV_SEEDS", 5 * BATCH);
     let flags = [
         "",
         "--spirv-max-version=1.1",
         "--spirv-ext=+SPV_KHR_untyped_pointers,+SPV_KHR_bit_instructions",
+        NEARLY_ALL,
+        &format!("{NEARLY_ALL},-SPV_KHR_untyped_pointers"),
     ];
     for start in (first..end).step_by(BATCH as usize) {
         let seeds = start..end.min(start + BATCH);

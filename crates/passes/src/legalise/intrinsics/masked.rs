@@ -26,7 +26,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
     let access = Access::new(align, false);
     let is_native = c.target.allows(Extension::SPV_INTEL_masked_gather_scatter);
     let is_native = is_native
-        && [first, third].into_iter().all(|value| {
+        && [first, second, third].into_iter().all(|value| {
             let ty = c.ty(value);
             !c.target.lacks_vector(c.module, ty)
         });

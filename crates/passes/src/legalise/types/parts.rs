@@ -2,10 +2,11 @@
 //! `OpCompositeExtract` and build one with `OpCompositeConstruct`, as if it were its stand-in.
 
 use super::super::code::{self, Code};
+use super::super::forms::is_pure;
 use super::{Form, Scheme};
 use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
-    Builder, Class, Error, Func, Inst, Module, Op, OpExt, Operands, Result, Rewrite, Type, TypeKind,
+    Builder, Error, Func, Inst, Module, Op, OpExt, Operands, Result, Rewrite, Type, TypeKind,
 };
 
 /// Rewrites one instruction; gives nothing if it cannot.
@@ -116,18 +117,4 @@ fn remove_unused(builder: &mut Builder<'_>, first_new: usize) {
         }
         func.insts.set_operands(record, &operands);
     }
-}
-
-/// Whether `op` is a core instruction that does nothing but compute its result.
-pub(super) fn is_pure(op: Op) -> bool {
-    op.info().is_some_and(|info| {
-        matches!(
-            info.class,
-            Class::Composite
-                | Class::Conversion
-                | Class::Arithmetic
-                | Class::Bit
-                | Class::RelationalAndLogical
-        )
-    })
 }

@@ -1,12 +1,9 @@
 //! Operations on vectors that the target lacks, lane by lane.
 
 use super::super::code::{Code, Values};
-use super::super::forms::is_chain;
-use super::{Scheme, parts};
-use rspv_ir::{
-    Class, Glsl, Inst, Instruction, Llvm, Op, OpenCl, Operand, Operands, Result, Rewrite, Type,
-    Value,
-};
+use super::super::lanes::is_lanewise;
+use super::Scheme;
+use rspv_ir::{Inst, Instruction, Op, Operands, Result, Rewrite, Value};
 
 pub(super) fn visit(c: &mut Code<'_, '_>, _: &Scheme<'_>, inst: Inst) -> Result<Option<Rewrite>> {
     let Instruction { op, ty, operands } = c.func.insts.get(inst);
@@ -59,26 +56,4 @@ pub(super) fn visit(c: &mut Code<'_, '_>, _: &Scheme<'_>, inst: Inst) -> Result<
 
 fn fold(c: &mut Code<'_, '_>, op: Op, vector: Value) -> Value {
     c.lanes(vector).into_iter().reduce(|all, lane| c.op(op, all, lane)).unwrap_or(vector)
-}
-
-/// Whether each lane of the result depends only on the same lane of the operands.
-fn is_lanewise(c: &Code<'_, '_>, op: Op, ty: Type, operands: &[Operand]) -> bool {
-    let types = || operands.iter().filter_map(|operand| c.type_of(operand.value()?).ok());
-    let mut lens = types().filter_map(|ty| c.module.vector_len(ty)).peekable();
-    if lens.peek().is_none() || !lens.all(|len| Some(len) == c.module.vector_len(ty)) {
-        return false;
-    }
-    match (op, op.info().map(|info| info.class)) {
-        (Llvm::AddrSpaceCast | Op::ExpectKHR | Op::ArithmeticFenceEXT, _) => true,
-        (Op::VectorTimesScalar | Op::MatrixTimesVector | Op::VectorTimesMatrix, _)
-        | (Op::GroupNonUniformBallot | Op::GroupNonUniformPartitionEXT, _)
-        | (OpenCl::Cross | OpenCl::Normalize | OpenCl::FastNormalize, _)
-        | (OpenCl::Shuffle | OpenCl::Shuffle2 | OpenCl::Select, _)
-        | (Glsl::Cross | Glsl::Normalize | Glsl::FaceForward | Glsl::Reflect | Glsl::Refract, _) => {
-            false
-        }
-        (_, Some(Class::Extended)) => types().all(|ty| c.module.scalar_width(ty).is_some()),
-        (_, Some(Class::Derivative | Class::NonUniform | Class::Group)) => true,
-        _ => is_chain(op) || parts::is_pure(op),
-    }
 }
