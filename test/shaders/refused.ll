@@ -29,7 +29,7 @@ define i32 @count() {
 }
 
 ;--- import.ll
-; CHECK: cannot call a function that has no definition
+; CHECK: cannot call {{.+}}, which has no definition
 declare void @elsewhere()
 define void @main() "hlsl.shader"="vertex" {
   call void @elsewhere()

@@ -7,6 +7,7 @@ mod image;
 mod maths;
 mod resource;
 pub(crate) mod reverse;
+mod statics;
 mod table;
 mod types;
 mod wave;

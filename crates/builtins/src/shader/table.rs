@@ -1,6 +1,6 @@
 //! What each `llvm.spv.*` and `llvm.dx.*` intrinsic means. The two families share every row.
 
-use super::{image, maths, resource, wave};
+use super::{image, maths, resource, statics, wave};
 use rspv_ir::{BuiltIn, Glsl, GroupOperation, ImageOperands, MemorySemantics, Op, Scope, Shader};
 
 /// How the arguments of an intrinsic become an operation.
@@ -212,8 +212,11 @@ pub fn is_intrinsic(name: &str) -> bool {
 
 /// The meaning of the declaration called `name`, if it is one of the shader intrinsics.
 pub fn find(name: &str) -> Option<Form> {
-    if name == "__hlsl_wave_get_lane_index" {
-        return Some(Variable(BuiltIn::SubgroupLocalInvocationId));
+    match name {
+        "__hlsl_wave_get_lane_index" => return Some(Variable(BuiltIn::SubgroupLocalInvocationId)),
+        "__cxa_guard_acquire" => return Some(Custom(statics::acquire)),
+        "__cxa_guard_release" => return Some(Custom(statics::release)),
+        _ => {}
     }
     let rest = without_prefix(name)?;
     // The parser marks those whose signatures are newer than LLVM 22.

@@ -14,7 +14,7 @@ struct Uses {
     discard: Option<(Func, Site)>,
     /// A barrier for the whole group, or its shared memory.
     group: Option<(Func, Site)>,
-    import: Option<(Func, Site)>,
+    import: Option<(Global, (Func, Site))>,
 }
 
 impl Uses {
@@ -57,7 +57,7 @@ impl Uses {
                                 .get(&Func(global))
                                 .is_some_and(|callee| callee.is_declaration()) =>
                         {
-                            uses.import = here
+                            uses.import = here.map(|place| (global, place))
                         }
                         Op::Variable
                             if class_of(module, global) == Some(StorageClass::Workgroup) =>
@@ -118,8 +118,10 @@ pub fn complete(module: &mut Module) -> Result<()> {
     for index in 0..module.entry_points.len() {
         let (func, model) = (module.entry_points[index].func, module.entry_points[index].model);
         let uses = Uses::of(module, func);
-        if !has_exports {
-            refuse(module, uses.import, "A shader cannot call a function that has no definition.")?;
+        if let Some((callee, place)) = uses.import.filter(|_| !has_exports) {
+            let name = module.name_of(callee).unwrap_or_default();
+            let message = format!("A shader cannot call {name}, which has no definition.");
+            refuse(module, Some(place), &message)?;
         }
         if model != ExecutionModel::Fragment {
             refuse(module, uses.discard, "Only a pixel shader can discard.")?;

@@ -141,7 +141,8 @@ impl Access<'_, '_> {
             })
         };
         self.open(&target.clone().into(), size.max(1), Intent::Read, &mut |this, place| {
-            this.locate_among(place, size, &wanted, &usable, &mut then)
+            // It must hit one whole part, so only its first byte decides which.
+            this.locate_among(place, size.min(1), &wanted, &usable, &mut then)
         })
     }
 
