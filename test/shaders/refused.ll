@@ -1,6 +1,6 @@
 ; What Vulkan forbids is refused by name.
 ; RUN: split-file %s %t
-; RUN: for case in gather number atomic import unknown shared; do \
+; RUN: for case in gather number atomic import unknown shared overlap; do \
 ; RUN:   not rspv -mtriple=spirv-vulkan-library %t/$case.ll -o %t.spv 2>&1 | FileCheck %t/$case.ll; done
 
 ;--- gather.ll
@@ -49,5 +49,15 @@ define void @jump() {
 @shared = external addrspace(3) global i32
 define void @main() "hlsl.shader"="pixel" {
   store i32 1, ptr addrspace(3) @shared
+  ret void
+}
+
+;--- overlap.ll
+; CHECK: no form for sharing location 1 with columns
+@columns = external addrspace(7) constant [2 x <2 x float>], !spirv.Decorations !{!{i32 30, i32 0}}
+@weight = external addrspace(7) constant float, !spirv.Decorations !{!{i32 30, i32 1}}
+define void @main() "hlsl.shader"="vertex" {
+  load volatile float, ptr addrspace(7) @columns
+  load volatile float, ptr addrspace(7) @weight
   ret void
 }

@@ -9,6 +9,7 @@ mod raise;
 mod restore;
 mod rules;
 mod stages;
+mod varyings;
 
 use rspv_ir::{AddressingModel, ForwardOptions, Module, Result};
 
@@ -23,6 +24,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     module.version = module.version.map(|version| version.min(options.max_version));
     prepare::flatten(module)?;
     restore::restore(module)?;
+    varyings::widen_booleans(module)?;
     aggregates::split(module)?;
     parameters::give_types(module)?;
     addressing::resolve(module)?;

@@ -127,6 +127,7 @@ pub fn complete(module: &mut Module) -> Result<()> {
             refuse(module, uses.discard, "Only a pixel shader can discard.")?;
         }
         if matches!(model, ExecutionModel::Vertex | ExecutionModel::Fragment) {
+            super::varyings::check_locations(module, &uses.variables)?;
             refuse(
                 module,
                 uses.group,
