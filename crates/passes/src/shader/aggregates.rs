@@ -148,73 +148,46 @@ impl Splitter<'_> {
         path.iter().take_while(is_within).count()
     }
 
+    /// Whether the result or an operand of `inst` is split.
+    fn concerns(&self, b: &Builder<'_>, inst: Inst) -> bool {
+        let values = b.func.insts.operands(inst).iter().filter_map(|operand| operand.value());
+        let data = values.filter(|&value| b.module.as_func(value).is_none());
+        let types = data.filter_map(|value| b.func.type_of(b.module, value));
+        types.chain(b.func.insts.ty(inst)).any(|ty| self.is_split(b.module, ty))
+    }
+
     fn visit(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
-        let is_split = |ty: Option<Type>| ty.is_some_and(|ty| self.is_split(b.module, ty));
-        let splits = |operand: &Operand| {
-            is_split(
-                operand
-                    .value()
-                    .filter(|&value| b.module.as_func(value).is_none())
-                    .and_then(|value| b.func.type_of(b.module, value)),
-            )
-        };
-        if !is_split(b.func.insts.ty(inst)) && !b.func.insts.operands(inst).iter().any(splits) {
+        if !self.concerns(b, inst) {
             return Ok(Rewrite::Keep);
         }
         let Instruction { op, ty, operands } = b.func.insts.get(inst);
         self.leaves[inst] = match (op, ty) {
             _ if op.is_debug_record() => Vec::new(),
-            (Op::Load, Some(ty)) => {
-                let (pointer, leaves) = (operands.value(0)?, self.leaves_of(b.module, ty)?);
-                let load = |(offset, ty)| {
-                    let part = address(b, pointer, offset)?;
-                    Ok(b.emit(Op::Load, ty, &operands![part]))
-                };
-                leaves.into_iter().map(load).collect::<Result<_>>()?
-            }
+            (Op::Load, Some(ty)) => self.load(b, operands.value(0)?, ty)?,
             (Op::Store, _) => {
-                let (pointer, whole) = (operands.value(0)?, operands.value(1)?);
-                for ((offset, _), value) in self
-                    .leaves_of(b.module, b.type_of(whole)?)?
-                    .into_iter()
-                    .zip(self.values(b, whole)?)
-                {
-                    let part = address(b, pointer, offset)?;
-                    b.effect(Op::Store, &operands![part, value]);
-                }
+                self.store(b, operands.value(0)?, operands.value(1)?)?;
                 Vec::new()
             }
             (Op::Phi, Some(ty)) => {
                 self.phis.push(inst);
-                self.leaves_of(b.module, ty)?
-                    .into_iter()
-                    .map(|(_, ty)| b.emit(Op::Phi, ty, &[]))
-                    .collect()
+                let leaves = self.leaves_of(b.module, ty)?;
+                leaves.into_iter().map(|(_, ty)| b.emit(Op::Phi, ty, &[])).collect()
             }
             (Op::Select, _) => {
-                let sides = self
-                    .values(b, operands.value(1)?)?
-                    .into_iter()
-                    .zip(self.values(b, operands.value(2)?)?);
-                sides
-                    .map(|(yes, no)| b.select(operands.value(0)?, yes, no))
-                    .collect::<Result<_>>()?
+                let (condition, yes) = (operands.value(0)?, self.values(b, operands.value(1)?)?);
+                let sides = yes.into_iter().zip(self.values(b, operands.value(2)?)?);
+                sides.map(|(yes, no)| b.select(condition, yes, no)).collect::<Result<_>>()?
             }
             (Op::CompositeConstruct | Op::CopyObject | Llvm::Freeze, _) => {
-                let parts = operands
-                    .iter()
-                    .filter_map(|part| part.value())
-                    .map(|part| self.values(b, part));
-                parts.collect::<Result<Vec<_>>>()?.concat()
+                let parts = operands.iter().filter_map(|part| part.value());
+                parts.map(|part| self.values(b, part)).collect::<Result<Vec<_>>>()?.concat()
             }
             (Op::CompositeExtract, Some(ty)) => {
                 let (_, mut part, rest) = self.reach(b, operands.value(0)?, &operands[1..])?;
                 if !self.is_split(b.module, ty) {
                     let leaf = part.pop().ok_or_else(unsized_type)?;
-                    return rest
-                        .iter()
-                        .try_fold(leaf, |value, index| b.extract(value, index.word().unwrap_or(0)))
-                        .map(Rewrite::Replace);
+                    let mut path = rest.iter().filter_map(|index| index.word());
+                    return path.try_fold(leaf, |it, at| b.extract(it, at)).map(Rewrite::Replace);
                 }
                 part
             }
@@ -226,6 +199,24 @@ impl Splitter<'_> {
             }
         };
         Ok(Rewrite::Remove)
+    }
+
+    fn load(&mut self, b: &mut Builder<'_>, pointer: Value, ty: Type) -> Result<Vec<Value>> {
+        let leaves = self.leaves_of(b.module, ty)?;
+        let load = |(offset, ty)| {
+            let part = address(b, pointer, offset)?;
+            Ok(b.emit(Op::Load, ty, &operands![part]))
+        };
+        leaves.into_iter().map(load).collect()
+    }
+
+    fn store(&mut self, b: &mut Builder<'_>, pointer: Value, whole: Value) -> Result<()> {
+        let leaves = self.leaves_of(b.module, b.type_of(whole)?)?;
+        for ((offset, _), value) in leaves.into_iter().zip(self.values(b, whole)?) {
+            let part = address(b, pointer, offset)?;
+            b.effect(Op::Store, &operands![part, value]);
+        }
+        Ok(())
     }
 
     /// The leaves of `whole` that `path` leads to or into, and the indices that go on inside one.

@@ -6,15 +6,18 @@ use rspv_ir::{
     Operand, Operands, Result, Scope, Site, StorageClass, Type, TypeKind,
 };
 
+/// Where an instruction is.
+type Place = (Func, Site);
+
 /// What the functions that an entry point reaches do.
 #[derive(Default)]
 struct Uses {
     variables: Vec<Global>,
-    derivative: Option<(Func, Site)>,
-    discard: Option<(Func, Site)>,
+    derivative: Option<Place>,
+    discard: Option<Place>,
     /// A barrier for the whole group, or its shared memory.
-    group: Option<(Func, Site)>,
-    import: Option<(Global, (Func, Site))>,
+    group: Option<Place>,
+    import: Option<(Global, Place)>,
 }
 
 impl Uses {
@@ -25,53 +28,44 @@ impl Uses {
             pending.pop().and_then(|func| Some((func, module.functions.get(&func)?)))
         {
             for inst in body.body() {
-                let here = Some((func, body.sites[inst]));
-                match body.insts.op(inst) {
-                    Op::DemoteToHelperInvocation | Op::Kill | Op::TerminateInvocation => {
-                        uses.discard = here
-                    }
-                    Op::ControlBarrier | Op::MemoryBarrier
-                        if is_group_wide(module, body.insts.operands(inst)) =>
-                    {
-                        uses.group = here
-                    }
-                    Op::ImageSampleImplicitLod
-                    | Op::ImageSampleDrefImplicitLod
-                    | Op::ImageQueryLod => uses.derivative = here,
-                    op if (Op::DPdx.0..=Op::FwidthCoarse.0).contains(&op.0) => {
-                        uses.derivative = here
-                    }
-                    _ => {}
-                }
-                for global in body
-                    .insts
-                    .operands(inst)
-                    .iter()
-                    .filter_map(|operand| operand.global())
-                    .filter(|&global| seen.insert(global))
-                {
-                    match module.globals.op(global) {
-                        Op::Function
-                            if module
-                                .functions
-                                .get(&Func(global))
-                                .is_some_and(|callee| callee.is_declaration()) =>
-                        {
-                            uses.import = here.map(|place| (global, place))
-                        }
-                        Op::Variable
-                            if class_of(module, global) == Some(StorageClass::Workgroup) =>
-                        {
-                            uses.group = here
-                        }
-                        Op::Function => pending.push(Func(global)),
-                        Op::Variable => uses.variables.push(global),
-                        _ => {}
-                    }
+                let (here, operands) = ((func, body.sites[inst]), body.insts.operands(inst));
+                uses.note_instruction(module, body.insts.op(inst), operands, here);
+                let globals = operands.iter().filter_map(|operand| operand.global());
+                for global in globals.filter(|&global| seen.insert(global)) {
+                    pending.extend(uses.note_global(module, global, here));
                 }
             }
         }
         uses
+    }
+
+    fn note_instruction(&mut self, module: &Module, op: Op, operands: &[Operand], here: Place) {
+        let noted = match op {
+            Op::DemoteToHelperInvocation | Op::Kill | Op::TerminateInvocation => &mut self.discard,
+            Op::ControlBarrier | Op::MemoryBarrier if is_group_wide(module, operands) => {
+                &mut self.group
+            }
+            Op::ImageSampleImplicitLod | Op::ImageSampleDrefImplicitLod | Op::ImageQueryLod => {
+                &mut self.derivative
+            }
+            _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => &mut self.derivative,
+            _ => return,
+        };
+        *noted = Some(here);
+    }
+
+    /// Gives the function to look into next, if `global` is one with a body.
+    fn note_global(&mut self, module: &Module, global: Global, here: Place) -> Option<Func> {
+        match (module.functions.get(&Func(global)), module.globals.op(global)) {
+            (Some(callee), _) if callee.is_declaration() => self.import = Some((global, here)),
+            (Some(_), _) => return Some(Func(global)),
+            (_, Op::Variable) if class_of(module, global) == Some(StorageClass::Workgroup) => {
+                self.group = Some(here);
+            }
+            (_, Op::Variable) => self.variables.push(global),
+            _ => {}
+        }
+        None
     }
 }
 
@@ -83,7 +77,7 @@ fn class_of(module: &Module, variable: Global) -> Option<StorageClass> {
     module.storage_class(module.globals.ty(variable)?)
 }
 
-fn refuse(module: &Module, found: Option<(Func, Site)>, message: &str) -> Result<()> {
+fn refuse(module: &Module, found: Option<Place>, message: &str) -> Result<()> {
     found.map_or(Ok(()), |(func, site)| {
         Err(Error::unsupported(message).at(|| module.position(func, site)))
     })

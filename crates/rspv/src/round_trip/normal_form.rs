@@ -67,30 +67,12 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
         (Op::SelectionMerge | Op::LoopMerge, ..) => return Ok(Rewrite::Remove),
         (Op::UntypedVariableKHR, _, &[class, Operand::Type(data), ref initialiser @ ..]) => {
             let pointer = builder.module.pointer_type(StorageClass::Function, data);
-            let operands = [&[class], initialiser].concat();
-            builder.func.insts.replace(inst, Op::Variable, Some(pointer), &operands);
-            return respell(builder, layouts, inst);
+            builder.func.insts.replace(inst, Op::Variable, Some(pointer), &[class]);
+            return Ok(respell_variable(builder, layouts, inst, initialiser));
         }
-        (Op::Variable, Some(pointer), &[class, ref initialiser @ ..]) => {
-            let natural =
-                builder.module.pointee(pointer).and_then(|ty| alignment(builder, layouts, ty));
-            let insts = &mut builder.func.insts;
-            insts.retain_decorations(inst, |decor| {
-                decor.kind != Decoration::Alignment || decor.operands != natural.as_slice()
-            });
-            insts.set_operands(inst, &[class]);
-            builder.place(inst);
-            if let &[value] = initialiser {
-                builder.effect(Op::Store, &operands![inst, value]);
-            }
-            return Ok(Rewrite::Remove);
-        }
-        (Op::PtrEqual | Op::PtrNotEqual, Some(ty), &[left, right]) => {
-            let address = builder.module.int_type(64);
-            let [left, right] =
-                [left, right].map(|side| builder.emit(Op::ConvertPtrToU, address, &[side]));
-            let op = if old.op == Op::PtrEqual { Op::IEqual } else { Op::INotEqual };
-            return Ok(Rewrite::Replace(builder.emit(op, ty, &operands![left, right])));
+        (Op::Variable, _, &[class, ref initialiser @ ..]) => {
+            builder.func.insts.set_operands(inst, &[class]);
+            return Ok(respell_variable(builder, layouts, inst, initialiser));
         }
         (Op::SConvert, Some(ty), &[Operand::Value(wide)])
             if builder.module.scalar_width(ty)
@@ -102,29 +84,8 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
         (Op::Store, _, &[_, Operand::Value(value), ..]) => {
             drop_natural_alignment(builder, layouts, inst, builder.type_of(value)?, 2);
         }
-        (Op::CompositeConstruct, Some(ty), parts)
-            if builder.module.member_count(ty) == Some(parts.len() as u64) =>
-        {
-            let start = builder.module.undef(ty);
-            let insert = |whole: Value, (index, &part): (u32, &Operand)| {
-                builder.emit(Op::CompositeInsert, ty, &operands![part, whole, index])
-            };
-            return Ok(Rewrite::Replace((0..).zip(parts).fold(start, insert)));
-        }
-        (
-            Op::CompositeInsert,
-            Some(ty),
-            &[
-                Operand::Value(part @ Value::Global(_)),
-                Operand::Value(whole @ Value::Global(_)),
-                Operand::Word(index),
-            ],
-        ) if builder.module.vector_len(ty).is_none() => {
-            return Ok(with_part(builder.module, ty, whole, index, part)
-                .map_or(Rewrite::Keep, Rewrite::Replace));
-        }
         (op, Some(ty), operands) => {
-            if let Some(value) = undo_widened_bool(builder, op, ty, operands) {
+            if let Some(value) = equivalent(builder, op, ty, operands) {
                 return Ok(Rewrite::Replace(value));
             }
             if let Some((op, operands)) = synonym(builder.module, op, ty, operands) {
@@ -134,6 +95,74 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
         _ => {}
     }
     Ok(Rewrite::Keep)
+}
+
+/// An alloca always has an alignment, and never an initialiser.
+fn respell_variable(
+    builder: &mut Builder<'_>,
+    layouts: &mut Layouts,
+    variable: Inst,
+    initialiser: &[Operand],
+) -> Rewrite {
+    let data = builder.func.insts.ty(variable).and_then(|ty| builder.module.pointee(ty));
+    let natural = data.and_then(|ty| alignment(builder, layouts, ty));
+    builder.func.insts.retain_decorations(variable, |decor| {
+        decor.kind != Decoration::Alignment || decor.operands != natural.as_slice()
+    });
+    builder.place(variable);
+    if let &[value] = initialiser {
+        builder.effect(Op::Store, &operands![variable, value]);
+    }
+    Rewrite::Remove
+}
+
+/// The code or the constant that an instruction comes back from LLVM as, if that is another.
+fn equivalent(builder: &mut Builder<'_>, op: Op, ty: Type, operands: &[Operand]) -> Option<Value> {
+    use Operand::{Value as Data, Word};
+    match (op, operands) {
+        (Op::PtrEqual | Op::PtrNotEqual, &[left, right]) => {
+            let address = builder.module.int_type(64);
+            let [left, right] =
+                [left, right].map(|side| builder.emit(Op::ConvertPtrToU, address, &[side]));
+            let op = if op == Op::PtrEqual { Op::IEqual } else { Op::INotEqual };
+            Some(builder.emit(op, ty, &operands![left, right]))
+        }
+        (Op::CompositeConstruct, parts)
+            if builder.module.member_count(ty) == Some(parts.len() as u64) =>
+        {
+            let start = builder.module.undef(ty);
+            let insert = |whole: Value, (index, &part): (u32, &Operand)| {
+                builder.emit(Op::CompositeInsert, ty, &operands![part, whole, index])
+            };
+            Some((0..).zip(parts).fold(start, insert))
+        }
+        (Op::CompositeInsert, &[Data(part), Data(whole), Word(index)]) => {
+            let is_constant = part.global().and(whole.global()).is_some();
+            let is_folded = is_constant && builder.module.vector_len(ty).is_none();
+            is_folded.then(|| with_part(builder.module, ty, whole, index, part))?
+        }
+        (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv, &[Data(left), Data(right)]) => {
+            fold_floats(builder.module, op, ty, [left, right])
+        }
+        _ => undo_widened_bool(builder, op, ty, operands),
+    }
+}
+
+/// Arithmetic on two constants, as LLVM folds it. A double holds enough bits to round once more.
+fn fold_floats(module: &mut Module, op: Op, ty: Type, sides: [Value; 2]) -> Option<Value> {
+    let is_double = module.scalar_width(ty).filter(|&width| width >= 32)? == 64;
+    let [left, right] = sides.map(|side| {
+        let bits = module.int_value(side)?;
+        Some(if is_double { f64::from_bits(bits) } else { f32::from_bits(bits as u32).into() })
+    });
+    let result = match op {
+        Op::FAdd => left? + right?,
+        Op::FSub => left? - right?,
+        Op::FMul => left? * right?,
+        _ => left? / right?,
+    };
+    let bits = if is_double { result.to_bits() } else { (result as f32).to_bits().into() };
+    (!result.is_nan()).then(|| module.const_int(ty, bits))
 }
 
 /// The one instruction that an instruction comes back from LLVM as, if that is another.

@@ -8,12 +8,30 @@ use rspv_ir::debug::dialect::{
     CHECKSUM_PREFIXES, Instruction, Remark, decode_language, decode_operation,
 };
 use rspv_ir::debug::dwarf::{language, op, tag};
-use rspv_ir::debug::{Datum, Field, Kind, Node, Operation, Place, flags};
+use rspv_ir::debug::{Datum, Field, Graph, Kind, Node, Operation, Place, flags};
 use rspv_ir::stream::RawInst;
 use rspv_ir::{DebugDialect, Result};
 
 /// The tool number of llvm-spirv, in the generator word.
 const LLVM_SPIRV: u32 = 6;
+
+const REFERENCES: u64 = flags::LVALUE_REFERENCE | flags::RVALUE_REFERENCE;
+
+/// LLVM describes a vector or a matrix as an array with these flags.
+fn as_array(graph: &mut Graph, node: Node, flags: u64) {
+    let bounds = [(Field::Count, graph.get(node, Field::Count)), (Field::Lower, 0.into())];
+    let lanes = graph.add(Kind::Subrange, &bounds);
+    let lanes = graph.add_list([lanes]);
+    graph.set(node, Field::Elements, lanes);
+    graph.set(node, Field::Flags, flags);
+}
+
+/// SPIR-V marks a reference with a flag among `bits`, and LLVM with a tag.
+fn as_reference(graph: &mut Graph, node: Node, bits: u64) {
+    let is_lvalue = bits & flags::LVALUE_REFERENCE != 0;
+    graph.set(node, Field::Tag, if is_lvalue { tag::REFERENCE } else { tag::RVALUE_REFERENCE });
+    graph.set(node, Field::Flags, bits & !REFERENCES);
+}
 
 impl Reader<'_> {
     /// Takes in `inst` if it describes a node.
@@ -56,63 +74,27 @@ impl Reader<'_> {
         let bits = graph.number(node, Field::Flags);
         match it.instruction {
             Instruction::Source => self.debug_source(it, node),
-            Instruction::SourceContinued => self
-                .debug
-                .text
-                .iter_mut()
-                .for_each(|(_, text)| text.push_str(graph.text(node, Field::Text))),
+            Instruction::SourceContinued => {
+                if let Some((_, text)) = &mut self.debug.text {
+                    text.push_str(graph.text(node, Field::Text));
+                }
+            }
             Instruction::CompilationUnit => self.unit(node),
             Instruction::Expression => self.expression(it, node),
             Instruction::InlinedAt => self.inlined_at(node),
             Instruction::Typedef => self.remark(it, node),
             Instruction::TypeArray => self.dimensions(it, node),
-            Instruction::TypeVector | Instruction::TypeMatrix => {
-                let lanes = graph.add(
-                    Kind::Subrange,
-                    &[(Field::Count, graph.get(node, Field::Count)), (Field::Lower, 0.into())],
-                );
-                let lanes = graph.add_list([lanes]);
-                graph.set(node, Field::Elements, lanes);
-                graph.set(
-                    node,
-                    Field::Flags,
-                    u64::from(it.instruction == Instruction::TypeVector) * flags::VECTOR,
-                );
-            }
+            Instruction::TypeVector => as_array(graph, node, flags::VECTOR),
+            Instruction::TypeMatrix => as_array(graph, node, 0),
             Instruction::TypeBasic if graph.number(node, Field::Encoding) == 0 => {
-                graph.fill(
-                    node,
-                    Kind::Basic,
-                    &[
-                        (Field::Tag, tag::UNSPECIFIED.into()),
-                        (Field::Name, graph.get(node, Field::Name)),
-                    ],
-                );
+                let name = (Field::Name, graph.get(node, Field::Name));
+                graph.fill(node, Kind::Basic, &[(Field::Tag, tag::UNSPECIFIED.into()), name]);
             }
-            Instruction::TypePointer
-                if bits & (flags::LVALUE_REFERENCE | flags::RVALUE_REFERENCE) != 0 =>
-            {
-                graph.set(
-                    node,
-                    Field::Tag,
-                    if bits & flags::LVALUE_REFERENCE != 0 {
-                        tag::REFERENCE
-                    } else {
-                        tag::RVALUE_REFERENCE
-                    },
-                );
-                graph.set(
-                    node,
-                    Field::Flags,
-                    bits & !(flags::LVALUE_REFERENCE | flags::RVALUE_REFERENCE),
-                );
+            Instruction::TypePointer if bits & REFERENCES != 0 => as_reference(graph, node, bits),
+            Instruction::LexicalBlock if it.words.len() > 4 => {
+                let kept = [Field::Name, Field::Scope, Field::Flags];
+                graph.fill(node, Kind::Namespace, &kept.map(|it| (it, graph.get(node, it))));
             }
-            Instruction::LexicalBlock if it.words.len() > 4 => graph.fill(
-                node,
-                Kind::Namespace,
-                &[Field::Name, Field::Scope, Field::Flags]
-                    .map(|field| (field, graph.get(node, field))),
-            ),
             Instruction::LexicalBlockDiscriminator => self.discriminator(node),
             Instruction::FunctionDeclaration => {
                 graph.set(node, Field::Flags, bits & !flags::DEFINITION)
@@ -125,9 +107,7 @@ impl Reader<'_> {
             | Instruction::FunctionDefinition
             | Instruction::EntryPoint
             | Instruction::BuildIdentifier
-            | Instruction::StoragePath => {
-                self.debug.additions.push((it.instruction, node));
-            }
+            | Instruction::StoragePath => self.debug.additions.push((it.instruction, node)),
             _ => {}
         }
     }

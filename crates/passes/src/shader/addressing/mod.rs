@@ -7,6 +7,7 @@
 
 mod address;
 mod bindings;
+mod bounds;
 mod bulk;
 mod initialiser;
 mod objects;

@@ -1,14 +1,13 @@
-//! Byte offsets as a constant plus scaled values, and what can be proved of them.
+//! Byte offsets as a constant plus scaled values.
 //!
 //! Offsets are computed in 32 bits, since no object in Vulkan is larger.
 
-use rspv_ir::{Builder, Glsl, Op, Operand, Result, Value};
+use super::bounds;
+use rspv_ir::{Builder, Op, Operand, Result, Value};
 use smallvec::SmallVec;
 
-/// How far back an index is followed to learn its range.
-const LOOK_BACK: u32 = 5;
 /// Beyond any offset, and small enough that sums of a few cannot overflow.
-const FAR: i64 = 1 << 40;
+pub const FAR: i64 = 1 << 40;
 
 /// The least and the greatest value, both included.
 pub type Range = (i64, i64);
@@ -37,7 +36,7 @@ pub fn gcd(a: i64, b: i64) -> i64 {
     a
 }
 
-fn product(a: i64, b: i64) -> i64 {
+pub fn product(a: i64, b: i64) -> i64 {
     a.saturating_mul(b).clamp(-FAR, FAR)
 }
 
@@ -58,7 +57,7 @@ impl Offset {
         if let Some(index) = b.module.signed_value(index) {
             return self.add(product(index, stride));
         }
-        let ((mut low, mut high), zeros) = facts(b, index, LOOK_BACK);
+        let ((mut low, mut high), zeros) = bounds::of(b, index);
         if let Some(len @ 1..) = len {
             (low, high) = (low.max(0), high.min(len.min(FAR as u64) as i64 - 1));
         }
@@ -178,82 +177,6 @@ pub fn as_word(b: &mut Builder<'_>, index: Value) -> Result<Value> {
         }
         _ => b.convert(Op::SConvert, word, index),
     }
-}
-
-/// The signed range of an integer, and how many of its low bits are zero.
-fn facts(b: &Builder<'_>, value: Value, depth: u32) -> (Range, u32) {
-    const ANY: Range = (-FAR, FAR);
-    if let Some(constant) = b.module.signed_value(value) {
-        let near = constant.clamp(-FAR, FAR);
-        return ((near, near), constant.trailing_zeros());
-    }
-    let (op, operands) = b.definition(value);
-    let (Some(depth), Some(first)) =
-        (depth.checked_sub(1), operands.first().and_then(|first| first.value()))
-    else {
-        return (ANY, 0);
-    };
-    let of = |index: usize| {
-        operands
-            .get(index)
-            .and_then(|operand| operand.value())
-            .map_or((ANY, 0), |value| facts(b, value, depth))
-    };
-    let width =
-        |value| b.type_of(value).ok().and_then(|ty| b.module.scalar_width(ty)).unwrap_or(64);
-    let unsigned = |(low, high): Range| if low >= 0 { high } else { FAR };
-    // A result past the type's greatest value has wrapped around.
-    let checked = |(low, high): Range| {
-        if low >= 0 && high < FAR.min(1 << (width(value).min(63) - 1)) { (low, high) } else { ANY }
-    };
-    let constant = operands
-        .get(1)
-        .and_then(|operand| b.module.int_value(operand.value()?))
-        .filter(|&constant| constant < 32);
-    match op {
-        Op::SConvert if width(first) < width(value) => of(0),
-        Op::UConvert if width(first) < width(value) => {
-            let (range, zeros) = of(0);
-            ((range.0.max(0), unsigned(range).min((1 << width(first).min(40)) - 1)), zeros)
-        }
-        Op::BitwiseAnd | Glsl::UMin => {
-            let ((left, left_zeros), (right, right_zeros)) = (of(0), of(1));
-            (
-                checked((0, unsigned(left).min(unsigned(right)))),
-                if op == Op::BitwiseAnd { left_zeros.max(right_zeros) } else { 0 },
-            )
-        }
-        Op::UMod => match of(1).0 {
-            (1.., high @ ..FAR) => ((0, high - 1), 0),
-            _ => (ANY, 0),
-        },
-        Op::IAdd | Op::BitwiseOr => {
-            let ((left, left_zeros), (right, right_zeros)) = (of(0), of(1));
-            let low = if left.0 < 0 || right.0 < 0 { -1 } else { left.0.max(right.0) };
-            (checked((low, left.1 + right.1)), left_zeros.min(right_zeros))
-        }
-        Op::IMul => {
-            let ((left, left_zeros), (right, right_zeros)) = (of(0), of(1));
-            (
-                checked((left.0.min(right.0).min(0), product(left.1, right.1))),
-                (left_zeros + right_zeros).min(64),
-            )
-        }
-        Op::ShiftLeftLogical => constant.map_or((ANY, 0), |bits| {
-            let ((low, high), zeros) = of(0);
-            (checked((product(low, 1 << bits), product(high, 1 << bits))), zeros + bits as u32)
-        }),
-        Op::Select => join(of(1), of(2)),
-        // Only short phis, so that the cost stays small.
-        Op::Phi if operands.len() <= 8 => {
-            (0..operands.len()).step_by(2).map(of).reduce(join).unwrap_or((ANY, 0))
-        }
-        _ => (ANY, 0),
-    }
-}
-
-fn join((left, left_zeros): (Range, u32), (right, right_zeros): (Range, u32)) -> (Range, u32) {
-    ((left.0.min(right.0), left.1.max(right.1)), left_zeros.min(right_zeros))
 }
 
 #[cfg(test)]
