@@ -30,8 +30,8 @@ enum Benchmark {
     Compare(compare::Options),
     /// Times many inputs in one call, and --round-trip, with one job and with one for each core
     Cores(Modules),
-    /// Times calls of the C library beside the command
-    Library(library::Options),
+    /// Times calls of the Rust and C libraries beside the command
+    Library(Modules),
     /// Checks that time and memory are linear in the size of generated inputs
     Growth(growth::Options),
 }
@@ -98,7 +98,7 @@ pub fn run(options: &Options) -> Result<()> {
     match &options.benchmark {
         Benchmark::Compare(options) => compare::report(&bench, options),
         Benchmark::Cores(modules) => cores::report(&bench, modules),
-        Benchmark::Library(options) => library::report(&bench, options),
+        Benchmark::Library(modules) => library::report(&bench, modules),
         Benchmark::Growth(options) => growth::report(&bench, options),
     }
 }

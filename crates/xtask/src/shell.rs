@@ -63,10 +63,15 @@ pub enum Profile {
 
 /// Builds `package`, and returns the folder that holds the result.
 pub fn build(package: &str, profile: Profile) -> Result<PathBuf> {
+    build_with(&["--package", package], profile)
+}
+
+/// [`build`], for the targets that `selection` names.
+pub fn build_with(selection: &[&str], profile: Profile) -> Result<PathBuf> {
     let (name, folder) = match profile {
         Profile::Debug => ("dev", "debug"),
         Profile::Release => ("release", "release"),
     };
-    run(cargo("build").args(["--package", package, "--profile", name]))?;
+    run(cargo("build").args(selection).args(["--profile", name]))?;
     Ok(target_dir().join(folder).canonicalize()?)
 }

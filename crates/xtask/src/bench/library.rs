@@ -1,4 +1,4 @@
-//! Times calls of the C library, which wraps the Rust one, beside whole runs of the command.
+//! Times calls of the Rust and C libraries beside whole runs of the command.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -10,43 +10,37 @@ use super::measure::{Invocation, figure, geometric_mean};
 use super::{Bench, Modules};
 use crate::shell::{self, Profile};
 
-#[derive(clap::Args)]
-pub struct Options {
-    #[command(flatten)]
-    modules: Modules,
-    /// The librspv_c.so to time [default: a fresh release build]
-    #[arg(long)]
-    library: Option<PathBuf>,
-}
-
-pub fn report(bench: &Bench, options: &Options) -> Result<()> {
-    let caller = build_caller(bench, options)?;
-    let mut samples: BTreeMap<_, Vec<[f64; 2]>> = BTreeMap::new();
-    for bitcode in options.modules.paths()? {
+pub fn report(bench: &Bench, modules: &Modules) -> Result<()> {
+    let (rust_caller, c_caller) = (build_rust_caller()?, build_c_caller(bench)?);
+    let mut samples: BTreeMap<_, Vec<[f64; 3]>> = BTreeMap::new();
+    for bitcode in modules.paths()? {
         let spirv = bench.make(&[], &bitcode, "in.spv")?;
         let class = Class::of(&bitcode, &spirv)?;
         for (path, option, input) in [("Forward", &[][..], &bitcode), ("Reverse", &["-r"], &spirv)]
         {
             let command = bench.rspv(option, input, "out").milliseconds()?;
-            let call = time_call(&caller, option, input)?;
-            samples.entry((path, class)).or_default().push([command, call]);
+            let rust = time_call(&rust_caller, option, input)?;
+            let c = time_call(&c_caller, option, input)?;
+            samples.entry((path, class)).or_default().push([command, rust, c]);
         }
     }
-    println!("| path | class | modules | command ms | call ms | call's speed |");
+    println!("| path | class | modules | command ms | Rust's speed | C's speed |");
     println!("|---|---|--:|--:|--:|--:|");
     for ((path, class), samples) in &samples {
-        let [command, call] = [0, 1].map(|index| geometric_mean(samples, |sample| sample[index]));
-        let (count, speed) = (samples.len(), command / call);
-        println!("| {path} | {class:?} | {count} | {command:.1} | {call:.1} | {speed:.1}× |");
+        let [command, rust, c] = [0, 1, 2].map(|at| geometric_mean(samples, |sample| sample[at]));
+        let (count, rust, c) = (samples.len(), command / rust, command / c);
+        println!("| {path} | {class:?} | {count} | {command:.1} | {rust:.1}× | {c:.1}× |");
     }
     Ok(())
 }
 
-fn build_caller(bench: &Bench, options: &Options) -> Result<PathBuf> {
-    let library = match &options.library {
-        Some(library) => library.canonicalize()?,
-        None => shell::build("rspv-c", Profile::Release)?.join("librspv_c.so"),
-    };
+fn build_rust_caller() -> Result<PathBuf> {
+    let example = ["--package", "rspv", "--example", "timed_call"];
+    Ok(shell::build_with(&example, Profile::Release)?.join("examples/timed_call"))
+}
+
+fn build_c_caller(bench: &Bench) -> Result<PathBuf> {
+    let library = shell::build("rspv-c", Profile::Release)?.join("librspv_c.so");
     let (crates, caller) = (shell::root().join("crates"), bench.scratch.join("caller"));
     let mut cc = shell::tool("cc");
     cc.arg("-I").arg(crates.join("c/include"));
