@@ -42,9 +42,7 @@ impl<'a, T> Slice<'a, T> {
 
 impl<'a> Bytes<'a> {
     pub(crate) fn text(self) -> Cow<'a, str> {
-        // The strict check is the faster, and names are read by the million.
-        let bytes = self.get();
-        str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed)
+        String::from_utf8_lossy(self.get())
     }
 
     pub(crate) fn text_if_any(self) -> Option<Cow<'a, str>> {

@@ -92,9 +92,10 @@ impl Job {
             }
             Action::Convert(form) => {
                 let words = self.decode(&mut pipeline, input)?;
-                rspv_spirv_reader::check_preamble(&words, &self.reverse)?;
+                let has_extensions = rspv_spirv_reader::check_preamble(&words, &self.reverse)?;
                 // Like llvm-spirv, refuse only a misused instruction of an extension; convert all else.
                 if form == SpirvForm::Binary
+                    && has_extensions
                     && let Err(error) = pipeline.read_spirv(&words, &self.reverse)
                     && matches!(error.kind(), rspv_ir::ErrorKind::InvalidInstruction(_))
                 {

@@ -8,21 +8,24 @@ use rspv_ir::{
     SourceLanguage, Version,
 };
 
-/// Refuses a module whose version or extensions are unknown, or are refused by `options`.
-pub fn check_preamble(words: &[u32], options: &ReverseOptions) -> Result<()> {
+/// Refuses a module whose version or extensions are unknown, or are refused by `options`. Says
+/// whether it declares any extension.
+pub fn check_preamble(words: &[u32], options: &ReverseOptions) -> Result<bool> {
     check_header(Header::read(words)?, options.max_version)?;
+    let mut has_extensions = false;
     for inst in instructions(words) {
         let inst = inst?;
         match inst.op {
             Op::Extension => {
                 let checked = check_extension(&decode_string(inst.operands), options);
                 checked.map_err(|error| error.at(|| Position::Word(inst.offset)))?;
+                has_extensions = true;
             }
             Op::MemoryModel => break,
             _ => {}
         }
     }
-    Ok(())
+    Ok(has_extensions)
 }
 
 fn check_header(header: Header, max_version: Version) -> Result<()> {
