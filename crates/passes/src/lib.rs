@@ -1,5 +1,6 @@
 //! Transformations of the IR of rspv.
 
+pub mod bool_lanes;
 pub mod fast_math_defaults;
 pub mod inline;
 mod legalise;

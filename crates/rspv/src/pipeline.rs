@@ -125,6 +125,7 @@ impl<H: Host> Pipeline<'_, H> {
             rspv_passes::shader::raise(&mut module)?;
         } else {
             rspv_passes::restore_intrinsics(&mut module);
+            rspv_passes::bool_lanes::access_whole_vectors(&mut module)?;
         }
         self.0.begin(Stage::RaiseBuiltins);
         rspv_builtins::raise(&mut module, options)?;
