@@ -28,10 +28,6 @@ fn a_c_program_translates_on_many_threads_in_silence_and_without_leaks() {
 fn the_library_exports_only_its_own_symbols_and_needs_no_llvm() {
     let sandbox = sandbox("c-symbols");
     let exported = sandbox.run("nm --dynamic --defined-only --format=just-symbols librspv_c.so");
-    assert!(
-        exported.contains("rspv_translate")
-            && exported.lines().all(|name| name.starts_with("rspv_")),
-        "{exported}"
-    );
+    assert_eq!(exported, "rspv_result_free\nrspv_translate\nrspv_version\n");
     assert!(!sandbox.run("ldd librspv_c.so").contains("LLVM"));
 }

@@ -24,21 +24,23 @@ template <typename T> inline Slice<T> slice(llvm::ArrayRef<T> Items) {
 inline Bytes bytes(llvm::StringRef Text) { return {Text.data(), Text.size()}; }
 inline llvm::StringRef text(Bytes Text) { return {Text.Data, Text.Size}; }
 
-// A Rust `Vec<u8>`.
-struct Sink;
-RSPV void rspv_sink_append(Sink *To, Bytes Data);
+// A Rust `Vec<u8>`, and the function that appends to it.
+struct Sink {
+  void *Buffer;
+  void (*Append)(void *Buffer, Bytes Data);
+};
 
 class SinkStream final : public llvm::raw_ostream {
-  Sink *To;
+  Sink To;
   uint64_t Written = 0;
 
   void write_impl(const char *Data, size_t Size) override {
-    rspv_sink_append(To, {Data, Size});
+    To.Append(To.Buffer, {Data, Size});
     Written += Size;
   }
   uint64_t current_pos() const override { return Written; }
 
 public:
-  explicit SinkStream(Sink *To) : To(To) {}
+  explicit SinkStream(Sink To) : To(To) {}
   ~SinkStream() override { flush(); }
 };

@@ -106,7 +106,7 @@ void upgradeKernelCalls(Module &M) {
 } // namespace
 
 RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, ParseFacts *Facts,
-                        Sink *Error) {
+                        Sink Error) {
   leaveVerifyingToCaller();
   Silence Quiet(*Context);
   auto ChooseLayout = [&](StringRef, StringRef Layout) -> std::optional<std::string> {
@@ -146,17 +146,17 @@ RSPV Module *rspv_parse(LLVMContext *Context, Bytes Input, Bytes NewTriple, Pars
   return M.release();
 }
 
-RSPV bool rspv_is_broken(const Module *M, bool *BrokenDebugInfo, Sink *Error) {
+RSPV bool rspv_is_broken(const Module *M, bool *BrokenDebugInfo, Sink Error) {
   SinkStream Out(Error);
   return verifyModule(*M, &Out, BrokenDebugInfo);
 }
 
-RSPV void rspv_write_bitcode(const Module *M, Sink *To) {
+RSPV void rspv_write_bitcode(const Module *M, Sink To) {
   SinkStream Out(To);
   WriteBitcodeToFile(*M, Out);
 }
 
-RSPV void rspv_write_text(const Module *M, Sink *To) {
+RSPV void rspv_write_text(const Module *M, Sink To) {
   SinkStream Out(To);
   M->print(Out, nullptr);
 }

@@ -95,7 +95,7 @@ RSPV unsigned rspv_pointer_bits(Module *M, unsigned AddressSpace) {
 // Types.
 
 RSPV Slice<Type *> rspv_type_subtypes(Type *T) { return slice(T->subtypes()); }
-RSPV void rspv_type_print(Type *T, Sink *To) {
+RSPV void rspv_type_print(Type *T, Sink To) {
   SinkStream Out(To);
   T->print(Out, false, true);
 }
@@ -161,7 +161,7 @@ RSPV unsigned rspv_value_opcode(Value *V) {
 
 RSPV Bytes rspv_value_name(Value *V) { return bytes(V->getName()); }
 
-RSPV void rspv_value_print(Value *V, bool AsOperand, Sink *To) {
+RSPV void rspv_value_print(Value *V, bool AsOperand, Sink To) {
   SinkStream Out(To);
   AsOperand ? V->printAsOperand(Out) : V->print(Out);
 }
@@ -329,7 +329,7 @@ RSPV uint64_t rspv_attribute_int(LLVMAttributeRef Raw) {
 RSPV Type *rspv_attribute_type(LLVMAttributeRef Raw) {
   return unwrap(Raw).isTypeAttribute() ? unwrap(Raw).getValueAsType() : nullptr;
 }
-RSPV void rspv_attribute_print(LLVMAttributeRef Raw, Sink *To) {
+RSPV void rspv_attribute_print(LLVMAttributeRef Raw, Sink To) {
   SinkStream(To) << unwrap(Raw).getAsString();
 }
 

@@ -4,7 +4,7 @@
 //! an object of any kind. So the `extern` blocks of this crate take views and declare most of their
 //! functions `safe`.
 
-use std::{borrow::Cow, marker::PhantomData};
+use std::{borrow::Cow, ffi::c_void, marker::PhantomData};
 
 /// Declares a pointer to an object that LLVM owns.
 macro_rules! view {
@@ -62,20 +62,23 @@ impl<'a> From<&'a str> for Bytes<'a> {
     }
 }
 
-/// A buffer that C++ appends to, and sees only as a pointer.
-#[repr(transparent)]
-pub(crate) struct Sink<'a>(*mut std::ffi::c_void, PhantomData<&'a mut Vec<u8>>);
+/// A buffer that C++ appends to. It carries its function, as the C library would export one that
+/// C++ called by name.
+#[repr(C)]
+pub(crate) struct Sink<'a> {
+    buffer: *mut c_void,
+    append: unsafe extern "C" fn(*mut c_void, Bytes<'_>),
+    borrow: PhantomData<&'a mut Vec<u8>>,
+}
 
 impl<'a> Sink<'a> {
     pub(crate) fn new(buffer: &'a mut Vec<u8>) -> Self {
-        Self(std::ptr::from_mut(buffer).cast(), PhantomData)
+        unsafe extern "C" fn append(buffer: *mut c_void, data: Bytes<'_>) {
+            // SAFETY: a sink is made from an exclusive borrow of a `Vec<u8>` that outlives it.
+            unsafe { &mut *buffer.cast::<Vec<u8>>() }.extend_from_slice(data.get());
+        }
+        Self { buffer: std::ptr::from_mut(buffer).cast(), append, borrow: PhantomData }
     }
-}
-
-#[unsafe(no_mangle)]
-extern "C" fn rspv_sink_append(sink: Sink<'_>, data: Bytes<'_>) {
-    // SAFETY: a sink is made from an exclusive borrow of a `Vec<u8>` that outlives it.
-    unsafe { &mut *sink.0.cast::<Vec<u8>>() }.extend_from_slice(data.get());
 }
 
 /// The text that `print` appends to a sink.
