@@ -20,8 +20,6 @@ define spir_func ptr @f(ptr %p) convergent {
   %member = call ptr @llvm.preserve.union.access.index(ptr %p, i32 0)
   %copy = call ptr @llvm.ssa.copy(ptr %member)
   call void @llvm.debugtrap()
-  call void @llvm.ubsantrap(i8 1)
-  call void @llvm.trap()
   ret ptr %copy
 }
 

@@ -3,10 +3,11 @@
 //! Each stage may emit whatever the later ones remove, so an expansion is written once, for every
 //! width and length:
 //!
-//! 1. [`blocks`] orders blocks, and mends phis and variables.
-//! 2. [`intrinsics`] replaces the IR-only operations.
-//! 3. [`types`] replaces integers and vectors that the target lacks.
-//! 4. [`forms`] replaces instructions whose operands SPIR-V does not take, such as sums of booleans.
+//! 1. [`traps`] turns traps into returns.
+//! 2. [`blocks`] orders blocks, and mends phis and variables.
+//! 3. [`intrinsics`] replaces the IR-only operations.
+//! 4. [`types`] replaces integers and vectors that the target lacks.
+//! 5. [`forms`] replaces instructions whose operands SPIR-V does not take, such as sums of booleans.
 //!
 //! A stage leaves alone the functions that do not need it.
 
@@ -23,6 +24,7 @@ mod intrinsics;
 mod lanes;
 mod pointers;
 mod target;
+mod traps;
 mod types;
 
 pub use intrinsics::restore_intrinsics;
@@ -36,6 +38,7 @@ use target::Target;
 /// control flow stays unstructured.
 pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let target = Target::new(module, options);
+    traps::replace(module)?;
     let mut helpers = intrinsics::Helpers::default();
     for func in module.definitions() {
         blocks::tidy(module, func)?;

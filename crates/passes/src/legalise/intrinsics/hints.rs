@@ -41,10 +41,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
         }
         Llvm::Allow => c.module.const_bool(true),
         Llvm::Hint if c.module.type_op(call.ty) != Op::TypeVoid => c.module.const_zero(call.ty),
-        // SPIR-V cannot stop a program, so a trap just goes on to whatever follows it.
-        Llvm::Hint | Llvm::Assume | Llvm::Trap | Llvm::DebugTrap | Llvm::UbsanTrap => {
-            return Ok(None);
-        }
+        Llvm::Hint | Llvm::Assume | Llvm::DebugTrap => return Ok(None),
         op if is_convergence(op) => return Ok(None),
         _ => return Err(call.refuse("to SPIR-V")),
     }))
