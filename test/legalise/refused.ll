@@ -3,6 +3,8 @@
 ; RUN: not rspv %t/intrinsic.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=INTRINSIC
 ; RUN: not rspv %t/atomic.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=ATOMIC
 ; RUN: not rspv %t/huge.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=HUGE
+; RUN: not rspv %t/thread-local.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=THREAD
+; THREAD: @count is thread_local
 ; INTRINSIC: llvm.returnaddress
 ; ATOMIC: Invalid bit width in input: 128
 ; ATOMIC-NEXT: AtomicIAdd has no translation at this width
@@ -22,6 +24,10 @@ define spir_func i128 @f(ptr addrspace(1) %p) {
   %r = atomicrmw add ptr addrspace(1) %p, i128 1 seq_cst
   ret i128 %r
 }
+
+;--- thread-local.ll
+target triple = "spir64"
+@count = thread_local addrspace(1) global i32 0
 
 ;--- huge.ll
 target triple = "spir64"

@@ -20,6 +20,18 @@ fn is_bookkeeping(variable: llvm::Value<'_>) -> bool {
         )
 }
 
+fn refuse_shared_thread_local(variable: llvm::Value<'_>, class: StorageClass) -> Result<()> {
+    let is_shared = matches!(class, StorageClass::CrossWorkgroup | StorageClass::Workgroup);
+    let is_own_state = !variable.is_declaration() && !variable.is_constant_variable();
+    if is_shared && is_own_state && variable.is_thread_local() {
+        return Err(untranslatable(format_args!(
+            "@{} is thread_local, but all work-items would share its address space.",
+            variable.name()
+        )));
+    }
+    Ok(())
+}
+
 impl<'a> Reader<'a> {
     pub(crate) fn read_variables(&mut self) -> Result<()> {
         for variable in self.llvm.variables() {
@@ -61,6 +73,7 @@ impl<'a> Reader<'a> {
         } else {
             class
         };
+        refuse_shared_thread_local(source, class)?;
         let pointer = self.opaque_pointer(class);
         let operands = operands![class.0, data];
         let variable = self.module.globals.push(Op::UntypedVariableKHR, Some(pointer), &operands);
@@ -88,7 +101,10 @@ impl<'a> Reader<'a> {
 
     fn decorate_variable(&mut self, source: llvm::Value<'a>, variable: Global) -> Result<()> {
         if !self.module.is_shader() {
-            if source.is_constant_variable() {
+            // A driver would fold the loads of a `Constant` that the host fills, such as HIP's
+            // `__constant__`. Only AMD's flavour says both.
+            let host_writes = source.is_externally_initialised() && !self.marks_host_access();
+            if source.is_constant_variable() && !host_writes {
                 self.module.globals.decorate(variable, Decoration::Constant, &[]);
             }
             if let Some(bytes) = source.alignment().and_then(|bytes| u32::try_from(bytes).ok()) {

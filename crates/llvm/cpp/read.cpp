@@ -225,6 +225,7 @@ GET(bool, global_is_declaration, Value, GlobalValue, X->isDeclaration())
 GET(Bytes, global_section, Value, GlobalObject, bytes(X->getSection()))
 GET(bool, global_is_constant, Value, GlobalVariable, X->isConstant())
 GET(bool, global_is_externally_initialised, Value, GlobalVariable, X->isExternallyInitialized())
+GET(bool, global_is_thread_local, Value, GlobalVariable, X->isThreadLocal())
 GET(Value *, global_initialiser, Value, GlobalVariable,
     X->hasInitializer() ? X->getInitializer() : nullptr)
 GET(Value *, alias_target, Value, GlobalAlias, X->getAliasee())

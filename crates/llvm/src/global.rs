@@ -11,6 +11,7 @@ unsafe extern "C" {
     safe fn rspv_global_section(value: Value<'_>) -> Bytes<'_>;
     safe fn rspv_global_is_constant(value: Value<'_>) -> bool;
     safe fn rspv_global_is_externally_initialised(value: Value<'_>) -> bool;
+    safe fn rspv_global_is_thread_local(value: Value<'_>) -> bool;
     safe fn rspv_global_initialiser(value: Value<'_>) -> Option<Value<'_>>;
     safe fn rspv_alias_target(value: Value<'_>) -> Option<Value<'_>>;
     safe fn rspv_function_entry(value: Value<'_>) -> Option<Block<'_>>;
@@ -44,6 +45,11 @@ impl<'a> Value<'a> {
     /// Whether a variable is marked `externally_initialized`.
     pub fn is_externally_initialised(self) -> bool {
         rspv_global_is_externally_initialised(self)
+    }
+
+    /// Whether a variable is `thread_local`.
+    pub fn is_thread_local(self) -> bool {
+        rspv_global_is_thread_local(self)
     }
 
     /// The initialiser of a variable.

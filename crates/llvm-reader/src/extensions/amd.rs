@@ -18,13 +18,17 @@ impl<'a> Reader<'a> {
             .then_some(FunctionParameterAttribute::ByVal)
     }
 
+    /// Whether `externally_initialized` is kept.
+    pub(crate) fn marks_host_access(&self) -> bool {
+        self.module.is_for_amd()
+            && self.options.allows(Extension::SPV_INTEL_global_variable_host_access)
+    }
+
     pub(super) fn read_amd_variable(&mut self, source: llvm::Value<'a>, variable: Global) {
         if !self.module.is_for_amd() {
             return;
         }
-        if source.is_externally_initialised()
-            && self.options.allows(Extension::SPV_INTEL_global_variable_host_access)
-        {
+        if source.is_externally_initialised() && self.marks_host_access() {
             let access = operands![
                 HostAccessQualifier::ReadWriteINTEL.0,
                 self.module.symbol(&source.name())
