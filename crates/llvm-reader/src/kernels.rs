@@ -26,9 +26,11 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_kernels(&mut self) -> Result<()> {
         let mut listed = self.listed_modes();
         let unfused = self.unfused_functions();
-        let structors: FxHashMap<_, _> = self.structors()?.into_iter().collect();
-        let is_entry = |function: &_| is_kernel(function) || structors.contains_key(function);
-        for source in self.llvm.functions().filter(is_entry) {
+        // Only the order of their entry points can say in which order these run.
+        let structors = self.structors()?;
+        let kernels =
+            self.llvm.functions().filter(|it| is_kernel(it) && !structors.contains_key(it));
+        for source in kernels.chain(structors.keys().copied()) {
             let contraction_off = match self.options.fp_contract {
                 FpContract::On => unfused[self.function(source)?],
                 FpContract::Off => true,

@@ -1,6 +1,7 @@
 //! `llvm.global_ctors` and `llvm.global_dtors`, as the `Initializer` and `Finalizer` modes.
 
 use crate::Reader;
+use indexmap::IndexMap;
 use rspv_ir::{Error, ExecutionMode, Extension, Result};
 use rspv_llvm::{self as llvm, ValueKind};
 
@@ -19,8 +20,8 @@ impl<'a> Reader<'a> {
     }
 
     /// The functions of both lists, each list in the order of their priorities.
-    pub(crate) fn structors(&self) -> Result<Vec<(llvm::Value<'a>, ExecutionMode)>> {
-        let mut all = Vec::new();
+    pub(crate) fn structors(&self) -> Result<IndexMap<llvm::Value<'a>, ExecutionMode>> {
+        let mut all = IndexMap::new();
         for (name, mode) in LISTS {
             let list = self
                 .llvm
@@ -35,7 +36,12 @@ impl<'a> Reader<'a> {
                         "@{name} lists {function}, which is no function of this module"
                     )));
                 }
-                all.push((function, mode));
+                if all.insert(function, mode).is_some() {
+                    return Err(Error::unsupported(format!(
+                        "@{name} lists @{} again, but an entry point runs once",
+                        function.name()
+                    )));
+                }
             }
         }
         Ok(all)

@@ -28,7 +28,6 @@ using namespace llvm;
 
 RSPV Bytes rspv_module_triple(Module *M) { return bytes(versions::triple(M)); }
 RSPV Bytes rspv_module_layout(Module *M) { return bytes(M->getDataLayoutStr()); }
-RSPV Bytes rspv_module_asm(Module *M) { return bytes(M->getModuleInlineAsm()); }
 RSPV Value *rspv_module_symbol(Module *M, Bytes Name) { return M->getNamedValue(text(Name)); }
 RSPV Metadata *rspv_module_flag(Module *M, Bytes Name) { return M->getModuleFlag(text(Name)); }
 RSPV unsigned rspv_metadata_kind(Module *M, Bytes Name) { return M->getMDKindID(text(Name)); }

@@ -32,7 +32,6 @@ pub struct SyncScope(pub u8);
 unsafe extern "C" {
     safe fn rspv_module_triple(module: Module<'_>) -> Bytes<'_>;
     safe fn rspv_module_layout(module: Module<'_>) -> Bytes<'_>;
-    safe fn rspv_module_asm(module: Module<'_>) -> Bytes<'_>;
     safe fn rspv_module_symbol<'a>(module: Module<'a>, name: Bytes<'_>) -> Option<Value<'a>>;
     safe fn rspv_sync_scope_name(module: Module<'_>, scope: SyncScope) -> Bytes<'_>;
     safe fn rspv_type_layout(module: Module<'_>, ty: Type<'_>) -> Layout;
@@ -58,11 +57,6 @@ impl<'a> Module<'a> {
     /// The data layout as text.
     pub fn data_layout(self) -> Cow<'a, str> {
         rspv_module_layout(self).text()
-    }
-
-    /// The text of `module asm`.
-    pub fn inline_asm(self) -> Option<Cow<'a, str>> {
-        rspv_module_asm(self).text_if_any()
     }
 
     /// The functions, declarations included.

@@ -6,13 +6,16 @@ use rspv_ir::{
     OperandList, operands,
 };
 use rspv_llvm::{self as llvm, Metadata, MetadataKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The declarations made so far.
 pub(crate) struct Aliasing<'a> {
     /// Each kind of metadata with its two forms, in the order of the masks' bits.
     kinds: [(MetadataKind, MemoryAccess, Decoration); 2],
     declared: FxHashMap<(Op, Metadata<'a>), Global>,
+    /// Scopes that begin anew at an instruction, which SPIR-V lacks. Without it they would also
+    /// claim that one iteration of a loop does not alias the next.
+    renewed: FxHashSet<Metadata<'a>>,
 }
 
 impl<'a> Aliasing<'a> {
@@ -32,8 +35,19 @@ impl<'a> Aliasing<'a> {
                 ),
             ],
             declared: FxHashMap::default(),
+            renewed: renewed_scopes(source).collect(),
         })
     }
+
+    fn can_keep(&self, list: Metadata<'a>) -> bool {
+        let scopes = list.operands();
+        !scopes.is_empty() && !scopes.iter().flatten().any(|scope| self.renewed.contains(scope))
+    }
+}
+
+fn renewed_scopes(module: llvm::Module<'_>) -> impl Iterator<Item = Metadata<'_>> {
+    let calls = module.symbol("llvm.experimental.noalias.scope.decl").into_iter();
+    calls.flat_map(llvm::Value::users).filter_map(|call| call.operand(0)?.as_metadata()?.operand(0))
 }
 
 impl<'a> Reader<'a> {
@@ -52,8 +66,8 @@ impl<'a> Reader<'a> {
             !callee.is_declaration() || !rspv_builtins::is_builtin(&callee.name())
         };
         for (kind, bit, decoration) in *kinds {
-            let Some(list) = source.metadata(kind).filter(|list| !list.operands().is_empty())
-            else {
+            let can_keep = |&list: &_| self.aliasing.as_ref().is_some_and(|it| it.can_keep(list));
+            let Some(list) = source.metadata(kind).filter(can_keep) else {
                 continue;
             };
             let mask = match insts.op(inst) {
