@@ -8,7 +8,7 @@ use crate::{Reader, untranslatable};
 use rspv_ir::{
     Llvm, Op, Operand, OperandList, Result, StorageClass, Type, Value, class_cast, operands,
 };
-use rspv_llvm::{self as llvm, Opcode, ValueKind};
+use rspv_llvm::{self as llvm, Opcode, TypeKind, ValueKind};
 
 impl<'a> Reader<'a> {
     #[inline]
@@ -68,6 +68,9 @@ impl<'a> Reader<'a> {
 
     fn aggregate(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {
         let mut parts = self.constants(source)?;
+        if source.ty().kind() == TypeKind::Struct && !source.ty().is_literal() {
+            self.retype_pipe_members(ty, &parts);
+        }
         for part in &mut parts {
             // A variable's address can be part of a composite only by way of an operation.
             let variable = part

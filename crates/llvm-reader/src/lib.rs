@@ -17,6 +17,7 @@ mod handles;
 mod header;
 mod kernels;
 mod operations;
+mod pipe_storage;
 mod pointees;
 mod shader;
 mod structors;

@@ -1,5 +1,6 @@
 //! Global variables, and the linkage that they share with functions.
 
+use crate::pipe_storage::describes_pipe_storage;
 use crate::{Reader, inside, untranslatable};
 use rspv_ir::{
     Decoration, Extension, Global, LinkageType, Op, OperandList, Result, StorageClass, Value,
@@ -54,6 +55,9 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn declare_variable(&mut self, source: llvm::Value<'a>) -> Result<Value> {
+        if describes_pipe_storage(source) {
+            return self.pipe_storage(source);
+        }
         if self.is_private(source) {
             return Err(untranslatable(format_args!(
                 "Global variable cannot have Function storage class. \

@@ -28,7 +28,8 @@ fn making(op: Op) -> Option<Making> {
         Op::Undef | Op::PoisonKHR | Op::AsmTargetINTEL | Op::ConstantFunctionPointerINTEL => {
             Making::Interned
         }
-        Op::ConstantPipeStorage => Making::Interned,
+        // Two of one size are still two pipes.
+        Op::ConstantPipeStorage => Making::Nominal,
         _ if op.is_type() => Making::Interned,
         _ => match op.info()?.class {
             Class::ConstantCreation => Making::Interned,

@@ -175,6 +175,9 @@ impl Inference {
                 .value(0)
                 .and_then(|(callee, _)| view.module.as_func(callee))
                 .map(Term::Function),
+            Op::ConstantPipeStorage => {
+                view.module.interned(Op::TypePipeStorage, None, &[]).map(Type).map(Term::Handle)
+            }
             Op::CompositeExtract
                 if view.value(0).is_some_and(|(_, ty)| !self.holds_pointer[ty]) =>
             {
@@ -231,9 +234,15 @@ impl Inference {
                     self.want(view, 0, Self::global_node(func.0));
                 }
             }
-            Op::CompositeInsert | Op::ConstantComposite if !holds_pointer => {
-                self.want_all(view, Node::BYTES)
+            Op::ConstantComposite if !holds_pointer => {
+                for index in 0..view.count() {
+                    let member = view.ty.and_then(|ty| view.module.member_type(ty, index as u64));
+                    if member.is_some_and(|member| self.holds_pointer[member]) {
+                        self.want(view, index, Node::BYTES);
+                    }
+                }
             }
+            Op::CompositeInsert if !holds_pointer => self.want_all(view, Node::BYTES),
             Op::AsmCallINTEL => self.want_all(view, Node::BYTES),
             Op::FunctionPointerCallINTEL => self.indirect_call(view),
             op if holds_pointer || is_comparison(op) => self.want_all(view, view.node),
