@@ -103,16 +103,21 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
-    let Some((from_unsigned, to_unsigned)) = signs(raising.op) else {
+    let Some((mut from_unsigned, mut to_unsigned)) = signs(raising.op) else {
         return Ok(None);
     };
-    if ![raising.ty, raising.arg_type(0)?].iter().all(|&ty| is_opencl_number(raising.b.module, ty))
-    {
+    let types = [raising.arg_type(0)?, raising.ty];
+    if !has_opencl_name(raising.b.module, raising.op, types) {
         return Ok(None);
     }
     let changes_sign = matches!(raising.op, Op::SatConvertSToU | Op::SatConvertUToS);
     let saturates =
         raising.take_decoration(Decoration::SaturatedConversion).is_some() || changes_sign;
+    if raising.op == Op::UConvert && !saturates {
+        // The sign matters only to the source of an extension, and llvm-spirv says it only there.
+        let [from, to] = types.map(|ty| raising.b.module.scalar_width(ty));
+        (from_unsigned, to_unsigned) = (from < to, false);
+    }
     let saturation = if saturates && raising.b.module.is_int(raising.ty) { "_sat" } else { "" };
     let callee = callee![
         "convert_",
@@ -129,9 +134,15 @@ pub fn take_rounding(raising: &mut Raising<'_, '_>) -> &'static str {
     mode.and_then(|mode| ROUNDINGS.get(mode as usize)).copied().unwrap_or("")
 }
 
+/// Whether OpenCL C has a `convert_*` function for `op` between these types.
+pub fn has_opencl_name(module: &Module, op: Op, types: [Type; 2]) -> bool {
+    signs(op).is_some() && types.iter().all(|&ty| is_opencl_number(module, ty))
+}
+
 fn is_opencl_number(module: &Module, ty: Type) -> bool {
-    matches!(
-        module.kind(module.scalar_of(ty)),
-        TypeKind::Int { width: 8 | 16 | 32 | 64, .. } | TypeKind::Float { encoding: None, .. }
-    )
+    matches!(module.vector_len(ty), None | Some(2 | 3 | 4 | 8 | 16))
+        && matches!(
+            module.kind(module.scalar_of(ty)),
+            TypeKind::Int { width: 8 | 16 | 32 | 64, .. } | TypeKind::Float { encoding: None, .. }
+        )
 }

@@ -7,7 +7,7 @@ mod barriers;
 mod bfloat16;
 mod bit_fields;
 mod block_io;
-mod conversions;
+pub mod conversions;
 mod dot;
 mod enqueue;
 mod groups;

@@ -24,7 +24,7 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     let definitions = module.definitions();
     let mut declarations = Declarations::new(module);
     variables::raise(module, options, &mut declarations)?;
-    let natives = Natives::new(module);
+    let natives = Natives::new(module, env);
     let mut first_users = FxHashMap::default();
     for func in definitions {
         let known = module.functions.len();

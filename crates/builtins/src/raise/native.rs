@@ -1,26 +1,27 @@
 //! Tells the instructions that the LLVM writer has a form for from those that need a builtin.
 
-use rspv_ir::{Class, Decoration, Function, Inst, Module, Op, OpExt, Operand, Type};
+use rspv_ir::{Class, Decoration, Function, Inst, Module, Op, OpExt, Operand, TargetEnv, Type};
 
 use crate::facts;
-use crate::families::small_floats;
+use crate::families::{conversions, small_floats};
 
 /// What decides, in one module, whether an instruction is left to the LLVM writer.
 pub struct Natives {
     /// Whether the module has a type that LLVM cannot compute with.
     pub has_foreign_types: bool,
+    env: TargetEnv,
 }
 
 impl Natives {
     /// Looks at the types of `module`.
-    pub fn new(module: &Module) -> Natives {
+    pub fn new(module: &Module, env: TargetEnv) -> Natives {
         let is_foreign_type = |global| {
             matches!(
                 module.globals.op(global),
                 Op::TypeFloat | Op::TypeInt | Op::TypeCooperativeMatrixKHR
             ) && is_foreign(module, Type(global))
         };
-        Natives { has_foreign_types: module.globals.keys().any(is_foreign_type) }
+        Natives { has_foreign_types: module.globals.keys().any(is_foreign_type), env }
     }
 
     /// Whether the LLVM writer has a form for `inst`.
@@ -33,11 +34,29 @@ impl Natives {
         let Some(class) = facts::class(op) else {
             return op.is_ir_only();
         };
-        if class == Class::Conversion && !is_plain_conversion(module, body, inst) {
+        if class == Class::Conversion && !self.is_plain_conversion(module, body, inst) {
             return false;
         }
         has_instruction(op, class)
             && !(self.has_foreign_types && computes_with_foreign_type(module, body, inst, class))
+    }
+
+    fn is_plain_conversion(&self, module: &Module, body: &Function, inst: Inst) -> bool {
+        let Some((source, result)) = first_operand_type(module, body, inst).zip(body.insts.ty(inst))
+        else {
+            return true;
+        };
+        // OpenCL C has no casts between vectors.
+        let needs_name = self.env != TargetEnv::SpvIr
+            && module.vector_len(result).is_some()
+            && conversions::has_opencl_name(module, body.insts.op(inst), [source, result]);
+        let takes_handle =
+            matches!(module.type_op(source), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage);
+        let changes_result =
+            |kind| matches!(kind, Decoration::FPRoundingMode | Decoration::SaturatedConversion);
+        !needs_name
+            && !takes_handle
+            && !body.insts.decorations(inst).any(|decor| changes_result(decor.kind))
     }
 }
 
@@ -103,16 +122,6 @@ fn has_instruction(op: Op, class: Class) -> bool {
             _ => op.is_terminator(),
         },
     }
-}
-
-fn is_plain_conversion(module: &Module, body: &Function, inst: Inst) -> bool {
-    let changes_result =
-        |kind| matches!(kind, Decoration::FPRoundingMode | Decoration::SaturatedConversion);
-    let source = first_operand_type(module, body, inst);
-    let takes_handle = source.is_some_and(|ty| {
-        matches!(module.type_op(ty), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage)
-    });
-    !takes_handle && !body.insts.decorations(inst).any(|decor| changes_result(decor.kind))
 }
 
 fn first_operand_type(module: &Module, body: &Function, inst: Inst) -> Option<Type> {
