@@ -1,6 +1,6 @@
 //! What the specification says of an operation's types and effects, and its grammar does not.
 
-use rspv_ir::{Class, InstSet, Module, Op, OpenCl, Type};
+use rspv_ir::{Class, InstSet, Module, Op, OpExt, OpenCl, Type};
 
 /// The chapter of the specification that has `op`.
 pub fn class(op: Op) -> Option<Class> {
@@ -103,6 +103,26 @@ pub fn is_convergent(op: Op) -> bool {
     let Some(info) = op.info() else { return false };
     let by_name = ["Group", "Subgroup", "ControlBarrier", "CooperativeMatrix"];
     op == Op::MemoryNamedBarrier || by_name.iter().any(|prefix| info.name().starts_with(prefix))
+}
+
+/// Whether `op` is a terminator that LLVM lacks. There it is a call, and then `unreachable`.
+pub fn ends_invocation(op: Op) -> bool {
+    op == Op::Kill || op.is_terminator() && op > Op::Unreachable
+}
+
+/// Which operand is a function. In LLVM it is the function's address.
+pub fn function_operand(op: Op) -> Option<usize> {
+    match op {
+        Op::TaskSequenceCreateINTEL
+        | Op::GetKernelWorkGroupSize
+        | Op::GetKernelPreferredWorkGroupSizeMultiple
+        | Op::GetKernelMaxNumSubgroups => Some(0),
+        Op::GetKernelNDrangeSubGroupCount
+        | Op::GetKernelNDrangeMaxSubGroupSize
+        | Op::GetKernelLocalSizeForSubgroupCount => Some(1),
+        Op::EnqueueKernel => Some(6),
+        _ => None,
+    }
 }
 
 /// Whether `op` is a function of its operands alone, provided that none is a pointer.

@@ -1,12 +1,12 @@
 //! Looks behind pointer casts.
 
-use rspv_ir::{Builder, Llvm, Op, Type, Value, limits};
+use rspv_ir::{Builder, Llvm, Op, Type, Value, held_operation, limits};
 
 /// A pointer, then what it is a cast of, and so on. A function's address leads to the function.
 pub fn cast_chain(b: &Builder<'_>, pointer: Value) -> impl Iterator<Item = Value> {
     let source = |&value: &Value| {
         let (op, operands) = b.definition(value);
-        let op = if op == Op::SpecConstantOp { Op(operands.first()?.word()?) } else { op };
+        let (op, operands) = held_operation(op, operands);
         let is_cast = matches!(
             op,
             Op::Bitcast

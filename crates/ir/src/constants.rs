@@ -105,6 +105,11 @@ impl Module {
         self.intern(Op::Undef, Some(ty), &[]).into()
     }
 
+    /// LLVM's `poison`, which only the LLVM writer takes without an extension.
+    pub fn poison(&mut self, ty: Type) -> Value {
+        self.intern(Op::PoisonKHR, Some(ty), &[]).into()
+    }
+
     /// The bits of a boolean, integer or float constant, zero-extended, if they fit. A
     /// specialisation constant has no value yet.
     pub fn int_value(&self, value: Value) -> Option<u64> {

@@ -90,6 +90,11 @@ impl<K: EntityRef> Arena<K> {
         self.decoration(key, kind)?.first()?.word()
     }
 
+    /// Whether anything in the arena has, or has had, a `kind` decoration.
+    pub fn has_any(&self, kind: Decoration) -> bool {
+        self.decorations.entries.iter().any(|entry| entry.kind == kind)
+    }
+
     /// Removes the decorations of `key` that `keep` refuses.
     pub fn retain_decorations(&mut self, key: K, keep: impl FnMut(&Decor<'_>) -> bool) {
         if self.decorations(key).next().is_some() {

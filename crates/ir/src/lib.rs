@@ -17,6 +17,7 @@
 //! This crate depends only on the grammar, which it re-exports.
 
 mod address_spaces;
+mod addresses;
 mod amd;
 mod annotations;
 mod arena;
@@ -61,7 +62,7 @@ pub use llvm_attributes::{DECORATING_ATTRIBUTES, FloatControl, MODE_ATTRIBUTES};
 pub use llvm_ops::{Llvm, Variant};
 pub use module::{EntryPoint, Mode, Module, Origin, Source};
 pub use operands::{Operand, OperandList, Operands, mask_parts};
-pub use ops::OpExt;
+pub use ops::{OpExt, held_operation};
 pub use options::*;
 pub use rewrite::Rewrite;
 pub use rspv_grammar as grammar;

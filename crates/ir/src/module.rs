@@ -102,6 +102,9 @@ pub struct Source {
 }
 
 impl Module {
+    /// The high half of the generator word of llvm-spirv, and of rspv.
+    pub const TRANSLATOR: u32 = 6;
+
     /// An empty module.
     pub fn new(origin: Origin, addressing: AddressingModel, memory_model: MemoryModel) -> Module {
         Module {

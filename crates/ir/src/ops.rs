@@ -1,7 +1,16 @@
 //! Facts about opcodes that the grammar does not hold.
 
 use crate::debug::Debug;
-use crate::{Llvm, Op};
+use crate::{Llvm, Op, Operand};
+
+/// The operation that an `OpSpecConstantOp` holds, with its own operands; any other one itself.
+#[inline]
+pub fn held_operation(op: Op, operands: &[Operand]) -> (Op, &[Operand]) {
+    match (op, operands) {
+        (Op::SpecConstantOp, [Operand::Word(held), own @ ..]) => (Op(*held), own),
+        _ => (op, operands),
+    }
+}
 
 /// Questions about any opcode, the IR-only ones too.
 pub trait OpExt: Copy {
@@ -9,6 +18,10 @@ pub trait OpExt: Copy {
     fn is_terminator(self) -> bool;
     /// Whether it carries a loop's hints.
     fn controls_loop(self) -> bool;
+    /// Whether it gives the address of a part of what its base points to.
+    fn is_access_chain(self) -> bool;
+    /// Whether it is an access chain whose first index steps over whole pointees.
+    fn steps_over_base(self) -> bool;
     /// Whether SPIR-V has no such instruction.
     fn is_ir_only(self) -> bool;
     /// Whether it is a [`Debug`] record, which is no use of its operands.
@@ -33,12 +46,36 @@ impl OpExt for Op {
                 | Op::IgnoreIntersectionKHR
                 | Op::TerminateRayKHR
                 | Op::EmitMeshTasksEXT
+                | Op::AbortKHR
         )
     }
 
     #[inline]
     fn controls_loop(self) -> bool {
         matches!(self, Op::LoopMerge | Op::LoopControlINTEL)
+    }
+
+    #[inline]
+    fn is_access_chain(self) -> bool {
+        self.steps_over_base()
+            || matches!(
+                self,
+                Op::AccessChain
+                    | Op::InBoundsAccessChain
+                    | Op::UntypedAccessChainKHR
+                    | Op::UntypedInBoundsAccessChainKHR
+            )
+    }
+
+    #[inline]
+    fn steps_over_base(self) -> bool {
+        matches!(
+            self,
+            Op::PtrAccessChain
+                | Op::InBoundsPtrAccessChain
+                | Op::UntypedPtrAccessChainKHR
+                | Op::UntypedInBoundsPtrAccessChainKHR
+        )
     }
 
     #[inline]

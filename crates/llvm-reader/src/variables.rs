@@ -196,6 +196,11 @@ impl<'a> Reader<'a> {
             {
                 LinkageType::LinkOnceODR
             }
+            Linkage::WeakAny | Linkage::LinkOnceAny
+                if self.options.allows(Extension::SPV_AMD_weak_linkage) =>
+            {
+                LinkageType::WeakAMD
+            }
             _ => LinkageType::Export,
         };
         self.module.set_linkage(global, &name, linkage);

@@ -209,7 +209,7 @@ impl<'a> Writer<'a> {
             Op::Load => self.load(it),
             Op::Store => self.store(it),
             Op::CopyMemory | Op::CopyMemorySized => self.copy_memory(it),
-            op if is_access_chain(op) => self.access_chain(it),
+            op if op.is_access_chain() => self.access_chain(it),
             Op::PtrEqual | Op::PtrNotEqual => self.compare_pointers(it),
             Op::PtrDiff => self.pointer_difference(it),
             Op::SizeOf => self.size_of_pointee(it),
@@ -307,20 +307,6 @@ impl<'a> Writer<'a> {
         self.llvm.set_name(value, name);
         Ok(value)
     }
-}
-
-fn is_access_chain(op: Op) -> bool {
-    matches!(
-        op,
-        Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain
-            | Op::UntypedAccessChainKHR
-            | Op::UntypedInBoundsAccessChainKHR
-            | Op::UntypedPtrAccessChainKHR
-            | Op::UntypedInBoundsPtrAccessChainKHR
-    )
 }
 
 #[cold]

@@ -124,11 +124,12 @@ impl<'a> Writer<'a> {
         function: Value<'a>,
         body: &'a ir::Function,
     ) -> Result<()> {
-        let all = function.calling_convention() == CallingConvention::SPIR_KERNEL;
+        let is_kernel = function.calling_convention() == CallingConvention::SPIR_KERNEL;
+        let all = is_kernel || self.options.target_env == ir::TargetEnv::SpvIr;
         let lists =
             body.params.iter().map(|&it| self.decoration_nodes(body.insts.decorations(it), all));
         let lists: Vec<_> = lists.collect::<Result<_>>()?;
-        if all || lists.iter().any(|list| !list.is_empty()) {
+        if is_kernel || lists.iter().any(|list| !list.is_empty()) {
             let nodes: Vec<_> = lists.iter().map(|list| self.llvm.node(list)).collect();
             self.attach(function, "spirv.ParameterDecorations", self.llvm.node(&nodes));
         }

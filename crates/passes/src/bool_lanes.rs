@@ -73,22 +73,7 @@ fn visit(b: &mut Builder<'_>, inst: Inst, lanes: &mut FxHashMap<Inst, Lane>) -> 
 
 /// The vector of booleans that the last index of `inst` goes into, if it is such an access chain.
 fn indexed_vector(module: &Module, body: &Function, inst: Inst) -> Option<Type> {
-    let operands = body.insts.operands(inst);
-    let pointee = || module.pointee(body.type_of(module, operands.first()?.value()?)?);
-    let (base, first_index) = match body.insts.op(inst) {
-        Op::AccessChain | Op::InBoundsAccessChain => (pointee()?, 1),
-        Op::PtrAccessChain | Op::InBoundsPtrAccessChain => (pointee()?, 2),
-        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => {
-            (operands.first()?.ty()?, 2)
-        }
-        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => {
-            (operands.first()?.ty()?, 3)
-        }
-        _ => return None,
-    };
-    let (_, path) = operands.get(first_index..)?.split_last()?;
-    let step =
-        |ty, index: &Operand| module.member_type(ty, module.int_value(index.value()?).unwrap_or(0));
-    let ty = path.iter().try_fold(base, step)?;
+    let (op, operands) = (body.insts.op(inst), body.insts.operands(inst));
+    let (ty, _) = body.chain_steps(module, op, operands).last()?;
     (module.vector_len(ty).is_some() && module.is_bool(ty)).then_some(ty)
 }

@@ -3,7 +3,7 @@
 //! Each stage may emit whatever the later ones remove, so an expansion is written once, for every
 //! width and length:
 //!
-//! 1. [`traps`] turns traps into returns.
+//! 1. [`traps`] turns traps into aborts or returns.
 //! 2. [`blocks`] orders blocks, and mends phis and variables.
 //! 3. [`intrinsics`] replaces the IR-only operations.
 //! 4. [`types`] replaces integers and vectors that the target lacks.
@@ -23,6 +23,7 @@ mod forms;
 mod intrinsics;
 mod lanes;
 mod pointers;
+mod promises;
 mod target;
 mod traps;
 mod types;
@@ -38,7 +39,7 @@ use target::Target;
 /// control flow stays unstructured.
 pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let target = Target::new(module, options);
-    traps::replace(module)?;
+    traps::replace(module, &target)?;
     let mut helpers = intrinsics::Helpers::default();
     for func in module.definitions() {
         blocks::tidy(module, func)?;

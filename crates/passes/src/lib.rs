@@ -9,6 +9,7 @@ pub mod shader;
 pub mod simplify;
 mod specialise;
 pub mod structurise;
+pub mod volatile;
 
 pub use legalise::{legalise, restore_intrinsics};
 pub use specialise::specialise;

@@ -14,6 +14,7 @@ use rspv_ir::{
 pub fn specialise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     for global in module.globals.keys() {
         let Some(ty) = module.globals.ty(global) else {
+            settle_vector_type(module, global)?;
             continue;
         };
         let value = match module.globals.op(global) {
@@ -28,6 +29,8 @@ pub fn specialise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
                 settle_composite(module, global, Op::ConstantCompositeReplicateEXT);
                 None
             }
+            Op::SpecConstantDataKHR if module.is_shader() => None,
+            Op::ConstantDataKHR | Op::SpecConstantDataKHR => unpack_data(module, global, ty),
             Op::SpecConstantOp => fold(module, ty, &module.globals.get(global).operands),
             _ => None,
         };
@@ -61,6 +64,31 @@ fn scalar(
         }
         (None, op) => Some(module.const_bool(op == Op::SpecConstantTrue)),
     }
+}
+
+/// A kernel's vector type whose length is a constant becomes one that states it.
+fn settle_vector_type(module: &mut Module, ty: Global) -> Result<()> {
+    if module.globals.op(ty) == Op::TypeVectorIdEXT
+        && !module.is_shader()
+        && let &[element, Operand::Value(length)] = module.globals.operands(ty)
+        && let Some(length) = module.int_value(length)
+    {
+        limits::VECTOR_LANES.check(length)?;
+        module.globals.replace(ty, Op::TypeVector, None, &[element, Operand::Word(length as u32)]);
+    }
+    Ok(())
+}
+
+/// The array of integers whose bytes are the words of `data`.
+fn unpack_data(module: &mut Module, data: Global, ty: Type) -> Option<Value> {
+    let words = module.globals.operands(data).iter().filter_map(|word| word.word());
+    let bytes: Vec<u8> = words.flat_map(u32::to_le_bytes).collect();
+    let (element, count) = (module.member_type(ty, 0)?, module.member_count(ty)?);
+    let size = module.scalar_width(element).filter(|width| matches!(width, 8 | 16 | 32 | 64))? / 8;
+    let number = |bytes: &[u8]| bytes.iter().rfold(0, |high, &low| high << 8 | u64::from(low));
+    let numbers = bytes.chunks_exact(size as usize).take(count as usize).map(number);
+    let parts: Vec<Value> = numbers.map(|number| module.const_int(element, number)).collect();
+    (parts.len() as u64 == count).then(|| module.const_composite(ty, &parts))
 }
 
 /// Whether `value` is a constant that specialising cannot change.

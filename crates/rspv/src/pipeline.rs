@@ -127,6 +127,7 @@ impl<H: Host> Pipeline<'_, H> {
             rspv_passes::restore_intrinsics(&mut module);
             rspv_passes::bool_lanes::access_whole_vectors(&mut module)?;
         }
+        rspv_passes::volatile::mark_accesses(&mut module);
         self.0.begin(Stage::RaiseBuiltins);
         rspv_builtins::raise(&mut module, options)?;
         self.0.begin(Stage::BuildLlvm);

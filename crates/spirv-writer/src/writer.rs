@@ -12,7 +12,7 @@ use rspv_ir::{
 use std::ops::Range;
 
 /// The generator word of llvm-spirv 22. Readers take from it which conventions a module follows.
-const GENERATOR: u32 = 6 << 16 | 14;
+const GENERATOR: u32 = Module::TRANSLATOR << 16 | 14;
 
 /// A function that has been written.
 pub struct Written {

@@ -4,7 +4,7 @@ use rspv_ir::{
     Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Value, operands,
 };
 
-use super::memory_model::{self, ORDER, SCOPE};
+use super::memory_model::{self, FENCE, ORDER, SCOPE};
 use super::{Family, named};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::strip_casts;
@@ -204,10 +204,16 @@ fn is_unsigned(op: Op) -> bool {
 }
 
 /// OpenCL C 1.2 has no load, store or flag: an addition of zero or an exchange does their work.
+/// Fences do that of an order.
 fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<Option<Value>> {
     let ty = match op {
         Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => raising.b.module.int_type(32),
         Op::AtomicStore => raising.arg_type(3)?,
+        // Adding 0.0 would turn a -0.0 in memory into 0.0.
+        Op::AtomicLoad => {
+            let width = raising.b.module.scalar_width(raising.ty);
+            width.map_or(raising.ty, |width| raising.b.module.int_type(width))
+        }
         _ => raising.ty,
     };
     let (stand_in, operand) = match op {
@@ -224,13 +230,32 @@ fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Resu
     data.insert(0, raising.arg(0)?);
     let prefix = if width == 64 && raising.b.module.is_int(ty) { "atom_" } else { "atomic_" };
     let callee = callee![prefix, atomic.1].spelled(if is_unsigned(op) { "W" } else { "w" });
-    let old = raising.call(callee.returning(ty), &data)?;
-    if op == Op::AtomicFlagTestAndSet {
-        raising.b.convert(Op::UConvert, raising.ty, old)
-    } else {
-        Ok(old)
+    if op != Op::AtomicLoad {
+        fence(raising, MemorySemantics::Release)?;
+    }
+    let old = raising.call(callee.returning(ty).pointing_to(ty), &data)?;
+    fence(raising, MemorySemantics::Acquire)?;
+    match op {
+        Op::AtomicFlagTestAndSet => raising.b.convert(Op::UConvert, raising.ty, old),
+        Op::AtomicLoad => raising.b.convert(Op::Bitcast, raising.ty, old),
+        _ => Ok(old),
     }
     .map(Some)
+}
+
+/// A `mem_fence`, if the atomic's semantics may order some memory at least as `side` does.
+fn fence(raising: &mut Raising<'_, '_>, side: MemorySemantics) -> Result<()> {
+    let orders = side | MemorySemantics::AcquireRelease | MemorySemantics::SequentiallyConsistent;
+    if raising.number(2).is_some_and(|semantics| semantics & orders.0 == 0) {
+        return Ok(());
+    }
+    let semantics = raising.arg(2)?;
+    let flags = raising.declarations.translators.raise(raising.b, &FENCE, semantics)?;
+    if raising.b.module.int_value(flags) != Some(0) {
+        let (callee, void) = (callee!["mem_fence"].spelled("u"), raising.b.module.void_type());
+        raising.declarations.call(raising.b, callee, (Op::MemoryBarrier, void), None, &[flags])?;
+    }
+    Ok(())
 }
 
 fn raise_c11(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<Option<Value>> {

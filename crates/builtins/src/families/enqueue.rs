@@ -1,8 +1,8 @@
 //! Device-side enqueue: ranges, `enqueue_kernel` and the queries on blocks, as clang calls them.
 
 use rspv_ir::{
-    Builder, Decoration, Function, Global, Inst, Layouts, Module, Op, Result, Rewrite, SizeAlign,
-    StorageClass, TargetEnv, Type, Value, limits, operands,
+    Builder, Decoration, Func, Function, Global, Inst, Layouts, Module, Op, Result, Rewrite,
+    SizeAlign, StorageClass, TargetEnv, Type, Value, limits, operands,
 };
 
 use rustc_hash::FxHashSet;
@@ -113,7 +113,7 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
     let kernel = call.b.module.as_func(strip_casts(call.b, call.arg(first)?));
     let kernel = kernel
         .ok_or_else(|| call.error("The block's function is not known at translation time"))?;
-
+    call.shared.blocks.insert(kernel);
     let (literal, byte, int) =
         (call.arg(first + 1)?, call.b.module.int_type(8), call.b.module.int_type(32));
     let layout = variable_layout(call.b, strip_casts(call.b, literal));
@@ -141,7 +141,7 @@ fn variable_layout(b: &Builder<'_>, variable: Value) -> Option<SizeAlign> {
 
 /// Makes null the addresses of blocks' functions. Clang stores one in each literal, but calls the
 /// function directly, and SPIR-V has no such address without an extension.
-pub fn forget_block_addresses(module: &mut Module) -> Result<()> {
+pub fn forget_block_addresses(module: &mut Module, blocks: &FxHashSet<Func>) -> Result<()> {
     let calls_indirectly = |body: &Function| {
         body.body().any(|inst| body.insts.op(inst) == Op::FunctionPointerCallINTEL)
     };
@@ -151,7 +151,7 @@ pub fn forget_block_addresses(module: &mut Module) -> Result<()> {
     for func in module.definitions() {
         module.edit(func, |b| {
             let casts: FxHashSet<Inst> =
-                b.func.body().filter(|&inst| is_block_address(b, inst.into())).collect();
+                b.func.body().filter(|&inst| is_block_address(b, blocks, inst.into())).collect();
             b.rewrite(|b, inst| match b.func.insts.ty(inst).filter(|_| casts.contains(&inst)) {
                 Some(ty) => Ok(Rewrite::Replace(b.module.const_zero(ty))),
                 None => Ok(Rewrite::Keep),
@@ -160,8 +160,12 @@ pub fn forget_block_addresses(module: &mut Module) -> Result<()> {
     }
     let mut no_body = Function::default();
     let b = Builder::new(module, &mut no_body);
-    let addresses: Vec<Global> =
-        b.module.globals.keys().filter(|&global| is_block_address(&b, global.into())).collect();
+    let addresses: Vec<Global> = b
+        .module
+        .globals
+        .keys()
+        .filter(|&global| is_block_address(&b, blocks, global.into()))
+        .collect();
     for address in addresses {
         let ty = b.module.globals.ty(address);
         b.module.globals.replace(address, Op::ConstantNull, ty, &[]);
@@ -192,15 +196,22 @@ fn point_to_bytes_for_functions(module: &mut Module) {
     }
 }
 
-fn is_block_address(b: &Builder<'_>, value: Value) -> bool {
+fn is_block_address(b: &Builder<'_>, blocks: &FxHashSet<Func>, value: Value) -> bool {
     let source = strip_casts(b, value);
-    let name = b.module.as_func(source).and_then(|func| b.module.name_of(func));
-    source != value && name.is_some_and(|name| name.contains("_block_invoke"))
+    let is_named_so =
+        |func| b.module.name_of(func).is_some_and(|name| name.contains("_block_invoke"));
+    source != value
+        && b.module.as_func(source).is_some_and(|func| blocks.contains(&func) || is_named_so(func))
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     match raising.op {
         Op::BuildNDRange => raise_range(raising).map(Some),
+        Op::EnqueueKernel if raising.env == TargetEnv::SpvIr => {
+            raising.args[2] = in_memory(raising, raising.arg(2)?)?;
+            let callee = callee!["__spirv_EnqueueKernel"].form(Form::Spirv).spelled("ssrsssbs");
+            raising.forward(callee).map(Some)
+        }
         Op::EnqueueKernel => raise_enqueue(raising).map(Some),
         op => {
             let Some(&(name, _)) = QUERIES.iter().find(|&&(_, known)| known == op) else {

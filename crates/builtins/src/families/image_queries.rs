@@ -145,7 +145,7 @@ fn raise_size(raising: &mut Raising<'_, '_>, shape: Shape) -> Result<Value> {
     let size = raising.b.convert(Op::UConvert, converted, size)?;
     let size = match count {
         1 if shape.is_array => {
-            let undefined = raising.b.module.undef(ty);
+            let undefined = raising.b.module.poison(ty);
             raising.b.emit(Op::CompositeInsert, ty, &operands![size, undefined, 0])
         }
         _ => resize(raising.b, size, ty)?,

@@ -260,7 +260,7 @@ fn raise_read(raising: &mut Raising<'_, '_>, args: &[Value]) -> Result<Option<Va
     if ty == raising.ty {
         return Ok(Some(texel));
     }
-    let undefined = raising.b.module.undef(raising.ty);
+    let undefined = raising.b.module.poison(raising.ty);
     Ok(Some(raising.b.emit(Op::CompositeInsert, raising.ty, &operands![texel, undefined, 0])))
 }
 

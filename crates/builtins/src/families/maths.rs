@@ -5,7 +5,7 @@ use rspv_ir::{
     operands,
 };
 
-use super::{Family, vector_data};
+use super::{Family, spirv, vector_data};
 use crate::CType;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Form, Raising, callee};
@@ -129,7 +129,10 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         {
             callee!["printf"].form(Form::Variadic)
         }
+        // OpenCL C has no `bfloat`, and the name would be that of the function for `half`.
+        OpenCl::Nan if spirv::is_bfloat16(raising, raising.ty) => return Ok(None),
         op => match opencl_name(op) {
+            Some(name @ ("shuffle" | "shuffle2")) => callee![name].spelled("u"),
             Some(name) => callee![name].spelled(spelling(op)),
             None => return Ok(None),
         },

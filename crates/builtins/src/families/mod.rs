@@ -23,11 +23,13 @@ pub mod small_floats;
 mod spec_constants;
 pub mod spirv;
 pub mod spv_intrinsics;
+mod variable_copies;
 pub mod variables;
 mod vector_data;
 mod work_items;
 
 use rspv_ir::{Builder, ForwardOptions, Func, Module, Result, Value};
+use rustc_hash::FxHashSet;
 
 use crate::lower::{Declaration, Lowering};
 use crate::raise::Raising;
@@ -84,7 +86,8 @@ pub struct Shared {
     spec_constants: spec_constants::Known,
     /// Parameters that are samplers, though they are declared as integers.
     sampler_params: samplers::Params,
-
+    /// The functions of the blocks that are enqueued or queried.
+    blocks: FxHashSet<Func>,
     /// Whether the function at hand asks for an image's channel data type.
     queries_data_type: bool,
 }
@@ -112,7 +115,7 @@ pub fn after_lowering(
 /// Work on the whole module once all calls are lowered.
 pub fn finish_lowering(module: &mut Module, shared: Shared) -> Result<()> {
     samplers::retype_params(module, shared.sampler_params)?;
-    enqueue::forget_block_addresses(module)
+    enqueue::forget_block_addresses(module, &shared.blocks)
 }
 
 /// The number of lanes at the end of a name such as `vload4`: none, or a length OpenCL C has.

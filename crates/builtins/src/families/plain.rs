@@ -25,7 +25,7 @@ const FUNCTIONS: &[Function] = &[
     ("bitfield_insert", Op::BitFieldInsert, None, "ssu"),
     ("bitfield_extract_signed", Op::BitFieldSExtract, None, "su"),
     ("bitfield_extract_unsigned", Op::BitFieldUExtract, None, "su"),
-    ("async_work_group_strided_copy", Op::GroupAsyncCopy, WORK_GROUP, "skuus"),
+    ("async_work_group_strided_copy", Op::GroupAsyncCopy, WORK_GROUP, "uKu"),
     ("wait_group_events", Op::GroupWaitEvents, WORK_GROUP, "s"),
     ("get_default_queue", Op::GetDefaultQueue, None, "s"),
     ("enqueue_marker", Op::EnqueueMarker, None, "suks"),

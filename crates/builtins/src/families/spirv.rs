@@ -40,7 +40,7 @@ fn can_be_called(op: Op) -> bool {
                 | Class::ControlFlow
         )
     );
-    !is_structure
+    (!is_structure || facts::ends_invocation(op))
         && !matches!(op, Op::Variable | Op::UntypedVariableKHR)
         && !op.name().is_some_and(|name| name.starts_with("Type"))
 }
@@ -60,10 +60,14 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         Op::SampledImage | Op::VmeImageINTEL => {
             lowering(move |call| images::pair(call, op, call.arg(0)?, call.arg(1)?))
         }
-        Op::TaskSequenceCreateINTEL => lowering(move |call| {
-            call.args[0] = strip_casts(call.b, call.arg(0)?);
+        _ if let Some(index) = facts::function_operand(op) => lowering(move |call| {
+            call.args[index] = strip_casts(call.b, call.arg(index)?);
+            if op != Op::TaskSequenceCreateINTEL {
+                call.shared.blocks.extend(call.b.module.as_func(call.args[index]));
+            }
             call.forward(op)
         }),
+        _ if facts::ends_invocation(op) => lowering(move |call| end_invocation(call, op)),
         Op::GroupAsyncCopy => lowering(|call| super::plain::async_copy(call, 1)),
         _ if op.set() == InstSet::OpenCl => lowering(move |call| maths::extended(call, op)),
         _ if facts::is_convergent(op) && is_wrapper(declaration) => {
@@ -75,6 +79,17 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             Ok(result)
         }),
     }
+}
+
+/// What follows the call goes to a block that nothing reaches.
+fn end_invocation(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let end = match op {
+        Op::AbortKHR => call.emit(op, None, &operands![call.arg_type(0)?, call.arg(0)?]),
+        _ => call.forward(op)?,
+    };
+    let rest = call.b.new_block();
+    call.b.start_block(rest);
+    Ok(end)
 }
 
 /// Casts a generic pointer to the storage class of the call's result.
@@ -182,7 +197,8 @@ fn names_result(raising: &Raising<'_, '_>) -> bool {
     }
 }
 
-fn is_bfloat16(raising: &Raising<'_, '_>, ty: Type) -> bool {
+/// Whether `ty` is `bfloat` or a vector of it.
+pub fn is_bfloat16(raising: &Raising<'_, '_>, ty: Type) -> bool {
     let module = &raising.b.module;
     module.kind(module.scalar_of(ty))
         == TypeKind::Float { width: 16, encoding: Some(FPEncoding::BFloat16KHR.0) }

@@ -2,11 +2,12 @@
 
 use rspv_ir::{
     Builder, BuiltIn, BuiltinFormat, Decoration, Function, Global, Inst, Layouts, LinkageType,
-    Llvm, Module, Op, OpExt, Operand, Result, ReverseOptions, Rewrite, StorageClass, TargetEnv,
-    Type, Value, operands,
+    Module, Op, OpExt, Operand, Result, ReverseOptions, Rewrite, StorageClass, TargetEnv, Type,
+    Value, operands,
 };
 use rustc_hash::FxHashMap;
 
+use super::variable_copies;
 use super::work_items::{opencl_function, standard_name};
 use crate::raise::{Callee, Declarations, Form, Part, callee};
 
@@ -57,6 +58,7 @@ pub fn raise(
         }
         reader.places.clone_from(&global_places);
     }
+    variable_copies::make_inputs_private(module);
     module.roots.retain(|&global| !global_places.contains_key(&global.into()));
     for entry_point in &mut module.entry_points {
         entry_point.interface.retain(|&global| !global_places.contains_key(&global.into()));
@@ -139,22 +141,16 @@ impl Reader<'_> {
         let mut values = operands.iter().filter_map(|operand| operand.value());
         let base = values.next()?;
         let mut place = *self.places.get(&base)?;
-        let steps_over_base = match op {
-            Op::Bitcast | Op::CopyObject | Op::PtrCastToGeneric | Op::GenericCastToPtr => {
-                return Some(place);
-            }
-            Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::UntypedAccessChainKHR
-            | Op::UntypedInBoundsAccessChainKHR => false,
-            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => true,
-            Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => true,
-            _ => return None,
-        };
+        if matches!(op, Op::Bitcast | Op::CopyObject | Op::PtrCastToGeneric | Op::GenericCastToPtr)
+        {
+            return Some(place);
+        } else if !op.is_access_chain() {
+            return None;
+        }
         let mut ty =
             operands.first()?.ty().or_else(|| module.pointee(body.type_of(module, base)?))?;
         for (position, index) in values.enumerate() {
-            if position > 0 || !steps_over_base {
+            if position > 0 || !op.steps_over_base() {
                 ty = module.member_type(ty, 0).filter(|_| module.type_op(ty) != Op::TypeStruct)?;
             }
             match module.int_value(index) {
@@ -233,7 +229,7 @@ impl Reader<'_> {
             Ok(Rewrite::Keep)
         })?;
         b.func.substitute(|value| copies.get(&value).copied().unwrap_or(value));
-        Ok(())
+        variable_copies::make_private(b, copies.into_values().collect())
     }
 
     /// What stands for the constant `pointer`: the same place in a new local variable.
@@ -246,14 +242,17 @@ impl Reader<'_> {
         let offset = b.module.const_u32(place.offset as u32);
         let address =
             b.emit(Op::UntypedPtrAccessChainKHR, local, &operands![byte, variable, offset]);
-        b.convert(Llvm::AddrSpaceCast, b.type_of(pointer)?, address)
+        let ty = b.type_of(pointer)?;
+        let is_generic = b.module.storage_class(ty) == Some(StorageClass::Generic);
+        let cast = if is_generic { Op::PtrCastToGeneric } else { Op::Bitcast };
+        Ok(b.emit(cast, ty, &operands![address]))
     }
 
     fn read_whole(&mut self, b: &mut Builder<'_>, place: Place) -> Result<Value> {
         let Some(lanes) = dimensions(b.module, place) else {
             return self.call(b, place.builtin, place.ty, None);
         };
-        let mut vector = b.module.intern(Op::PoisonKHR, Some(place.ty), &[]).into();
+        let mut vector = b.module.poison(place.ty);
         for index in 0..lanes {
             let dimension = b.module.const_u32(index);
             let lane = self.read_lane(b, place, dimension)?;

@@ -42,7 +42,8 @@ impl Natives {
     }
 
     fn is_plain_conversion(&self, module: &Module, body: &Function, inst: Inst) -> bool {
-        let Some((source, result)) = first_operand_type(module, body, inst).zip(body.insts.ty(inst))
+        let Some((source, result)) =
+            first_operand_type(module, body, inst).zip(body.insts.ty(inst))
         else {
             return true;
         };
@@ -50,8 +51,10 @@ impl Natives {
         let needs_name = self.env != TargetEnv::SpvIr
             && module.vector_len(result).is_some()
             && conversions::has_opencl_name(module, body.insts.op(inst), [source, result]);
-        let takes_handle =
-            matches!(module.type_op(source), Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage);
+        let takes_handle = matches!(
+            module.type_op(source),
+            Op::TypeImage | Op::TypeSampler | Op::TypeSampledImage
+        );
         let changes_result =
             |kind| matches!(kind, Decoration::FPRoundingMode | Decoration::SaturatedConversion);
         !needs_name
@@ -111,6 +114,7 @@ fn has_instruction(op: Op, class: Class) -> bool {
             true
         }
         _ => match class {
+            _ if op.is_terminator() => !facts::ends_invocation(op),
             Class::Debug | Class::Function | Class::ControlFlow => true,
             // Extensions add to these chapters too, but nothing that LLVM has.
             Class::Composite
@@ -119,7 +123,7 @@ fn has_instruction(op: Op, class: Class) -> bool {
             | Class::Arithmetic
             | Class::Bit
             | Class::RelationalAndLogical => op <= Op::BitCount,
-            _ => op.is_terminator(),
+            _ => false,
         },
     }
 }

@@ -2,7 +2,7 @@
 
 use rspv_ir::{
     Builder, Decoration, Error, Func, Inst, Module, Op, OpExt, Operand, Result, Rewrite,
-    StorageClass, TargetEnv, Type, Value, operands,
+    SourceLanguage, StorageClass, TargetEnv, Type, Value, operands,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -58,6 +58,9 @@ impl<'a, 'b> Raising<'a, 'b> {
         self.destination =
             store.and_then(|store| self.b.func.insts.operands(store).first()?.value());
         let result = self.by_family()?;
+        if facts::ends_invocation(self.op) {
+            self.b.effect(Op::Unreachable, &[]);
+        }
         if let Some(store) = store.filter(|_| self.destination.is_none()) {
             destinations.spent.insert(store);
             return Ok(Rewrite::Remove);
@@ -117,7 +120,7 @@ impl<'a, 'b> Raising<'a, 'b> {
                 .or_else(|| self.untyped_pointee(args));
         }
         let ty = callee.result.unwrap_or(self.ty);
-        let in_memory = self.b.module.type_op(ty) == Op::TypeStruct && !self.b.module.is_shader();
+        let in_memory = self.b.module.type_op(ty) == Op::TypeStruct && self.uses_sret();
         let destination = self.destination.take_if(|_| in_memory);
         let sret = in_memory.then(|| destination.unwrap_or_else(|| self.b.variable(ty)));
         let call = self.declarations.call(self.b, callee, (self.op, ty), sret, args)?;
@@ -132,6 +135,16 @@ impl<'a, 'b> Raising<'a, 'b> {
             (Some(variable), None) => self.b.emit(Op::Load, ty, &operands![variable]),
             _ => call.into(),
         })
+    }
+
+    /// Whether builtins return a struct through a pointer, as drivers' libraries then expect.
+    fn uses_sret(&self) -> bool {
+        let module = &self.b.module;
+        let is_cpp = matches!(
+            module.source.language,
+            Some((SourceLanguage::OpenCL_CPP | SourceLanguage::CPP_for_OpenCL, _))
+        );
+        !(module.is_shader() || is_cpp && self.env == TargetEnv::SpvIr)
     }
 
     /// What the only pointer among `args` points to, if it is untyped and its definition says.

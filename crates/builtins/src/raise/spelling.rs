@@ -24,6 +24,8 @@ fn parameter(module: &Module, callee: &Callee, ty: Type, letter: char) -> CType 
     let (class, pointee) = match (letter, module.kind(ty)) {
         ('o', _) => return CType::Named("memory_order".into()),
         ('m', _) => return CType::Named("memory_scope".into()),
+        ('r', _) => return CType::Named("ndrange_t".into()),
+        ('b', _) => return CType::Block,
         (_, TypeKind::Pointer { class, pointee }) => (class, callee.pointee.or(pointee)),
         _ => return speller.spell(ty),
     };

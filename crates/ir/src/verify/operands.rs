@@ -61,6 +61,7 @@ fn takes_types(op: Op) -> bool {
             Op::Function
                 | Op::SpecConstantOp
                 | Op::SizeOf
+                | Op::AbortKHR
                 | Op::AsmINTEL
                 | Op::UntypedVariableKHR
                 | Op::UntypedAccessChainKHR

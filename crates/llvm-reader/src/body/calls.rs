@@ -9,8 +9,8 @@ use rspv_llvm::{self as llvm, AttributePlace, FastMath, TypeKind, ValueKind};
 impl<'a> Body<'_, 'a> {
     pub(super) fn call(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         let target = source.callee().ok_or_else(|| untranslatable("a call has no callee"))?;
-        self.read_convergence_token(source)?;
         let function = resolve_alias(target);
+        self.read_bundles(source, function)?;
         if function.kind() != ValueKind::Function || function.inner_type() != source.inner_type() {
             return self.indirect_call(source, target).map(Value::Inst);
         }
@@ -64,12 +64,21 @@ impl<'a> Body<'_, 'a> {
         Ok(inst)
     }
 
-    fn read_convergence_token(&mut self, source: llvm::Value<'a>) -> Result<()> {
+    fn read_bundles(&mut self, source: llvm::Value<'a>, callee: llvm::Value<'a>) -> Result<()> {
         for (tag, inputs) in source.bundles() {
-            if tag == "convergencectrl" && self.reader.module.is_shader() {
-                let mut operands = OperandList::new();
-                self.push_values(&mut operands, inputs)?;
-                self.append(Llvm::ConvergenceUse, None, &operands);
+            match &*tag {
+                "convergencectrl" if self.reader.module.is_shader() => {
+                    let mut operands = OperandList::new();
+                    self.push_values(&mut operands, inputs)?;
+                    self.append(Llvm::ConvergenceUse, None, &operands);
+                }
+                "convergencectrl" => {}
+                _ if callee.name() == "llvm.assume" => {}
+                _ => {
+                    return Err(untranslatable(format_args!(
+                        "SPIR-V has no operand bundle \"{tag}\""
+                    )));
+                }
             }
         }
         Ok(())

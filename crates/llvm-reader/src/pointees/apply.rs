@@ -1,12 +1,12 @@
 //! Gives every value its inferred type, and casts the uses that want another.
 
-use super::rules::{held_op, is_blank};
+use super::rules::is_blank;
 use super::solver::{Node, Term};
 use super::{Inference, Mismatch, User};
 use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
     Arena, Builder, Error, Func, Global, Inst, Instruction, Module, Op, OpExt, Operand, Operands,
-    Result, Type, TypeKind, Value, operands,
+    Result, Type, TypeKind, Value, held_operation, operands,
 };
 use smallvec::SmallVec;
 
@@ -87,22 +87,22 @@ impl Inference {
     fn retyped(&mut self, module: &mut Module, mut inst: Instruction, node: Node) -> Instruction {
         inst.ty = inst.ty.map(|ty| self.resolve(module, ty, node, 0));
         let is_typed = inst.ty.is_some_and(|ty| module.pointee(module.scalar_of(ty)).is_some());
-        let held = held_op(inst.op, &inst.operands);
-        let (op, index) = match held.unwrap_or(inst.op) {
+        let start = usize::from(inst.op == Op::SpecConstantOp);
+        let (op, index) = match held_operation(inst.op, &inst.operands).0 {
             Op::FunctionParameter => {
                 inst.operands.clear();
                 return inst;
             }
             Op::UntypedVariableKHR => (Op::Variable, 1),
-            Op::UntypedPtrAccessChainKHR => (Op::PtrAccessChain, held.iter().len()),
-            Op::UntypedInBoundsPtrAccessChainKHR => (Op::InBoundsPtrAccessChain, held.iter().len()),
+            Op::UntypedPtrAccessChainKHR => (Op::PtrAccessChain, start),
+            Op::UntypedInBoundsPtrAccessChainKHR => (Op::InBoundsPtrAccessChain, start),
             _ => return inst,
         };
         if is_typed {
             inst.operands.remove(index);
-            match held {
-                Some(_) => inst.operands[0] = op.0.into(),
-                None => inst.op = op,
+            match inst.op {
+                Op::SpecConstantOp => inst.operands[0] = op.0.into(),
+                _ => inst.op = op,
             }
         } else if let Operand::Type(data) = inst.operands[index] {
             let inner = self.solver.inner(node);
@@ -206,8 +206,7 @@ impl Inference {
         mismatch: &Mismatch,
     ) -> Result<()> {
         let operands = module.globals.operands(user);
-        let op = module.globals.op(user);
-        let index = operand_index(held_op(op, operands).unwrap_or(op), mismatch);
+        let index = operand_index(held_operation(module.globals.op(user), operands).0, mismatch);
         if let Some(constant) = operands.value(index)?.global()
             && let Some(found) = module.globals.ty(constant)
             && let Some(ty) = self.wanted_type(module, found, mismatch.wanted)?

@@ -2,7 +2,9 @@
 
 use super::solver::{Node, Term};
 use super::{Inference, Mismatch, User};
-use rspv_ir::{Arena, Function, Llvm, Module, Op, Operand, Type, TypeKind, Value};
+use rspv_ir::{
+    Arena, Function, Llvm, Module, Op, OpExt, Operand, Type, TypeKind, Value, held_operation,
+};
 
 /// One global or instruction, with an `OpSpecConstantOp` seen as the operation that it holds.
 #[derive(Clone, Copy)]
@@ -65,10 +67,6 @@ impl<'m> View<'m> {
             self.module.member_type(ty, self.module.int_value(index).unwrap_or(0))
         })
     }
-}
-
-fn is_chain(op: Op) -> bool {
-    matches!(op, Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR)
 }
 
 impl Inference {
@@ -134,8 +132,8 @@ impl Inference {
         key: K,
     ) -> View<'m> {
         let operands = arena.operands(key);
-        let op = arena.op(key);
-        let (op, start) = held_op(op, operands).map_or((op, 0), |held| (held, 1));
+        let (op, own) = held_operation(arena.op(key), operands);
+        let start = operands.len() - own.len();
         View { module, body, user, node: self.node(user), op, ty: arena.ty(key), operands, start }
     }
 
@@ -159,7 +157,7 @@ impl Inference {
             // Its pointee is the unit of its length.
             Llvm::DynamicAlloca => view.type_operand(0).map(|data| self.pointing_to(data)),
             Op::FunctionParameter => view.type_operand(0).map(|data| self.by_value(data)),
-            op if is_chain(op) => view.chain_target().map(|target| {
+            op if op.is_access_chain() => view.chain_target().map(|target| {
                 let through_struct =
                     view.type_operand(0).is_some_and(|base| !self.holds_pointer[base]);
                 if through_struct {
@@ -213,7 +211,7 @@ impl Inference {
                 let inner = self.solver.inner(view.node);
                 self.want(view, 2, inner);
             }
-            op if is_chain(op) => {
+            op if op.is_access_chain() => {
                 // An untyped chain takes any pointer.
                 if let Some(base) =
                     view.type_operand(0).filter(|_| self.typed || view.body.is_some())
@@ -341,15 +339,6 @@ impl Inference {
                 wanted,
             });
         }
-    }
-}
-
-/// The operation that an `OpSpecConstantOp` holds.
-#[inline]
-pub(super) fn held_op(op: Op, operands: &[Operand]) -> Option<Op> {
-    match (op, operands) {
-        (Op::SpecConstantOp, &[Operand::Word(held), ..]) => Some(Op(held)),
-        _ => None,
     }
 }
 

@@ -1,10 +1,9 @@
 //! `SPV_INTEL_fpga_loop_controls` as loop hints.
 
-use rspv_ir::{self as ir, Block, Cfg, Inst, LoopControl, Op, Operand, Operands, fpga};
+use rspv_ir::{self as ir, Block, Cfg, Inst, LoopControl, Op, OpExt, Operand, Operands, fpga};
 use rspv_llvm::Metadata;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::is_access_chain;
 use crate::{Result, Writer};
 
 /// An array: a pointer, or one member of what a pointer points to, however often that is computed.
@@ -122,7 +121,7 @@ impl<'a> Writer<'a> {
     fn array(&self, pointer: ir::Value) -> Array {
         let (pointer, op, operands) = self.uncast(pointer);
         let mut values =
-            operands.iter().filter_map(|operand| operand.value()).filter(|_| is_access_chain(op));
+            operands.iter().filter_map(|operand| operand.value()).filter(|_| op.is_access_chain());
         match (values.next(), values.next_back().and_then(|index| self.ir.int_value(index))) {
             (Some(base), member @ Some(_)) => (self.uncast(base).0, member),
             _ => (pointer, None),
@@ -133,7 +132,7 @@ impl<'a> Writer<'a> {
     fn indexed_array(&self, inst: Inst) -> Option<Array> {
         let insts = &self.body.ir.insts;
         let base = insts.operands(inst).iter().find_map(|operand| operand.value());
-        Some(match self.uncast(base.filter(|_| is_access_chain(insts.op(inst)))?) {
+        Some(match self.uncast(base.filter(|_| insts.op(inst).is_access_chain())?) {
             (_, Op::Load, &[Operand::Value(place), ..]) => self.array(place),
             (base, ..) => self.array(base),
         })

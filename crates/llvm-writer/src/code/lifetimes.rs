@@ -3,7 +3,7 @@
 //! LLVM's markers take a whole `alloca`. They are only hints, but leaving out one could end a life
 //! early, so a function keeps all of them or none.
 
-use rspv_ir::{self as ir, Inst, Layouts, Llvm, Op, Operand, limits};
+use rspv_ir::{self as ir, Inst, Layouts, Llvm, Op, OpExt, Operand, limits};
 use rspv_llvm::IllTyped;
 
 use super::Operation;
@@ -21,7 +21,7 @@ impl Writer<'_> {
             match it.op {
                 Op::Variable | Op::UntypedVariableKHR => return pointer.inst(),
                 Op::Bitcast | Op::CopyObject | Op::PtrCastToGeneric | Op::GenericCastToPtr => {}
-                op if super::is_access_chain(op) && from_base.iter().skip(1).all(is_zero) => {}
+                op if op.is_access_chain() && from_base.iter().skip(1).all(is_zero) => {}
                 _ => return None,
             }
             pointer = from_base.first()?.value()?;

@@ -1,6 +1,6 @@
 //! Local variables, loads, stores, copies and pointer arithmetic.
 
-use rspv_ir::{self as ir, Decoration, MemoryAccess, Op, Operand, Operands, StorageClass};
+use rspv_ir::{self as ir, Decoration, MemoryAccess, Op, OpExt, Operand, Operands, StorageClass};
 use rspv_llvm::{AttributePlace, IllTyped, NewAttribute, Opcode, Predicate, Type, TypeKind, Value};
 
 use super::Operation;
@@ -57,20 +57,6 @@ impl<'a> Writer<'a> {
         Ok(pointer)
     }
 
-    /// Whether `pointer` is a variable that is decorated `Volatile`.
-    fn is_volatile_variable(&self, pointer: ir::Value) -> bool {
-        match pointer {
-            ir::Value::Global(global) => {
-                self.ir.globals.decoration(global, Decoration::Volatile).is_some()
-            }
-            ir::Value::Inst(inst) => {
-                let insts = &self.body.ir.insts;
-                insts.op(inst) == Op::Variable
-                    && insts.decoration(inst, Decoration::Volatile).is_some()
-            }
-        }
-    }
-
     pub(super) fn load(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let pointer = it.operands.value(0)?;
         if let Some(sampler) = self.stored_sampler(pointer) {
@@ -78,15 +64,12 @@ impl<'a> Writer<'a> {
         }
         let (ty, from, access) =
             (self.result_type(it)?, self.value(pointer)?, Access::take(&mut it.rest(1))?);
-        let load =
-            self.llvm.load(ty, from, access.volatile || self.is_volatile_variable(pointer))?;
-        self.describe_access(load, access)
+        self.describe_access(self.llvm.load(ty, from, access.volatile)?, access)
     }
 
     pub(super) fn store(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let ((to, value), access) = (self.pair(it)?, Access::take(&mut it.rest(2))?);
-        let volatile = access.volatile || self.is_volatile_variable(it.operands.value(0)?);
-        self.describe_access(self.llvm.store(value, to, volatile)?, access)
+        self.describe_access(self.llvm.store(value, to, access.volatile)?, access)
     }
 
     fn describe_access(&mut self, instruction: Value<'a>, access: Access) -> Result<Value<'a>> {
@@ -139,12 +122,13 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn access_chain(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
-        let (steps_first, in_bounds) = match it.op {
-            Op::AccessChain | Op::UntypedAccessChainKHR => (false, false),
-            Op::InBoundsAccessChain | Op::UntypedInBoundsAccessChainKHR => (false, true),
-            Op::PtrAccessChain | Op::UntypedPtrAccessChainKHR => (true, false),
-            _ => (true, true),
-        };
+        let in_bounds = matches!(
+            it.op,
+            Op::InBoundsAccessChain
+                | Op::InBoundsPtrAccessChain
+                | Op::UntypedInBoundsAccessChainKHR
+                | Op::UntypedInBoundsPtrAccessChainKHR
+        );
         let (source, operands) = match it.operands.first() {
             Some(&Operand::Type(ty)) => (ty, it.rest(1)),
             _ => (
@@ -154,7 +138,7 @@ impl<'a> Writer<'a> {
         };
         let mut path = self.values(operands)?;
         let base = *path.first().ok_or(IllTyped)?;
-        if steps_first {
+        if it.op.steps_over_base() {
             path.remove(0);
         } else {
             path[0] = self.llvm.int(32, 0)?;

@@ -1,6 +1,5 @@
 //! Which addresses a function, or anything that it calls, may keep for later.
 
-use super::forms::is_chain;
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{
     Class, Decoration, Func, Function, FunctionParameterAttribute, Inst, Module, Op, OpExt,
@@ -78,7 +77,7 @@ fn class_of(op: Op) -> Option<Class> {
 /// Whether the result of `op` may hold an address that an operand holds.
 fn hands_on(op: Op) -> bool {
     use Class::{Arithmetic, Bit, Composite, Conversion};
-    is_chain(op)
+    op.is_access_chain()
         || op.is_ir_only()
         || matches!(op, Op::Select | Op::Phi)
         || matches!(class_of(op), Some(Arithmetic | Bit | Composite | Conversion))

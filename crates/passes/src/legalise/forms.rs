@@ -74,7 +74,9 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
                 ),
             }
         }
-        _ if (op == Op::Bitcast || is_chain(op)) && has_pointer_lanes(module, func, inst) => {
+        _ if (op == Op::Bitcast || op.is_access_chain())
+            && has_pointer_lanes(module, func, inst) =>
+        {
             (true, Fault::PointerLanes)
         }
         _ if is_integer_operation(op) => {
@@ -88,7 +90,7 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
         Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
             (is_bool(type_of(operands.last()?)), Fault::BoolIndex)
         }
-        _ if is_chain(op) => {
+        _ if op.is_access_chain() => {
             (operands.iter().skip(1).any(|index| is_bool(type_of(index))), Fault::BoolIndex)
         }
         Op::Select if matches!(module.kind(func.insts.ty(inst)?), TypeKind::Other(_)) => {
@@ -140,21 +142,6 @@ pub fn is_pure(op: Op) -> bool {
                 | Class::RelationalAndLogical
         )
     })
-}
-
-/// Whether `op` is one that `getelementptr` becomes.
-pub fn is_chain(op: Op) -> bool {
-    matches!(
-        op,
-        Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain
-            | Op::UntypedPtrAccessChainKHR
-            | Op::UntypedInBoundsPtrAccessChainKHR
-            | Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::UntypedAccessChainKHR
-            | Op::UntypedInBoundsAccessChainKHR
-    )
 }
 
 fn has_pointer_lanes(module: &Module, func: &Function, inst: Inst) -> bool {

@@ -18,10 +18,10 @@ pub use float::extreme as float_extreme;
 pub use helpers::{Helpers, restore_intrinsics};
 
 use super::code::{self, Code};
-use super::{Target, atomics};
+use super::{Target, atomics, promises};
 use rspv_ir::{
-    Error, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList, Operands,
-    Result, Rewrite, Type, Value, Variant,
+    Error, Extension, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList,
+    Operands, Result, Rewrite, Type, Value, Variant,
 };
 
 /// Replaces every intrinsic in a function.
@@ -35,6 +35,9 @@ pub fn expand(
     let is_intrinsic = |op: Op| op.set() == Llvm::SET && op != Llvm::AddrSpaceCast;
     if !body.body().any(|inst| is_intrinsic(body.insts.op(inst))) {
         return Ok(());
+    }
+    if !target.allows(Extension::SPV_KHR_poison_freeze) {
+        promises::withdraw_before_freezes(&mut module.functions[&func]);
     }
     helpers.caller = Some(func);
     code::rewrite(module, func, target, |c, inst| match c.func.insts.op(inst) {

@@ -1,10 +1,10 @@
 //! Taking vectors apart and putting them together.
 
 use super::code::{Code, Values};
-use super::forms::{is_chain, is_pure};
+use super::forms::is_pure;
 use rspv_ir::{
-    Class, Glsl, Inst, Instruction, Llvm, Op, OpenCl, Operand, OperandList, Result, Type, Value,
-    operands,
+    Class, Glsl, Inst, Instruction, Llvm, Op, OpExt, OpenCl, Operand, OperandList, Result, Type,
+    Value, operands,
 };
 
 impl Code<'_, '_> {
@@ -119,6 +119,6 @@ pub fn is_lanewise(c: &Code<'_, '_>, op: Op, ty: Type, operands: &[Operand]) -> 
         }
         (_, Some(Class::Extended)) => types().all(|ty| c.module.scalar_width(ty).is_some()),
         (_, Some(Class::Derivative | Class::NonUniform | Class::Group)) => true,
-        _ => is_chain(op) || is_pure(op),
+        _ => op.is_access_chain() || is_pure(op),
     }
 }

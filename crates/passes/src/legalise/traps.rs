@@ -1,12 +1,15 @@
-//! SPIR-V cannot stop a program, so a trap returns from its function.
+//! Only `SPV_KHR_abort` can stop a program. Without it, a trap returns from its function.
 //!
 //! Leaving it out would not do. A driver takes the `unreachable` after it as a promise, and deletes
 //! the check that leads there.
 
-use rspv_ir::{Block, Builder, Function, Inst, Llvm, Module, Op, Result, Type, TypeKind, operands};
+use super::Target;
+use rspv_ir::{
+    Block, Builder, Extension, Function, Inst, Llvm, Module, Op, Result, Type, TypeKind, operands,
+};
 
 /// Replaces every trap. The blocks need tidying afterwards.
-pub fn replace(module: &mut Module) -> Result<()> {
+pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
     let has_trap = |func: &Function| func.insts.keys().any(|inst| is_trap(func.insts.op(inst)));
     if !module.functions.values().any(has_trap) {
         return Ok(());
@@ -15,9 +18,10 @@ pub fn replace(module: &mut Module) -> Result<()> {
         let Some(result) = module.globals.ty(func.0) else { continue };
         module.edit(func, |builder| {
             for block in builder.func.layout.clone() {
-                if let Some(exit) =
-                    cut_at_trap(builder.func, block).or(dead_end(builder.func, block))
-                {
+                let trap = cut_at_trap(builder.func, block);
+                if target.allows(Extension::SPV_KHR_abort) {
+                    trap.into_iter().for_each(|trap| make_abort(builder, trap));
+                } else if let Some(exit) = trap.or(dead_end(builder.func, block)) {
                     make_return(builder, exit, result);
                 }
             }
@@ -51,6 +55,14 @@ fn cut_at_trap(func: &mut Function, block: Block) -> Option<Inst> {
 fn dead_end(func: &Function, block: Block) -> Option<Inst> {
     let calls = || func.blocks[block].insts.iter().any(|&it| func.insts.op(it) == Op::FunctionCall);
     func.terminator(block).filter(|&last| func.insts.op(last) == Op::Unreachable && calls())
+}
+
+/// As from LLVM's back end, the message is the sanitiser's code, or else all ones.
+fn make_abort(builder: &mut Builder<'_>, trap: Inst) {
+    let Builder { module, func, .. } = builder;
+    let code = func.insts.operands(trap).first().and_then(|code| module.int_value(code.value()?));
+    let message = module.const_u32(code.map_or(u32::MAX, |code| code as u32));
+    func.insts.replace(trap, Op::AbortKHR, None, &operands![module.int_type(32), message]);
 }
 
 fn make_return(builder: &mut Builder<'_>, inst: Inst, ty: Type) {

@@ -112,13 +112,9 @@ impl Splitter {
 
     fn derive(&mut self, module: &Module, func: &Function, inst: Inst) -> Option<Address> {
         let (op, operands) = (func.insts.op(inst), func.insts.operands(inst));
-        let steps_over_elements = match op {
-            Op::Bitcast | Op::CopyObject | Op::AccessChain | Op::InBoundsAccessChain => false,
-            Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => false,
-            Op::PtrAccessChain | Op::InBoundsPtrAccessChain => true,
-            Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => true,
-            _ => return None,
-        };
+        if !op.is_access_chain() && !matches!(op, Op::Bitcast | Op::CopyObject) {
+            return None;
+        }
         module.storage_class(func.insts.ty(inst)?)?;
         let (mut ty, base, indices) = match operands {
             [Operand::Type(ty), base, indices @ ..] => (Some(*ty), base, indices),
@@ -130,7 +126,7 @@ impl Splitter {
         let mut address = self.address(Some(base))?;
         for (position, index) in indices.iter().enumerate() {
             let (outer, index) = (ty?, u64::try_from(module.signed_value(index.value()?)?).ok()?);
-            let step = if position == 0 && steps_over_elements {
+            let step = if position == 0 && op.steps_over_base() {
                 self.layouts.size(module, outer)?.checked_mul(index)?
             } else {
                 ty = module.member_type(outer, index);

@@ -54,12 +54,7 @@ fn is_pure(func: &Function, inst: Inst) -> bool {
         | Op::UntypedVariableKHR
         | Op::ImageTexelPointer
         | Op::ArrayLength => true,
-        Op::AccessChain
-        | Op::InBoundsAccessChain
-        | Op::PtrAccessChain
-        | Op::InBoundsPtrAccessChain => true,
-        Op::UntypedAccessChainKHR | Op::UntypedInBoundsAccessChainKHR => true,
-        Op::UntypedPtrAccessChainKHR | Op::UntypedInBoundsPtrAccessChainKHR => true,
+        op if op.is_access_chain() => true,
         Llvm::Freeze | Llvm::AddrSpaceCast => true,
         Llvm::ConvergenceEntry | Llvm::ConvergenceAnchor | Llvm::ConvergenceLoop => true,
         Op::ImageWrite | Glsl::Modf | Glsl::Frexp => false,

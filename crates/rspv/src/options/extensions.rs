@@ -7,9 +7,14 @@ use super::UsageError;
 /// How alike a known name must be to be suggested, from 0 to 1.
 const MIN_LIKENESS: f64 = 0.6;
 
-/// What `+all` leaves out: drivers that embed llvm-spirv 22 refuse a module with this extension, and
-/// any fast-math flag could bring it in.
-const ONLY_BY_NAME: Extension = Extension::SPV_KHR_float_controls2;
+/// What `+all` leaves out: drivers that embed llvm-spirv 22 refuse a module with one of these
+/// extensions, and ordinary code could bring them in.
+const ONLY_BY_NAME: [Extension; 4] = [
+    Extension::SPV_AMD_weak_linkage,
+    Extension::SPV_KHR_abort,
+    Extension::SPV_KHR_float_controls2,
+    Extension::SPV_KHR_poison_freeze,
+];
 
 /// The extensions whose last mention was with `+`, and those whose last was with `-`.
 #[derive(Debug, Default, PartialEq)]
@@ -44,7 +49,7 @@ impl Choices {
             };
             if name == "all" {
                 (*into, *from) = (ExtensionSet::all(), ExtensionSet::default());
-                choices.allowed.remove(ONLY_BY_NAME);
+                ONLY_BY_NAME.into_iter().for_each(|extension| choices.allowed.remove(extension));
             } else {
                 let extension = Extension::from_name(name).ok_or_else(|| unknown(name))?;
                 into.insert(extension);
@@ -77,7 +82,10 @@ mod tests {
         let choices = Choices::parse(&lists).unwrap();
         let forbidden: Vec<_> = choices.forbidden.iter().map(Extension::name).collect();
         assert_eq!(forbidden, ["SPV_KHR_bfloat16"]);
-        assert_eq!(choices.allowed.iter().count() + 2, Extension::all().count());
-        assert!(!choices.allowed.contains(ONLY_BY_NAME));
+        assert_eq!(
+            choices.allowed.iter().count() + 1 + ONLY_BY_NAME.len(),
+            Extension::all().count()
+        );
+        assert!(!choices.allowed.contains(Extension::SPV_KHR_abort));
     }
 }

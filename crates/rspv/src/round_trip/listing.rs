@@ -81,7 +81,7 @@ impl<'a> Lister<'a> {
         let is_arithmetic = |class| {
             matches!(class, Arithmetic | Bit | Composite | Conversion | RelationalAndLogical)
         };
-        is_access_chain(op)
+        op.is_access_chain()
             || matches!(op, Op::Variable | Op::PtrDiff)
             || op == Op::Load && is_constant_input()
             || op.info().is_some_and(|info| is_arithmetic(info.class))
@@ -137,7 +137,7 @@ impl<'a> Lister<'a> {
             (Op::CopyObject, [same]) => same.value(),
             (Op::Bitcast, [same]) if keeps_class => same.value(),
             (op, [same, indices @ ..])
-                if is_access_chain(op) && keeps_class && indices.iter().all(is_zero) =>
+                if op.is_access_chain() && keeps_class && indices.iter().all(is_zero) =>
             {
                 same.value()
             }
@@ -158,7 +158,7 @@ impl<'a> Lister<'a> {
         // For these, a pointee type is part of the meaning.
         let pointer = match self.body.insts.op(inst) {
             Op::Variable => self.body.insts.ty(inst),
-            op if is_access_chain(op) => self.operand_type(inst),
+            op if op.is_access_chain() => self.operand_type(inst),
             _ => None,
         };
         match pointer.and_then(|pointer| self.module.pointee(pointer)) {
@@ -166,8 +166,4 @@ impl<'a> Lister<'a> {
             None => text,
         }
     }
-}
-
-fn is_access_chain(op: Op) -> bool {
-    op.name().is_some_and(|name| name.contains("AccessChain"))
 }

@@ -2,8 +2,8 @@
 
 use rspv_ir::{Class, Func, FunctionControl, Glsl, InstSet, Llvm, Module, Op, Shader, operands};
 
-use super::ends_invocation;
 use crate::facts;
+use crate::facts::ends_invocation;
 
 /// Whether `op` works with the neighbouring invocations of a quad, or orders a group of them.
 fn needs_neighbours(op: Op) -> bool {

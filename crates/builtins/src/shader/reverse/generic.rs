@@ -5,7 +5,6 @@ use rspv_ir::{
     operands,
 };
 
-use super::ends_invocation;
 use crate::facts;
 use crate::families::spirv;
 use crate::lower::{Call, Declaration, Lowering, lowering};
@@ -56,11 +55,6 @@ pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             lowering(move |call| image_operation(call, op))
         }
         _ if moves_matrix(op) => lowering(move |call| move_matrix(call, op)),
-        _ if ends_invocation(op) => lowering(move |call| {
-            let (end, rest) = (call.forward(op)?, call.b.new_block());
-            call.b.start_block(rest);
-            Ok(end)
-        }),
         _ => None,
     }
 }

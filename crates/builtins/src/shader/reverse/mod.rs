@@ -7,13 +7,13 @@ mod effects;
 mod generic;
 mod intrinsics;
 
-use rspv_ir::{Function, Inst, MemoryAccess, Module, Op, OpExt, Result, Shader, Value, operands};
+use rspv_ir::{Function, Inst, MemoryAccess, Module, Op, Result, Shader, Value, operands};
 
 pub use convergence::mark_convergence;
 pub use effects::describe_effects;
 
 use crate::families::Family;
-use crate::raise::{Form, Raising, callee};
+use crate::raise::Raising;
 
 pub const FAMILY: Family = Family { lower: generic::lower, raise, is_opencl: false };
 
@@ -31,13 +31,8 @@ pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {
             .iter()
             .find_map(|operand| operand.word())
             .is_some_and(|mask| mask & ORDERED != 0),
-        op => op.set() == Shader::SET || op == Op::DemoteToHelperInvocation || ends_invocation(op),
+        op => op.set() == Shader::SET || op == Op::DemoteToHelperInvocation,
     }
-}
-
-/// Whether `op` is a terminator that LLVM lacks.
-fn ends_invocation(op: Op) -> bool {
-    op == Op::Kill || op.is_terminator() && op > Op::Unreachable
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
@@ -47,12 +42,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if let Some(result) = intrinsics::raise(raising)? {
         return Ok(Some(result));
     }
-    if !ends_invocation(raising.op) {
-        return generic::raise(raising);
-    }
-    let call = raising.forward(callee!["__spirv_", raising.op.describe()].form(Form::Spirv))?;
-    raising.b.effect(Op::Unreachable, &[]);
-    Ok(Some(call))
+    generic::raise(raising)
 }
 
 /// Removes the builtin variables that only intrinsics read now.

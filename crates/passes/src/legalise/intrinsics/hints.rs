@@ -2,22 +2,17 @@
 
 use super::super::code::{Code, Values};
 use super::{Call, is_convergence};
-use rspv_ir::{Decoration, Extension, Llvm, Op, Result, Value};
+use rspv_ir::{Extension, Llvm, Op, Result, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     let has_hints = c.target.allows(Extension::SPV_KHR_expect_assume);
     let has_fence = c.target.allows(Extension::SPV_EXT_arithmetic_fence)
         || c.target.allows(Extension::SPV_INTEL_arithmetic_fence);
     Ok(Some(match call.op {
-        Llvm::Freeze => {
-            if let Value::Inst(frozen) = call.arg(0)? {
-                // In SPIR-V a broken promise is undefined behaviour, which no later instruction repairs.
-                let is_promise =
-                    |kind| matches!(kind, Decoration::NoSignedWrap | Decoration::NoUnsignedWrap);
-                c.func.insts.retain_decorations(frozen, |decor| !is_promise(decor.kind));
-            }
-            defined(c, call.arg(0)?)
+        Llvm::Freeze if c.target.allows(Extension::SPV_KHR_poison_freeze) => {
+            call.becomes(c, Op::FreezeKHR, &[call.arg(0)?])
         }
+        Llvm::Freeze => defined(c, call.arg(0)?),
         Llvm::Assume if has_hints => {
             c.effect(Op::AssumeTrueKHR, &[call.arg(0)?.into()]);
             return Ok(None);

@@ -2,12 +2,12 @@
 
 use super::super::bools::{is_ordering, is_signed};
 use super::super::code::{Code, Values};
-use super::super::forms::{is_chain, is_integer_operation};
+use super::super::forms::is_integer_operation;
 use super::retype::{bits_of, words};
 use super::{Form, Scheme, floats, limbs};
 use rspv_ir::{
-    Decoration, Inst, Instruction, Op, Operand, OperandList, Operands, Result, Rewrite, Type,
-    Value, operands,
+    Decoration, Inst, Instruction, Op, OpExt, Operand, OperandList, Operands, Result, Rewrite,
+    Type, Value, operands,
 };
 
 pub(super) fn visit(
@@ -25,7 +25,7 @@ pub(super) fn visit(
         Op::VectorExtractDynamic | Op::VectorInsertDynamic => {
             return Ok(Some(split.indices(inst, false)));
         }
-        _ if is_chain(op) => return Ok(Some(split.indices(inst, true))),
+        _ if op.is_access_chain() => return Ok(Some(split.indices(inst, true))),
         _ if split.c.func.insts.decoration(inst, Decoration::SaturatedConversion).is_some() => {
             return Ok(None);
         }

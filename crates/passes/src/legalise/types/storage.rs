@@ -2,11 +2,10 @@
 //! accesses of valid types to just the same bytes.
 
 use super::super::code::{self, Code, Values};
-use super::super::forms::is_chain;
 use super::super::pointers::Access;
 use super::{Form, Scheme};
 use rspv_ir::{
-    Error, Func, Global, Inst, Instruction, Layouts, Module, Op, Operand, Operands, Result,
+    Error, Func, Global, Inst, Instruction, Layouts, Module, Op, OpExt, Operand, Operands, Result,
     Rewrite, Type, Value, operands,
 };
 
@@ -46,17 +45,10 @@ fn terms(
     source: Type,
     path: &[Operand],
 ) -> Result<Vec<(Option<Value>, u64)>> {
-    let has_element = matches!(
-        op,
-        Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain
-            | Op::UntypedPtrAccessChainKHR
-            | Op::UntypedInBoundsPtrAccessChainKHR
-    );
     let mut ty = source;
     let mut term = |position: usize| {
         let (index, outer) = (path.get(position)?.value()?, ty);
-        if !has_element || position > 1 {
+        if !op.steps_over_base() || position > 1 {
             let known = module.int_value(index).unwrap_or(0);
             ty = module.member_type(outer, known)?;
             if module.type_op(outer) == Op::TypeStruct {
@@ -95,7 +87,7 @@ pub(super) fn constant_address(
     };
     let (op, type_of) = (Op(operands.word(0)?), |value: Value| module.globals.ty(value.global()?));
     let chain = changed_chain(module, scheme, &operands[1..], type_of);
-    let Some((source, path)) = chain.filter(|_| is_chain(op)) else {
+    let Some((source, path)) = chain.filter(|_| op.is_access_chain()) else {
         return Ok(None);
     };
     let mut offset = 0u64;
@@ -131,7 +123,7 @@ impl Splitter<'_> {
                 )?;
                 Ok(Rewrite::Remove)
             }
-            (_, Some(ty)) if is_chain(op) => {
+            (_, Some(ty)) if op.is_access_chain() => {
                 let Some((source, path)) =
                     changed_chain(c.module, self.scheme, &operands, |value| c.type_of(value).ok())
                 else {

@@ -111,14 +111,7 @@ impl Raiser {
         let operands = &old.operands[..];
         let place = match old.op {
             Op::Variable | Op::UntypedVariableKHR => self.local_variable(b, inst, &old)?,
-            Op::AccessChain
-            | Op::InBoundsAccessChain
-            | Op::UntypedAccessChainKHR
-            | Op::UntypedInBoundsAccessChainKHR => self.chain(b, operands, false)?,
-            Op::PtrAccessChain
-            | Op::InBoundsPtrAccessChain
-            | Op::UntypedPtrAccessChainKHR
-            | Op::UntypedInBoundsPtrAccessChainKHR => self.chain(b, operands, true)?,
+            op if op.is_access_chain() => self.chain(b, operands, op.steps_over_base())?,
             Op::CopyObject if self.known_place(operands.value(0)?).is_some() => {
                 self.place(b, operands.value(0)?)?
             }
