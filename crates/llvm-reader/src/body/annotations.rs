@@ -27,7 +27,8 @@ impl<'a> Body<'_, 'a> {
             let subject = self.as_bytes(source, subject)?;
             return Ok(self.emit(first, op, &operands![subject])?.into());
         }
-        let mut subject = self.behind_annotation(subject);
+        let (given, mut subject) = (subject, self.behind_annotation(subject));
+        let is_cast_already = given != subject;
         // A stand-in for a value that comes later would lose its decorations.
         if subject.inst().is_some_and(|inst| self.func.insts.op(inst) == Op::Undef) {
             subject = self.emit(first, Op::CopyObject, &operands![subject])?.into();
@@ -41,7 +42,7 @@ impl<'a> Body<'_, 'a> {
             // Equal constants are one, so a hint on one would reach the others.
             Value::Global(_) => {}
         }
-        self.as_bytes(source, subject)
+        if is_cast_already { Ok(given) } else { self.as_bytes(source, subject) }
     }
 
     /// One annotation may take the result of another, and both are of the same pointer.

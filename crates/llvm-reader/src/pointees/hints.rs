@@ -4,7 +4,7 @@
 use super::Inference;
 use super::solver::{Node, Term};
 use crate::handles::mangled_handle;
-use rspv_builtins::{CType, demangle, takes_any_pointer};
+use rspv_builtins::{CType, Signature, demangle, takes_any_pointer};
 use rspv_ir::{
     Decoration, FPEncoding, Func, FunctionParameterAttribute, Module, Op, Operand, Type, operands,
     storage_class_of,
@@ -40,15 +40,7 @@ impl Inference {
             let Some(signature) = demangle(name) else {
                 continue;
             };
-            let mut declared = signature.params;
-            // SPIR 1.2 leaves an image's access out of its name.
-            if let [CType::Named(image), ..] = &mut declared[..]
-                && signature.name.starts_with("write_image")
-                && !image.ends_with("_rw")
-            {
-                *image = format!("{image}_wo").into();
-            }
-            declared.pop_if(|last| *last == CType::Ellipsis);
+            let declared = parameters_as_used(signature);
             // A member function has one more, and a struct may have been split into several.
             if declared.len() == nodes.len() {
                 for (node, declared) in nodes.into_iter().zip(declared) {
@@ -94,6 +86,26 @@ impl Inference {
                 .map_or(Term::Unknown, |ty| Term::Pointee(ty, Node::BYTES)),
         }
     }
+}
+
+/// The types of the parameters, where a builtin's operation needs others than its name says.
+fn parameters_as_used(Signature { name, mut params, .. }: Signature<'_>) -> Vec<CType> {
+    params.pop_if(|last| *last == CType::Ellipsis);
+    match &mut params[..] {
+        // SPIR 1.2 leaves an image's access out of its name.
+        [CType::Named(image), ..] if name.starts_with("write_image") && !image.ends_with("_rw") => {
+            *image = format!("{image}_wo").into();
+        }
+        // SPIR-V compares only integers.
+        [CType::Pointer(object, _), CType::Pointer(expected, _), CType::Float(bits), ..]
+            if name.starts_with("atomic_compare_exchange") =>
+        {
+            *object = CType::Int { bits: *bits, signed: true }.into();
+            *expected = object.clone();
+        }
+        _ => {}
+    }
+    params
 }
 
 /// Whether a pointer to an opaque type is that type itself, as it is unless it leads to a variable.

@@ -25,6 +25,7 @@ pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> boo
 }
 
 /// The pointer to shared memory that the address of an atomic instruction was made generic from.
+/// Intel's CPU runtime links an atomic on a generic pointer only if the host asks for OpenCL C 2.0.
 pub fn named_pointer(module: &Module, func: &Function, inst: Inst) -> Option<Value> {
     let address = func.insts.operands(inst).first()?.value()?;
     let (Op::PtrCastToGeneric, &[Operand::Value(named)]) = func.definition(module, address) else {
