@@ -20,8 +20,8 @@ pub use helpers::{Helpers, restore_intrinsics};
 use super::code::{self, Code};
 use super::{Target, atomics, promises};
 use rspv_ir::{
-    Error, Extension, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList,
-    Operands, Result, Rewrite, Type, Value, Variant,
+    Error, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList, Operands,
+    Result, Rewrite, Type, Value, Variant,
 };
 
 /// Replaces every intrinsic in a function.
@@ -36,9 +36,7 @@ pub fn expand(
     if !body.body().any(|inst| is_intrinsic(body.insts.op(inst))) {
         return Ok(());
     }
-    if !target.allows(Extension::SPV_KHR_poison_freeze) {
-        promises::withdraw_before_freezes(&mut module.functions[&func]);
-    }
+    promises::withdraw_before_freezes(&mut module.functions[&func]);
     helpers.caller = Some(func);
     code::rewrite(module, func, target, |c, inst| match c.func.insts.op(inst) {
         Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),

@@ -1,5 +1,5 @@
-//! LLVM's `freeze` makes the result of a broken promise, such as `nsw`, safe to use. Without an
-//! extension SPIR-V has nothing like it, so what leads to a `freeze` must promise nothing.
+//! LLVM's `freeze` makes the result of a broken promise, such as `nsw`, safe to use. In SPIR-V that
+//! is undefined behaviour at once, so what leads to a `freeze` must promise nothing.
 
 use rspv_ir::{Decoration, FPFastMathMode, Function, Inst, Llvm, Op, operands};
 use rustc_hash::FxHashSet;

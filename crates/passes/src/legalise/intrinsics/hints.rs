@@ -9,9 +9,6 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
     let has_fence = c.target.allows(Extension::SPV_EXT_arithmetic_fence)
         || c.target.allows(Extension::SPV_INTEL_arithmetic_fence);
     Ok(Some(match call.op {
-        Llvm::Freeze if c.target.allows(Extension::SPV_KHR_poison_freeze) => {
-            call.becomes(c, Op::FreezeKHR, &[call.arg(0)?])
-        }
         Llvm::Freeze => defined(c, call.arg(0)?),
         Llvm::Assume if has_hints => {
             c.effect(Op::AssumeTrueKHR, &[call.arg(0)?.into()]);
