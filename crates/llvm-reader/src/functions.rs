@@ -30,6 +30,9 @@ pub(crate) fn resolve_alias(value: llvm::Value<'_>) -> llvm::Value<'_> {
 
 impl<'a> Reader<'a> {
     pub(crate) fn read_functions(&mut self) -> Result<()> {
+        if let Some(ifunc) = self.llvm.first_ifunc() {
+            return Err(inside(ifunc)(Error::unsupported("SPIR-V has nothing like an ifunc")));
+        }
         let (declarations, definitions): (Vec<_>, Vec<_>) =
             self.llvm.functions().partition(|function| function.is_declaration());
         for source in declarations {

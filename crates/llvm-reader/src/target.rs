@@ -6,6 +6,9 @@ use rspv_ir::{
 use rspv_llvm as llvm;
 
 pub(crate) fn new_module(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module> {
+    if source.data_layout().split('-').any(|part| part == "E") {
+        return Err(Error::unsupported("The data layout is big-endian, and SPIR-V's is not"));
+    }
     if let Some(shader) = crate::shader::new_module(source)? {
         return Ok(shader);
     }

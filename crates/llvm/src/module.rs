@@ -40,6 +40,7 @@ unsafe extern "C" {
     safe fn LLVMGetFirstFunction(module: Module<'_>) -> Option<Value<'_>>;
     safe fn LLVMGetFirstGlobal(module: Module<'_>) -> Option<Value<'_>>;
     safe fn LLVMGetFirstGlobalAlias(module: Module<'_>) -> Option<Value<'_>>;
+    safe fn LLVMGetFirstGlobalIFunc(module: Module<'_>) -> Option<Value<'_>>;
 }
 
 impl<'a> Module<'a> {
@@ -72,6 +73,11 @@ impl<'a> Module<'a> {
     /// The aliases.
     pub fn aliases(self) -> impl Iterator<Item = Value<'a>> + Clone {
         successors(LLVMGetFirstGlobalAlias(self), |alias| alias.next())
+    }
+
+    /// One of the functions that a loader chooses, if there are any.
+    pub fn first_ifunc(self) -> Option<Value<'a>> {
+        LLVMGetFirstGlobalIFunc(self)
     }
 
     /// The function, variable or alias called `name`.

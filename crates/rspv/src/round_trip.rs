@@ -73,8 +73,9 @@ pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Resul
         return trip.check_llvm(input).map(drop);
     };
     let llvm = trip.reverse("reading the input", input)?;
-    let after = trip.check_llvm(&llvm)?;
     let before = read(input, job).map_err(fault("reading the input"))?;
+    before.extensions.iter().for_each(|it| trip.forward.forward.extensions.insert(it));
+    let after = trip.check_llvm(&llvm)?;
     let lost = difference::missing(&spirv_facts::required(before), &spirv_facts::offered(&after));
     lost.map_or(Ok(()), |lost| Err(fault("comparing the interface")(lost)))
 }

@@ -4,7 +4,7 @@ use rspv_ir::{
     Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Value, operands,
 };
 
-use super::memory_model::{self, FENCE, ORDER, SCOPE};
+use super::memory_model::{self, ORDER, SCOPE};
 use super::{Family, named};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::strip_casts;
@@ -243,16 +243,14 @@ fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Resu
     .map(Some)
 }
 
-/// A `mem_fence`, if the atomic's semantics may order some memory at least as `side` does.
+/// A `mem_fence`, if the atomic's order may be at least `side`. As in OpenCL C 2.0, and in LLVM, an
+/// order covers global and local memory, whichever the semantics name.
 fn fence(raising: &mut Raising<'_, '_>, side: MemorySemantics) -> Result<()> {
+    const LOCAL_AND_GLOBAL: u32 = 3;
     let orders = side | MemorySemantics::AcquireRelease | MemorySemantics::SequentiallyConsistent;
-    if raising.number(2).is_some_and(|semantics| semantics & orders.0 == 0) {
-        return Ok(());
-    }
-    let semantics = raising.arg(2)?;
-    let flags = raising.declarations.translators.raise(raising.b, &FENCE, semantics)?;
-    if raising.b.module.int_value(flags) != Some(0) {
+    if raising.number(2).is_none_or(|semantics| semantics & orders.0 != 0) {
         let (callee, void) = (callee!["mem_fence"].spelled("u"), raising.b.module.void_type());
+        let flags = raising.b.module.const_u32(LOCAL_AND_GLOBAL);
         raising.declarations.call(raising.b, callee, (Op::MemoryBarrier, void), None, &[flags])?;
     }
     Ok(())

@@ -57,18 +57,38 @@ impl<'a> Writer<'a> {
         Ok(pointer)
     }
 
+    /// An access that states no alignment has that of its type, unless it is inside a packed struct.
+    fn access_through(&self, pointer: ir::Value, mut operands: &[Operand]) -> Result<Access> {
+        let access = Access::take(&mut operands)?;
+        let alignment = access.alignment.or_else(|| self.is_packed_member(pointer).then_some(1));
+        Ok(Access { alignment, ..access })
+    }
+
+    fn is_packed_member(&self, pointer: ir::Value) -> bool {
+        let chain = |value| {
+            Some(self.body.ir.definition(self.ir, value)).filter(|it| it.0.is_access_chain())
+        };
+        let base =
+            |&(_, operands): &(Op, &[Operand])| chain(operands.iter().find_map(|it| it.value())?);
+        std::iter::successors(chain(pointer), base)
+            .take(ir::limits::NESTING.most as usize)
+            .flat_map(|(op, operands)| self.body.ir.chain_steps(self.ir, op, operands))
+            .any(|(ty, _)| self.ir.globals.decoration(ty.0, Decoration::CPacked).is_some())
+    }
+
     pub(super) fn load(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let pointer = it.operands.value(0)?;
         if let Some(sampler) = self.stored_sampler(pointer) {
             return self.value(sampler);
         }
-        let (ty, from, access) =
-            (self.result_type(it)?, self.value(pointer)?, Access::take(&mut it.rest(1))?);
+        let (ty, from) = (self.result_type(it)?, self.value(pointer)?);
+        let access = self.access_through(pointer, it.rest(1))?;
         self.describe_access(self.llvm.load(ty, from, access.volatile)?, access)
     }
 
     pub(super) fn store(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
-        let ((to, value), access) = (self.pair(it)?, Access::take(&mut it.rest(2))?);
+        let (to, value) = self.pair(it)?;
+        let access = self.access_through(it.operands.value(0)?, it.rest(2))?;
         self.describe_access(self.llvm.store(value, to, access.volatile)?, access)
     }
 
