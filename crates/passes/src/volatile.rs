@@ -2,7 +2,7 @@
 
 use rspv_ir::{
     Decoration, Function, Global, Inst, MemoryAccess, Module, Op, Operand, OperandList, Type,
-    TypeKind, Value, held_operation,
+    Value, held_operation,
 };
 use rustc_hash::FxHashSet;
 
@@ -35,30 +35,31 @@ impl Volatile {
     fn find(module: &Module) -> Volatile {
         let (mut found, no_body) = (Volatile::default(), Function::default());
         for global in module.globals.keys() {
-            let decorations = module.globals.decorations(global);
-            for decor in decorations.filter(|decor| decor.kind == Decoration::Volatile) {
-                match decor.member {
-                    Some(member) => {
-                        found.members.insert((Type(global), member.into()));
-                        found.holders.insert(Type(global))
-                    }
-                    None => found.addresses.insert(global),
-                };
-            }
-            let (op, operands) = (module.globals.op(global), module.globals.operands(global));
-            if op == Op::SpecConstantOp && found.leads_inside(module, &no_body, global.into()) {
-                found.addresses.insert(global);
-            } else if let TypeKind::Struct { .. } | TypeKind::Array { .. } =
-                module.kind(Type(global))
-                && operands
-                    .iter()
-                    .filter_map(|part| part.ty())
-                    .any(|ty| found.holders.contains(&ty))
-            {
-                found.holders.insert(Type(global));
+            found.read_decorations(module, global);
+            let mut parts = module.globals.operands(global).iter().filter_map(|part| part.ty());
+            match module.globals.op(global) {
+                Op::SpecConstantOp if found.leads_inside(module, &no_body, global.into()) => {
+                    found.addresses.insert(global);
+                }
+                Op::TypeStruct | Op::TypeArray if parts.any(|ty| found.holders.contains(&ty)) => {
+                    found.holders.insert(Type(global));
+                }
+                _ => {}
             }
         }
         found
+    }
+
+    fn read_decorations(&mut self, module: &Module, global: Global) {
+        let decorations = module.globals.decorations(global);
+        for decor in decorations.filter(|decor| decor.kind == Decoration::Volatile) {
+            if let Some(member) = decor.member {
+                self.members.insert((Type(global), member.into()));
+                self.holders.insert(Type(global));
+            } else {
+                self.addresses.insert(global);
+            }
+        }
     }
 
     /// Whether `value` is made from a volatile global's address, or selects a volatile member.

@@ -1,5 +1,5 @@
 //! A builtin variable whose address is used for more than loads is read into private memory. The
-//! pointers into that copy must then be private too: no device can cast between named address spaces.
+//! pointers into that copy must then be private too, as named address spaces do not overlap.
 
 use rspv_ir::{Builder, Error, Inst, Module, Op, OpExt, Result, StorageClass, Type, Value};
 use rustc_hash::FxHashSet;

@@ -88,8 +88,8 @@ impl Callee {
     /// | `w` | `W` | `volatile` |
     /// | `a` | `A` | `volatile _Atomic` |
     ///
-    /// Besides, `v` is `void *`, `V` is `const void *`, `o` is `memory_order`, `m` is `memory_scope`,
-    /// `r` is `ndrange_t` and `b` is a block.
+    /// Besides, `v` is `void *`, `V` is `const void *`, `o` is `memory_order`,
+    /// `m` is `memory_scope`, `r` is `ndrange_t` and `b` is a block.
     pub fn spelled(self, spelling: &'static str) -> Callee {
         Callee { spelling, ..self }
     }
