@@ -1,8 +1,8 @@
 //! The general form: any operation as `__spirv_Name` or `__spirv_ocl_name`, with its postfixes.
 
 use rspv_ir::{
-    Class, Decoration, FPEncoding, InstSet, Op, OpenCl, Result, StorageClass, TargetEnv, Type,
-    TypeKind, Value, operands,
+    Class, Decoration, Error, FPEncoding, InstSet, Module, Op, OpenCl, Result, StorageClass,
+    TargetEnv, Type, TypeKind, Value, operands,
 };
 
 use super::conversions::{self, Modifiers};
@@ -84,12 +84,26 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 /// What follows the call goes to a block that nothing reaches.
 fn end_invocation(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     let end = match op {
-        Op::AbortKHR => call.emit(op, None, &operands![call.arg_type(0)?, call.arg(0)?]),
+        Op::AbortKHR => {
+            let ty = call.arg_type(0)?;
+            check_abort_message(call.b.module, ty)?;
+            call.emit(op, None, &operands![ty, call.arg(0)?])
+        }
         _ => call.forward(op)?,
     };
     let rest = call.b.new_block();
     call.b.start_block(rest);
     Ok(end)
+}
+
+/// The host reads a shader's message by its explicit layout, which a call has no place for.
+pub fn check_abort_message(module: &Module, ty: Type) -> Result<()> {
+    if module.is_shader() && module.scalar_width(ty).is_none() {
+        return Err(Error::unsupported(
+            "A shader's OpAbortKHR is translated only with a number or a vector as its message",
+        ));
+    }
+    Ok(())
 }
 
 /// Casts a generic pointer to the storage class of the call's result.

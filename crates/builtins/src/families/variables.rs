@@ -50,15 +50,21 @@ pub fn raise(
         Reader { places, layouts: Layouts::default(), env: options.target_env, declarations };
     reader.trace_constants(module);
     let global_places = reader.places.clone();
+    let mut has_copies = false;
     for func in module.definitions() {
         match reader.trace(module, &module.functions[&func]) {
             Uses::None => continue,
             Uses::OnlyLoads => module.rewrite(func, |b, inst| reader.replace_load(b, inst))?,
-            Uses::Other => module.edit(func, |b| reader.replace_by_copies(b))?,
+            Uses::Other => {
+                has_copies = true;
+                module.edit(func, |b| reader.replace_by_copies(b))?;
+            }
         }
         reader.places.clone_from(&global_places);
     }
-    variable_copies::make_inputs_private(module);
+    if has_copies {
+        variable_copies::make_inputs_private(module);
+    }
     module.roots.retain(|&global| !global_places.contains_key(&global.into()));
     for entry_point in &mut module.entry_points {
         entry_point.interface.retain(|&global| !global_places.contains_key(&global.into()));

@@ -26,6 +26,9 @@ pub fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if let Some(&(_, prefix)) = SETS.iter().find(|set| set.0 == raising.op.set()) {
         return raising.forward(callee![prefix, raising.op.describe()].form(Form::Spirv)).map(Some);
     }
+    if raising.op == Op::AbortKHR {
+        spirv::check_abort_message(raising.b.module, raising.arg_type(0)?)?;
+    }
     // The stride of a cooperative matrix counts in what its pointer points to, so the name says that.
     let last = raising.b.func.insts.operands(raising.inst).last().and_then(|last| last.ty());
     let Some(pointee) = last.filter(|_| moves_matrix(raising.op)) else {
