@@ -110,6 +110,12 @@ pub fn ends_invocation(op: Op) -> bool {
     op == Op::Kill || op.is_terminator() && op > Op::Unreachable
 }
 
+/// Whether `op` works only in certain stages of a graphics or ray-tracing pipeline.
+pub fn needs_shader_stage(op: Op) -> bool {
+    ends_invocation(op) && op != Op::AbortKHR
+        || matches!(class(op), Some(Class::Derivative | Class::Primitive))
+}
+
 /// Which operand is a function. In LLVM it is the function's address.
 pub fn function_operand(op: Op) -> Option<usize> {
     match op {

@@ -27,6 +27,27 @@ pub fn is_builtin(name: &str) -> bool {
     base.len() != name.len() || base.starts_with("__") || base == "printf"
 }
 
+/// The opaque type that the builtin of this name gives, and older compilers call a pointer.
+pub fn opaque_result(name: &str) -> Option<rspv_ir::Op> {
+    let base = base_name(name);
+    let friendly = families::spirv::parse(base).map(|(op, _)| op);
+    facts::opaque_result(friendly.or_else(|| families::plain::operation(base))?)
+}
+
+/// How mangling would spell the leading parameters of one of clang's own builtins, where they are
+/// opaque types. Older compilers pass those as pointers, and these names are not mangled.
+pub fn leading_handles(name: &str) -> &'static [&'static str] {
+    let is_pipe = families::plain::has_unmangled(name) && name.contains("_pipe");
+    let writes = name.contains("write") || name.ends_with("_wo");
+    let count = 1 + usize::from(name.contains("commit") || name.ends_with("_4"));
+    match () {
+        () if is_pipe && writes => &["ocl_pipe_wo", "ocl_reserveid"][..count],
+        () if is_pipe => &["ocl_pipe_ro", "ocl_reserveid"][..count],
+        () if name.starts_with("__enqueue_kernel_") => &["ocl_queue"],
+        () => &[],
+    }
+}
+
 /// Whether a declaration of this name is certain to become an operation, so that each call may
 /// pass pointers of whatever type it has.
 pub fn takes_any_pointer(name: &str) -> bool {

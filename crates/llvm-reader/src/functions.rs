@@ -155,6 +155,9 @@ impl<'a> Reader<'a> {
         if kernels::is_kernel(&source) {
             self.read_argument_metadata(source, func);
         }
+        if !self.module.is_shader() && (source.is_declaration() || kernels::is_kernel(&source)) {
+            self.note_handle_parameters(source, func);
+        }
         let lists = source.metadata(self.kinds.parameter_decorations);
         for (&list, param) in lists.into_iter().flat_map(llvm::Metadata::operands).zip(params) {
             let listed = self.decorations(list)?;

@@ -2,13 +2,43 @@
 //! mangling gives them where older compilers pass them as pointers.
 
 use crate::Reader;
+use rspv_builtins::leading_handles;
 use rspv_ir::{
-    AccessQualifier, Dim, Llvm, Module, Op, Operand, OperandKind, OperandList, Quantifier, Result,
-    Type, operands,
+    AccessQualifier, Dim, Func, Llvm, Module, Op, Operand, OperandKind, OperandList, Quantifier,
+    Result, Type, operands,
 };
 use rspv_llvm as llvm;
 
 impl<'a> Reader<'a> {
+    /// Notes which pointer parameters of `func` are opaque types, though no mangled name says so.
+    /// The type's mangled name waits as the parameter's operand until pointees are inferred.
+    pub(crate) fn note_handle_parameters(&mut self, source: llvm::Value<'a>, func: Func) {
+        let names: Vec<Option<String>> = if source.is_declaration() {
+            leading_handles(&source.name()).iter().map(|&name| Some(name.into())).collect()
+        } else {
+            self.argument_handles(source)
+        };
+        for (index, name) in names.into_iter().enumerate() {
+            let body = &self.module.functions[&func];
+            // One that has an operand is a struct passed by value, whatever its name.
+            if let Some((name, &param)) = name.zip(body.params.get(index))
+                && body.insts.operands(param).is_empty()
+                && body.insts.ty(param).is_some_and(|ty| self.module.storage_class(ty).is_some())
+            {
+                let name = self.module.symbol(&name);
+                self.module.functions[&func].insts.set_operands(param, &operands![name]);
+            }
+        }
+    }
+
+    /// The opaque types among a kernel's arguments, by its metadata.
+    fn argument_handles(&self, kernel: llvm::Value<'a>) -> Vec<Option<String>> {
+        let [types, accesses, qualifiers] = ["base_type", "access_qual", "type_qual"]
+            .map(|kind| self.texts(kernel, &format!("kernel_arg_{kind}")));
+        let all = types.iter().zip(&accesses).zip(&qualifiers);
+        all.map(|((ty, access), qualifiers)| argument_handle(ty, access, qualifiers)).collect()
+    }
+
     /// `target("spirv.X", types…, numbers…)` is `OpTypeX` with those operands.
     pub(crate) fn target_type(&mut self, source: llvm::Type<'a>) -> Result<Type> {
         let name = source.name().unwrap_or_default();
@@ -31,6 +61,20 @@ impl<'a> Reader<'a> {
         operands.extend(numbers.iter().copied().map(Operand::Word));
         Ok(self.module.intern_type(Llvm::TypeTarget, &operands))
     }
+}
+
+fn argument_handle(ty: &str, access: &str, qualifiers: &str) -> Option<String> {
+    let access = match access {
+        "write_only" => "wo",
+        "read_write" => "rw",
+        _ => "ro",
+    };
+    Some(match ty.strip_suffix("_t") {
+        _ if qualifiers.contains("pipe") => format!("ocl_pipe_{access}"),
+        Some(name @ ("sampler" | "queue")) => format!("ocl_{name}"),
+        Some(image) if image.starts_with("image") => format!("ocl_{image}_{access}"),
+        _ => return None,
+    })
 }
 
 /// `OpType<name>`, if there is one that takes these parameters.

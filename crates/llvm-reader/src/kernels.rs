@@ -171,7 +171,11 @@ impl<'a> Reader<'a> {
     }
 
     /// The strings of one kind of argument metadata.
-    fn texts(&self, source: llvm::Value<'a>, kind: &str) -> Vec<std::borrow::Cow<'a, str>> {
+    pub(crate) fn texts(
+        &self,
+        source: llvm::Value<'a>,
+        kind: &str,
+    ) -> Vec<std::borrow::Cow<'a, str>> {
         let nodes = self.attached(source, kind).into_iter().flat_map(Metadata::operands);
         nodes.map(|node| node.and_then(Metadata::as_text).unwrap_or_default()).collect()
     }

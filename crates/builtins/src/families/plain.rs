@@ -77,6 +77,9 @@ const CASTS: [(&str, StorageClass); 3] = [
     ("__to_private", StorageClass::Function),
 ];
 
+/// The strided copy without its stride.
+const CONTIGUOUS_COPY: &str = "async_work_group_copy";
+
 /// How far the flags of `get_fence` lie below the same bits of memory semantics.
 const FENCE_SHIFT: u32 = 8;
 
@@ -86,6 +89,16 @@ pub fn has_unmangled(name: &str) -> bool {
     name.starts_with("__") && known.any(|known| known == name)
 }
 
+/// The operation that the function `name` stands for.
+pub fn operation(name: &str) -> Option<Op> {
+    row(name).map(|&(_, op, ..)| op)
+}
+
+fn row(name: &str) -> Option<&'static Function> {
+    let name = if name == CONTIGUOUS_COPY { "async_work_group_strided_copy" } else { name };
+    FUNCTIONS.iter().find(|&&(known, ..)| known == name)
+}
+
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration
         .opencl_name()
@@ -93,8 +106,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     if CASTS.iter().any(|&(known, _)| known == name || known[2..] == *name) {
         return lowering(|call| spirv::cast_from_generic(call, Op::GenericCastToPtrExplicit));
     }
-    let is_contiguous = name == "async_work_group_copy";
-    let name = if is_contiguous { "async_work_group_strided_copy" } else { name };
+    let is_contiguous = name == CONTIGUOUS_COPY;
     if name == "get_fence" {
         return lowering(|call| {
             let (semantics, shift) =
@@ -102,7 +114,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             call.b.binary(Op::ShiftRightLogical, semantics, shift)
         });
     }
-    let &(_, op, scope, _) = FUNCTIONS.iter().find(|&&(known, ..)| known == name)?;
+    let &(_, op, scope, _) = row(name)?;
     lowering(move |call| {
         if is_contiguous {
             let count = call.arg_type(2)?;

@@ -49,6 +49,9 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let (op, postfixes) = parse(declaration.name)?;
     let modifiers = Modifiers::parse(postfixes).1;
     match op {
+        _ if facts::needs_shader_stage(op) && !declaration.module.is_shader() => {
+            lowering(|call| Err(call.error("Only a shader has this operation")))
+        }
         Op::AtomicCompareExchangeWeak => lowering(|call| call.forward(Op::AtomicCompareExchange)),
         Op::LessOrGreater => lowering(|call| call.forward(Op::FOrdNotEqual)),
         Op::GenericCastToPtr | Op::GenericCastToPtrExplicit => {

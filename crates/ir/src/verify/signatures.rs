@@ -35,6 +35,7 @@ const BOOL_SCALAR: Want = Want::Is(Op::TypeBool);
 const VECTOR: Want = Want::Is(Op::TypeVector);
 const IMAGE: Want = Want::Is(Op::TypeImage);
 const SAMPLED_IMAGE: Want = Want::Is(Op::TypeSampledImage);
+const PIPE: Want = Want::Is(Op::TypePipe);
 const MATRIX: Want = Want::Is(Op::TypeMatrix);
 const STRUCT: Want = Want::Is(Op::TypeStruct);
 const INTS: Want = Want::Lanes(&Want::Int);
@@ -112,6 +113,7 @@ fn core(op: Op) -> Option<Signature> {
         Op::ImageFetch | Op::ImageRead | Op::ImageWrite => &[Any, IMAGE],
         Op::ImageGather | Op::ImageDrefGather | Op::ImageQueryLod => &[VECTOR, SAMPLED_IMAGE],
         Op::ImageTexelPointer => &[Pointer, Pointer, Int, INT_SCALAR],
+        Op::IsValidReserveId => &[BOOL_SCALAR, Is(Op::TypeReserveId)],
         Op::MaskedGatherINTEL => &[VECTOR, POINTERS],
         Op::MaskedScatterINTEL => &[Any, VECTOR, Pointer],
         _ if among(op, Op::IEqual, Op::SLessThanEqual) => &[Bool, INTS, AsFirst],
@@ -119,6 +121,8 @@ fn core(op: Op) -> Option<Signature> {
         _ if among(op, Op::AtomicIIncrement, Op::AtomicXor) => &[INT_SCALAR, Pointer, Any, Any, AsResult],
         _ if among(op, Op::ImageSampleImplicitLod, Op::ImageSampleProjDrefExplicitLod) => &[Any, SAMPLED_IMAGE],
         _ if among(op, Op::ImageQueryFormat, Op::ImageQuerySamples) => &[Int, IMAGE],
+        _ if among(op, Op::ReadPipe, Op::GetMaxPipePackets) => &[Any, PIPE],
+        _ if among(op, Op::GroupReserveReadPipePackets, Op::GroupCommitWritePipe) => &[Any, Any, PIPE],
         _ if among(op, Op::DPdx, Op::FwidthCoarse) => &[Float, AsResult],
         _ if among(op, Op::SDot, Op::SUDotAccSat) => &[INT_SCALAR, Int, Int],
         _ => return None,

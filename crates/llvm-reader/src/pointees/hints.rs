@@ -4,7 +4,7 @@
 use super::Inference;
 use super::solver::{Node, Term};
 use crate::handles::mangled_handle;
-use rspv_builtins::{CType, Signature, demangle, takes_any_pointer};
+use rspv_builtins::{CType, Signature, demangle, opaque_result, takes_any_pointer};
 use rspv_ir::{
     Decoration, FPEncoding, Func, FunctionParameterAttribute, Module, Op, Operand, Type, operands,
     storage_class_of,
@@ -14,6 +14,8 @@ impl Inference {
     pub(super) fn read_mangled_names(&mut self, module: &mut Module) {
         let funcs: Vec<Func> = module.functions.keys().copied().collect();
         for func in funcs {
+            self.read_opaque_result(module, func);
+            self.read_noted_handles(module, func);
             let body = &module.functions[&func];
             let is_result = |&param: &_| {
                 let sret = [Operand::Word(FunctionParameterAttribute::Sret.0)];
@@ -47,6 +49,29 @@ impl Inference {
                     let term = self.term_of(module, &declared);
                     node.into_iter().for_each(|node| self.solver.define(node, term));
                 }
+            }
+        }
+    }
+
+    fn read_opaque_result(&mut self, module: &mut Module, func: Func) {
+        if module.globals.ty(func.0).is_some_and(|ty| self.holds_pointer[ty])
+            && module.functions[&func].is_declaration()
+            && let Some(op) = module.name_of(func).and_then(opaque_result)
+        {
+            let handle = module.intern_type(op, &[]);
+            self.solver.define(Self::global_node(func.0), Term::Handle(handle));
+        }
+    }
+
+    /// The reader has left a name on each parameter that it knows to be of an opaque type.
+    fn read_noted_handles(&mut self, module: &mut Module, func: Func) {
+        for index in 0..module.functions[&func].params.len() {
+            let body = &module.functions[&func];
+            let param = body.params[index];
+            if let &[Operand::Text(name)] = body.insts.operands(param)
+                && let Some(handle) = mangled_handle(module, &module.text(name).to_owned())
+            {
+                self.solver.define(self.inst_node(func, param), Term::Handle(handle));
             }
         }
     }
