@@ -69,7 +69,8 @@ impl Inference {
             let body = &module.functions[&func];
             let param = body.params[index];
             if let &[Operand::Text(name)] = body.insts.operands(param)
-                && let Some(handle) = mangled_handle(module, &module.text(name).to_owned())
+                && let name = module.text(name).to_owned()
+                && let Some(handle) = mangled_handle(module, &name)
             {
                 self.solver.define(self.inst_node(func, param), Term::Handle(handle));
             }
