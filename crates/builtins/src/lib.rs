@@ -37,7 +37,7 @@ pub fn opaque_result(name: &str) -> Option<rspv_ir::Op> {
 /// How mangling would spell the leading parameters of one of clang's own builtins, where they are
 /// opaque types. Older compilers pass those as pointers, and these names are not mangled.
 pub fn leading_handles(name: &str) -> &'static [&'static str] {
-    let is_pipe = families::plain::has_unmangled(name) && name.contains("_pipe");
+    let is_pipe = name.contains("_pipe") && families::plain::has_unmangled(name);
     let writes = name.contains("write") || name.ends_with("_wo");
     let count = 1 + usize::from(name.contains("commit") || name.ends_with("_4"));
     match () {

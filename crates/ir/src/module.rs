@@ -128,6 +128,11 @@ impl Module {
         }
     }
 
+    /// Whether llvm-spirv or rspv wrote the module, so that it follows their conventions.
+    pub fn is_from_translator(&self) -> bool {
+        self.generator >> 16 == Self::TRANSLATOR
+    }
+
     /// The functions of the entry points.
     pub fn entry_functions(&self) -> rustc_hash::FxHashSet<Func> {
         self.entry_points.iter().map(|entry| entry.func).collect()

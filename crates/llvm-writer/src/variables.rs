@@ -128,7 +128,7 @@ impl<'a> Writer<'a> {
         let globals = &self.ir.globals;
         let is_null_scalar = |zero: Global| {
             let type_op = globals.ty(zero).map(|ty| self.ir.type_op(ty));
-            self.ir.generator >> 16 == ir::Module::TRANSLATOR
+            self.ir.is_from_translator()
                 && globals.op(zero) == Op::ConstantNull
                 && matches!(type_op, Some(Op::TypeInt | Op::TypeFloat))
         };

@@ -19,9 +19,10 @@ struct Cursor {
 
 /// Whether an instruction in a function becomes a global, as it depends on nothing there.
 fn is_hoisted(inst: &RawInst<'_>) -> bool {
-    matches!(inst.op, Op::Undef | Op::PoisonKHR | Op::ConstantFunctionPointerINTEL)
-        || inst.op == Op::ConstantPipeStorage
-        || matches!(inst.info.class, Class::ConstantCreation | Class::TypeDeclaration)
+    matches!(
+        inst.op,
+        Op::Undef | Op::PoisonKHR | Op::ConstantFunctionPointerINTEL | Op::ConstantPipeStorage
+    ) || matches!(inst.info.class, Class::ConstantCreation | Class::TypeDeclaration)
 }
 
 impl Reader<'_> {

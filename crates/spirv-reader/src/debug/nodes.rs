@@ -12,9 +12,6 @@ use rspv_ir::debug::{Datum, Field, Graph, Kind, Node, Operation, Place, flags};
 use rspv_ir::stream::RawInst;
 use rspv_ir::{DebugDialect, Result};
 
-/// The tool number of llvm-spirv, in the generator word.
-const LLVM_SPIRV: u32 = 6;
-
 const REFERENCES: u64 = flags::LVALUE_REFERENCE | flags::RVALUE_REFERENCE;
 
 /// LLVM describes a vector or a matrix as an array with these flags.
@@ -286,7 +283,7 @@ impl Reader<'_> {
         }
         let is_none = |id: &u32| instruction_of(id) == Some(Instruction::InfoNone);
         let has_bounds = operands.len() % 2 == 0
-            && (self.module.generator >> 16 == LLVM_SPIRV || operands.last().is_some_and(is_none));
+            && (self.module.is_from_translator() || operands.last().is_some_and(is_none));
         let known: Vec<_> = operands.iter().map(|id| !is_none(id)).collect();
         let graph = &mut self.module.debug.graph;
         let items = graph.list(node, Field::Elements).iter().zip(known);

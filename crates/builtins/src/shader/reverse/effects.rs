@@ -3,7 +3,6 @@
 use rspv_ir::{Class, Func, FunctionControl, Glsl, InstSet, Llvm, Module, Op, Shader, operands};
 
 use crate::facts;
-use crate::facts::ends_invocation;
 
 /// Whether `op` works with the neighbouring invocations of a quad, or orders a group of them.
 fn needs_neighbours(op: Op) -> bool {
@@ -46,7 +45,7 @@ pub fn describe_effects(module: &mut Module, func: Func, op: Op) {
     module.globals.operands_mut(func.0)[0] = memory_effect(op).0.into();
     let attributes = [
         (needs_neighbours(op) && !facts::is_convergent(op), "convergent"),
-        (ends_invocation(op), "noreturn"),
+        (facts::ends_invocation(op), "noreturn"),
         // Merging two calls would make variables of operands that must stay constants.
         (true, "nomerge"),
     ];
