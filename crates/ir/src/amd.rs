@@ -12,4 +12,9 @@ impl Module {
     pub fn is_for_amd(&self) -> bool {
         self.generator & 0xffff == Self::AMD_GENERATOR_VERSION
     }
+
+    /// Whether an array of this length has no size. LLVM's back end says that in 32 bits.
+    pub fn means_unsized(&self, length: u64) -> bool {
+        self.is_for_amd() && [Self::AMD_UNSIZED_LENGTH, u32::MAX.into()].contains(&length)
+    }
 }

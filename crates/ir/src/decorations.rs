@@ -90,6 +90,12 @@ impl<K: EntityRef> Arena<K> {
         self.decoration(key, kind)?.first()?.word()
     }
 
+    /// The entries that have a decoration.
+    pub fn decorated(&self) -> impl Iterator<Item = K> {
+        let lists = self.decorations.first_and_last.iter();
+        lists.filter(|(_, (first, _))| *first != 0).map(|(key, _)| key)
+    }
+
     /// Whether anything in the arena has, or has had, a `kind` decoration.
     pub fn has_any(&self, kind: Decoration) -> bool {
         self.decorations.entries.iter().any(|entry| entry.kind == kind)

@@ -22,6 +22,7 @@ mod amd;
 mod annotations;
 mod arena;
 mod builder;
+mod calls;
 mod cfg;
 mod constants;
 pub mod debug;
@@ -50,6 +51,7 @@ pub use address_spaces::{VULKAN_CLASSES, address_space_of, class_cast, storage_c
 pub use annotations::{MAX_ERROR, REGISTER_ANNOTATION};
 pub use arena::{Arena, Instruction};
 pub use builder::Builder;
+pub use calls::Callers;
 pub use cfg::Cfg;
 pub use cranelift_entity as entity;
 pub use decorations::Decor;

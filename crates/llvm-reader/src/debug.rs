@@ -2,6 +2,7 @@
 //! chain or cycle of nodes takes any stack.
 
 use crate::Reader;
+use crate::functions::Callee;
 use rspv_ir::debug::{Datum, Field, Kind, Location, Node, Operation, Place, operations};
 use rspv_llvm::debug::Item;
 use rspv_llvm::{self as llvm, Metadata};
@@ -142,8 +143,11 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// A variable that the code has brought into the module. Debug info brings none.
+    /// A variable or function that the code has brought into the module. Debug info brings none.
     fn debug_global(&self, source: llvm::Value<'a>) -> Datum {
+        if let Some(&Callee::Function(func)) = self.callees.get(&source) {
+            return Datum::Global(func.0);
+        }
         let known = self.constants.get(&source).and_then(|value| value.global());
         known.map_or(Datum::None, Datum::Global)
     }

@@ -3,7 +3,7 @@
 use crate::{Reader, body, decorations, inside, kernels};
 use rspv_ir::{
     Decoration, Error, ErrorKind, Extension, Func, FunctionControl, FunctionParameterAttribute,
-    Inst, Llvm, Op, Operand, OperandList, Result, Value, Version, operands,
+    Inst, Llvm, Op, Operand, OperandList, Result, Value, operands,
 };
 use rspv_llvm::{self as llvm, AttributePlace, Attributes, ValueKind};
 use smallvec::SmallVec;
@@ -199,9 +199,8 @@ impl<'a> Reader<'a> {
         let (decoration, word) = match (kind, &*attribute.name()) {
             (Some(kind), _) => (Decoration::FuncParamAttr, Some(kind.0)),
             (_, "align") => (Decoration::Alignment, bytes()),
-            (_, "dereferenceable") if self.max_version() >= Version::V1_1 => {
-                (Decoration::MaxByteOffset, bytes())
-            }
+            // The shader pipeline sizes a reference by this, and does not write it.
+            (_, "dereferenceable") if is_shader => (Decoration::MaxByteOffset, bytes()),
             _ => return Ok(()),
         };
         if let Some(word) = word {

@@ -3,8 +3,8 @@
 use crate::header::number;
 use crate::{Reader, decorations, inside};
 use rspv_ir::{
-    Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, FpContract, Func,
-    FunctionParameterAttribute, Mode, Op, Operand, OperandList, Result, Version, operands,
+    Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, Func, FunctionParameterAttribute,
+    Mode, Op, Operand, OperandList, Result, Version, operands,
 };
 use rspv_llvm::{self as llvm, CallingConvention, Metadata, TypeKind};
 use rustc_hash::FxHashMap;
@@ -25,37 +25,16 @@ pub(crate) fn is_kernel(function: &llvm::Value<'_>) -> bool {
 impl<'a> Reader<'a> {
     pub(crate) fn read_kernels(&mut self) -> Result<()> {
         let mut listed = self.listed_modes();
-        let unfused = self.unfused_functions();
         // Only the order of their entry points can say in which order these run.
         let structors = self.structors()?;
         let kernels =
             self.llvm.functions().filter(|it| is_kernel(it) && !structors.contains_key(it));
         for source in kernels.chain(structors.keys().copied()) {
-            let contraction_off = match self.options.fp_contract {
-                FpContract::On => unfused[self.function(source)?],
-                FpContract::Off => true,
-                FpContract::Fast => false,
-            };
             let listed = listed.remove(&source).unwrap_or_default();
-            let modes =
-                self.modes(source, &listed, structors.get(&source).copied(), contraction_off);
+            let modes = self.modes(source, &listed, structors.get(&source).copied());
             modes.and_then(|modes| self.read_kernel(source, modes)).map_err(inside(source))?;
         }
         Ok(())
-    }
-
-    fn unfused_functions(&mut self) -> rspv_ir::entity::SecondaryMap<Func, bool> {
-        let mut contraction = std::mem::take(&mut self.contraction);
-        for (&func, body) in &self.module.functions {
-            let name = self.module.name_of(func).unwrap_or_default();
-            if body.is_declaration()
-                && !rspv_builtins::is_builtin(name)
-                && !name.starts_with("llvm.")
-            {
-                contraction.forbid(func);
-            }
-        }
-        contraction.forbidden()
     }
 
     /// The nodes of `!spirv.ExecutionMode`, by the function that each names.
@@ -98,7 +77,6 @@ impl<'a> Reader<'a> {
         source: llvm::Value<'a>,
         listed: &[Metadata<'a>],
         structor: Option<ExecutionMode>,
-        contraction_off: bool,
     ) -> Result<Modes> {
         if structor.is_some() && self.max_version() < Version::V1_1 {
             return Err(Error::unsupported(
@@ -114,9 +92,6 @@ impl<'a> Reader<'a> {
             if !modes.contains(&mode) {
                 modes.push(mode);
             }
-        }
-        if contraction_off && modes.iter().all(|&(kind, _)| kind != ExecutionMode::ContractionOff) {
-            modes.push((ExecutionMode::ContractionOff, OperandList::new()));
         }
         Ok(modes)
     }

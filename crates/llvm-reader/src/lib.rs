@@ -8,7 +8,6 @@
 
 mod body;
 mod constants;
-mod contraction;
 mod debug;
 mod decorations;
 mod extensions;
@@ -46,7 +45,6 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
         constants: FxHashMap::default(),
         callees: FxHashMap::default(),
         uninitialised: VecDeque::new(),
-        contraction: contraction::Contraction::default(),
         aliasing: extensions::Aliasing::new(source, options),
         debug: debug::Seen::default(),
         depth: 0,
@@ -78,7 +76,6 @@ struct Reader<'a> {
     callees: FxHashMap<llvm::Value<'a>, functions::Callee>,
     /// Variables whose initialisers are yet to be read.
     uninitialised: VecDeque<(llvm::Value<'a>, Global)>,
-    contraction: contraction::Contraction,
     aliasing: Option<extensions::Aliasing<'a>>,
     debug: debug::Seen<'a>,
     /// How many types and constants are being read inside one another.

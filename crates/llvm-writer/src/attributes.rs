@@ -42,12 +42,6 @@ impl<'a> Writer<'a> {
             Decoration::Alignment | Decoration::AlignmentId => {
                 NewAttribute::Int("align", self.decoration_number(decor)?)
             }
-            Decoration::MaxByteOffset | Decoration::MaxByteOffsetId => {
-                match self.decoration_number(decor)? {
-                    0 => return Ok(()),
-                    bytes => NewAttribute::Int("dereferenceable", bytes),
-                }
-            }
             Decoration::FuncParamAttr => {
                 let kind = FunctionParameterAttribute(decor.operands.word(0)?);
                 return self.add_parameter_attribute(to, place, ty, kind);
@@ -73,6 +67,8 @@ impl<'a> Writer<'a> {
         let attribute = match kind {
             Kind::Zext => NewAttribute::Flag("zeroext"),
             Kind::Sext => NewAttribute::Flag("signext"),
+            // On a result, LLVM's `noalias` would promise a fresh allocation.
+            _ if place == AttributePlace::Return => return Ok(()),
             Kind::NoAlias => NewAttribute::Flag("noalias"),
             Kind::NoCapture => NewAttribute::NoCapture,
             // LLVM allows one of these two, and either is true of a parameter with both.

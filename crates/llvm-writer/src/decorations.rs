@@ -25,8 +25,6 @@ fn has_own_form(kind: Decoration) -> bool {
                 | Decoration::FPMaxErrorDecorationINTEL
                 | Decoration::FuncParamAttr
                 | Decoration::LinkageAttributes
-                | Decoration::MaxByteOffset
-                | Decoration::MaxByteOffsetId
                 | Decoration::NoAliasINTEL
                 | Decoration::NoSignedWrap
                 | Decoration::NoUnsignedWrap

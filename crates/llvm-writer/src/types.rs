@@ -80,8 +80,7 @@ impl<'a> Writer<'a> {
             Kind::Matrix { column, columns } => self.array_type(column, columns.into())?,
             Kind::Array { element, len } => {
                 let length = self.constant_number(len)?;
-                let is_unsized = self.ir.is_for_amd() && length == ir::Module::AMD_UNSIZED_LENGTH;
-                self.array_type(element, if is_unsized { 0 } else { length })?
+                self.array_type(element, if self.ir.means_unsized(length) { 0 } else { length })?
             }
             Kind::RuntimeArray { element } => self.array_type(element, 0)?,
             Kind::Struct { members } => self.struct_type(ty, members)?,

@@ -65,12 +65,12 @@ class Description {
       add(F, Item::IsText).Text = bytes(Text);
   }
   void put(Field F, const APInt &Bits, bool Signed) {
-    add(F, Item::IsNumber).Number = (Signed ? Bits.sextOrTrunc(64) : Bits.zextOrTrunc(64)).getZExtValue();
+    if (Signed ? Bits.isSignedIntN(64) : Bits.isIntN(64))
+      add(F, Item::IsNumber).Number = (Signed ? Bits.sextOrTrunc(64) : Bits.zextOrTrunc(64)).getZExtValue();
   }
   void put(Field F, Constant *C) {
     if (auto *Int = dyn_cast<ConstantInt>(C)) {
-      if (Int->getValue().isSignedIntN(64))
-        put(F, Int->getValue(), Int->getBitWidth() > 1);
+      put(F, Int->getValue(), Int->getBitWidth() > 1);
     } else if (auto *Float = dyn_cast<ConstantFP>(C)) {
       put(F, Float->getValueAPF().bitcastToAPInt(), false);
     } else if (C->isNullValue()) {

@@ -1,6 +1,9 @@
 //! Transformations of the IR of rspv.
 
 pub mod bool_lanes;
+pub mod contraction;
+pub mod convergence;
+pub mod decorations;
 pub mod fast_math_defaults;
 pub mod inline;
 mod legalise;

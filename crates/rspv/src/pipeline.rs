@@ -77,7 +77,9 @@ impl<H: Host> Pipeline<'_, H> {
         if module.is_shader() {
             rspv_passes::shader::lower(module, options)?;
         } else {
+            rspv_passes::contraction::forbid_fusing(module, options)?;
             rspv_passes::legalise(module, options)?;
+            rspv_passes::decorations::drop_misplaced(module, options)?;
             rspv_passes::fast_math_defaults::override_defaults(module);
         }
         self.0.begin(Stage::WriteSpirv);
@@ -125,6 +127,7 @@ impl<H: Host> Pipeline<'_, H> {
             rspv_passes::shader::raise(&mut module)?;
         } else {
             rspv_passes::restore_intrinsics(&mut module);
+            rspv_passes::convergence::mark_unseen_code(&mut module, options)?;
             rspv_passes::bool_lanes::access_whole_vectors(&mut module)?;
         }
         rspv_passes::volatile::mark_accesses(&mut module);

@@ -20,8 +20,8 @@ impl<'a> Body<'_, 'a> {
         let success = covering(source.ordering(), source.failure_ordering());
         operands.extend([
             self.number(self.scope(source).0),
-            self.number(semantics(success).0),
-            self.number(semantics(source.failure_ordering()).0),
+            self.semantics(success),
+            self.semantics(source.failure_ordering()),
             self.operand(source, 2)?,
             self.operand(source, 1)?,
             Operand::Word(source.is_weak().into()),
@@ -30,17 +30,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     pub(super) fn fence(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
-        // LLVM's fence orders all memory, and SPIR-V's only the kinds that it names.
-        let memory = MemorySemantics::WorkgroupMemory
-            | if self.reader.module.is_shader() {
-                MemorySemantics::UniformMemory | MemorySemantics::ImageMemory
-            } else {
-                MemorySemantics::CrossWorkgroupMemory
-            };
-        let operands = [
-            self.number(self.scope(source).0),
-            self.number((semantics(source.ordering()) | memory).0),
-        ];
+        let operands = [self.number(self.scope(source).0), self.semantics(source.ordering())];
         Ok(self.append(Op::MemoryBarrier, None, &operands))
     }
 
@@ -50,7 +40,19 @@ impl<'a> Body<'_, 'a> {
         operands: &mut OperandList,
     ) {
         operands.push(self.number(self.scope(source).0));
-        operands.push(self.number(semantics(source.ordering()).0));
+        operands.push(self.semantics(source.ordering()));
+    }
+
+    /// LLVM's orderings order all memory, and SPIR-V's only the kinds that they name.
+    fn semantics(&mut self, ordering: Option<Ordering>) -> Operand {
+        let shared = match self.reader.module.is_shader() {
+            true => MemorySemantics::UniformMemory | MemorySemantics::ImageMemory,
+            false => MemorySemantics::CrossWorkgroupMemory,
+        };
+        self.number(match order(ordering) {
+            relaxed @ MemorySemantics::Relaxed => relaxed.0,
+            order => (order | shared | MemorySemantics::WorkgroupMemory).0,
+        })
     }
 
     fn number(&mut self, number: u32) -> Operand {
@@ -81,7 +83,7 @@ fn covering(success: Option<Ordering>, failure: Option<Ordering>) -> Option<Orde
     }
 }
 
-fn semantics(ordering: Option<Ordering>) -> MemorySemantics {
+fn order(ordering: Option<Ordering>) -> MemorySemantics {
     match ordering {
         None | Some(Ordering::Unordered | Ordering::Monotonic) => MemorySemantics::Relaxed,
         Some(Ordering::Acquire) => MemorySemantics::Acquire,

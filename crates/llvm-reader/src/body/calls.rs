@@ -29,7 +29,6 @@ impl<'a> Body<'_, 'a> {
         function: llvm::Value<'a>,
         callee: Func,
     ) -> Result<Inst> {
-        self.reader.contraction.add_call(self.header, callee);
         let mut operands = OperandList::from_slice(&[callee.into()]);
         self.push_values(&mut operands, source.arguments())?;
         let inst = self.emit(source, Op::FunctionCall, &operands)?;

@@ -24,13 +24,9 @@ impl<'a> Body<'_, 'a> {
             Op::IAdd | Op::ISub | Op::IMul | Op::ShiftLeftLogical => {
                 self.read_wrap_flags(source, inst)
             }
-            Op::FAdd | Op::FSub => {
-                if !source.fast_math().contains(FastMath::CONTRACT) {
-                    self.reader.contraction.forbid(self.header);
-                }
-                self.read_fast_math(source, inst);
+            Op::FAdd | Op::FSub | Op::FMul | Op::FDiv | Op::FRem | Op::FNegate => {
+                self.read_fast_math(source, inst)
             }
-            Op::FMul | Op::FDiv | Op::FRem | Op::FNegate => self.read_fast_math(source, inst),
             _ => {}
         }
     }

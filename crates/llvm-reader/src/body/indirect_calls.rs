@@ -18,7 +18,6 @@ impl<'a> Body<'_, 'a> {
                 let construct =
                     "a call through a pointer, or with another signature than its callee's";
                 self.reader.options.require(Extension::SPV_INTEL_function_pointers, construct)?;
-                self.reader.contraction.forbid(self.header);
                 (Op::FunctionPointerCallINTEL, self.value(target)?)
             }
         };

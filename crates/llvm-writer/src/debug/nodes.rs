@@ -3,7 +3,6 @@
 //! Every cycle passes through a distinct node. So those are made first, with placeholders for what
 //! they refer to, and the rest can then be made after their parts.
 
-use rspv_ir::debug::dwarf::tag;
 use rspv_ir::debug::{Datum, Field, Graph, Kind, Node, flags};
 use rspv_ir::entity::SecondaryMap;
 use rspv_llvm::Metadata;
@@ -117,9 +116,6 @@ impl<'a> Writer<'a> {
             };
             fields.extend(item.map(|item| (field, item)));
         }
-        if graph.tag(node) == tag::VALUE_PARAMETER && graph.get(node, Field::Value) == Datum::None {
-            fields.extend(self.unknown_argument().map(|null| (Field::Value, Item::Node(null))));
-        }
         fields
     }
 
@@ -157,12 +153,6 @@ impl<'a> Writer<'a> {
             self.llvm.attach_debug_node(variable, placement);
         }
         Some(placement)
-    }
-
-    /// A null pointer, as llvm-spirv has it. LLVM gives such a template argument no value.
-    fn unknown_argument(&self) -> Option<Metadata<'a>> {
-        let null = self.llvm.null(self.llvm.pointer_type(0).ok()?).ok()?;
-        self.llvm.metadata_value(null).ok()
     }
 
     /// The constant with these bits that has the type of `node`.

@@ -230,7 +230,7 @@ impl<'m> Writer<'m> {
     }
 
     #[inline]
-    fn void(&mut self) -> Result<u32> {
+    pub(super) fn void(&mut self) -> Result<u32> {
         if self.debug.shared.void == 0 {
             self.debug.shared.void = self.declared(Section::Types, Op::TypeVoid, None, &[])?;
         }

@@ -91,11 +91,14 @@ impl<'m> Writer<'m> {
     }
 
     pub(super) fn signature(&mut self, node: Option<Node>) -> Result<u32> {
-        if node.is_some_and(|node| !self.graph().list(node, Field::Elements).is_empty()) {
-            return self.put(Instruction::TypeFunction, node, &[]);
+        let listed = node.map_or(&[][..], |node| self.graph().list(node, Field::Elements));
+        let (&result, params) = listed.split_first().unwrap_or((&Datum::None, &[]));
+        let result = if result == Datum::None { self.void()? } else { self.any(result)? };
+        let mut types = Words::from_slice(&[result]);
+        for &param in params {
+            types.push(self.any(param)?);
         }
-        let void = self.none()?;
-        self.put(Instruction::TypeFunction, node, &[(Field::Elements, Id(void))])
+        self.put(Instruction::TypeFunction, node, &[(Field::Elements, Ids(&types))])
     }
 
     /// The data members and base classes of a record. Those of Rust's variants lie side by side.
@@ -198,7 +201,8 @@ impl<'m> Writer<'m> {
         let size = graph.number(node, Field::Size);
         let mut pairs = Words::new();
         for enumerator in graph.children(node, Field::Elements).take(MAX_ENUMERATORS) {
-            if let Some(bits) = self.narrowed(graph.number(enumerator, Field::Value), size) {
+            let value = graph.get(enumerator, Field::Value).number();
+            if let Some(bits) = value.and_then(|bits| self.narrowed(bits, size)) {
                 pairs.extend([
                     self.constant(bits)?,
                     self.text(graph.text(enumerator, Field::Name))?,

@@ -157,7 +157,7 @@ impl<'m> Needs<'m> {
     }
 
     pub fn capability(&mut self, capability: Capability) -> Result<()> {
-        if self.capabilities.contains_key(&capability) {
+        if self.capabilities.get(&capability) == Some(&true) {
             return Ok(());
         }
         self.one_of(&[capability], None)
@@ -269,16 +269,18 @@ impl<'m> Needs<'m> {
     }
 
     fn add_one_of(&mut self, capabilities: &[Capability]) -> Result<(), Means> {
+        // A kernel names what it uses itself, even if another capability implies that.
+        if let (&[only], false) = (capabilities, self.module.is_shader()) {
+            return self.add(only, true);
+        }
         self.choose(capabilities)?.map_or(Ok(()), |capability| self.add(capability, true))
     }
 
-    /// A kernel lists the implied capabilities too, as llvm-spirv does.
+    /// What is only implied is not written: a driver may refuse it by name, and yet take the module.
     fn add(&mut self, capability: Capability, written: bool) -> Result<(), Means> {
         self.adopt(self.capability_means(capability)?);
         *self.capabilities.entry(capability).or_default() |= written;
-        implied(capability)
-            .iter()
-            .try_for_each(|&implied| self.add(implied, !self.module.is_shader()))
+        implied(capability).iter().try_for_each(|&implied| self.add(implied, false))
     }
 
     #[cold]

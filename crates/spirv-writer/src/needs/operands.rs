@@ -109,6 +109,10 @@ impl Needs<'_> {
     ) -> Result<Option<Admitted<'o>>> {
         if decor.kind != Decoration::FPFastMathMode {
             self.vendor_decoration(decor.kind, target)?;
+            // A kernel has this only on a private variable.
+            if decor.kind == Decoration::NonWritable && !self.module.is_shader() {
+                self.at_least(Version::V1_4, "NonWritable on a private variable")?;
+            }
             return self.annotation(op, Decoration::KIND, decor.kind.0, decor.operands);
         }
         let version =

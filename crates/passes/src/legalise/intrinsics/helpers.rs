@@ -1,7 +1,7 @@
 //! Functions that hold the longer expansions of a kernel module, once for each type.
 //!
-//! They have the names that llvm-spirv gives its own, such as `spirv.llvm_bswap_i32`, by which
-//! consumers turn the calls back into intrinsics.
+//! They are internal, so that any two modules link. Their names, such as `rspv.llvm_bswap_i32`, let
+//! the reverse translation turn the calls back into intrinsics.
 
 use super::super::code::{Code, Values};
 use super::super::target::is_standard;
@@ -15,7 +15,9 @@ use smallvec::SmallVec;
 
 /// The intrinsics whose helpers have `PREFIX`, which marks those to turn back.
 const RESTORED: [Op; 4] = [Llvm::Bswap, Llvm::Fshl, Llvm::Fshr, Llvm::Memset];
-const PREFIX: &str = "spirv.";
+const PREFIX: &str = "rspv.";
+/// The prefix of llvm-spirv's helpers. Its reader fails on an internal function with such a name.
+const EXPORTED_PREFIX: &str = "spirv.";
 
 type Signature = (Op, SmallVec<[Type; 4]>);
 
@@ -86,9 +88,7 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
     let helper = c.module.add_function(call.ty, params);
     let mut name = format!("{}{suffixes}", call.op.describe().replace('.', "_"));
     if RESTORED.contains(&call.op) {
-        // Consumers make it a declaration, which cannot be internal and clashes with nothing.
         name.insert_str(0, PREFIX);
-        c.module.set_linkage(helper, &name, LinkageType::Export);
     }
     c.module.set_name(helper, &name);
     let target = c.target;
@@ -121,7 +121,8 @@ fn suffix(module: &Module, ty: Type) -> String {
 /// Turns each helper that stands for an LLVM intrinsic into a declaration of that intrinsic.
 pub fn restore_intrinsics(module: &mut Module) {
     for func in module.definitions() {
-        let Some(name) = module.name_of(func).and_then(|name| name.strip_prefix(PREFIX)) else {
+        let name = module.name_of(func).unwrap_or_default();
+        let Some(name) = name.strip_prefix(PREFIX).or(name.strip_prefix(EXPORTED_PREFIX)) else {
             continue;
         };
         let name = name.replace('_', ".");

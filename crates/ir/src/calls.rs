@@ -1,0 +1,58 @@
+//! Which functions call which.
+
+use crate::{Func, Function, Inst, Module, Op};
+use cranelift_entity::{EntitySet, SecondaryMap};
+
+impl Function {
+    /// The function that `inst` calls, if it is a direct call.
+    #[inline]
+    pub fn callee(&self, inst: Inst) -> Option<Func> {
+        if self.insts.op(inst) != Op::FunctionCall {
+            return None;
+        }
+        self.insts.operands(inst).first()?.global().map(Func)
+    }
+}
+
+/// The direct calls of each function.
+#[derive(Default)]
+pub struct Callers(SecondaryMap<Func, Vec<(Func, Inst)>>);
+
+impl Callers {
+    /// Finds the calls in every function of `module`.
+    pub fn new(module: &Module) -> Callers {
+        let mut callers = Callers::default();
+        for (&caller, body) in &module.functions {
+            for inst in body.body() {
+                if let Some(callee) = body.callee(inst) {
+                    callers.0[callee].push((caller, inst));
+                }
+            }
+        }
+        callers
+    }
+
+    /// Each call of `callee`, with the function that it is in.
+    pub fn of(&self, callee: Func) -> &[(Func, Inst)] {
+        &self.0[callee]
+    }
+
+    /// `functions`, and every function from which calls lead to one of them.
+    pub fn leading_to(&self, mut functions: Vec<Func>) -> EntitySet<Func> {
+        let mut found = EntitySet::new();
+        while let Some(func) = functions.pop() {
+            if found.insert(func) {
+                functions.extend(self.of(func).iter().map(|&(caller, _)| caller));
+            }
+        }
+        found
+    }
+}
+
+impl Module {
+    /// Whether `func` is defined in another module. An intrinsic is defined in none.
+    pub fn is_import(&self, func: Func) -> bool {
+        self.functions.get(&func).is_some_and(Function::is_declaration)
+            && !self.name_of(func).is_some_and(|name| name.starts_with("llvm."))
+    }
+}
