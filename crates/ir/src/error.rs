@@ -78,6 +78,8 @@ pub enum Position {
     },
     /// The offset of a SPIR-V instruction, in words.
     Word(u32),
+    /// An offset into bitcode, in bytes.
+    Byte(u64),
     /// A named variable, function or type.
     Global(String),
     /// An instruction of an LLVM function.
@@ -173,6 +175,7 @@ impl fmt::Display for Position {
             Position::Module => write!(f, "in the module"),
             Position::Text { line, column } => write!(f, "at line {line}, column {column}"),
             Position::Word(offset) => write!(f, "at word {offset}"),
+            Position::Byte(offset) => write!(f, "near byte {offset}"),
             Position::Global(name) => write!(f, "in @{name}"),
             Position::Instruction { function, index, detail } => {
                 write!(f, "in @{function}, instruction {index}")?;

@@ -137,6 +137,31 @@ impl Default for ReverseOptions {
     }
 }
 
+/// A major release of LLVM.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct LlvmVersion(pub u32);
+
+impl LlvmVersion {
+    /// The oldest whose bitcode is read.
+    pub const OLDEST_READ: Self = Self(14);
+    /// The oldest that bitcode is written for: the first with opaque pointers by default.
+    pub const OLDEST_WRITTEN: Self = Self(15);
+    /// The newest that rspv knows.
+    pub const NEWEST: Self = Self(23);
+}
+
+impl Default for LlvmVersion {
+    fn default() -> Self {
+        Self(22)
+    }
+}
+
+impl std::fmt::Display for LlvmVersion {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "LLVM {}", self.0)
+    }
+}
+
 /// How builtin functions are named in LLVM IR.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TargetEnv {

@@ -4,6 +4,7 @@ mod bench;
 mod demo;
 mod dist;
 mod grammar;
+mod intrinsics;
 mod setup;
 mod shell;
 
@@ -34,6 +35,12 @@ enum Task {
         /// The folder include/spirv/unified1 of SPIRV-Headers
         headers: PathBuf,
     },
+    /// Generate the table of LLVM's intrinsics
+    Intrinsics {
+        /// The folder of each LLVM, with bin/llvm-tblgen and include/llvm, oldest first
+        #[arg(required = true)]
+        prefixes: Vec<PathBuf>,
+    },
 }
 
 fn main() -> anyhow::Result<()> {
@@ -47,5 +54,6 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(options) => bench::run(&options),
         Task::Dist => dist::build(),
         Task::Grammar { headers } => grammar::generate(&headers),
+        Task::Intrinsics { prefixes } => intrinsics::generate(&prefixes),
     }
 }
