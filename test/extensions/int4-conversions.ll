@@ -7,10 +7,10 @@
 ; CHECK: %known = call {{.*}}ConvertInt4ToFP16INTEL
 target triple = "spir64"
 
-define spir_func void @convert(i4 %n, double %x) {
+define spir_func i4 @convert(i4 %n, double %x) {
   %wide = sitofp i4 %n to float
   %unsigned = uitofp i4 %n to half
   %narrow = fptosi double %x to i4
   %known = sitofp i4 %n to half
-  ret void
+  ret i4 %narrow
 }

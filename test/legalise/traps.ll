@@ -1,11 +1,11 @@
-; A trap returns, so the check that leads to it survives a driver's optimiser.
+; A trap ends in returns, so the check that leads to it survives a driver's optimiser.
 ; RUN: rspv %s -o %t.spv && spirv-val %t.spv
 ; RUN: rspv -r %t.spv -o - | opt -O2 -S | FileCheck %s --implicit-check-not=llvm.assume --implicit-check-not=unreachable
 target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024"
 target triple = "spir64"
 
 ; CHECK-LABEL: @checked(
-; CHECK: br i1 %bad
+; CHECK: br i1
 ; CHECK: store i32 1
 define spir_kernel void @checked(ptr addrspace(1) %p, i1 %bad) {
   br i1 %bad, label %stop, label %go

@@ -44,6 +44,20 @@ impl Function {
         derived
     }
 
+    /// The pointer that access chains and casts lead back to from `pointer`.
+    pub fn base_address(&self, module: &Module, pointer: Value) -> Value {
+        let source = |&value: &Value| {
+            let (op, operands) = self.definition(module, value);
+            let (op, operands) = crate::held_operation(op, operands);
+            let is_cast = matches!(op, Op::Bitcast | Op::PtrCastToGeneric | Op::GenericCastToPtr);
+            let source = operands.iter().find_map(|operand| operand.value())?;
+            module.storage_class(self.type_of(module, source)?)?;
+            (is_cast || op.is_access_chain()).then_some(source)
+        };
+        let chain = std::iter::successors(Some(pointer), source);
+        chain.take(crate::limits::NESTING.most as usize).last().unwrap_or(pointer)
+    }
+
     fn passes_address_on(&self, module: &Module, inst: Inst) -> bool {
         let op = self.insts.op(inst);
         let is_cast = (Op::PtrCastToGeneric..=Op::Bitcast).contains(&op);

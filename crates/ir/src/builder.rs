@@ -156,6 +156,17 @@ impl<'a> Builder<'a> {
         self.append(Op::FunctionCall, self.module.globals.ty(callee.0), &operands)
     }
 
+    /// A whole body that passes the parameters to `callee`, and returns its result.
+    pub fn forward_to(&mut self, callee: Func) -> Result<()> {
+        let arguments: Vec<Value> = self.func.params.iter().map(|&param| param.into()).collect();
+        let result = Value::from(self.call(callee, &arguments));
+        match self.module.type_op(self.type_of(result)?) {
+            Op::TypeVoid => self.effect(Op::Return, &[]),
+            _ => self.effect(Op::ReturnValue, &operands![result]),
+        };
+        Ok(())
+    }
+
     /// The address of a new local variable, which goes to the head of the entry block.
     pub fn variable(&mut self, ty: Type) -> Value {
         let pointer = self.module.pointer_type(StorageClass::Function, ty);

@@ -50,6 +50,19 @@ impl Callers {
 }
 
 impl Module {
+    /// The functions that a constant names, or an instruction does other than as its callee.
+    pub fn addressed_functions(&self) -> EntitySet<Func> {
+        let in_globals = self.globals.keys().map(|global| self.globals.operands(global));
+        let in_code = self.functions.values().flat_map(|body| {
+            let past_callee = |inst| usize::from(body.callee(inst).is_some());
+            body.body().map(move |inst| &body.insts.operands(inst)[past_callee(inst)..])
+        });
+        let mut addressed = EntitySet::new();
+        addressed
+            .extend(in_globals.chain(in_code).flatten().filter_map(|it| self.as_func(it.value()?)));
+        addressed
+    }
+
     /// Whether `func` is defined in another module. An intrinsic is defined in none.
     pub fn is_import(&self, func: Func) -> bool {
         self.functions.get(&func).is_some_and(Function::is_declaration)

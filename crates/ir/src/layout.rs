@@ -1,6 +1,7 @@
-//! Sizes, alignments and offsets of types, as LLVM's data layouts for SPIR-V give them.
+//! Sizes, alignments and offsets of types, as the module's own data layout gives them, or else
+//! LLVM's data layouts for SPIR-V.
 
-use crate::{Decoration, Module, Type, TypeKind};
+use crate::{DataLayout, Decoration, Module, Type, TypeKind};
 use cranelift_entity::SecondaryMap;
 
 /// The rules in which those data layouts differ, apart from the width of a pointer.
@@ -27,9 +28,19 @@ pub struct SizeAlign {
 pub struct Layouts {
     known: SecondaryMap<Type, Option<SizeAlign>>,
     offsets: SecondaryMap<Type, Vec<u64>>,
+    is_for_drivers: bool,
 }
 
 impl Layouts {
+    /// The layouts that a driver gives to types, whatever the module's own data layout says.
+    pub fn of_drivers() -> Layouts {
+        Layouts { is_for_drivers: true, ..Layouts::default() }
+    }
+
+    fn stated<'m>(&self, module: &'m Module) -> Option<&'m DataLayout> {
+        module.data_layout.as_ref().filter(|_| !self.is_for_drivers)
+    }
+
     /// The size and alignment of `ty`; none for opaque types and sizes past 64 bits.
     pub fn of(&mut self, module: &Module, ty: Type) -> Option<SizeAlign> {
         if self.known[ty].is_none() {
@@ -66,23 +77,30 @@ impl Layouts {
     }
 
     fn compute(&mut self, module: &Module, ty: Type) -> Option<SizeAlign> {
+        let stated = self.stated(module);
+        let number = |width: u32, align: fn(&DataLayout, u64) -> Option<u64>| {
+            let bytes = u64::from(width.div_ceil(8));
+            let align = stated.and_then(|stated| align(stated, width.into()));
+            (bytes, align.unwrap_or(bytes.next_power_of_two().min(8)))
+        };
         let (size, align) = match module.kind(ty) {
-            TypeKind::Bool => (1, 1),
-            TypeKind::Int { width, .. } | TypeKind::Float { width, .. } => {
-                let bytes = u64::from(width.div_ceil(8));
-                (bytes, bytes.next_power_of_two().min(8))
-            }
-            TypeKind::Pointer { .. } => {
+            TypeKind::Bool => number(1, DataLayout::int),
+            TypeKind::Int { width, .. } => number(width, DataLayout::int),
+            TypeKind::Float { width, .. } => number(width, DataLayout::float),
+            TypeKind::Pointer { class, .. } => {
                 let bytes = u64::from(module.pointer_bits() / 8);
-                (bytes, bytes)
+                let stated = stated.and_then(|it| it.pointer(crate::address_space_of(class)?));
+                stated.map_or((bytes, bytes), |it| (it.size, it.align))
             }
             TypeKind::Vector { element, len } => {
                 let lane = self.of(module, element)?;
                 let lane_bits = module.scalar_width(element).map_or(lane.size * 8, u64::from);
-                let bytes = lane_bits.checked_mul(len.into())?.div_ceil(8);
+                let bits = lane_bits.checked_mul(len.into())?;
+                let bytes = bits.div_ceil(8);
                 let as_element = module.layout.vectors_aligned_as_elements
                     || len == 3 && module.layout.triples_aligned_as_elements;
-                (bytes, if as_element { lane.align } else { bytes.next_power_of_two() })
+                let natural = if as_element { lane.align } else { bytes.next_power_of_two() };
+                (bytes, stated.and_then(|stated| stated.vector(bits)).unwrap_or(natural))
             }
             TypeKind::Array { element, .. } | TypeKind::Matrix { column: element, .. } => {
                 let size = self.stride(module, ty)?.checked_mul(module.member_count(ty)?)?;
@@ -106,7 +124,8 @@ impl Layouts {
         for decor in module.globals.decorations(ty.0).filter(|d| d.kind == Decoration::Offset) {
             *explicit.get_mut(decor.member? as usize)? = decor.operands.first()?.word();
         }
-        let (mut end, mut align) = (0u64, 1);
+        let least = self.stated(module).filter(|_| !packed).map_or(1, |stated| stated.structs);
+        let (mut end, mut align) = (0u64, least);
         let mut offsets = Vec::with_capacity(members.len());
         for (member, explicit) in members.iter().zip(explicit) {
             let member = self.of(module, member.ty()?)?;

@@ -12,6 +12,8 @@ impl Llvm {
     pub const C_CONVENTION: Decoration = Decoration(0x8000_0002);
     /// The function or variable has private rather than internal linkage.
     pub const PRIVATE: Decoration = Decoration(0x8000_0003);
+    /// On an access chain: it goes from a narrow value back to the start of the word that holds it.
+    pub const WORD_AROUND: Decoration = Decoration(0x8000_0011);
     /// What a `byval` or `sret` argument of an indirect call points to, until pointers are typed.
     /// Operands: its index and the type.
     pub const ARGUMENT_POINTEE: Decoration = Decoration(0x8000_0010);

@@ -2,9 +2,9 @@
 
 use crate::debug::DebugInfo;
 use crate::{
-    AddressingModel, Arena, Builder, Capability, Decoration, ExecutionMode, ExecutionModel,
-    ExtensionSet, Func, Function, Global, Layout, LinkageType, MemoryModel, Op, Operand,
-    OperandList, Result, SourceLanguage, Symbol, Type, Value, Version, operands,
+    AddressingModel, Arena, Builder, Capability, DataLayout, Decoration, ExecutionMode,
+    ExecutionModel, ExtensionSet, Func, Function, Global, Layout, LinkageType, MemoryModel, Op,
+    Operand, OperandList, Result, SourceLanguage, Symbol, Type, Value, Version, operands,
 };
 use cranelift_entity::EntityRef;
 use indexmap::map::RawEntryApiV1;
@@ -34,6 +34,8 @@ pub struct Module {
     pub memory_model: MemoryModel,
     /// The rules that give sizes and offsets to types without explicit ones.
     pub layout: Layout,
+    /// What a kernel's LLVM module states instead, until legalising has made its types say that.
+    pub data_layout: Option<DataLayout>,
     /// The version that SPIR-V input declared, or that the LLVM triple asks for.
     pub version: Option<Version>,
     /// The generator word of SPIR-V input.
@@ -116,6 +118,7 @@ impl Module {
             addressing,
             memory_model,
             layout: Layout::default(),
+            data_layout: None,
             version: None,
             generator: 0,
             capabilities: Vec::new(),
@@ -228,6 +231,15 @@ impl Module {
         variable
     }
 
+    /// What `key` holds, if it is a variable that says so.
+    pub fn variable_contents<K: EntityRef>(&self, arena: &Arena<K>, key: K) -> Option<Type> {
+        match arena.op(key) {
+            Op::Variable => self.pointee(arena.ty(key)?),
+            Op::UntypedVariableKHR => arena.operands(key).get(1)?.ty(),
+            _ => None,
+        }
+    }
+
     /// Adds a function with parameters and no block. It has no name or linkage yet.
     pub fn add_function(&mut self, result: Type, params: &[Type]) -> Func {
         let signature = self.function_type(result, params);
@@ -245,6 +257,15 @@ impl Module {
     /// A function's `OpTypeFunction`.
     pub fn signature(&self, func: Func) -> Option<Type> {
         self.globals.operands(func.0).get(1)?.ty()
+    }
+
+    /// Makes a function's `OpTypeFunction` that of its result and its parameters as they are now.
+    pub fn update_signature(&mut self, func: Func) {
+        let body = &self.functions[&func];
+        let params: Vec<Type> = body.params.iter().filter_map(|&it| body.insts.ty(it)).collect();
+        let result = self.globals.ty(func.0).unwrap_or_else(|| self.void_type());
+        let signature = self.function_type(result, &params);
+        self.globals.operands_mut(func.0)[1] = signature.into();
     }
 
     /// The functions with a body, as a list that does not borrow the module.

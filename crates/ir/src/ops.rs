@@ -1,7 +1,7 @@
 //! Facts about opcodes that the grammar does not hold.
 
 use crate::debug::Debug;
-use crate::{Llvm, Op, Operand};
+use crate::{Class, Llvm, Op, Operand};
 
 /// The operation that an `OpSpecConstantOp` holds, with its own operands; any other one itself.
 #[inline]
@@ -22,6 +22,10 @@ pub trait OpExt: Copy {
     fn is_access_chain(self) -> bool;
     /// Whether it is an access chain whose first index steps over whole pointees.
     fn steps_over_base(self) -> bool;
+    /// The same access chain without the promise to stay in bounds; any other opcode itself.
+    fn without_bounds(self) -> Self;
+    /// Whether it is a core instruction that does nothing but compute its result.
+    fn only_computes(self) -> bool;
     /// Whether SPIR-V has no such instruction.
     fn is_ir_only(self) -> bool;
     /// Whether it is a [`Debug`] record, which is no use of its operands.
@@ -76,6 +80,30 @@ impl OpExt for Op {
                 | Op::UntypedPtrAccessChainKHR
                 | Op::UntypedInBoundsPtrAccessChainKHR
         )
+    }
+
+    fn without_bounds(self) -> Op {
+        match self {
+            Op::InBoundsAccessChain => Op::AccessChain,
+            Op::InBoundsPtrAccessChain => Op::PtrAccessChain,
+            Op::UntypedInBoundsAccessChainKHR => Op::UntypedAccessChainKHR,
+            Op::UntypedInBoundsPtrAccessChainKHR => Op::UntypedPtrAccessChainKHR,
+            other => other,
+        }
+    }
+
+    #[inline]
+    fn only_computes(self) -> bool {
+        self.info().is_some_and(|info| {
+            matches!(
+                info.class,
+                Class::Composite
+                    | Class::Conversion
+                    | Class::Arithmetic
+                    | Class::Bit
+                    | Class::RelationalAndLogical
+            )
+        })
     }
 
     #[inline]

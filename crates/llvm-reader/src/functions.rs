@@ -3,7 +3,7 @@
 use crate::{Reader, body, decorations, inside, kernels};
 use rspv_ir::{
     Decoration, Error, ErrorKind, Extension, Func, FunctionControl, FunctionParameterAttribute,
-    Inst, Llvm, Op, Operand, OperandList, Result, Value, operands,
+    Inst, Llvm, Op, Operand, Result, operands,
 };
 use rspv_llvm::{self as llvm, AttributePlace, Attributes, ValueKind};
 use smallvec::SmallVec;
@@ -232,15 +232,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn forwarder(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         let target = self.function(source)?;
         let forwarder = self.declare_function(source)?;
-        self.module.edit(forwarder, |builder| {
-            let arguments: Vec<Value> =
-                builder.func.params.iter().map(|&param| param.into()).collect();
-            let call = Value::from(builder.call(target, &arguments));
-            let is_void = builder.module.type_op(builder.type_of(call)?) == Op::TypeVoid;
-            let result: OperandList = (!is_void).then_some(call.into()).into_iter().collect();
-            builder.effect(if is_void { Op::Return } else { Op::ReturnValue }, &result);
-            Ok(forwarder)
-        })
+        self.module.edit(forwarder, |builder| builder.forward_to(target).map(|()| forwarder))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The target triple, and the empty module that it calls for.
 
 use rspv_ir::{
-    AddressingModel, Error, ErrorKind, ForwardOptions, MemoryModel, Module, Origin, Result, Version,
+    AddressingModel, DataLayout, Error, ErrorKind, ForwardOptions, MemoryModel, Module, Origin,
+    Result, Version,
 };
 use rspv_llvm as llvm;
 
@@ -30,6 +31,7 @@ pub(crate) fn new_module(source: llvm::Module<'_>, options: &ForwardOptions) -> 
     if triple.split('-').nth(1) == Some("amd") {
         module.generator = Module::AMD_GENERATOR_VERSION;
     }
+    module.data_layout = DataLayout::parse(&source.data_layout());
     module.version = requested_version(version, options)?;
     Ok(module)
 }

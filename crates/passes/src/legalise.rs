@@ -8,6 +8,7 @@
 //! 3. [`intrinsics`] replaces the IR-only operations.
 //! 4. [`types`] replaces integers and vectors that the target lacks.
 //! 5. [`forms`] replaces instructions whose operands SPIR-V does not take, such as sums of booleans.
+//! 6. [`words`] pads the variables that narrow atomics reach.
 //!
 //! A stage leaves alone the functions that do not need it.
 
@@ -23,12 +24,12 @@ mod forms;
 mod intrinsics;
 mod lanes;
 mod pointers;
-mod promises;
 mod target;
 mod traps;
 mod types;
+mod words;
 
-pub use intrinsics::restore_intrinsics;
+pub use intrinsics::{intrinsic_behind, restore_intrinsics};
 
 use code::Code;
 use rspv_ir::{ForwardOptions, Module, Result};
@@ -36,7 +37,7 @@ use target::Target;
 
 /// Makes every function, type and constant of a kernel or shader module valid SPIR-V, with the
 /// extensions that `options` allow. A shader's memory must have valid types already, and its
-/// control flow stays unstructured.
+/// control flow stays unstructured. A kernel keeps its `freeze`s for [`crate::undefined`].
 pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let target = Target::new(module, options);
     traps::replace(module, &target)?;
@@ -47,5 +48,6 @@ pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     }
     helpers.put_after_callers(module);
     types::replace(module, &target)?;
-    module.definitions().into_iter().try_for_each(|func| forms::mend(module, func, &target))
+    module.definitions().into_iter().try_for_each(|func| forms::mend(module, func, &target))?;
+    words::own_whole_words(module)
 }

@@ -12,7 +12,8 @@ pub mod shader;
 pub mod simplify;
 mod specialise;
 pub mod structurise;
+pub mod undefined;
 pub mod volatile;
 
-pub use legalise::{legalise, restore_intrinsics};
+pub use legalise::{intrinsic_behind, legalise, restore_intrinsics};
 pub use specialise::specialise;

@@ -79,6 +79,7 @@ impl<H: Host> Pipeline<'_, H> {
         } else {
             rspv_passes::contraction::forbid_fusing(module, options)?;
             rspv_passes::legalise(module, options)?;
+            rspv_passes::undefined::contain_poison(module, options)?;
             rspv_passes::decorations::drop_misplaced(module, options)?;
             rspv_passes::fast_math_defaults::override_defaults(module);
         }
@@ -123,6 +124,7 @@ impl<H: Host> Pipeline<'_, H> {
         self.0.begin(Stage::Specialise);
         rspv_passes::specialise(&mut module, options)?;
         rspv_passes::fast_math_defaults::apply_defaults(&mut module);
+        rspv_passes::undefined::guard_divisions(&mut module, options)?;
         if module.is_shader() {
             rspv_passes::shader::raise(&mut module)?;
         } else {

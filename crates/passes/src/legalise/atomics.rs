@@ -8,7 +8,7 @@ use rspv_ir::{
 };
 
 /// The narrowest integer that every target can update atomically.
-const WORD: u32 = 32;
+pub const WORD: u32 = 32;
 
 /// Whether the core instruction `op` cannot work on `ty`: LLVM allows narrow types, pointers and
 /// vectors too.
@@ -183,6 +183,7 @@ impl Cell {
             let (zero, inside) = (c.size(0), c.and(address, WORD / 8 - 1));
             let back = c.sub(zero, inside);
             pointer = c.step(pointer, byte, back, false)?;
+            c.decorated(pointer, Llvm::WORD_AROUND, &[]);
             let inside = c.resize(inside, WORD, false);
             shift = Some(c.shl(inside, 3));
         }

@@ -130,20 +130,6 @@ pub fn is_integer_operation(op: Op) -> bool {
         || matches!(op, Op::ConvertPtrToU | Op::ConvertUToPtr)
 }
 
-/// Whether `op` is a core instruction that does nothing but compute its result.
-pub fn is_pure(op: Op) -> bool {
-    op.info().is_some_and(|info| {
-        matches!(
-            info.class,
-            Class::Composite
-                | Class::Conversion
-                | Class::Arithmetic
-                | Class::Bit
-                | Class::RelationalAndLogical
-        )
-    })
-}
-
 fn has_pointer_lanes(module: &Module, func: &Function, inst: Inst) -> bool {
     func.insts.ty(inst).is_some_and(|ty| {
         module.vector_len(ty).is_some() && module.storage_class(module.scalar_of(ty)).is_some()
@@ -179,7 +165,9 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
         Fault::WholeSelect => select_parts(c, value(0)?, value(1)?, value(2)?)?,
         Fault::OpaqueSelect => {
             let (yes, no) = (value(1)?, value(2)?);
-            c.when(value(0)?, Some(no), |_| Ok(Some(yes)))?.unwrap_or(no)
+            // A select may have poison as its condition, and a branch may not.
+            let condition = c.unary(Llvm::Freeze, value(0)?);
+            c.when(condition, Some(no), |_| Ok(Some(yes)))?.unwrap_or(no)
         }
         Fault::ClassCast => {
             let (ty, class) = (c.ty(inst.into()), c.class_of(inst.into())?);

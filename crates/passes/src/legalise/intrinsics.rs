@@ -15,10 +15,10 @@ mod vector;
 
 pub use bits::leading_zeros;
 pub use float::extreme as float_extreme;
-pub use helpers::{Helpers, restore_intrinsics};
+pub use helpers::{Helpers, intrinsic_behind, restore_intrinsics};
 
 use super::code::{self, Code};
-use super::{Target, atomics, promises};
+use super::{Target, atomics};
 use rspv_ir::{
     Error, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList, Operands,
     Result, Rewrite, Type, Value, Variant,
@@ -36,7 +36,6 @@ pub fn expand(
     if !body.body().any(|inst| is_intrinsic(body.insts.op(inst))) {
         return Ok(());
     }
-    promises::withdraw_before_freezes(&mut module.functions[&func]);
     helpers.caller = Some(func);
     code::rewrite(module, func, target, |c, inst| match c.func.insts.op(inst) {
         Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),

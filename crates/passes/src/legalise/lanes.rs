@@ -1,7 +1,6 @@
 //! Taking vectors apart and putting them together.
 
 use super::code::{Code, Values};
-use super::forms::is_pure;
 use rspv_ir::{
     Class, Glsl, Inst, Instruction, Llvm, Op, OpExt, OpenCl, Operand, OperandList, Result, Type,
     Value, operands,
@@ -119,6 +118,6 @@ pub fn is_lanewise(c: &Code<'_, '_>, op: Op, ty: Type, operands: &[Operand]) -> 
         }
         (_, Some(Class::Extended)) => types().all(|ty| c.module.scalar_width(ty).is_some()),
         (_, Some(Class::Derivative | Class::NonUniform | Class::Group)) => true,
-        _ => op.is_access_chain() || is_pure(op),
+        _ => op.is_access_chain() || op.only_computes(),
     }
 }

@@ -1,34 +1,54 @@
-//! Only `SPV_KHR_abort` can stop a program. Without it, a trap returns from its function.
+//! Only `SPV_KHR_abort` can stop a program. Without it, a trap ends its work-item: it sets a flag
+//! and returns, and so does each caller that finds the flag set.
 //!
-//! Leaving it out would not do. A driver takes the `unreachable` after it as a promise, and deletes
-//! the check that leads there.
+//! Leaving a trap out would not do. A driver takes the `unreachable` after it as a promise, and
+//! deletes the check that leads there.
+
+mod pointers;
+mod reports;
 
 use super::Target;
 use rspv_ir::{
-    Block, Builder, Extension, Function, Inst, Llvm, Module, Op, Result, Type, TypeKind, operands,
+    Block, Builder, Callers, Extension, Func, Function, Inst, Llvm, Module, Op, OperandList,
+    Result, Type, TypeKind, operands,
 };
 
 /// Replaces every trap. The blocks need tidying afterwards.
 pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
-    let has_trap = |func: &Function| func.insts.keys().any(|inst| is_trap(func.insts.op(inst)));
-    if !module.functions.values().any(has_trap) {
-        return Ok(());
-    }
-    for func in module.definitions() {
-        let Some(result) = module.globals.ty(func.0) else { continue };
+    let aborts = target.allows(Extension::SPV_KHR_abort);
+    let stops = |body: &Function| {
+        body.insts.keys().any(|inst| is_trap(body.insts.op(inst)))
+            || !aborts && body.layout.iter().any(|&block| dead_end(module, body, block).is_some())
+    };
+    let stopping = module.functions.iter().filter(|(_, body)| stops(body));
+    let mut stopping: Vec<Func> = stopping.map(|(&func, _)| func).collect();
+    for &func in &stopping {
         module.edit(func, |builder| {
             for block in builder.func.layout.clone() {
-                let trap = cut_at_trap(builder.func, block);
-                if target.allows(Extension::SPV_KHR_abort) {
-                    trap.into_iter().for_each(|trap| make_abort(builder, trap));
-                } else if let Some(exit) = trap.or(dead_end(builder.func, block)) {
-                    make_return(builder, exit, result);
-                }
+                end_at_trap(builder, block, aborts);
             }
             Ok(())
         })?;
     }
-    Ok(())
+    if aborts || stopping.is_empty() {
+        return Ok(());
+    }
+    let addressed = module.addressed_functions();
+    pointers::call_directly(module, target, &addressed, &mut stopping)?;
+    let callers = Callers::new(module);
+    reports::return_through_callers(module, target, &callers, stopping, &addressed)
+}
+
+fn end_at_trap(builder: &mut Builder<'_>, block: Block, aborts: bool) {
+    match cut_at_trap(builder.func, block) {
+        Some(trap) if aborts => make_abort(builder, trap),
+        None if let Some(end) =
+            dead_end(builder.module, builder.func, block).filter(|_| !aborts) =>
+        {
+            builder.func.insts.set_op(end, Llvm::Trap);
+        }
+        _ => {}
+    }
 }
 
 fn is_trap(op: Op) -> bool {
@@ -51,10 +71,14 @@ fn cut_at_trap(func: &mut Function, block: Block) -> Option<Inst> {
     Some(trap)
 }
 
-/// The `unreachable` after a call, which is reached now if the callee traps.
-fn dead_end(func: &Function, block: Block) -> Option<Inst> {
-    let calls = || func.blocks[block].insts.iter().any(|&it| func.insts.op(it) == Op::FunctionCall);
-    func.terminator(block).filter(|&last| func.insts.op(last) == Op::Unreachable && calls())
+/// The `unreachable` after a call of code that is out of sight. A trap there returns to it.
+fn dead_end(module: &Module, func: &Function, block: Block) -> Option<Inst> {
+    let last = func.terminator(block).filter(|&last| func.insts.op(last) == Op::Unreachable)?;
+    let is_unseen = |&inst: &Inst| {
+        func.insts.op(inst) == Op::FunctionPointerCallINTEL
+            || func.callee(inst).is_some_and(|callee| module.is_import(callee))
+    };
+    func.blocks[block].insts.iter().any(is_unseen).then_some(last)
 }
 
 /// As from LLVM's back end, the message is the sanitiser's code, or else all ones.
@@ -65,10 +89,10 @@ fn make_abort(builder: &mut Builder<'_>, trap: Inst) {
     func.insts.replace(trap, Op::AbortKHR, None, &operands![module.int_type(32), message]);
 }
 
-fn make_return(builder: &mut Builder<'_>, inst: Inst, ty: Type) {
-    let Builder { module, func, .. } = builder;
+/// The instruction that leaves a function whose result, of type `ty`, means nothing.
+fn early_return(module: &mut Module, ty: Type) -> (Op, OperandList) {
     let value = match module.kind(module.scalar_of(ty)) {
-        TypeKind::Void => return func.insts.replace(inst, Op::Return, None, &[]),
+        TypeKind::Void => return (Op::Return, OperandList::new()),
         TypeKind::Bool
         | TypeKind::Int { .. }
         | TypeKind::Float { .. }
@@ -76,5 +100,5 @@ fn make_return(builder: &mut Builder<'_>, inst: Inst, ty: Type) {
         // An image has no zero, and an aggregate may hold one.
         _ => module.undef(ty),
     };
-    func.insts.replace(inst, Op::ReturnValue, None, &operands![value]);
+    (Op::ReturnValue, operands![value][..].into())
 }

@@ -1,10 +1,12 @@
-//! Replaces the integers, vectors and empty arrays that the target lacks.
+//! Replaces the integers, vectors and empty arrays that the target lacks, and the types that it
+//! would lay out otherwise.
 //!
 //! Each of three stages first rewrites the instructions that look inside such a type, keeping the
 //! old types, and then swaps the types everywhere at once.
 
 mod arguments;
 mod floats;
+mod foreign;
 mod integers;
 mod limbs;
 mod parts;
@@ -13,6 +15,7 @@ mod storage;
 mod vectors;
 
 use super::Target;
+use foreign::Foreign;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{Func, Function, Inst, Layouts, Module, Op, Result, Type, TypeKind};
 
@@ -33,17 +36,25 @@ enum Form {
     Words { width: u32, count: u32 },
     /// This many of its elements.
     Elements(u32),
+    /// Its elements, each with this many bytes after it.
+    Spaced(u64),
 }
 
 /// Leaves only types that the target has.
 pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
     for stage in [Stage::Storage, Stage::Vectors, Stage::Integers] {
-        let scheme = Scheme::new(module, target, stage);
-        if scheme.forms.is_empty() {
-            continue;
-        }
-        if stage == Stage::Storage {
+        let bools =
+            (stage == Stage::Storage && !target.shader).then(|| stored_bool(module)).flatten();
+        let scheme = Scheme::new(module, target, stage, bools);
+        if stage == Stage::Storage && !target.shader {
+            scheme.foreign.refuse_misfits(module)?;
+            let is_packed = |ty| !scheme.foreign.types.is_empty() && scheme.holders.contains(ty);
+            foreign::state_alignments(module, is_packed);
             arguments::receive(module, &scheme)?;
+        }
+        if scheme.affected.is_empty() {
+            module.data_layout = None;
+            continue;
         }
         for func in scheme.functions(module) {
             match stage {
@@ -53,7 +64,8 @@ pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
             }
         }
         // Rewriting makes types too.
-        retype::apply(module, &Scheme::new(module, target, stage))?;
+        retype::apply(module, &Scheme::new(module, target, stage, bools))?;
+        module.data_layout = None;
     }
     Ok(())
 }
@@ -63,16 +75,27 @@ struct Scheme<'a> {
     stage: Stage,
     target: &'a Target<'a>,
     forms: SecondaryMap<Type, Option<Form>>,
-    /// The types with a form, and the composites that hold one.
+    foreign: Foreign,
+    /// The types with a form or a foreign layout, and the composites that hold one.
     holders: EntitySet<Type>,
     /// Those, and the types that mention one in any other way.
     affected: EntitySet<Type>,
 }
 
 impl<'a> Scheme<'a> {
-    fn new(module: &Module, target: &'a Target<'a>, stage: Stage) -> Self {
+    fn new(module: &Module, target: &'a Target<'a>, stage: Stage, bools: Option<Type>) -> Self {
         let (mut forms, mut layouts) = (SecondaryMap::new(), Layouts::default());
-        let mut replaced = Vec::new();
+        let foreign = Foreign::find(module);
+        let mut replaced = foreign.types.clone();
+        replaced.extend(bools);
+        for &ty in &replaced {
+            if module.scalar_width(ty).is_some() || module.vector_len(ty).is_some() {
+                forms[ty] = storage::form(module, ty, &mut layouts);
+            } else if module.type_op(ty) == Op::TypeArray {
+                let spare = module.member_type(ty, 0).map(|element| foreign.spare_bytes(element));
+                forms[ty] = spare.filter(|&bytes| bytes > 0).map(Form::Spaced);
+            }
+        }
         for ty in module.globals.keys().map(Type) {
             if let Op::TypeInt | Op::TypeVector | Op::TypeArray = module.type_op(ty)
                 && let Some(form) = form(module, target, stage, ty, &mut layouts)
@@ -82,8 +105,9 @@ impl<'a> Scheme<'a> {
             }
         }
         let holders = with_users(module, &replaced, |ty| module.member_type(ty, 0).is_some());
+        replaced.extend(foreign.roomy.keys());
         let affected = with_users(module, &replaced, |ty| module.globals.ty(ty.0).is_none());
-        Scheme { stage, target, forms, holders, affected }
+        Scheme { stage, target, forms, foreign, holders, affected }
     }
 
     fn replaces(&self, ty: Type) -> bool {
@@ -111,6 +135,21 @@ impl<'a> Scheme<'a> {
         };
         module.functions.iter().filter(|(_, body)| changes(body)).map(|(&func, _)| func).collect()
     }
+}
+
+/// The boolean type, if one lies in memory that has a layout or in an argument. It has no size there.
+fn stored_bool(module: &Module) -> Option<Type> {
+    let boolean = Type(module.interned(Op::TypeBool, None, &[])?);
+    let holders = with_users(module, &[boolean], |ty| module.member_type(ty, 0).is_some());
+    let is_laid_out =
+        |ty| module.pointee(ty).is_some_and(|it| it != boolean && holders.contains(it));
+    let kernels = module.entry_points.iter().map(|entry| &module.functions[&entry.func]);
+    let mut arguments =
+        kernels.flat_map(|it| it.params.iter().filter_map(|&param| it.insts.ty(param)));
+    let is_stored = arguments
+        .any(|ty| ty != boolean && holders.contains(module.pointee(ty).unwrap_or(ty)))
+        || module.globals.keys().map(Type).any(is_laid_out);
+    is_stored.then_some(boolean)
 }
 
 fn form(

@@ -70,6 +70,12 @@ fn signature(module: Module<'_>, function: Value<'_>) -> Vec<String> {
     let mut facts = vec![format!("has {} parameters", parameters.len())];
     let roles = (0..).map(|index| format!("parameter {index}"));
     for (role, &ty) in roles.zip(parameters).chain([("the result".into(), &result)]) {
+        // A kernel takes a boolean as a byte.
+        if ty.scalar().int_width() == 1
+            && function.calling_convention() == CallingConvention::SPIR_KERNEL
+        {
+            continue;
+        }
         let former = OLD_HANDLE_TYPES.iter().filter(|_| ty.kind() == TypeKind::TargetExt);
         let spellings =
             portable_type(module, ty).into_iter().chain(former.map(|&name| name.into()));

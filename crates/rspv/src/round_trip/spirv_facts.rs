@@ -63,6 +63,8 @@ fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
         } else if let Some((name, LinkageType::Export)) = module.linkage(global)
             // LLVM has one function for an entry point and an export of the same name.
             && !entry_names.contains(&name)
+            // Other translators export their helpers, though no module imports one.
+            && rspv_passes::intrinsic_behind(module.text(name)).is_none()
         {
             let subject = format!("export {}", module.text(name));
             facts.insert(format!("{subject}: is defined"));

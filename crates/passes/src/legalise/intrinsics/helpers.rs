@@ -118,17 +118,19 @@ fn suffix(module: &Module, ty: Type) -> String {
     }
 }
 
+/// The intrinsic that a helper of this name stands for.
+pub fn intrinsic_behind(helper: &str) -> Option<String> {
+    let name =
+        helper.strip_prefix(PREFIX).or(helper.strip_prefix(EXPORTED_PREFIX))?.replace('_', ".");
+    let names =
+        |op: &Op| name.strip_prefix(op.describe()).is_some_and(|rest| rest.starts_with('.'));
+    RESTORED.iter().any(names).then_some(name)
+}
+
 /// Turns each helper that stands for an LLVM intrinsic into a declaration of that intrinsic.
 pub fn restore_intrinsics(module: &mut Module) {
     for func in module.definitions() {
-        let name = module.name_of(func).unwrap_or_default();
-        let Some(name) = name.strip_prefix(PREFIX).or(name.strip_prefix(EXPORTED_PREFIX)) else {
-            continue;
-        };
-        let name = name.replace('_', ".");
-        let names =
-            |op: &Op| name.strip_prefix(op.describe()).is_some_and(|rest| rest.starts_with('.'));
-        if RESTORED.iter().any(names) {
+        if let Some(name) = module.name_of(func).and_then(intrinsic_behind) {
             let body = &mut module.functions[&func];
             let params: Vec<_> =
                 body.params.iter().filter_map(|&param| body.insts.ty(param)).collect();

@@ -1,15 +1,17 @@
 //! Intrinsics that inform an optimiser and compute nothing.
 
-use super::super::code::{Code, Values};
+use super::super::code::Code;
 use super::{Call, is_convergence};
-use rspv_ir::{Extension, Llvm, Op, Result, Value};
+use crate::undefined::without_undefined;
+use rspv_ir::entity::EntitySet;
+use rspv_ir::{Extension, Llvm, Op, Result, Type, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     let has_hints = c.target.allows(Extension::SPV_KHR_expect_assume);
     let has_fence = c.target.allows(Extension::SPV_EXT_arithmetic_fence)
         || c.target.allows(Extension::SPV_INTEL_arithmetic_fence);
     Ok(Some(match call.op {
-        Llvm::Freeze => defined(c, call.arg(0)?),
+        Llvm::Freeze => freeze(c, call)?,
         Llvm::Assume if has_hints => {
             c.effect(Op::AssumeTrueKHR, &[call.arg(0)?.into()]);
             return Ok(None);
@@ -39,18 +41,23 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
     }))
 }
 
-/// `value` with zero for each part of it that is plainly undefined. SPIR-V has no poison.
-fn defined(c: &mut Code<'_, '_>, value: Value) -> Value {
-    let ty = c.ty(value);
-    match c.definition(value) {
-        (Op::Undef, _) => c.module.const_zero(ty),
-        (Op::ConstantComposite, parts) => {
-            let parts: Values = parts.iter().filter_map(|part| part.value()).collect();
-            let parts: Values = parts.into_iter().map(|part| defined(c, part)).collect();
-            c.module.const_composite(ty, &parts)
-        }
-        _ => value,
+fn freeze(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
+    let value = without_undefined(c.module, call.arg(0)?);
+    if c.target.shader || is_constant(c, value) {
+        return Ok(value);
     }
+    let has_instruction = c.target.allows(Extension::SPV_KHR_poison_freeze)
+        && !holds_spare_bits(c, call.ty, &mut EntitySet::new());
+    Ok(call.becomes(c, if has_instruction { Op::FreezeKHR } else { Llvm::Freeze }, &[value]))
+}
+
+/// Whether `ty` holds an integer that becomes a wider one. Freezing that could set its spare bits.
+fn holds_spare_bits(c: &Code<'_, '_>, ty: Type, seen: &mut EntitySet<Type>) -> bool {
+    let mut parts = c.module.globals.operands(ty.0).iter().filter_map(|part| part.ty());
+    c.target.lacks_int(c.module, ty)
+        || c.module.member_type(ty, 0).is_some()
+            && seen.insert(ty)
+            && parts.any(|part| holds_spare_bits(c, part, seen))
 }
 
 /// Whether the bits of `value` are known now, which those of an address are not.

@@ -4,45 +4,53 @@ use super::super::pointers::Access;
 use super::super::{Code, blocks};
 use super::{Form, Scheme};
 use rspv_ir::{
-    Decoration, FunctionParameterAttribute, Inst, Module, Op, Result, StorageClass, Type, Value,
-    operands,
+    Decoration, FunctionParameterAttribute, Inst, Module, Op, Result, StorageClass, Type, operands,
 };
 
 /// Gives each such parameter its stored type, and makes its value from that.
 pub(super) fn receive(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
     let kernels: Vec<_> = module.entry_points.iter().map(|entry| entry.func).collect();
     for func in kernels {
-        let types = module.edit(func, |builder| {
+        let body = &module.functions[&func];
+        let changes =
+            |&param: &Inst| body.insts.ty(param).is_some_and(|ty| changes(module, scheme, ty));
+        let params: Vec<Inst> = body.params.iter().copied().filter(changes).collect();
+        if params.is_empty() {
+            continue;
+        }
+        module.edit(func, |builder| {
             let c = &mut Code::new(builder, scheme.target);
             let prologue = c.new_block();
             c.move_to(prologue);
-            let types =
-                c.func.params.clone().into_iter().map(|param| receive_one(c, scheme, param));
-            let types = types.collect::<Result<Vec<_>>>()?;
+            params.into_iter().try_for_each(|param| receive_one(c, scheme, param))?;
             let code = std::mem::take(&mut c.func.blocks[prologue].insts);
             blocks::insert_after_variables(c.func, code);
-            Ok(types)
+            Ok(())
         })?;
-        let void = module.void_type();
-        let signature = module.function_type(module.globals.ty(func.0).unwrap_or(void), &types);
-        module.globals.operands_mut(func.0)[1] = signature.into();
+        module.update_signature(func);
     }
     Ok(())
 }
 
-/// Changes one parameter if need be, and gives its type.
-fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result<Type> {
-    let ty = c.ty(param.into());
-    let is_valid_vector = c.module.vector_len(ty).is_some() && !c.target.lacks_vector(c.module, ty);
+/// No kernel takes a boolean.
+fn changes(module: &Module, scheme: &Scheme<'_>, ty: Type) -> bool {
+    let is_valid_vector =
+        module.vector_len(ty).is_some() && !scheme.target.lacks_vector(module, ty);
     let becomes_element =
-        c.module.vector_len(ty) == Some(1) && !scheme.replaces(c.module.scalar_of(ty));
-    if !scheme.holders.contains(ty) || is_valid_vector || becomes_element {
-        return Ok(ty);
-    }
+        module.vector_len(ty) == Some(1) && !scheme.replaces(module.scalar_of(ty));
+    module.is_bool(ty) || scheme.holders.contains(ty) && !is_valid_vector && !becomes_element
+}
+
+fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result<()> {
+    let ty = c.ty(param.into());
     // The uses move to a copy, so that the code below alone sees the parameter.
     let copy = c.create(Op::CopyObject, Some(ty), &[]);
     c.func.substitute(|value| if value == param.into() { copy.into() } else { value });
-    let value = if let Some(Form::Words { width, count: 1 }) = scheme.forms[ty] {
+    let value = if c.module.type_op(ty) == Op::TypeBool {
+        let byte = c.module.int_type(8);
+        c.func.insts.set_type(param, byte);
+        c.ne(param.into(), 0)
+    } else if let Some(Form::Words { width, count: 1 }) = scheme.forms[ty] {
         let (word, bits) = (c.module.int_type(width), c.width_of(ty) * c.len(ty));
         c.func.insts.set_type(param, word);
         let bits = c.resize(param.into(), bits, false);
@@ -58,5 +66,5 @@ fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result
     };
     c.func.insts.set_operands(copy, &operands![value]);
     c.place(copy);
-    c.type_of(Value::Inst(param))
+    Ok(())
 }

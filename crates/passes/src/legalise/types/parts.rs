@@ -2,11 +2,10 @@
 //! `OpCompositeExtract` and build one with `OpCompositeConstruct`, as if it were its stand-in.
 
 use super::super::code::{self, Code};
-use super::super::forms::is_pure;
 use super::{Form, Scheme};
 use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
-    Builder, Error, Func, Inst, Module, Op, OpExt, Operands, Result, Rewrite, Type, TypeKind,
+    Builder, Error, Func, Inst, Llvm, Module, Op, OpExt, Operands, Result, Rewrite, Type, TypeKind,
 };
 
 /// Rewrites one instruction; gives nothing if it cannot.
@@ -45,6 +44,8 @@ fn only_moves(op: Op) -> bool {
                 | Op::FunctionPointerCallINTEL
                 | Op::ReturnValue
                 | Op::CopyObject
+                | Op::FreezeKHR
+                | Llvm::Freeze
                 | Op::CompositeConstruct
         )
 }
@@ -96,7 +97,7 @@ fn remove_unused(builder: &mut Builder<'_>, first_new: usize) {
     }
     let mut removed = SecondaryMap::<Inst, bool>::new();
     for &inst in code.iter().rev() {
-        if uses[inst] == 0 && inst.index() >= first_new && is_pure(func.insts.op(inst)) {
+        if uses[inst] == 0 && inst.index() >= first_new && func.insts.op(inst).only_computes() {
             removed[inst] = true;
             func.insts
                 .operands(inst)

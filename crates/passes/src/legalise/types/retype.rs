@@ -5,8 +5,8 @@ use super::super::code::Values;
 use super::{Form, Scheme, Stage, storage};
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Decor, Error, Function, Global, Instruction, Layouts, Module, Op, OpExt, Operand, OperandList,
-    Position, Result, Type, Value, limits,
+    Decor, Decoration, Error, Function, Global, Instruction, Layouts, Module, Op, OpExt, Operand,
+    OperandList, Position, Result, Type, Value, limits,
 };
 
 /// Where data is. A type may have another stand-in in each place.
@@ -124,7 +124,9 @@ impl Retyper<'_> {
                 self.unfilled.push((ty, place, new));
                 new
             }
-            (None, Op::TypePointer) => Type(self.rebuild(ty.0, Place::Memory)?),
+            (None, Op::TypePointer | Op::TypeUntypedPointerKHR) => {
+                Type(self.rebuild(ty.0, Place::Memory)?)
+            }
             (None, Op::TypeFunction) => Type(self.rebuild(ty.0, Place::Value)?),
             (None, _)
                 if self.scheme.holders.contains(ty) || self.module.member_type(ty, 0).is_some() =>
@@ -154,6 +156,13 @@ impl Retyper<'_> {
     fn stand_in(&mut self, ty: Type, form: Form, place: Place, is_array: bool) -> Result<Type> {
         let (part, count) = match form {
             Form::Words { width, count } => (self.module.int_type(width), count),
+            Form::Spaced(bytes) => {
+                let element = self.ty(self.module.member_type(ty, 0).unwrap_or(ty), place)?;
+                let members = [element, self.padding(bytes)];
+                let (spaced, len) =
+                    (self.module.tuple_type(&members), self.module.member_count(ty));
+                return Ok(self.module.array_type(spaced, len.unwrap_or(1)));
+            }
             Form::Elements(count) => {
                 (self.ty(self.module.member_type(ty, 0).unwrap_or(ty), place)?, count)
             }
@@ -175,12 +184,17 @@ impl Retyper<'_> {
         Ok(copy)
     }
 
+    /// Whether the stand-in of the struct `ty` must say where each member lies.
+    fn is_placed(&self, ty: Type, place: Place) -> bool {
+        self.scheme.stage == Stage::Storage
+            && place == Place::Memory
+            && self.scheme.holders.contains(ty)
+    }
+
     /// The members of a struct's stand-in. In memory, padding keeps each where it was.
     fn slots(&mut self, ty: Type, place: Place) -> Vec<Slot> {
         let members = 0..self.module.member_count(ty).unwrap_or(0) as u32;
-        let moves = self.scheme.stage == Stage::Storage
-            && place == Place::Memory
-            && self.scheme.holders.contains(ty);
+        let moves = self.is_placed(ty, place);
         let Some(size) = self.layouts.size(self.module, ty).filter(|_| moves) else {
             return members.map(Slot::Member).collect();
         };
@@ -192,7 +206,7 @@ impl Retyper<'_> {
             if let Some(size @ 1..) = size {
                 slots.extend((start > end).then(|| Slot::Padding(start - end)));
                 slots.push(Slot::Member(index));
-                end = start + size;
+                end = start + size - member.map_or(0, |it| self.scheme.foreign.spare_bytes(it));
             }
         }
         slots.extend((size > end).then(|| Slot::Padding(size - end)));
@@ -216,8 +230,16 @@ impl Retyper<'_> {
                 }
             });
         }
+        let is_placed = self.is_placed(old, place);
         let globals = &mut self.module.globals;
         globals.set_operands(new.0, &members);
+        // By another data layout, a member may lie where a driver would never put it.
+        if is_placed
+            && !self.scheme.foreign.types.is_empty()
+            && globals.decoration(old.0, Decoration::CPacked).is_none()
+        {
+            globals.decorate(new.0, Decoration::CPacked, &[]);
+        }
         let copy = |decor: Decor<'_>| (decor.kind, decor.member, decor.operands.to_vec());
         for (kind, member, operands) in globals.decorations(old.0).map(copy).collect::<Vec<_>>() {
             match member.map(|index| moved_to.get(index as usize).copied().flatten()) {
@@ -265,7 +287,10 @@ impl Retyper<'_> {
                 return Ok(self.module.undef(new));
             }
             (Op::Undef | Op::ConstantNull, _) => return Ok(self.module.const_zero(new)),
-            (Op::Constant | Op::ConstantComposite, Some(Form::Words { width, count })) => {
+            (
+                Op::Constant | Op::ConstantComposite | Op::ConstantTrue | Op::ConstantFalse,
+                Some(Form::Words { width, count }),
+            ) => {
                 let bits =
                     bits_of(self.module, global.into()).ok_or_else(|| self.refuse(op, global))?;
                 parts = words(self.module, &bits, width, count);
@@ -288,6 +313,14 @@ impl Retyper<'_> {
                 for index in 0..count as usize {
                     let part = self.part(operands.get(index), place)?;
                     parts.push(part.unwrap_or_else(|| self.module.const_zero(element)));
+                }
+            }
+            (Op::ConstantComposite | Op::SpecConstantComposite, Some(Form::Spaced(bytes))) => {
+                let (spaced, padding) = (self.module.member_type(new, 0), self.padding(bytes));
+                let padding = self.module.const_zero(padding).into();
+                for element in operands {
+                    let members = [self.operand(element, place)?, padding];
+                    parts.push(self.module.intern(op, spaced, &members).into());
                 }
             }
             (Op::ConstantComposite | Op::SpecConstantComposite, None) => {

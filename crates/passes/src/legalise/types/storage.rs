@@ -71,7 +71,8 @@ fn changed_chain<'o>(
         [Operand::Type(source), ref path @ ..] => (source, path),
         ref path => (module.pointee(module.scalar_of(type_of(path.first()?.value()?)?))?, path),
     };
-    scheme.holders.contains(source).then_some((source, path))
+    let changes = scheme.holders.contains(source) || scheme.foreign.spare_bytes(source) > 0;
+    changes.then_some((source, path))
 }
 
 /// A constant address inside a type that changes, as a byte offset; nothing for other constants.
