@@ -181,3 +181,15 @@ macro_rules! mask {
 }
 
 pub(crate) use {enumeration, mask};
+
+impl crate::Capability {
+    /// The capabilities that declaring this one declares too, without those that they imply.
+    pub fn implied(self) -> &'static [Self] {
+        self.info().map_or(&[], |info| info.requires.capabilities())
+    }
+
+    /// Whether this is `other`, or declares it too.
+    pub fn implies(self, other: Self) -> bool {
+        self == other || self.implied().iter().any(|implied| implied.implies(other))
+    }
+}

@@ -2,8 +2,8 @@
 //! about images.
 
 use crate::{
-    Builder, Dim, Error, ExecutionModel, ImageFormat, InstSet, Llvm, Module, Op, Operand, Result,
-    Type, TypeKind, Value,
+    Builder, Capability, Decoration, Dim, Error, ExecutionModel, Glsl, ImageFormat, Inst, InstSet,
+    Llvm, Module, Op, Operand, Result, StorageClass, Type, TypeKind, Value, Version,
 };
 
 /// Operations on handles. None has a side effect, and logical addressing removes them all.
@@ -30,11 +30,67 @@ impl Shader {
     pub const Members: Op = Op::new(Shader::SET, 4);
     /// An index into an array of descriptors that may differ between lanes. Operand: the index.
     pub const NonUniformIndex: Op = Op::new(Shader::SET, 5);
+    /// A root for a descriptor that stays declared, whether or not code binds it. Operands: the
+    /// type of its handle, then values for set, binding, array length and name.
+    pub const Descriptor: Op = Op::new(Shader::SET, 6);
+    /// A root for a specialisation constant that stays declared. Operands: its id and its default.
+    pub const SpecId: Op = Op::new(Shader::SET, 7);
+    /// Keeps the code before it within the iteration of the loop that it lies in.
+    pub const Pin: Op = Op::new(Shader::SET, 8);
+
+    /// An IR-only decoration: the operation must stay as SPIR-V has it, though LLVM has an
+    /// instruction or an intrinsic of that name.
+    pub const VERBATIM: Decoration = Decoration(0x8000_0101);
+    /// An IR-only decoration: the `Offset` of a member of an output in a transform feedback buffer,
+    /// under a name that keeps it from being taken for the member's place in its struct.
+    pub const CAPTURE_OFFSET: Decoration = Decoration(0x8000_0100);
 
     /// A flag: the shader cannot write to the buffer.
     pub const READ_ONLY: u32 = 1;
     /// A flag: the binding is only a rank among those that are still to be assigned.
     pub const IMPLICIT: u32 = 2;
+    /// A flag: the index may differ between invocations.
+    pub const NON_UNIFORM: u32 = 4;
+    /// Which operand of [`Shader::Bind`] holds the flags.
+    pub const BIND_FLAGS: usize = 3;
+    /// Which operand of [`Shader::Bind`] is the index into an array.
+    pub const BIND_INDEX: usize = 7;
+
+    /// The operand bundle that makes a convergence anchor the heart of a loop. It holds the token
+    /// of what is around the loop.
+    pub const LOOP_BUNDLE: &str = "spirv.loop";
+
+    /// The operations that take or give a matrix, and compute with it.
+    pub const MATRIX_ALGEBRA: [Op; 8] = [
+        Op::Transpose,
+        Op::MatrixTimesScalar,
+        Op::VectorTimesMatrix,
+        Op::MatrixTimesVector,
+        Op::MatrixTimesMatrix,
+        Op::OuterProduct,
+        Glsl::Determinant,
+        Glsl::MatrixInverse,
+    ];
+
+    /// The versions of Vulkan in triples, each with the newest SPIR-V that its core takes.
+    pub const VULKANS: [(&str, Version); 4] = [
+        ("1.0", Version::V1_0),
+        ("1.1", Version::V1_3),
+        ("1.2", Version::V1_5),
+        ("1.3", Version::V1_6),
+    ];
+
+    /// Whether `op`, on floats, may be fused or reordered with others unless it is `NoContraction`.
+    pub fn can_fuse(op: Op) -> bool {
+        let is_arithmetic = op.info().is_some_and(|info| info.class == crate::Class::Arithmetic);
+        op == Glsl::Fma || is_arithmetic && !matches!(op, Op::FNegate | Op::FmaKHR)
+    }
+
+    /// Whether the pipeline sees a variable of this class, other than a descriptor, though no code
+    /// uses it.
+    pub fn is_shown(class: StorageClass) -> bool {
+        matches!(class, StorageClass::Input | StorageClass::Output | StorageClass::PushConstant)
+    }
 }
 
 /// The names that clang's `"hlsl.shader"` attribute and LLVM's triples give to stages.
@@ -74,6 +130,17 @@ pub struct ImageType {
 }
 
 impl Module {
+    /// Whether one of [`capabilities`](Self::capabilities) is or implies `capability`.
+    pub fn declares(&self, capability: Capability) -> bool {
+        self.capabilities.iter().any(|own| own.implies(capability))
+    }
+
+    /// Whether this is a shader that says all that it needs of a device, as one from SPIR-V does.
+    /// Whatever an optimiser has made of it since must do with that.
+    pub fn states_needs(&self) -> bool {
+        self.is_shader() && self.declares(Capability::Shader)
+    }
+
     /// Decodes an image type.
     pub fn image_type(&self, ty: Type) -> Option<ImageType> {
         use Operand::Word;
@@ -133,6 +200,20 @@ impl Module {
 }
 
 impl Builder<'_> {
+    /// Gives `new` what `old` says of its precision, if that is an instruction made since.
+    pub fn keep_precision(&mut self, old: Inst, new: Value) {
+        let insts = &mut self.func.insts;
+        for kind in [Decoration::RelaxedPrecision, Decoration::NoContraction] {
+            if let Value::Inst(new) = new
+                && new > old
+                && insts.decoration(old, kind).is_some()
+                && insts.decoration(new, kind).is_none()
+            {
+                insts.decorate(new, kind, &[]);
+            }
+        }
+    }
+
     /// `value` with lanes of type `lane`, where one side is the lane type of an image, which may
     /// be signed, and wider than the type that the program uses.
     pub fn convert_texel(&mut self, value: Value, lane: Type) -> Result<Value> {

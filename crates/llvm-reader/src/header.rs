@@ -29,7 +29,9 @@ impl Reader<'_> {
             let extension = Extension::from_name(&name).ok_or_else(|| {
                 Error::invalid(format!("!spirv.Extension names the unknown {name}"))
             })?;
-            self.options.require(extension, "!spirv.Extension names it")?;
+            if !self.module.is_shader() {
+                self.options.require(extension, "!spirv.Extension names it")?;
+            }
             self.module.extensions.insert(extension);
         }
         self.read_opencl_features();

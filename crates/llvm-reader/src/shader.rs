@@ -7,7 +7,8 @@ use rspv_ir::{
     MemoryModel, Mode, Module, Operand, OperandList, Origin, Result, STAGES, Shader, Version,
     operands,
 };
-use rspv_llvm::{self as llvm, AttributePlace, Linkage, Metadata};
+use rspv_llvm::{self as llvm, AttributePlace, Linkage, Metadata, ValueKind};
+use rustc_hash::FxHashMap;
 
 /// The empty module for a `spirv-*-vulkan*` or `dxil-*` triple.
 pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
@@ -16,7 +17,7 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
     let vulkan = triple.split('-').find_map(|part| part.strip_prefix("vulkan"));
     let (addressing, version) = match vulkan {
         Some(vulkan) if architecture.starts_with("spirv") => {
-            (AddressingModel::Logical, version(architecture, vulkan)?)
+            (AddressingModel::Logical, version(source, architecture, vulkan)?)
         }
         // Its handles take four bytes. The shader pipeline makes the addressing logical.
         _ if architecture.starts_with("dxil") => (AddressingModel::Physical32, Version::V1_6),
@@ -34,19 +35,29 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
     Ok(Some(module))
 }
 
-/// The version that the architecture names, or else the newest that this Vulkan must accept.
-fn version(architecture: &str, vulkan: &str) -> Result<Version> {
-    let named = architecture.split_once("1.").and_then(|(_, minor)| minor.parse().ok());
-    match (named, vulkan) {
-        (Some(minor @ ..=6), _) => Ok(Version { major: 1, minor }),
-        (None, "1" | "1.0") => Ok(Version::V1_0),
-        (None, "1.1") => Ok(Version::V1_3),
-        (None, "1.2") => Ok(Version::V1_5),
-        (None, "" | "1.3" | "1.4") => Ok(Version::V1_6),
-        _ => Err(Error::unsupported(format!(
+/// The version that the architecture names, or else the newest that this Vulkan must accept, or an
+/// older one of that same Vulkan that `!spirv.Version` names.
+fn version(source: llvm::Module<'_>, architecture: &str, vulkan: &str) -> Result<Version> {
+    let unknown = || {
+        Error::unsupported(format!(
             "InvalidSubArch: No SPIR-V version is known for {architecture} with vulkan{vulkan}"
-        ))),
+        ))
+    };
+    let of_minor = |minor| Some(Version { major: 1, minor }).filter(|&it| it <= Version::V1_6);
+    if let Some(minor) = architecture.split_once("1.").and_then(|(_, minor)| minor.parse().ok()) {
+        return of_minor(minor).ok_or_else(unknown);
     }
+    let vulkan = match vulkan {
+        "1" => "1.0",
+        "" | "1.4" => "1.3",
+        other => other,
+    };
+    let &(_, newest) = Shader::VULKANS.iter().find(|it| it.0 == vulkan).ok_or_else(unknown)?;
+    let stated = source.named_metadata("spirv.Version").next();
+    let stated = stated.and_then(|node| of_minor(number(node, 1)?.try_into().ok()?));
+    let first_taking =
+        |version| Shader::VULKANS.into_iter().map(|it| it.1).find(|&it| version <= it);
+    Ok(stated.filter(|&stated| first_taking(stated) == Some(newest)).unwrap_or(newest))
 }
 
 fn execution_model(stage: &str) -> Result<ExecutionModel> {
@@ -83,7 +94,13 @@ impl<'a> Reader<'a> {
         let entries = self.module.entry_functions();
         for source in definitions {
             let func = self.function(source)?;
-            if !is_library || entries.contains(&func) || source.linkage() != Linkage::External {
+            if source.linkage() == Linkage::WeakAny && source.name().starts_with("__spirv_") {
+                // Its body is only a default, for those that do not know the builtin.
+                self.module.functions[&func].layout.clear();
+            } else if !is_library
+                || entries.contains(&func)
+                || source.linkage() != Linkage::External
+            {
                 self.module.globals.retain_decorations(func.0, |decor| {
                     decor.kind != Decoration::LinkageAttributes
                 });
@@ -93,12 +110,56 @@ impl<'a> Reader<'a> {
         self.llvm
             .named_metadata("hlsl.cbs")
             .try_for_each(|buffer| self.read_constant_buffer(buffer))?;
+        self.read_declarations()?;
         self.initialise_variables()
+    }
+
+    /// Reads the lists of what stays declared, whether or not code uses it.
+    fn read_declarations(&mut self) -> Result<()> {
+        let lists =
+            [("spirv.Descriptors", Shader::Descriptor), ("spirv.SpecConstants", Shader::SpecId)];
+        for (list, op) in lists {
+            for node in self.llvm.named_metadata(list) {
+                let operands = self.listed_values(node)?;
+                let root = self.module.globals.push(op, None, &operands);
+                self.module.roots.push(root);
+            }
+        }
+        let mut interfaces = FxHashMap::default();
+        for node in self.llvm.named_metadata("spirv.Interface") {
+            if let Some((function, variables)) = self.listed_values(node)?.split_first() {
+                let variables = variables.iter().filter_map(|variable| variable.global());
+                interfaces.insert(function.global(), variables.collect());
+            }
+        }
+        for entry in &mut self.module.entry_points {
+            entry.interface = interfaces.remove(&Some(entry.func.0)).unwrap_or_default();
+        }
+        Ok(())
+    }
+
+    /// The constants of a node, less the variables that have been removed. `poison` is its type.
+    fn listed_values(&mut self, node: Metadata<'a>) -> Result<OperandList> {
+        let values = node.operands().iter().filter_map(|&operand| operand?.as_value());
+        let read = |value: llvm::Value<'a>| match value.kind() {
+            ValueKind::Poison => self.ty(value.ty()).map(Operand::from),
+            ValueKind::Function => self.function(value).map(Operand::from),
+            _ => self.constant(value).map(Operand::from),
+        };
+        values.map(read).collect()
     }
 
     fn read_entry_point(&mut self, source: llvm::Value<'a>, listed: &[Metadata<'a>]) -> Result<()> {
         let attributes = source.attributes(AttributePlace::Function);
         let Some(stage) = attributes.get("hlsl.shader") else {
+            if source.calling_convention() == llvm::CallingConvention::SPIR_KERNEL {
+                return Err(Error::unsupported(format!(
+                    "@{} is an OpenCL kernel, which the Vulkan triple {} cannot hold. \
+                     Compile it for spirv64 or spirv32.",
+                    source.name(),
+                    self.llvm.triple()
+                )));
+            }
             return Ok(());
         };
         let (func, model) = (self.function(source)?, execution_model(&stage.text())?);

@@ -8,7 +8,6 @@ mod conversions;
 mod fpga_loops;
 mod lifetimes;
 mod loops;
-mod matrices;
 mod memory;
 
 use rspv_ir::entity::{EntityRef, SecondaryMap};
@@ -220,13 +219,7 @@ impl<'a> Writer<'a> {
             Op::VectorShuffle => self.vector_shuffle(it),
             Op::CopyObject => self.copy_object(it),
             Op::CopyLogical => self.copy_logical(it),
-            Op::VectorTimesScalar
-            | Op::MatrixTimesScalar
-            | Op::VectorTimesMatrix
-            | Op::MatrixTimesVector
-            | Op::MatrixTimesMatrix
-            | Op::OuterProduct => self.product(it),
-            Op::Transpose => self.transpose(it),
+            Op::VectorTimesScalar => self.scale(it),
             Op::FunctionCall => self.call(it),
             Op::FunctionPointerCallINTEL => self.call_through_pointer(it),
             Op::AsmCallINTEL => self.call_inline_assembly(it),

@@ -106,7 +106,9 @@ impl<'a> Writer<'a> {
         let control = FunctionControl(self.ir.globals.operands(func.0).word(0)?);
         // A private function is one of our own making, and needs no attribute.
         if self.ir.globals.decoration(func.0, Llvm::PRIVATE).is_none() {
-            self.add_control_attributes(function, control, body.is_declaration());
+            let is_hidden =
+                body.is_declaration() || self.linkage(func.0) == rspv_llvm::Linkage::WeakAny;
+            self.add_control_attributes(function, control, is_hidden);
         }
         for decor in self.ir.globals.decorations(func.0) {
             match decor.kind {
@@ -137,7 +139,7 @@ impl<'a> Writer<'a> {
         &self,
         function: Value<'a>,
         control: FunctionControl,
-        is_declaration: bool,
+        is_hidden: bool,
     ) {
         let add =
             |attribute| self.llvm.add_attribute(function, AttributePlace::Function, attribute);
@@ -151,8 +153,8 @@ impl<'a> Writer<'a> {
         } else if control.contains(FunctionControl::Inline) {
             add(NewAttribute::Flag("alwaysinline"));
         }
-        // What a definition does, LLVM finds out by itself.
-        let memory = match is_declaration {
+        // What a definition does, LLVM finds out by itself, unless another may take its place.
+        let memory = match is_hidden {
             true if control.contains(FunctionControl::Const) => NewAttribute::ReadsNothing,
             true if control.contains(FunctionControl::Pure) => NewAttribute::OnlyReads,
             _ => return,

@@ -22,18 +22,15 @@ fn feature_of(capability: Capability) -> Option<&'static str> {
 }
 
 impl Writer<'_> {
-    fn add_words(&self, name: &str, words: &[u32]) -> Result<()> {
+    pub(crate) fn add_words(&self, name: &str, words: &[u32]) -> Result<()> {
         self.llvm.add_named_metadata(name, &[self.words_node(words)?]);
         Ok(())
     }
 
-    pub(crate) fn write_module_metadata(&self) -> Result<()> {
+    pub(crate) fn write_module_metadata(&mut self) -> Result<()> {
         self.add_words("spirv.MemoryModel", &[self.ir.addressing.0, self.ir.memory_model.0])?;
         if self.ir.is_shader() {
-            // Where several capabilities would do, the device may have only the one declared.
-            let mut declared = self.ir.capabilities.iter();
-            return declared
-                .try_for_each(|capability| self.add_words("spirv.Capability", &[capability.0]));
+            return self.write_shader_contract();
         }
         if self.ir.modes.iter().all(|mode| mode.kind != ExecutionMode::ContractionOff) {
             self.llvm.add_named_metadata("opencl.enable.FP_CONTRACT", &[]);

@@ -1,32 +1,39 @@
 //! What only shaders have: their triple and data layout, handles, modes and convergence tokens.
 
-use rspv_ir::{self as ir, Decoration, Global, Op, Operand, Operands, Version};
-use rspv_llvm::{CallingConvention, IllTyped, Type, Value};
+use rspv_ir::{self as ir, Capability, Decoration, Global, Op, Operand, Operands, Shader, Version};
+use rspv_llvm::{IllTyped, Type, Value};
 
 use crate::code::Operation;
 use crate::{Result, Writer};
 
 /// Clang's layout for Vulkan, but that a vector of three takes no more room than its lanes, and
 /// that only device addresses have 64-bit offsets: the optimiser would widen indices and counters.
-const LAYOUT: &str = "e-p:64:64:64:32-p5349:64:64-i64:64-v24:8-v48:16-v96:32-v192:64-n8:16:32-G10";
+const LAYOUT: &str = "e-p:64:64:64:32-p5349:64:64-i64:64-v24:8-v48:16-v96:32-v192:64";
+
+/// The first Vulkan whose core takes the module, and the newest SPIR-V that this takes.
+fn environment(module: &ir::Module) -> (&'static str, Version) {
+    let version = module.version.unwrap_or(Version::V1_6);
+    let [.., newest] = Shader::VULKANS;
+    Shader::VULKANS.into_iter().find(|vulkan| version <= vulkan.1).unwrap_or(newest)
+}
+
+/// The optimiser narrows integers to the widths that the layout calls native.
+fn layout(module: &ir::Module) -> String {
+    let narrow = [(Capability::Int8, "8:"), (Capability::Int16, "16:")].into_iter();
+    let narrow: String = narrow.filter(|it| module.declares(it.0)).map(|it| it.1).collect();
+    format!("{LAYOUT}-n{narrow}32-G10")
+}
 
 /// The triple and the data layout.
 pub(crate) fn target(module: &ir::Module) -> (String, String) {
-    let vulkan = match module.version.unwrap_or(Version::V1_6).minor {
-        0 => "1.0",
-        1..=3 => "1.1",
-        4..=5 => "1.2",
-        _ => "1.3",
-    };
-    let exports = module
-        .functions
-        .iter()
-        .filter(|&(&func, body)| !body.is_declaration() && module.linkage(func).is_some());
+    let (vulkan, _) = environment(module);
+    let is_export = |func| module.linkage(func).is_some_and(|it| it.1 == ir::LinkageType::Export);
+    let exports = module.definitions().into_iter().filter(|&func| is_export(func));
     let stage = match &module.entry_points[..] {
         [only] if exports.count() == 1 => ir::stage_name(only.model),
         _ => None,
     };
-    (format!("spirv-unknown-vulkan{vulkan}-{}", stage.unwrap_or("library")), LAYOUT.to_owned())
+    (format!("spirv-unknown-vulkan{vulkan}-{}", stage.unwrap_or("library")), layout(module))
 }
 
 impl<'a> Writer<'a> {
@@ -53,6 +60,55 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
+    /// Lists what the shader asks of a device, and what it shows to the pipeline.
+    pub(crate) fn write_shader_contract(&mut self) -> Result<()> {
+        let ir = self.ir;
+        if let Some(version) = ir.version.filter(|&version| version != environment(ir).1) {
+            self.add_words("spirv.Version", &[version.major.into(), version.minor.into()])?;
+        }
+        for capability in &ir.capabilities {
+            self.add_words("spirv.Capability", &[capability.0])?;
+        }
+        for extension in ir.extensions.iter() {
+            self.llvm.add_named_metadata("spirv.Extension", &[self.texts_node([extension.name()])]);
+        }
+        for &root in &ir.roots {
+            let list = match ir.globals.op(root) {
+                Shader::Descriptor => "spirv.Descriptors",
+                Shader::SpecId => "spirv.SpecConstants",
+                _ => continue,
+            };
+            let node = self.operands_node(&[], ir.globals.operands(root))?;
+            self.llvm.add_named_metadata(list, &[node]);
+        }
+        for entry in ir.entry_points.iter().filter(|entry| !entry.interface.is_empty()) {
+            let function = self.llvm.metadata_value(self.written(entry.func).ok_or(IllTyped)?)?;
+            let variables: Vec<Operand> = entry.interface.iter().map(|&it| it.into()).collect();
+            let node = self.operands_node(&[function], &variables)?;
+            self.llvm.add_named_metadata("spirv.Interface", &[node]);
+        }
+        self.keep_declarations()
+    }
+
+    /// Metadata is no use, so the optimiser would remove a variable that only that names.
+    fn keep_declarations(&self) -> Result<()> {
+        let (ir, pointer) = (self.ir, self.llvm.pointer_type(0)?);
+        let shown = ir.roots.iter().filter_map(|&root| match ir.globals.op(root) {
+            Shader::Descriptor => ir.globals.operands(root).last()?.global(),
+            _ => Shader::is_shown(ir.storage_class(ir.globals.ty(root)?)?).then_some(root),
+        });
+        let as_plain = |variable: Value<'a>| match variable.ty() == pointer {
+            true => Ok(variable),
+            false => self.llvm.cast(rspv_llvm::Opcode::AddrSpaceCast, variable, pointer),
+        };
+        let shown = shown.filter_map(|variable| self.written(variable)).map(as_plain);
+        let shown = shown.collect::<std::result::Result<Vec<_>, _>>()?;
+        if let Some(list) = self.appending_list("llvm.compiler.used", &shown)? {
+            self.llvm.set_section(list, "llvm.metadata");
+        }
+        Ok(())
+    }
+
     /// Writes the decorations of a variable, and those of its members as `{member, decoration, …}`.
     pub(crate) fn attach_interface_decorations(
         &mut self,
@@ -75,10 +131,14 @@ impl<'a> Writer<'a> {
     }
 
     /// The token of a loop, which takes that of what is around the loop as a bundle.
+    ///
+    /// A loop's heart must be the first convergent call of its block, which LLVM 22 forgets when it
+    /// unrolls or removes the loop. An anchor may stand anywhere. Its bundle also gives it an effect,
+    /// so that no two are taken for one, and none is moved.
     pub(crate) fn loop_token(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
         let (outer, token) = (self.operand(it, 0)?, self.result_type(it)?);
         let ty = self.llvm.function_type(token, &[], false)?;
-        let intrinsic = self.llvm.intrinsic("llvm.experimental.convergence.loop", ty)?;
-        Ok(self.llvm.call_as(ty, intrinsic, &[], CallingConvention::C, Some(outer))?)
+        let anchor = self.llvm.intrinsic("llvm.experimental.convergence.anchor", ty)?;
+        Ok(self.llvm.call_with_bundle(anchor, Shader::LOOP_BUNDLE, outer)?)
     }
 }

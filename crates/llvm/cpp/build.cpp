@@ -178,7 +178,7 @@ RSPV Value *rspv_build_gep(Builder *B, Type *T, Value *Base, Slice<Value *> Path
 // Calls.
 
 RSPV Value *rspv_build_call(Builder *B, Type *T, Value *Callee, Slice<Value *> Arguments,
-                            unsigned Convention, Value *ConvergenceToken) {
+                            unsigned Convention, Bytes BundleTag, Value *BundleInput) {
   auto *Signature = dyn_cast<FunctionType>(T);
   REQUIRE(B->Block && Signature && Callee->getType()->isPointerTy());
   unsigned Fixed = Signature->getNumParams();
@@ -188,8 +188,8 @@ RSPV Value *rspv_build_call(Builder *B, Type *T, Value *Callee, Slice<Value *> A
   REQUIRE(Convention <= CallingConv::MaxID);
 
   SmallVector<OperandBundleDef, 1> Bundles;
-  if (ConvergenceToken)
-    Bundles.emplace_back("convergencectrl", ArrayRef(ConvergenceToken));
+  if (BundleInput)
+    Bundles.emplace_back(std::string(BundleTag.Data, BundleTag.Size), ArrayRef(BundleInput));
   CallInst *Call = CallInst::Create(Signature, Callee, Arguments.ref(), Bundles);
   Call->setCallingConv(Convention);
   if (auto *F = dyn_cast<Function>(Callee); F && !F->isIntrinsic() && F->getValueType() == T)

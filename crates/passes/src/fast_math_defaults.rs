@@ -21,7 +21,7 @@ const ALL_FLAGS: [FPFastMathMode; 7] = [
 /// The flags of each float type, for each kernel that has defaults.
 fn defaults(module: &Module) -> FxHashMap<Func, Vec<(Type, u32)>> {
     let mut defaults: FxHashMap<_, Vec<_>> = FxHashMap::default();
-    for mode in module.modes.iter().filter(|_| !module.is_shader()) {
+    for mode in &module.modes {
         let flags = mode.operands.value(1).ok().and_then(|flags| module.int_value(flags));
         if let (ExecutionMode::FPFastMathDefault, Ok(ty), Some(flags)) =
             (mode.kind, mode.operands.ty(0), flags)
@@ -35,11 +35,15 @@ fn defaults(module: &Module) -> FxHashMap<Func, Vec<(Type, u32)>> {
 /// The float type whose default governs `inst`.
 fn governing_type(module: &Module, body: &Function, inst: Inst) -> Option<Type> {
     let op = body.insts.op(inst);
-    let computes = op.set() == InstSet::OpenCl
+    let computes = matches!(op.set(), InstSet::OpenCl | InstSet::Glsl)
         || op.info()?.class == Class::Arithmetic
         || (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op)
         || matches!(op, Op::Ordered | Op::Unordered);
     let first = body.type_of(module, body.insts.operands(inst).first()?.value()?)?;
+    let first = match module.kind(first) {
+        rspv_ir::TypeKind::Matrix { column, .. } => column,
+        _ => first,
+    };
     (computes && module.is_float(first)).then(|| module.scalar_of(first))
 }
 
@@ -60,7 +64,9 @@ fn set_flags(module: &mut Module, func: Func, choose: impl Fn(Type, Option<u32>)
 /// Towards SPIR-V: keeps strict instructions strict, and removes what may not stand beside a default.
 pub fn override_defaults(module: &mut Module) {
     let defaults = defaults(module);
-    if defaults.is_empty() {
+    // Without a default, a shader's instructions have every freedom.
+    let is_all_loose = module.is_shader() && module.declares(rspv_ir::Capability::FloatControls2);
+    if defaults.is_empty() && !is_all_loose {
         return;
     }
     module.modes.retain(|mode| {
@@ -76,7 +82,7 @@ pub fn override_defaults(module: &mut Module) {
     for func in module.definitions() {
         set_flags(module, func, |ty, own| match own {
             Some(own) => FPFastMathMode(own).contains(FPFastMathMode::Fast).then_some(all),
-            None => loose.contains(&ty).then_some(0),
+            None => (is_all_loose || loose.contains(&ty)).then_some(0),
         });
     }
 }
@@ -85,14 +91,19 @@ pub fn override_defaults(module: &mut Module) {
 /// they are internal and all kernels agree, and otherwise stay strict.
 pub fn apply_defaults(module: &mut Module) {
     let defaults = defaults(module);
+    let is_shader = module.is_shader();
     let mut of_kernels = module.entry_points.iter().map(|entry| defaults.get(&entry.func));
     let first = of_kernels.next().flatten();
     let common = first.filter(|_| of_kernels.all(|other| other == first));
     for func in module.definitions() {
         let inherited = common.filter(|_| module.linkage(func).is_none());
         if let Some(flags) = defaults.get(&func).or(inherited) {
-            let default =
-                |ty| flags.iter().find(|entry| entry.0 == ty && entry.1 != 0).map(|entry| entry.1);
+            let default = |ty| {
+                flags
+                    .iter()
+                    .find(|entry| entry.0 == ty && (entry.1 != 0 || is_shader))
+                    .map(|entry| entry.1)
+            };
             set_flags(module, func, |ty, own| default(ty).filter(|_| own.is_none()));
         }
     }

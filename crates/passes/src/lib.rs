@@ -7,6 +7,7 @@ pub mod decorations;
 pub mod fast_math_defaults;
 pub mod inline;
 mod legalise;
+pub mod matrices;
 pub mod promote;
 pub mod shader;
 pub mod simplify;

@@ -34,6 +34,10 @@ pub fn fold_lanes(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
         let zero = b.module.const_zero(ty);
         value = b.compare(differs, value, zero)?;
     }
+    if matches!(b.module.vector_len(ty), Some(2..=4)) {
+        let whole = if op == Op::LogicalAnd { Op::All } else { Op::Any };
+        return Ok(Some(b.emit(whole, call.ty, &operands![value])));
+    }
     let lanes = lanes(b, value)?;
     fold(b, op, &lanes).map(Some)
 }

@@ -32,6 +32,7 @@ type Lowering = fn(&mut Builder<'_>, &Call) -> Lowered;
 
 /// Replaces every call of a shader intrinsic, and removes their declarations.
 pub fn lower(module: &mut Module) -> Result<()> {
+    resource::describe_declared(module)?;
     let declarations = module.functions.iter().filter(|(_, body)| body.is_declaration());
     let known = |(&func, _)| {
         let name = module.name_of(func)?;
@@ -57,7 +58,9 @@ pub fn lower(module: &mut Module) -> Result<()> {
             let name = || b.module.name_of(callee).unwrap_or_default().to_owned();
             let form = form.ok_or_else(|| ErrorKind::UnknownIntrinsic(name()))?;
             let call = Call { ty, args: args.into() };
-            Ok(lower_call(b, &call, form)?.map_or(Rewrite::Remove, Rewrite::Replace))
+            let result = lower_call(b, &call, form)?;
+            result.into_iter().for_each(|result| b.keep_precision(inst, result));
+            Ok(result.map_or(Rewrite::Remove, Rewrite::Replace))
         })?;
     }
     module.functions.retain(|func, _| !forms.contains_key(func));

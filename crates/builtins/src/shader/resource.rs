@@ -3,28 +3,46 @@
 use super::types::descriptor;
 use super::{Call, Lowered, wave, wrong_arguments};
 use rspv_ir::{
-    Builder, Capability, Error, Glsl, Op, Operand, Operands, Shader, StorageClass, Type, Value,
-    operands,
+    Builder, Capability, Error, Glsl, Module, Op, Operand, Operands, Result, Shader, StorageClass,
+    Type, Value, operands,
 };
 
-pub fn bind(b: &mut Builder<'_>, call: &Call, mut flags: u32) -> Lowered {
-    let descriptor = descriptor(b.module, call.ty)?;
-    if descriptor.read_only {
-        flags |= Shader::READ_ONLY;
-    }
-    let mut args = call.args.clone();
-    if args.len() != 5 {
+pub fn bind(b: &mut Builder<'_>, call: &Call, flags: u32) -> Lowered {
+    if call.args.len() != 5 {
         return Err(wrong_arguments());
     }
+    let mut args = call.args.clone();
     if flags & Shader::IMPLICIT != 0 {
         // The rank comes before the set.
         args.swap(0, 1);
     }
-    args.insert_from_slice(
-        0,
-        &operands![descriptor.ty, descriptor.lane, descriptor.class.0, flags],
-    );
+    args.insert_from_slice(0, &kind_of(b.module, call.ty, flags)?);
     Ok(Some(b.emit(Shader::Bind, call.ty, &args)))
+}
+
+/// The first operands of [`Shader::Bind`], which follow from the type of the handle.
+fn kind_of(module: &mut Module, handle: Type, flags: u32) -> Result<[Operand; 4]> {
+    let descriptor = descriptor(module, handle)?;
+    let flags = flags | if descriptor.read_only { Shader::READ_ONLY } else { 0 };
+    Ok(operands![descriptor.ty, descriptor.lane, descriptor.class.0, flags])
+}
+
+/// Makes a [`Shader::Bind`] of each root that declares a descriptor.
+pub fn describe_declared(module: &mut Module) -> Result<()> {
+    for root in module.roots.clone() {
+        if module.globals.op(root) == Shader::Descriptor {
+            let &[Operand::Type(handle), set, binding, count, name] = module.globals.operands(root)
+            else {
+                return Err(Error::unsupported(
+                    "A node of !spirv.Descriptors must hold a handle, a set, a binding, a count and a name.",
+                ));
+            };
+            let place = [set, binding, count, module.const_u32(0).into(), name];
+            let operands = [&kind_of(module, handle, 0)?[..], &place].concat();
+            module.globals.replace(root, Shader::Bind, Some(handle), &operands);
+        }
+    }
+    Ok(())
 }
 
 pub fn bind_counter(b: &mut Builder<'_>, call: &Call, flags: u32) -> Lowered {
@@ -32,9 +50,12 @@ pub fn bind_counter(b: &mut Builder<'_>, call: &Call, flags: u32) -> Lowered {
     Ok(Some(b.emit(Shader::BindCounter, call.ty, &operands)))
 }
 
-/// The capability makes every variable index of a descriptor array non-uniform, so the mark cannot
-/// get lost in arithmetic on the index.
+/// In HLSL the capability makes every variable index of a descriptor array non-uniform, so the mark
+/// cannot get lost on the way. A shader that states its needs may have that feature for only some.
 pub fn non_uniform_index(b: &mut Builder<'_>, call: &Call) -> Lowered {
+    if b.module.states_needs() {
+        return Ok(Some(b.emit(Shader::NonUniformIndex, call.ty, &call.args)));
+    }
     if !b.module.capabilities.contains(&Capability::ShaderNonUniform) {
         b.module.capabilities.push(Capability::ShaderNonUniform);
     }

@@ -3,7 +3,7 @@
 use super::Body;
 use crate::functions::{Callee, resolve_alias};
 use crate::untranslatable;
-use rspv_ir::{Func, Inst, Llvm, Op, Operand, OperandList, Result, Value};
+use rspv_ir::{Func, Inst, Llvm, Op, Operand, OperandList, Result, Shader, Value};
 use rspv_llvm::{self as llvm, AttributePlace, FastMath, TypeKind, ValueKind};
 
 impl<'a> Body<'_, 'a> {
@@ -16,6 +16,9 @@ impl<'a> Body<'_, 'a> {
         }
         match self.reader.callee(function)? {
             Callee::Function(callee) => self.direct_call(source, function, callee),
+            Callee::Intrinsic(Llvm::ConvergenceAnchor) if source.bundles().next().is_some() => {
+                self.intrinsic(source, Llvm::ConvergenceLoop)
+            }
             Callee::Intrinsic(op) => self.intrinsic(source, op),
             Callee::Accurate(op) => self.accurate_operation(source, op),
             Callee::Annotation => return self.annotation(source),
@@ -66,7 +69,7 @@ impl<'a> Body<'_, 'a> {
     fn read_bundles(&mut self, source: llvm::Value<'a>, callee: llvm::Value<'a>) -> Result<()> {
         for (tag, inputs) in source.bundles() {
             match &*tag {
-                "convergencectrl" if self.reader.module.is_shader() => {
+                "convergencectrl" | Shader::LOOP_BUNDLE if self.reader.module.is_shader() => {
                     let mut operands = OperandList::new();
                     self.push_values(&mut operands, inputs)?;
                     self.append(Llvm::ConvergenceUse, None, &operands);

@@ -2,7 +2,7 @@
 //! allowed version and extensions have no form for.
 
 use super::Body;
-use rspv_ir::{Decoration, FPFastMathMode, Inst, Op, operands};
+use rspv_ir::{Capability, Decoration, FPFastMathMode, Inst, Op, operands};
 use rspv_llvm::{self as llvm, AttributePlace, FastMath};
 
 /// The bits of `nofpclass` for both NaNs, and for both infinities.
@@ -50,7 +50,12 @@ impl<'a> Body<'_, 'a> {
         function: llvm::Value<'a>,
         inst: Inst,
     ) {
-        let is_float = |ty| self.reader.module.is_float(ty);
+        let module = &self.reader.module;
+        let is_float = |ty| module.is_float(ty);
+        if module.is_shader() && function.name().starts_with("__spirv_") {
+            // It may have a default body, and its result may be a matrix.
+            return self.read_fast_math(source, inst);
+        }
         if !self.func.insts.ty(inst).is_some_and(is_float) || !function.is_declaration() {
             return;
         }
@@ -80,14 +85,16 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn set_fast_math(&mut self, flags: FastMath, inst: Inst) {
-        let op = self.func.insts.op(inst);
         if self.reader.module.is_shader() {
-            // Vulkan may fuse and reorder unless told not to; LLVM may only if told to.
+            // Vulkan may fuse and reorder unless told not to; LLVM may only if told to. The mark goes
+            // again from whatever turns out to be no arithmetic.
             let is_loose = flags.contains(FastMath::CONTRACT) || flags.contains(FastMath::REASSOC);
-            if !is_loose && matches!(op, Op::FAdd | Op::FSub | Op::FMul) {
+            if !is_loose && self.func.insts.op(inst) != Op::FNegate {
                 self.func.insts.decorate(inst, Decoration::NoContraction, &[]);
             }
-            return;
+            if !self.reader.module.capabilities.contains(&Capability::FloatControls2) {
+                return;
+            }
         }
         let mode = fast_math_mode(flags);
         if mode != FPFastMathMode::None {

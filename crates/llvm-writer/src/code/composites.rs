@@ -163,6 +163,19 @@ impl<'a> Writer<'a> {
         Ok(self.llvm.shuffle(widen(first)?, widen(second)?, &mask)?)
     }
 
+    pub(super) fn scale(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+        let (vector, factor) = self.pair(it)?;
+        let factor = self.splat(factor, vector.ty(), "")?;
+        self.named("scale", self.llvm.binary(rspv_llvm::Opcode::FMul, vector, factor))
+    }
+
+    pub(crate) fn splat(&self, scalar: Value<'a>, ty: Type<'a>, name: &str) -> Result<Value<'a>> {
+        let (llvm, nothing) = (&self.llvm, self.llvm.poison(ty)?);
+        let first =
+            self.named(".splatinsert", llvm.insert_element(nothing, scalar, llvm.int(64, 0)?))?;
+        self.named(name, llvm.shuffle(first, nothing, &vec![0; ty.length() as usize]))
+    }
+
     /// A new variable of the current function.
     fn temporary(&self, ty: Type<'a>) -> Result<Value<'a>> {
         Ok(self.llvm.alloca(ty, None, self.address_space(StorageClass::Function)?, true)?)

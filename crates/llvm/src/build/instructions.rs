@@ -91,7 +91,8 @@ unsafe extern "C" {
         callee: Value<'a>,
         arguments: Slice<'_, Value<'a>>,
         convention: CallingConvention,
-        convergence_token: Option<Value<'a>>,
+        bundle_tag: Bytes<'_>,
+        bundle_input: Option<Value<'a>>,
     ) -> Option<Value<'a>>;
     safe fn rspv_build_block<'a>(function: Value<'a>, name: Bytes<'_>) -> Option<Block<'a>>;
     safe fn rspv_build_phi<'a>(
@@ -242,7 +243,20 @@ impl<'a> Builder<'a> {
         convention: CallingConvention,
         convergence_token: Option<Value<'a>>,
     ) -> Built<Value<'a>> {
-        rspv_build_call(self, ty, callee, arguments.into(), convention, convergence_token)
+        let tag = "convergencectrl".into();
+        rspv_build_call(self, ty, callee, arguments.into(), convention, tag, convergence_token)
+            .ok_or(IllTyped)
+    }
+
+    /// A call without arguments, with one operand bundle of one value.
+    pub fn call_with_bundle(
+        &self,
+        callee: Value<'a>,
+        tag: &str,
+        input: Value<'a>,
+    ) -> Built<Value<'a>> {
+        let (ty, convention) = (callee.inner_type().ok_or(IllTyped)?, callee.calling_convention());
+        rspv_build_call(self, ty, callee, (&[][..]).into(), convention, tag.into(), Some(input))
             .ok_or(IllTyped)
     }
 

@@ -101,12 +101,13 @@ pub fn decode(module: &mut Module, formula: Type) -> Option<Value> {
     interpret(module, formula, &mut |module, ty, part| {
         Some(match part {
             Part::Leaf { id: Some(id), default } => {
-                let globals = &module.globals;
-                let is_it = |&root: &Global| {
-                    globals.decoration_word(root, Decoration::SpecId) == Some(id)
-                        && globals.ty(root) == Some(ty)
+                // Constants that share an id may each have a default of their own.
+                let has_id = |&root: &Global| {
+                    module.globals.decoration_word(root, Decoration::SpecId) == Some(id)
                 };
-                let known = module.roots.iter().copied().find(is_it);
+                let namesakes: Vec<_> = module.roots.iter().copied().filter(has_id).collect();
+                let plain = Some(module.const_int(ty, default.into()));
+                let known = namesakes.into_iter().find(|&it| plain_default(module, it) == plain);
                 known.map_or_else(|| module.add_spec_constant(id, ty, default.into()), Value::from)
             }
             Part::Leaf { default, .. } => module.const_int(ty, default.into()),

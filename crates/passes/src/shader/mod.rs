@@ -2,7 +2,11 @@
 
 mod addressing;
 mod aggregates;
+mod arithmetic;
+mod buffer_blocks;
 mod formulas;
+mod idioms;
+pub(crate) mod numbers;
 mod parameters;
 mod prepare;
 mod raise;
@@ -34,11 +38,16 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     }
     restore::address_elements(module)?;
     stages::complete(module)?;
+    arithmetic::fuse_exactly(module, options)?;
     crate::legalise(module, options)?;
+    idioms::restore(module, options)?;
+    arithmetic::settle(module, options)?;
+    crate::fast_math_defaults::override_defaults(module);
     prepare::export_constructors(module);
     rules::apply(module)?;
-    module
-        .definitions()
-        .into_iter()
-        .try_for_each(|func| crate::structurise::structurise(module, func))
+    for func in module.definitions() {
+        crate::structurise::structurise(module, func)?;
+    }
+    buffer_blocks::respell(module);
+    Ok(())
 }

@@ -7,7 +7,7 @@ use crate::simplify::{remove_unused_functions, simplify};
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
     Decoration, ExecutionMode, Func, FunctionControl, LinkageType, Llvm, Module, Op, OpExt,
-    Operands, Result, Shader,
+    Operand, Operands, Result, Rewrite, Shader,
 };
 use rustc_hash::FxHashSet;
 
@@ -23,17 +23,41 @@ pub fn flatten(module: &mut Module) -> Result<()> {
     inline(module, should_inline, &is_root)?;
     remove_unused_functions(module, &is_root);
     tidy(module);
+    thaw(module)?;
     remove_unused_functions(module, &is_root);
+    Ok(())
+}
+
+/// Every result in a shader is some fixed value, so a `freeze` only hides it from later passes.
+/// That of a constant stays for legalising, which replaces its undefined parts.
+fn thaw(module: &mut Module) -> Result<()> {
+    for func in module.definitions() {
+        let mut thawed = false;
+        module.rewrite(func, |b, inst| match b.definition(inst.into()) {
+            (Llvm::Freeze, &[Operand::Value(value)])
+                if value.inst().is_some() || b.module.int_value(value).is_some() =>
+            {
+                thawed = true;
+                Ok(Rewrite::Replace(value))
+            }
+            _ => Ok(Rewrite::Keep),
+        })?;
+        if thawed {
+            tidy_function(module, func);
+        }
+    }
     Ok(())
 }
 
 /// Promotes and simplifies every function.
 pub fn tidy(module: &mut Module) {
-    for func in module.definitions() {
-        promote(module, func);
-        if simplify(module, func) && promote(module, func) {
-            simplify(module, func);
-        }
+    module.definitions().into_iter().for_each(|func| tidy_function(module, func));
+}
+
+fn tidy_function(module: &mut Module, func: Func) {
+    promote(module, func);
+    if simplify(module, func) && promote(module, func) {
+        simplify(module, func);
     }
 }
 

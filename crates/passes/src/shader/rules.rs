@@ -2,8 +2,9 @@
 
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
-    Arena, Builder, Decoration, Error, ImageOperands, Inst, MemoryModel, MemorySemantics, Module,
-    Op, Operand, OperandKind, OperandList, Operands, Result, Rewrite, Scope, Value,
+    Arena, Builder, Decor, Decoration, Error, Global, ImageOperands, Inst, MemoryModel,
+    MemorySemantics, Module, Op, Operand, OperandKind, OperandList, Operands, Result, Rewrite,
+    Scope, Shader, Value,
 };
 
 const ORDERS: u32 = MemorySemantics::Acquire.0
@@ -24,6 +25,7 @@ pub fn apply(module: &mut Module) -> Result<()> {
             Ok(Rewrite::Keep)
         })?;
     }
+    restore_capture_offsets(&mut module.globals);
     strip(&mut module.globals);
     module.functions.values_mut().for_each(|body| strip(&mut body.insts));
     for root in module.roots.clone() {
@@ -34,6 +36,19 @@ pub fn apply(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
+/// No pass asks for the layout of an output any longer.
+fn restore_capture_offsets(globals: &mut Arena<Global>) {
+    for block in globals.keys() {
+        let held = globals.decorations(block).filter(|decor| decor.kind == Shader::CAPTURE_OFFSET);
+        let held: Vec<_> = held.map(|decor| (decor.member, decor.operands.to_vec())).collect();
+        globals.retain_decorations(block, |decor| decor.kind != Shader::CAPTURE_OFFSET);
+        for (member, operands) in &held {
+            let decor = Decor { kind: Decoration::Offset, member: *member, operands };
+            globals.add_decoration(block, decor);
+        }
+    }
+}
+
 /// Removes the promises that only kernels can make.
 fn strip<K: EntityRef>(arena: &mut Arena<K>) {
     use Decoration as D;
@@ -41,12 +56,7 @@ fn strip<K: EntityRef>(arena: &mut Arena<K>) {
         arena.retain_decorations(key, |decor| {
             !matches!(
                 decor.kind,
-                D::Alignment
-                    | D::Constant
-                    | D::CPacked
-                    | D::FPFastMathMode
-                    | D::FuncParamAttr
-                    | D::MaxByteOffset
+                D::Alignment | D::Constant | D::CPacked | D::FuncParamAttr | D::MaxByteOffset
             )
         });
     }

@@ -136,14 +136,15 @@ pub fn complete(module: &mut Module) -> Result<()> {
             _ => {}
         }
     }
-    if let [_] = module.entry_points[..] {
+    if module.entry_points.len() == 1 {
         // The next stage may read an output that this one never writes.
         let outputs = module
             .roots
             .iter()
             .copied()
             .filter(|&root| class_of(module, root) == Some(StorageClass::Output));
-        module.entry_points[0].interface = outputs.collect();
+        let outputs: Vec<_> = outputs.collect();
+        module.entry_points[0].interface.extend(outputs);
     }
     Ok(())
 }

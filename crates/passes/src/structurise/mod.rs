@@ -63,17 +63,19 @@ impl Source {
         for &block in cfg.order() {
             let node = graph.nodes.push(NodeData::default());
             (nodes[block], blocks[node]) = (node, Some(block));
+            // The blocks that have no node yet come later, so their branches here go back.
+            let is_header =
+                |&parent: &Block| parent == block || blocks[nodes[parent]] != Some(parent);
+            let (is_header, mut latest) = (cfg.predecessors(block).iter().any(is_header), None);
             for &inst in &func.blocks[block].insts {
                 let op = func.insts.op(inst);
-                if matches!(op, Llvm::ConvergenceLoop | Llvm::ConvergenceUse) {
+                if op == Llvm::ConvergenceUse {
                     let token = func.insts.operands(inst).first().and_then(|token| token.inst());
-                    graph.nodes[node].hearts.extend(
-                        token.and_then(|token| hearts[token]).filter(|&heart| heart != node),
-                    );
-                }
-                // A heart that nothing branches back to bounds no loop.
-                if op == Llvm::ConvergenceLoop && cfg.predecessors(block).len() > 1 {
-                    hearts[inst] = Some(node);
+                    latest = token.and_then(|token| hearts[token]);
+                    graph.nodes[node].hearts.extend(latest.filter(|&heart| heart != node));
+                } else if op == Llvm::ConvergenceLoop {
+                    // What is left of a loop that was unrolled belongs to the loop around it.
+                    hearts[inst] = if is_header { Some(node) } else { latest };
                 }
                 graph.nodes[node].is_switch |= op == Op::Switch;
                 has_wave_operation |= op == Op::FunctionCall

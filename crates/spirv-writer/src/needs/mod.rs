@@ -48,6 +48,8 @@ pub struct Needs<'m> {
     ops: Vec<Option<UsedOp>>,
     enumerants: FxHashSet<(EnumKind, u32)>,
     has_16_bit_floats: bool,
+    /// See [`Module::states_needs`].
+    is_stated: bool,
     narrow_numbers: SecondaryMap<Type, Option<narrow::Numbers>>,
     /// The numbers that the shader has so far only loaded, stored and converted.
     only_stored: narrow::Numbers,
@@ -74,6 +76,7 @@ impl<'m> Needs<'m> {
             ops: vec![None; Op::COUNT],
             enumerants: FxHashSet::default(),
             has_16_bit_floats: module.globals.keys().map(Type).any(is_16_bit_float),
+            is_stated: module.states_needs(),
             narrow_numbers: SecondaryMap::new(),
             only_stored: narrow::only_stored(module),
         };
@@ -81,11 +84,11 @@ impl<'m> Needs<'m> {
         if needs.allowed.contains(Extension::SPV_EXT_shader_atomic_float16_add) {
             needs.allowed.insert(Extension::SPV_EXT_shader_atomic_float_add);
         }
+        // These come first, as a capability keeps to an extension that is there already.
+        for extension in module.extensions.iter() {
+            needs.extension(extension, "the module")?;
+        }
         module.capabilities.iter().try_for_each(|&capability| needs.capability(capability))?;
-        module
-            .extensions
-            .iter()
-            .try_for_each(|extension| needs.extension(extension, "the module"))?;
         Ok(needs)
     }
 
@@ -262,7 +265,7 @@ impl<'m> Needs<'m> {
         let foreign = if self.module.is_shader() { Capability::Kernel } else { Capability::Shader };
         let rank = |&&capability: &&Capability| {
             let means = self.capability_means(capability);
-            (implies(capability, foreign), means.is_err(), !matches!(means, Ok(Means::Version(_))))
+            (capability.implies(foreign), means.is_err(), !matches!(means, Ok(Means::Version(_))))
         };
         let best = capabilities.iter().min_by_key(rank);
         best.map(|&capability| self.capability_means(capability).map(|_| capability)).transpose()
@@ -273,14 +276,15 @@ impl<'m> Needs<'m> {
         if let (&[only], false) = (capabilities, self.module.is_shader()) {
             return self.add(only, true);
         }
-        self.choose(capabilities)?.map_or(Ok(()), |capability| self.add(capability, true))
+        let is_wanted = |&it: &Capability| !(self.is_stated && shaders::may_be_left_out(it));
+        self.choose(capabilities)?.filter(is_wanted).map_or(Ok(()), |it| self.add(it, true))
     }
 
     /// What is only implied is not written: a driver may refuse it by name, and yet take the module.
     fn add(&mut self, capability: Capability, written: bool) -> Result<(), Means> {
         self.adopt(self.capability_means(capability)?);
         *self.capabilities.entry(capability).or_default() |= written;
-        implied(capability).iter().try_for_each(|&implied| self.add(implied, false))
+        capability.implied().iter().try_for_each(|&implied| self.add(implied, false))
     }
 
     #[cold]
@@ -295,12 +299,4 @@ impl<'m> Needs<'m> {
             .into(),
         }
     }
-}
-
-fn implied(capability: Capability) -> &'static [Capability] {
-    capability.info().map_or(&[], |info| info.requires.capabilities())
-}
-
-fn implies(capability: Capability, other: Capability) -> bool {
-    capability == other || implied(capability).iter().any(|&implied| implies(implied, other))
 }

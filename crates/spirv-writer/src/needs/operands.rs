@@ -115,8 +115,11 @@ impl Needs<'_> {
             }
             return self.annotation(op, Decoration::KIND, decor.kind.0, decor.operands);
         }
-        let version =
-            if hints::always_takes_fast_math(target) { Version::V1_0 } else { Version::V1_6 };
+        let version = if hints::always_takes_fast_math(target) || self.module.is_shader() {
+            Version::V1_0
+        } else {
+            Version::V1_6
+        };
         if version > self.max_version {
             return Ok(None);
         }

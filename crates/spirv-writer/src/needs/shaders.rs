@@ -18,6 +18,14 @@ struct Image {
     format: ImageFormat,
 }
 
+/// Whether compilers leave `capability` out of shaders that use its feature, and validators let
+/// them. Such a shader does not gain it here either.
+pub(super) fn may_be_left_out(capability: Capability) -> bool {
+    use Capability as C;
+    matches!(capability, C::ClipDistance | C::CullDistance | C::SampledCubeArray)
+        || capability != C::ShaderNonUniform && capability.implies(C::ShaderNonUniform)
+}
+
 impl Needs<'_> {
     /// The image that `ty` is or samples.
     fn image(&self, ty: Type) -> Option<Image> {
@@ -76,8 +84,15 @@ impl Needs<'_> {
         let module = self.module;
         let numbers = self.narrow_numbers(pointee);
         let (has_8, has_16) = (numbers & BITS_8 != 0, numbers & BITS_16 != 0);
-        let is_block = |ty: Type| module.globals.decoration(ty.0, Decoration::Block).is_some();
+        let has = |ty: Type, kind| module.globals.decoration(ty.0, kind).is_some();
+        let is_block = |ty| has(ty, Decoration::Block) || has(ty, Decoration::BufferBlock);
         let is_buffer = matches!(class, S::StorageBuffer | S::PhysicalStorageBuffer);
+        // Only the pointer to the whole tells a uniform buffer from a `BufferBlock`.
+        let whole = match module.kind(pointee) {
+            TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => element,
+            _ => pointee,
+        };
+        let is_uniform = class == S::Uniform && has(whole, Decoration::Block);
         let is_explicit_workgroup = class == S::Workgroup && is_block(pointee);
         let is_descriptor_array = match module.kind(pointee) {
             TypeKind::RuntimeArray { element } => class == S::UniformConstant || is_block(element),
@@ -86,8 +101,8 @@ impl Needs<'_> {
         self.capabilities_if(&[
             (has_8 && is_buffer, C::StorageBuffer8BitAccess),
             (has_16 && is_buffer, C::StorageBuffer16BitAccess),
-            (has_8 && class == S::Uniform, C::UniformAndStorageBuffer8BitAccess),
-            (has_16 && class == S::Uniform, C::UniformAndStorageBuffer16BitAccess),
+            (has_8 && is_uniform, C::UniformAndStorageBuffer8BitAccess),
+            (has_16 && is_uniform, C::UniformAndStorageBuffer16BitAccess),
             (has_8 && class == S::PushConstant, C::StoragePushConstant8),
             (has_16 && class == S::PushConstant, C::StoragePushConstant16),
             (has_16 && matches!(class, S::Input | S::Output), C::StorageInputOutput16),

@@ -6,7 +6,7 @@
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
     Block, Builder, Cfg, Dominators, Func, Function, Global, Inst, LinkageType, Llvm, Module, Op,
-    Result, Rewrite, Symbol, operands,
+    Result, Rewrite, Shader, Symbol, operands,
 };
 
 /// Marks the functions that reach a convergent operation, and gives each such call its token.
@@ -27,8 +27,8 @@ pub fn mark_convergence(module: &mut Module) -> Result<()> {
     Ok(())
 }
 
-/// Each token is used at once by a call that has an effect but does nothing. Without that, LLVM 22
-/// sinks a token past a loop, or deletes a loop whose token is still needed on the way out.
+/// A call that has an effect but does nothing. One uses the entry token at once, which LLVM 22 would
+/// otherwise sink out of the entry block.
 fn declare_pin(module: &mut Module) -> Func {
     let void = module.void_type();
     let pin = module.add_function(void, &[]);
@@ -48,10 +48,9 @@ fn convergent_functions(module: &Module, attribute: Symbol) -> SecondaryMap<Glob
             .for_each(|callee| callers[callee].push(func));
     }
     let is_marked = |func: &Func| {
-        module
-            .globals
-            .decorations(func.0)
-            .any(|decor| decor.kind == Llvm::ATTRIBUTE && decor.operands == operands![attribute])
+        let (body, mut own) = (&module.functions[func], module.globals.decorations(func.0));
+        own.any(|decor| decor.kind == Llvm::ATTRIBUTE && decor.operands == operands![attribute])
+            || body.body().any(|inst| body.insts.op(inst) == Shader::Pin)
     };
     let mut pending: Vec<Func> = module.functions.keys().copied().filter(is_marked).collect();
     let mut is_convergent = SecondaryMap::new();
@@ -99,6 +98,12 @@ fn add_tokens(
     attribute: Symbol,
     pin: Func,
 ) -> Result<()> {
+    let void = b.module.globals.ty(pin.0);
+    for inst in b.func.insts.keys() {
+        if b.func.insts.op(inst) == Shader::Pin {
+            b.func.insts.replace(inst, Op::FunctionCall, void, &operands![pin]);
+        }
+    }
     let needs_token =
         |func: &Function, inst| callee(func, inst).is_some_and(|callee| is_convergent[callee]);
     let (nest, token_type) = (Nest::of(b.func), b.module.intern_type(Llvm::TypeToken, &[]));
@@ -116,9 +121,13 @@ fn add_tokens(
     let token = |header: Option<Block>| header.and_then(|header| hearts[header]).unwrap_or(entry);
     for (header, heart) in hearts.iter().filter_map(|(header, &heart)| Some((header, heart?))) {
         b.func.insts.set_operands(heart, &operands![token(nest.outer[header])]);
-        define(b, header, heart, pin);
+        let start = b.func.phis(header).len();
+        b.func.blocks[header].insts.insert(start, heart);
     }
-    b.func.entry().into_iter().for_each(|first| define(b, first, entry, pin));
+    if let Some(first) = b.func.entry() {
+        let call = b.create(Op::FunctionCall, void, &operands![pin]);
+        b.func.blocks[first].insts.splice(0..0, [entry, call]);
+    }
     b.rewrite(|b, inst| {
         if needs_token(b.func, inst) {
             let block = b.block();
@@ -128,11 +137,4 @@ fn add_tokens(
         }
         Ok(Rewrite::Keep)
     })
-}
-
-/// Puts a token and its pin at the head of `block`.
-fn define(b: &mut Builder<'_>, block: Block, token: Inst, pin: Func) {
-    let call = b.create(Op::FunctionCall, b.module.globals.ty(pin.0), &operands![pin]);
-    let start = b.func.phis(block).len();
-    b.func.blocks[block].insts.splice(start..start, [token, call]);
 }

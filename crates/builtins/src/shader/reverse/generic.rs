@@ -1,8 +1,8 @@
 //! What the `__spirv_*` calls of a shader need beyond those of a kernel.
 
 use rspv_ir::{
-    Class, DebugPrintf, InstSet, Op, OpExt, Operand, OperandList, Result, Shader, Type, Value,
-    operands,
+    Class, DebugPrintf, InstSet, Module, Op, OpExt, Operand, OperandList, Result, Shader, Type,
+    Value, operands,
 };
 
 use crate::facts;
@@ -52,8 +52,14 @@ pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         Op::ImageTexelPointer => lowering(texel_pointer),
         Op::DemoteToHelperInvocation => lowering(move |call| call.forward(op)),
         DebugPrintf::DebugPrintf => lowering(print),
+        _ if Shader::MATRIX_ALGEBRA.contains(&op) => lowering(move |call| with_matrices(call, op)),
+        Op::SRem | Op::SMod => lowering(move |call| {
+            let remainder = call.forward(op)?;
+            call.decorate(remainder, Shader::VERBATIM, &[]);
+            Ok(remainder)
+        }),
         _ if op.set() != InstSet::Core => lowering(move |call| call.forward(op)),
-        _ if op.describe().starts_with("RayQuery") => lowering(move |call| query_ray(call, op)),
+        _ if op.describe().starts_with("RayQuery") => lowering(move |call| with_matrices(call, op)),
         _ if facts::class(op) == Some(Class::Image) => {
             lowering(move |call| image_operation(call, op))
         }
@@ -80,25 +86,39 @@ fn move_matrix(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
     Ok(result)
 }
 
-/// Some results are matrices, which LLVM has as arrays of vectors.
-fn query_ray(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
-    let module = &mut *call.b.module;
-    let is_matrix = matches!(
-        op,
-        Op::RayQueryGetIntersectionObjectToWorldKHR | Op::RayQueryGetIntersectionWorldToObjectKHR
-    );
-    let matrix = module
-        .member_type(call.ty, 0)
-        .filter(|_| is_matrix)
-        .map(|column| module.intern_type(Op::TypeMatrix, &operands![column, 4]));
-    let (query, args) = (module.intern_type(Op::TypeRayQueryKHR, &[]), call.args.clone());
-    let result = call.typed_operation(op, matrix.unwrap_or(call.ty), &args)?;
-    state_pointee(call, result, query);
-    if matrix.is_none() {
-        return Ok(result);
+/// The matrix type that LLVM has as `ty`, if that is an array of vectors of floats.
+fn matrix_for(module: &mut Module, ty: Type) -> Option<Type> {
+    let (column, count) = (module.member_type(ty, 0)?, module.member_count(ty)?);
+    let fits = module.is_float(column) && module.vector_len(column).is_some() && count <= 4;
+    fits.then(|| module.intern_type(Op::TypeMatrix, &operands![column, count as u32]))
+}
+
+/// The `ty` with the columns of `value`.
+fn with_columns(call: &mut Call<'_, '_>, ty: Type, value: Value) -> Result<Value> {
+    let count = call.b.module.member_count(ty).unwrap_or(0) as u32;
+    let columns = (0..count).map(|index| call.b.extract(value, index));
+    let columns = columns.collect::<Result<Vec<_>>>()?;
+    Ok(call.b.construct(ty, &columns))
+}
+
+/// An operation whose operands and result are matrices wherever LLVM has arrays of vectors.
+fn with_matrices(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let mut args = call.args.clone();
+    for arg in &mut args {
+        let ty = call.b.type_of(*arg)?;
+        if let Some(matrix) = matrix_for(call.b.module, ty) {
+            *arg = with_columns(call, matrix, *arg)?;
+        }
     }
-    let columns = (0..4).map(|index| call.b.extract(result, index)).collect::<Result<Vec<_>>>()?;
-    Ok(call.b.construct(call.ty, &columns))
+    let is_array = op == Op::RayQueryGetIntersectionTriangleVertexPositionsKHR;
+    let matrix = matrix_for(call.b.module, call.ty).filter(|_| !is_array);
+    let result = call.typed_operation(op, matrix.unwrap_or(call.ty), &args)?;
+    let plain = matrix.map_or(Ok(result), |_| with_columns(call, call.ty, result))?;
+    if op.describe().starts_with("RayQuery") {
+        let query = call.b.module.intern_type(Op::TypeRayQueryKHR, &[]);
+        state_pointee(call, result, query);
+    }
+    Ok(plain)
 }
 
 fn print(call: &mut Call<'_, '_>) -> Result<Value> {

@@ -2,7 +2,7 @@
 
 use rspv_ir::{
     Decoration, Dim, Glsl, ImageOperands, Llvm, MemorySemantics, Module, Op, Operand, Result,
-    Scope, Shader, StorageClass, Value,
+    Scope, Shader, StorageClass, Value, operands,
 };
 
 use crate::Values;
@@ -17,6 +17,12 @@ fn row(matches: impl Fn(Form) -> bool) -> Option<&'static str> {
 }
 
 fn call(raising: &mut Raising<'_, '_>, name: Option<&'static str>, args: &[Value]) -> Raised {
+    if name.is_some_and(|name| name.starts_with("resource.")) {
+        // Merged calls would have variables for bindings, members and offsets. LLVM would take the
+        // attribute from the declaration of an intrinsic that it knows.
+        let attribute = operands![raising.b.module.symbol("nomerge")];
+        raising.b.func.insts.decorate(raising.inst, Llvm::ATTRIBUTE, &attribute);
+    }
     name.map(|name| raising.call(callee!["llvm.spv.", name].form(Spelling::C), args)).transpose()
 }
 
@@ -38,7 +44,9 @@ pub fn raise(raising: &mut Raising<'_, '_>) -> Raised {
         operands.extend(
             (intrinsic == Llvm::Abs).then(|| Operand::from(raising.b.module.const_bool(false))),
         );
-        return Ok(Some(raising.b.emit(intrinsic, raising.ty, &operands)));
+        let call = raising.b.append(intrinsic, Some(raising.ty), &operands);
+        raising.b.func.insts.copy_decorations(raising.inst, call);
+        return Ok(Some(call.into()));
     }
     let takes_vector =
         raising.arg_type(0).is_ok_and(|ty| raising.b.module.vector_len(ty).is_some());
@@ -86,7 +94,7 @@ fn generic(op: Op) -> Option<Op> {
         Glsl::Exp2 => Llvm::Exp2,
         Glsl::FAbs => Llvm::Fabs,
         Glsl::Floor => Llvm::Floor,
-        Glsl::Fma => Llvm::Fma,
+        Glsl::Fma => Llvm::FMulAdd,
         Glsl::FMax | Glsl::NMax => Llvm::Maxnum,
         Glsl::FMin | Glsl::NMin => Llvm::Minnum,
         Glsl::Log => Llvm::Log,

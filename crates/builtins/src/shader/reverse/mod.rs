@@ -23,6 +23,8 @@ pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {
         | MemoryAccess::MakePointerVisible.0
         | MemoryAccess::NonPrivatePointer.0;
     match body.insts.op(inst) {
+        Shader::Pin => false,
+        _ if is_verbatim(body, inst) => true,
         Op::Load if intrinsics::builtin_read(module, body.insts.operands(inst)).is_some() => true,
         // LLVM's own accesses cannot take part in Vulkan's memory model.
         Op::Load | Op::Store => body
@@ -35,11 +37,17 @@ pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {
     }
 }
 
+fn is_verbatim(body: &Function, inst: Inst) -> bool {
+    body.insts.decoration(inst, Shader::VERBATIM).is_some()
+}
+
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if !raising.b.module.is_shader() {
         return Ok(None);
     }
-    if let Some(result) = intrinsics::raise(raising)? {
+    if !is_verbatim(raising.b.func, raising.inst)
+        && let Some(result) = intrinsics::raise(raising)?
+    {
         return Ok(Some(result));
     }
     generic::raise(raising)
@@ -54,5 +62,9 @@ pub fn remove_replaced_builtins(module: &mut Module) {
     roots.retain(|root| {
         used.contains(root) || intrinsics::builtin_read(module, &operands![*root]).is_none()
     });
+    let kept: rustc_hash::FxHashSet<_> = roots.iter().collect();
+    for entry in &mut module.entry_points {
+        entry.interface.retain(|variable| kept.contains(variable));
+    }
     module.roots = roots;
 }

@@ -37,7 +37,7 @@ pub fn assign(module: &mut Module, objects: &Objects, used: &EntitySet<Global>) 
                 .name
                 .into_iter()
                 .for_each(|name| module.globals.copy_decorations(name, variable));
-            if root.indexed && binding.count != 1 {
+            if root.indexed && binding.count != 1 && !module.states_needs() {
                 require_indexing(module, &binding);
             }
         }

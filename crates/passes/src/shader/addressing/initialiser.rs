@@ -1,7 +1,7 @@
 //! Rebuilds a constant, byte for byte, in the type that its variable is declared with.
 
-use super::shape::{Parts, Shape, ShapeId, Shapes};
-use rspv_ir::{Error, Module, Op, Result, TypeKind, Value, limits};
+use super::shape::{Parts, Shape, ShapeId, Shapes, is_bit_packed};
+use rspv_ir::{Error, Module, Op, Result, Type, TypeKind, Value, limits};
 
 impl Shapes {
     /// The constant `value`, of any LLVM type, as the initialiser of memory of this shape.
@@ -67,7 +67,10 @@ impl Shapes {
                     offsets.partition_point(|&start| start <= offset as u64).saturating_sub(1)
                         as u64
                 }
-                (Op::ConstantComposite, _) if !module.is_bool(ty) => {
+                (Op::ConstantComposite, _) if is_bit_packed(module, ty) => {
+                    return packed_byte(module, value, ty, offset as u64).ok_or_else(unknown);
+                }
+                (Op::ConstantComposite, _) => {
                     (offset / self.offset_in(module, ty, 1)?.max(1)) as u64
                 }
                 _ => return Err(unknown()),
@@ -78,4 +81,17 @@ impl Shapes {
             (value, offset) = (part, offset - self.offset_in(module, ty, index)?);
         }
     }
+}
+
+/// The byte at `offset` in a constant vector whose lanes are packed without gaps.
+fn packed_byte(module: &Module, vector: Value, ty: Type, offset: u64) -> Option<u64> {
+    let (width, lanes) =
+        (u64::from(module.scalar_width(ty)?), module.globals.operands(vector.global()?));
+    let bit = |at: u64| {
+        let (lane, at) = (lanes.get((at / width) as usize)?.global()?, at % width);
+        let word = module.globals.operands(lane).get(at as usize / 32).and_then(|word| word.word());
+        let word = word.unwrap_or((module.globals.op(lane) == Op::ConstantTrue).into());
+        Some(u64::from(word >> (at % 32) & 1))
+    };
+    Some((0..8).map(|at| bit(offset * 8 + at).unwrap_or(0) << at).sum())
 }

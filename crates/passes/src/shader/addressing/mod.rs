@@ -39,6 +39,7 @@ pub fn resolve(module: &mut Module) -> Result<()> {
         module.edit(*func, |b| rewrite::Rewriter::run(b, &mut tracer, traced))?;
         super::parameters::update_signature(module, *func);
     }
+    resources::declare_unused(module, &mut tracer.objects)?;
     unused::remove_blind_stores(module);
     super::prepare::tidy(module);
     let used = unused::remove_variables(module, &mut tracer.objects)?;

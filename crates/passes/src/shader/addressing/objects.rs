@@ -52,6 +52,8 @@ pub struct Object {
     /// The access chain to it. Each `None` takes one of a target's indices.
     pub path: SmallVec<[Option<u32>; 4]>,
     pub view: View,
+    /// The index of a descriptor, where each index counts as an object of its own.
+    pub picked_by: Option<Value>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -69,6 +71,8 @@ pub enum View {
 pub struct Objects {
     pub roots: PrimaryMap<RootId, Root>,
     pub shapes: Shapes,
+    /// See [`Module::states_needs`].
+    pub states_needs: bool,
     all: IndexSet<Object, FxBuildHasher>,
     variables: FxHashMap<(Option<Func>, Value), ObjectId>,
     descriptors: FxHashMap<Binding, ObjectId>,
@@ -97,6 +101,14 @@ fn declaration<K: rspv_ir::entity::EntityRef>(
 }
 
 impl Objects {
+    pub fn new(module: &Module) -> Objects {
+        Objects {
+            states_needs: module.states_needs(),
+            shapes: Shapes::new(module),
+            ..Objects::default()
+        }
+    }
+
     pub fn intern(&mut self, object: Object) -> ObjectId {
         self.all.insert_full(object).0 as ObjectId
     }
@@ -119,7 +131,12 @@ impl Objects {
             indexed: false,
             non_uniform: false,
         });
-        let object = self.intern(Object { root, path: SmallVec::new(), view: View::Memory(shape) });
+        let object = self.intern(Object {
+            root,
+            path: SmallVec::new(),
+            view: View::Memory(shape),
+            picked_by: None,
+        });
         self.variables.insert((owner, variable), object);
         object
     }
@@ -135,7 +152,7 @@ impl Objects {
                 non_uniform: false,
             })
         });
-        self.intern(Object { root, path: SmallVec::new(), view: View::Nothing })
+        self.intern(Object { root, path: SmallVec::new(), view: View::Nothing, picked_by: None })
     }
 
     /// The operands of the typed form of a variable.
@@ -162,7 +179,7 @@ impl Objects {
             return Ok(known);
         }
         let (ty, initialiser) = declaration(b.module, &b.func.insts, inst)?;
-        let shape = self.shapes.of(b.module, ty, Rules::Private)?;
+        let shape = self.shapes.of_variable(b.module, ty)?;
         let (pointer, operands) =
             self.typed(b.module, StorageClass::Function, shape, initialiser)?;
         if b.func.insts.op(inst) == Op::FunctionParameter {
@@ -198,6 +215,7 @@ impl Objects {
                 let size = self.shapes.stride_of(module, ty)?;
                 self.shapes.leaf(module.bool_type(), size)
             }
+            (StorageClass::Private, _) => self.shapes.of_variable(module, ty)?,
             _ => self.shapes.of(module, ty, Rules::Private)?,
         };
         if class == StorageClass::Workgroup {
@@ -238,7 +256,8 @@ impl Objects {
         if binding.flags & Shader::READ_ONLY != 0 && binding.class == StorageClass::StorageBuffer {
             module.globals.decorate(variable, Decoration::NonWritable, &[]);
         }
-        let non_uniform = module.capabilities.contains(&rspv_ir::Capability::ShaderNonUniform);
+        let non_uniform =
+            !self.states_needs && module.declares(rspv_ir::Capability::ShaderNonUniform);
         let root = self.roots.push(Root {
             variable: variable.into(),
             class: binding.class,
@@ -247,7 +266,7 @@ impl Objects {
             non_uniform,
         });
         let path = (binding.count != 1).then_some(None).into_iter().collect();
-        let object = self.intern(Object { root, path, view });
+        let object = self.intern(Object { root, path, view, picked_by: None });
         self.descriptors.insert(binding, object);
         Ok(object)
     }

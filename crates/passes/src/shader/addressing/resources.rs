@@ -7,10 +7,10 @@ use super::shape::Parts;
 use rspv_ir::{
     Builder, Error, Global, Module, Op, Operand, Operands, Result, Shader, StorageClass, Value,
 };
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-fn constant(b: &Builder<'_>, operands: &[Operand], index: usize) -> Result<u32> {
-    let value = b.module.int_value(operands.value(index)?);
+fn constant(module: &Module, operands: &[Operand], index: usize) -> Result<u32> {
+    let value = module.int_value(operands.value(index)?);
     value
         .map(|value| value as u32)
         .ok_or_else(|| Error::unsupported("The binding of a resource must be a constant."))
@@ -44,21 +44,53 @@ pub fn take_members(module: &mut Module) -> FxHashMap<Global, (Global, usize)> {
     members
 }
 
-pub fn bind(b: &mut Builder<'_>, objects: &mut Objects, operands: &[Operand]) -> Result<Target> {
-    let binding = Binding {
+/// What the operands of a [`Shader::Bind`] say.
+fn binding(module: &Module, operands: &[Operand]) -> Result<Binding> {
+    Ok(Binding {
         ty: operands.ty(0)?,
         lane: operands.ty(1)?,
         class: StorageClass(operands.word(2)?),
-        flags: operands.word(3)?,
-        set: constant(b, operands, 4)?,
-        number: constant(b, operands, 5)?,
+        flags: operands.word(Shader::BIND_FLAGS)? & !Shader::NON_UNIFORM,
+        set: constant(module, operands, 4)?,
+        number: constant(module, operands, 5)?,
         // Older clangs write -1 for an unbounded array.
-        count: Some(constant(b, operands, 6)?).filter(|&count| count != u32::MAX).unwrap_or(0),
+        count: Some(constant(module, operands, 6)?).filter(|&count| count != u32::MAX).unwrap_or(0),
         name: operands.value(8)?.global(),
         counter_of: None,
-    };
+    })
+}
+
+/// Declares the descriptors that roots list, where no code has bound one of that name.
+pub fn declare_unused(module: &mut Module, objects: &mut Objects) -> Result<()> {
+    let globals = &module.globals;
+    let listed: Vec<_> =
+        module.roots.extract_if(.., |root| globals.op(*root) == Shader::Bind).collect();
+    let bound: FxHashSet<_> =
+        objects.roots.values().filter_map(|root| root.binding?.name).collect();
+    for root in listed {
+        let binding = binding(module, module.globals.operands(root))?;
+        if !binding.name.is_some_and(|name| bound.contains(&name)) {
+            objects.descriptor(module, binding)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn bind(b: &mut Builder<'_>, objects: &mut Objects, operands: &[Operand]) -> Result<Target> {
+    let binding = binding(b.module, operands)?;
     let mut target = Target::new(objects.descriptor(b.module, binding)?);
-    target.indices.extend((binding.count != 1).then_some(operands.value(7)?));
+    if binding.count == 1 {
+        return Ok(target);
+    }
+    let (index, object) = (operands.value(Shader::BIND_INDEX)?, objects[target.object].clone());
+    target.indices.push(index);
+    if operands.word(Shader::BIND_FLAGS)? & Shader::NON_UNIFORM != 0 {
+        objects.roots[object.root].non_uniform = true;
+    } else if objects.states_needs {
+        // Merging two indices would need a feature for dynamic or non-uniform indexing.
+        let object = objects.intern(Object { picked_by: Some(index), ..object });
+        target = Target { object, case: object, ..target };
+    }
     Ok(target)
 }
 
@@ -78,7 +110,8 @@ pub fn counter(
         ..own
     };
     if operands.len() > 2 {
-        (binding.number, binding.set) = (constant(b, operands, 2)?, constant(b, operands, 3)?);
+        (binding.number, binding.set) =
+            (constant(b.module, operands, 2)?, constant(b.module, operands, 3)?);
     } else if own.flags & Shader::IMPLICIT == 0 {
         binding.number = 0;
     }

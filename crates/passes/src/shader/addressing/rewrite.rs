@@ -7,8 +7,8 @@ use super::place::{Access, Outcome};
 use super::trace::{Traced, Tracer};
 use super::{is_traced, resources};
 use rspv_ir::{
-    Block, Builder, Error, Inst, Instruction, Llvm, MemoryAccess, Op, OpExt, Operand, OperandList,
-    Operands, Result, Rewrite, Shader, Value, operands,
+    Block, Builder, Decoration, Error, Inst, Instruction, Llvm, MemoryAccess, Op, OpExt, Operand,
+    OperandList, Operands, Result, Rewrite, Shader, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -79,7 +79,15 @@ impl<'a> Rewriter<'a> {
         if !b.func.insts.operands(inst).iter().any(|&operand| traced_value(b, operand).is_some()) {
             return Ok(Rewrite::Keep);
         }
-        let instruction = b.func.insts.get(inst);
+        let mut instruction = b.func.insts.get(inst);
+        if b.func.insts.decoration(inst, Decoration::Coherent).is_some() {
+            // It was volatile only to tell LLVM what its variable says anyway.
+            if let Some(Operand::Word(mask)) =
+                instruction.operands.iter_mut().find(|it| it.word().is_some())
+            {
+                *mask &= !MemoryAccess::Volatile.0;
+            }
+        }
         if op.is_debug_record() {
             let is_variable =
                 |value| matches!(b.definition(value).0, Op::Variable | Op::FunctionParameter);
@@ -90,7 +98,9 @@ impl<'a> Rewriter<'a> {
                 .all(is_variable);
             return Ok(if survives { Rewrite::Keep } else { Rewrite::Remove });
         }
-        Ok(self.replace(b, &instruction)?.map_or(Rewrite::Remove, Rewrite::Replace))
+        let result = self.replace(b, &instruction)?;
+        result.into_iter().for_each(|result| b.keep_precision(inst, result));
+        Ok(result.map_or(Rewrite::Remove, Rewrite::Replace))
     }
 
     fn replace(&mut self, b: &mut Builder<'_>, instruction: &Instruction) -> Outcome {

@@ -5,6 +5,8 @@ use rspv_ir::{Decoration, Error, Layouts, Module, Op, Result, Type, TypeKind, Va
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
+use crate::shader::numbers::Lacking;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ShapeId(u32);
 entity_impl!(ShapeId, "shape");
@@ -61,7 +63,14 @@ pub struct Shapes {
     all: PrimaryMap<ShapeId, Shape>,
     known: FxHashMap<(Type, Rules), ShapeId>,
     pub layouts: Layouts,
+    /// What the shader's own memory cannot hold.
+    lacking: Lacking,
 }
+
+/// The most elements that `OpConstantComposite` has room for, and how many go in each row of a
+/// longer array.
+const MOST_ELEMENTS: u64 = 65_532;
+const ROW: u64 = 1 << 12;
 
 impl std::ops::Index<ShapeId> for Shapes {
     type Output = Shape;
@@ -79,6 +88,10 @@ fn measured(bytes: Option<u64>) -> Result<i64> {
 }
 
 impl Shapes {
+    pub fn new(module: &Module) -> Shapes {
+        Shapes { lacking: Lacking::of(module), ..Shapes::default() }
+    }
+
     /// The distance between two values of the LLVM type `ty` in an array.
     pub fn stride_of(&mut self, module: &Module, ty: Type) -> Result<i64> {
         measured(self.layouts.size(module, ty))
@@ -108,7 +121,7 @@ impl Shapes {
             TypeKind::Array { element, .. } | TypeKind::RuntimeArray { element } => {
                 self.array(module, Some(ty), element, module.member_count(ty).unwrap_or(0), rules)?
             }
-            TypeKind::Vector { element, len } if !module.is_bool(ty) => {
+            TypeKind::Vector { element, len } if !is_bit_packed(module, ty) => {
                 self.vector(module, ty, element, len, rules)?
             }
             _ => self.scalar(module, ty, rules)?,
@@ -116,6 +129,17 @@ impl Shapes {
         let id = self.all.push(shape);
         self.known.insert((ty, rules), id);
         Ok(id)
+    }
+
+    /// The shape of a variable that only the shader sees. The optimiser may have given it numbers
+    /// that the shader has no capability for, and then it is kept in words.
+    pub fn of_variable(&mut self, module: &mut Module, ty: Type) -> Result<ShapeId> {
+        if !self.lacking.is_within(module, ty) {
+            return self.of(module, ty, Rules::Private);
+        }
+        let (word, size) = (module.int_type(32), self.stride_of(module, ty)?);
+        let words = module.array_type(word, (size as u64).div_ceil(4));
+        self.of(module, words, Rules::Private)
     }
 
     /// The `Block` for a buffer. Contents other than a struct become its one member.
@@ -137,8 +161,7 @@ impl Shapes {
         if let Some(width) = module.scalar_width(source) {
             size = (i64::from(width) * i64::from(module.vector_len(source).unwrap_or(1)) + 7) / 8;
         }
-        let is_odd =
-            module.is_int(source) && !matches!(module.scalar_width(source), Some(8 | 16 | 32 | 64));
+        let is_odd = module.is_int(source) && is_bit_packed(module, source);
         let piece = match rules {
             Rules::Explicit(align) if align < size.min(8) || module.is_bool(source) || is_odd => {
                 Some(align)
@@ -206,6 +229,14 @@ impl Shapes {
         if let Some(inner) = without_padding(module, element) {
             (source, element) = (None, inner);
         }
+        if len > MOST_ELEMENTS && rules == Rules::Private {
+            let row = module.array_type(element, ROW);
+            let rows = self.array(module, None, row, len.div_ceil(ROW), rules)?;
+            return Ok(Shape {
+                size: rows.size.min(measured(len.checked_mul(stride as u64))?),
+                ..rows
+            });
+        }
         let shape = self.of(module, element, rules.at(stride))?;
         let Shape { ty: element_ty, twin, size, .. } = self[shape];
         let endless = len == 0 && rules != Rules::Private;
@@ -269,6 +300,10 @@ impl Shapes {
         if rules != Rules::Private || types != declared {
             ty = module.new_struct_type(&types);
             module.globals.set_name(ty.0, module.globals.name(source.0));
+            if rules == Rules::Private && types.len() == declared.len() {
+                // Those of a block of inputs or outputs.
+                module.globals.copy_decorations(source.0, ty.0);
+            }
         }
         if rules != Rules::Private {
             for (index, &(offset, _)) in (0..).zip(&members) {
@@ -301,6 +336,12 @@ impl Shapes {
             Parts::Members(members) => members.get(index as usize).copied(),
         })
     }
+}
+
+/// Whether `ty` is a number of no standard width, or a vector of such, whose lanes LLVM packs
+/// without gaps.
+pub fn is_bit_packed(module: &Module, ty: Type) -> bool {
+    module.scalar_width(ty).is_some_and(|width| !matches!(width, 8 | 16 | 32 | 64))
 }
 
 fn pair(module: &Module, ty: Type) -> Option<(Type, Type)> {

@@ -1,7 +1,7 @@
 //! Finds the [`Address`] of every pointer and handle, by sweeping the module until nothing changes.
 
 use super::address::{Address, Merges, Target};
-use super::objects::{Objects, RootId};
+use super::objects::{Object, Objects, RootId};
 use super::offset::Offset;
 use super::{is_traced, resources};
 use rspv_ir::entity::SecondaryMap;
@@ -45,6 +45,7 @@ impl Tracer {
     pub fn run(module: &mut Module) -> Result<(Tracer, Vec<(Func, Traced)>)> {
         let mut tracer = Tracer {
             members: resources::take_members(module),
+            objects: Objects::new(module),
             unsettled: true,
             ..Tracer::default()
         };
@@ -222,7 +223,9 @@ impl Tracer {
     /// A handle that is picked at run time may differ between lanes.
     fn note_divergence(&mut self, address: &Address) {
         for target in &address.targets {
-            let root = self.objects[target.object].root;
+            let Object { root, picked_by: None, .. } = self.objects[target.object] else {
+                continue;
+            };
             self.objects.roots[root].non_uniform |=
                 target.indices.first().is_some_and(|index| index.inst().is_some());
         }

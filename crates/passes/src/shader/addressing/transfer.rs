@@ -3,7 +3,7 @@
 
 use super::offset::{Offset, apply};
 use super::place::{Access, Outcome, Place};
-use super::shape::{Parts, Rules, Shape};
+use super::shape::{Parts, Rules, Shape, is_bit_packed};
 use rspv_ir::{
     Error, Op, OperandList, Result, Scope, StorageClass, Type, TypeKind, Value, Version, limits,
     operands,
@@ -29,7 +29,7 @@ impl Access<'_, '_> {
     /// The offset and type of each part of `ty`; none if it is moved as one number.
     fn parts_of(&mut self, ty: Type) -> Result<Option<Vec<(i64, Type)>>> {
         let module = &*self.b.module;
-        let Some(count) = module.member_count(ty).filter(|_| !module.is_bool(ty)) else {
+        let Some(count) = module.member_count(ty).filter(|_| !is_bit_packed(module, ty)) else {
             return Ok(None);
         };
         let shapes = &mut self.objects.shapes;
@@ -104,6 +104,7 @@ impl Access<'_, '_> {
     fn is_same_width(&self, place: &Place, ty: Type) -> bool {
         let (shape, module) = (self.shape(place), &*self.b.module);
         let is_scalar = matches!(shape.parts, Parts::None) && !module.is_bool(shape.ty);
+        let is_scalar = is_scalar && module.vector_len(ty).is_none();
         place.is_whole() && is_scalar && module.scalar_width(shape.ty) == module.scalar_width(ty)
     }
 

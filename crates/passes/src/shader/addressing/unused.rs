@@ -2,7 +2,7 @@
 
 use super::objects::Objects;
 use rspv_ir::entity::EntitySet;
-use rspv_ir::{Function, Global, Module, Op, OpExt, Operand, Result, StorageClass, Value};
+use rspv_ir::{Function, Global, Module, Op, OpExt, Operand, Result, Shader, StorageClass, Value};
 use rustc_hash::FxHashSet;
 
 /// The variable that a pointer selects from. Addressing never chains one chain to another.
@@ -62,28 +62,32 @@ pub fn remove_blind_stores(module: &mut Module) {
     }
 }
 
-/// Keeps the variables that code uses or the pipeline sees, and returns the former.
+/// Keeps and returns the variables that code uses or the pipeline sees. Of a shader from HLSL, the
+/// pipeline sees only the outputs besides.
 pub fn remove_variables(module: &mut Module, objects: &mut Objects) -> Result<EntitySet<Global>> {
     let mut used = EntitySet::new();
     for body in module.functions.values() {
-        for global in body
-            .body()
-            .flat_map(|inst| body.insts.operands(inst))
-            .filter_map(|operand| operand.global())
-        {
-            used.insert(global);
-        }
+        let operands = body.body().flat_map(|inst| body.insts.operands(inst));
+        used.extend(operands.filter_map(|operand| operand.global()));
     }
+    let keeps_all = module.states_needs();
+    if keeps_all {
+        let descriptors = objects.roots.values().filter(|root| root.binding.is_some());
+        used.extend(descriptors.filter_map(|root| root.variable.global()));
+    }
+    let is_shown = |class| class == StorageClass::Output || keeps_all && Shader::is_shown(class);
     let mut kept = Vec::new();
     for root in module.roots.clone() {
         let is_variable = matches!(module.globals.op(root), Op::Variable | Op::UntypedVariableKHR);
         let class = module.globals.ty(root).and_then(|ty| module.storage_class(ty));
-        let is_output = is_variable && class == Some(StorageClass::Output);
-        if is_output {
+        if is_variable && class.is_some_and(is_shown) && used.insert(root) {
             objects.global(module, root)?;
         }
-        kept.extend((!is_variable || is_output || used.contains(root)).then_some(root));
+        kept.extend((!is_variable || used.contains(root)).then_some(root));
     }
     module.roots = kept;
+    for entry in &mut module.entry_points {
+        entry.interface.retain(|&variable| used.contains(variable));
+    }
     Ok(used)
 }

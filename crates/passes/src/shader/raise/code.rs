@@ -3,19 +3,19 @@
 //! An instruction that makes a pointer is removed, and only its [`Place`] is remembered.
 
 use rspv_ir::{
-    Builder, Decoration, Error, FPFastMathMode, Glsl, Inst, Instruction, MemoryAccess, Op, OpExt,
-    Operand, Operands, Result, Rewrite, Shader, StorageClass, Type, Value, operands,
+    Builder, Decoration, Error, Glsl, Inst, Instruction, MemoryAccess, Op, OpExt, Operand,
+    Operands, Result, Rewrite, Shader, StorageClass, Type, Value, operands,
 };
 
 use super::places::{At, Place, stride_over};
 use super::transfer::Access;
 use super::types::{is_elastic, needs_specialising};
 use super::variables::contents;
-use super::{Body, Raiser, matrices};
+use super::{Body, Raiser, descriptors, floats};
 
 impl Raiser {
     pub fn function(&mut self, b: &mut Builder<'_>, is_entry: bool) -> Result<()> {
-        self.body = Body::default();
+        self.body = Body { non_uniform: descriptors::non_uniform(b), ..Body::default() };
         for param in b.func.params.clone() {
             self.retype(b, param)?;
         }
@@ -111,9 +111,15 @@ impl Raiser {
         let operands = &old.operands[..];
         let place = match old.op {
             Op::Variable | Op::UntypedVariableKHR => self.local_variable(b, inst, &old)?,
-            op if op.is_access_chain() => self.chain(b, operands, op.steps_over_base())?,
+            op if op.is_access_chain() => self.chain(b, inst, operands)?,
             Op::CopyObject if self.known_place(operands.value(0)?).is_some() => {
                 self.place(b, operands.value(0)?)?
+            }
+            Op::Undef
+                if let Some(ty) = old.ty.filter(|&ty| b.module.storage_class(ty).is_none()) =>
+            {
+                let undefined = b.module.undef(ty);
+                return self.data(b, undefined).map(Rewrite::Replace);
             }
             Op::Load => return self.load_instruction(b, inst, &old),
             Op::Store => {
@@ -158,7 +164,9 @@ impl Raiser {
                 Some(pointer),
                 &operands![class.0, stored],
             );
-            b.func.insts.retain_decorations(inst, |decor| decor.kind == Decoration::Volatile);
+            b.func.insts.retain_decorations(inst, |decor| {
+                matches!(decor.kind, Decoration::Volatile | Decoration::RelaxedPrecision)
+            });
             b.place(inst);
             Place::private(ty, inst.into())
         };
@@ -169,13 +177,15 @@ impl Raiser {
     fn chain(
         &mut self,
         b: &mut Builder<'_>,
+        inst: Inst,
         mut operands: &[Operand],
-        steps_first: bool,
     ) -> Result<Place> {
+        let steps_first = b.func.insts.op(inst).steps_over_base();
         let base_type = operands.ty(0).ok().inspect(|_| operands = &operands[1..]);
         let base = operands.value(0)?;
         let mut place = self.place(b, base)?;
         place.ty = base_type.unwrap_or(place.ty);
+        place.non_uniform |= self.body.non_uniform.contains(inst);
         for position in 1..operands.len() {
             let index = self.data(b, operands.value(position)?)?;
             if position > 1 || !steps_first {
@@ -202,6 +212,9 @@ impl Raiser {
 
         let access = self.access(b, &mut &old.operands[1..], MemoryAccess::MakePointerAvailable)?;
         let value = self.load(b, place, &access)?;
+        if !b.module.is_handle(ty) {
+            b.keep_precision(inst, value);
+        }
         if b.module.storage_class(ty).is_none() {
             return Ok(Rewrite::Replace(value));
         }
@@ -264,21 +277,19 @@ impl Raiser {
         let Some(ty) = b.func.insts.ty(inst) else {
             return Ok(Rewrite::Keep);
         };
-        restate_decorations(b, inst, ty);
+        b.func.insts.retain_decorations(inst, |decor| {
+            !matches!(
+                decor.kind,
+                Decoration::NonUniform | Decoration::Uniform | Decoration::UniformId
+            )
+        });
+        floats::restate_contraction(b.module, &mut b.func.insts, inst);
         let is_copy = matches!(op, Op::CopyObject | Op::CopyLogical | Op::Bitcast)
             && b.type_of(operands.value(0)?)? == ty;
         Ok(Rewrite::Replace(match (op, target) {
             _ if is_copy && self.body.places[inst].is_none() => operands.value(0)?,
             (_, Some(target)) => self.through_pointer(b, op, ty, operands.value(0)?, target)?,
             (Op::ArrayLength, _) => b.emit(Shader::Length, ty, &operands[..1]),
-            (Op::MatrixTimesScalar, _) if b.module.type_op(ty) == Op::TypeCooperativeMatrixKHR => {
-                return Ok(Rewrite::Keep);
-            }
-            _ if (Op::MatrixTimesScalar..=Op::OuterProduct).contains(&op) => {
-                matrices::product(b, inst, ty)?
-            }
-            (Glsl::Determinant, _) => matrices::determinant(b, operands.value(0)?)?,
-            (Glsl::MatrixInverse, _) => matrices::inverse(b, operands.value(0)?)?,
             _ => return Ok(Rewrite::Keep),
         }))
     }
@@ -301,33 +312,5 @@ impl Raiser {
         let second = b.extract(both, 1)?;
         self.store(b, target, second, &Access::default())?;
         b.extract(both, 0)
-    }
-}
-
-/// Vulkan may fuse arithmetic unless told not to; LLVM may only if told to.
-fn restate_decorations(b: &mut Builder<'_>, inst: Inst, ty: Type) {
-    let insts = &mut b.func.insts;
-    let is_loose = insts
-        .decoration(inst, Decoration::NoContraction)
-        .or(insts.decoration(inst, Decoration::FPFastMathMode))
-        .is_none();
-    insts.retain_decorations(inst, |decor| {
-        !matches!(
-            decor.kind,
-            Decoration::NoContraction
-                | Decoration::NonUniform
-                | Decoration::Uniform
-                | Decoration::UniformId
-        )
-    });
-    let op = insts.op(inst);
-    let is_arithmetic = matches!(op, Op::FAdd | Op::FSub | Op::FMul) && b.module.is_float(ty)
-        || (Op::VectorTimesScalar..=Op::Dot).contains(&op);
-    if is_loose && is_arithmetic {
-        insts.decorate(
-            inst,
-            Decoration::FPFastMathMode,
-            &operands![FPFastMathMode::AllowContract.0],
-        );
     }
 }

@@ -47,7 +47,9 @@ impl Raiser {
             Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
                 Op::ConstantCompositeReplicateEXT
             }
-            Op::Undef => return Ok(Some(module.undef(ty))),
+            // A branch on LLVM's `undef` is undefined behaviour.
+            Op::Undef if module.is_handle(ty) => return Ok(Some(module.undef(ty))),
+            Op::Undef | Op::ConstantNull => return Ok(Some(module.const_zero(ty))),
             _ => return Ok(Some(constant.into())),
         };
         let mut parts = OperandList::new();
@@ -58,6 +60,12 @@ impl Raiser {
             parts.push(part.into());
         }
         Ok(Some(module.intern(op, Some(ty), &parts).into()))
+    }
+
+    /// What the default of a scalar specialisation constant becomes.
+    pub fn default_of(&mut self, module: &mut Module, constant: Global) -> Result<Option<Value>> {
+        let plain = plain_default(module, constant).and_then(Value::global);
+        plain.map_or(Ok(None), |plain| self.constant(module, plain))
     }
 
     /// What a value other than a pointer becomes.

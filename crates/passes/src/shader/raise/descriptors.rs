@@ -1,8 +1,9 @@
 //! Descriptors, which in LLVM IR are no variables but handles that are made from their bindings.
 
+use rspv_ir::entity::EntitySet;
 use rspv_ir::{
-    Builder, Capability, Decoration, Error, Global, Llvm, Module, Op, OperandList, Result, Shader,
-    StorageClass, Type, Value, operands,
+    Builder, Capability, Decoration, Error, Global, Inst, Llvm, Module, Op, OperandList, Result,
+    Shader, StorageClass, Type, Value, operands,
 };
 use std::rc::Rc;
 
@@ -22,8 +23,6 @@ pub struct Descriptor {
     /// member of its block has gone.
     buffer: Option<(Type, Option<Rc<[u32]>>)>,
 }
-
-const BINDING_INDEX: usize = 7;
 
 impl Raiser {
     pub fn describe(
@@ -74,8 +73,11 @@ impl Raiser {
         };
         let numbers = [find(Decoration::DescriptorSet)?, find(Decoration::Binding)?, range, 0];
         let mut binding = OperandList::from_slice(&operands![inner, inner, class.0, 0]);
-        binding.extend(numbers.map(|number| module.const_u32(number).into()));
-        binding.push(name.into());
+        let [set, number, range, index] = numbers.map(|number| module.const_u32(number));
+        binding.extend(operands![set, number, range, index, name]);
+        let declaration = operands![handle, set, number, range, name];
+        let declaration = module.globals.push(Shader::Descriptor, None, &declaration);
+        module.roots.push(declaration);
         Ok(Descriptor { handle, binding, buffer })
     }
 
@@ -85,16 +87,14 @@ impl Raiser {
         b: &mut Builder<'_>,
         variable: Global,
         element: Option<Value>,
+        non_uniform: bool,
     ) -> Result<Value> {
         let Descriptor { handle, mut binding, .. } = self.variables.descriptors[&variable].clone();
         if let Some(mut index) = element {
-            // SPIR-V may put the mark on anything between the index and the access.
-            if index.inst().is_some()
-                && b.module.capabilities.contains(&Capability::ShaderNonUniform)
-            {
+            if non_uniform && index.inst().is_some() {
                 index = b.emit(Shader::NonUniformIndex, b.type_of(index)?, &operands![index]);
             }
-            binding[BINDING_INDEX] = index.into();
+            binding[Shader::BIND_INDEX] = index.into();
         }
         Ok(b.emit(Shader::Bind, handle, &binding))
     }
@@ -103,10 +103,9 @@ impl Raiser {
         &mut self,
         b: &mut Builder<'_>,
         variable: Global,
-        element: Option<Value>,
+        handle: Value,
         member: u32,
     ) -> Result<At> {
-        let handle = self.handle(b, variable, element)?;
         let buffer = self.variables.descriptors[&variable].buffer.as_ref();
         let (pointer, positions) = buffer
             .ok_or_else(|| Error::invalid("a struct of descriptors is not allowed in Vulkan"))?;
@@ -118,6 +117,32 @@ impl Raiser {
         let position = b.module.const_u32(position);
         Ok(At::Address(b.emit(Shader::Pointer, *pointer, &operands![handle, position])))
     }
+}
+
+/// The pointers and handles of a function that may differ between invocations. Compilers put the
+/// mark on an index, on the handle or pointer that is used in the end, or on anything between.
+pub fn non_uniform(b: &Builder<'_>) -> EntitySet<Inst> {
+    let (module, body, mut found) = (&*b.module, &*b.func, EntitySet::new());
+    if !module.declares(Capability::ShaderNonUniform) {
+        return found;
+    }
+    let is_marked = |inst: Inst| body.insts.decoration(inst, Decoration::NonUniform).is_some();
+    let leads_to_descriptor = |inst: &Inst| {
+        let ty = body.insts.ty(*inst);
+        ty.is_some_and(|ty| module.is_handle(ty) || module.storage_class(ty).is_some())
+    };
+    let used = |inst| body.insts.operands(inst).iter().filter_map(|operand| operand.inst());
+    // A callee may mark what it is given.
+    let is_end = |&inst: &Inst| {
+        is_marked(inst) || used(inst).any(is_marked) || body.insts.op(inst) == Op::FunctionCall
+    };
+    let mut pending: Vec<_> = body.body().filter(is_end).collect();
+    while let Some(inst) = pending.pop() {
+        if found.insert(inst) {
+            pending.extend(used(inst).filter(leads_to_descriptor));
+        }
+    }
+    found
 }
 
 /// The unsized array that is all of a block. Clang describes a structured buffer by that alone.

@@ -11,7 +11,7 @@ use crate::shader::formulas;
 
 pub fn describe(module: &mut Module, types: &mut Types) -> Result<()> {
     let (mut names, mut functions) = (FxHashSet::default(), FxHashSet::default());
-    let mut sizes = take_workgroup_sizes(module);
+    let (mut sizes, is_builtin) = take_workgroup_sizes(module);
     for entry in module.entry_points.clone() {
         let name = module.text(entry.name).to_owned();
         if !names.insert(entry.name) || !functions.insert(entry.func) {
@@ -30,14 +30,15 @@ pub fn describe(module: &mut Module, types: &mut Types) -> Result<()> {
         module.globals.decorate(entry.func.0, Llvm::C_CONVENTION, &[]);
         add_attribute(module, entry.func, "hlsl.shader", stage);
         if let Some(sides) = sizes.remove(&entry.func) {
-            state_workgroup_size(module, entry.func, sides)?;
+            state_workgroup_size(module, entry.func, sides, is_builtin)?;
         }
     }
-    // A driver has no `memset` for the optimiser to turn a loop into.
-    module
-        .definitions()
-        .into_iter()
-        .for_each(|func| add_attribute(module, func, "no-builtins", ""));
+    for func in module.definitions() {
+        // A driver has no `memset` for the optimiser to turn a loop into, and would copy the table
+        // that a switch becomes for each invocation.
+        add_attribute(module, func, "no-builtins", "");
+        add_attribute(module, func, "no-jump-tables", "true");
+    }
     for index in 0..module.modes.len() {
         let mut operands = module.modes[index].operands.clone();
         for operand in &mut operands {
@@ -57,8 +58,9 @@ fn add_attribute(module: &mut Module, func: Func, name: &str, text: &str) {
     module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands);
 }
 
-/// Removes the modes that give workgroup sizes, and gives each entry point's true size.
-fn take_workgroup_sizes(module: &mut Module) -> FxHashMap<Func, OperandList> {
+/// Removes the modes that give workgroup sizes, and gives each entry point's true size. Also says
+/// whether the `WorkgroupSize` builtin decides them.
+fn take_workgroup_sizes(module: &mut Module) -> (FxHashMap<Func, OperandList>, bool) {
     let entries = module.entry_functions();
     let is_size = |mode: &mut Mode| {
         entries.contains(&mode.func)
@@ -78,21 +80,33 @@ fn take_workgroup_sizes(module: &mut Module) -> FxHashMap<Func, OperandList> {
             *sides = OperandList::from_slice(globals.operands(constant));
         }
     }
-    sizes
+    (sizes, builtin.is_some())
 }
 
 /// `hlsl.numthreads` holds the size. If specialisation decides it, that is the default, and a
-/// `LocalSizeId` mode says more.
-fn state_workgroup_size(module: &mut Module, func: Func, mut sides: OperandList) -> Result<()> {
+/// `LocalSizeId` mode says more. A `LocalSize` beside it means that the builtin said so.
+fn state_workgroup_size(
+    module: &mut Module,
+    func: Func,
+    mut sides: OperandList,
+    is_builtin: bool,
+) -> Result<()> {
     let mut numbers = Vec::new();
     for side in &mut sides {
         let constant = side.value().unwrap_or_else(|| module.const_u32(side.word().unwrap_or(1)));
-        numbers.push(formulas::default_value(module, constant)?.to_string());
+        numbers.push(formulas::default_value(module, constant)? as u32);
         *side = constant.into();
     }
-    add_attribute(module, func, "hlsl.numthreads", &numbers.join(","));
+    let texts: Vec<_> = numbers.iter().map(u32::to_string).collect();
+    add_attribute(module, func, "hlsl.numthreads", &texts.join(","));
     if sides.iter().filter_map(|side| side.value()).any(|side| module.int_value(side).is_none()) {
         module.modes.push(Mode { func, kind: ExecutionMode::LocalSizeId, operands: sides });
+        let operands = numbers.into_iter().map(Operand::Word).collect();
+        module.modes.extend(is_builtin.then_some(Mode {
+            func,
+            kind: ExecutionMode::LocalSize,
+            operands,
+        }));
     }
     Ok(())
 }

@@ -6,21 +6,24 @@
 
 mod code;
 mod constants;
+mod defaults;
 mod descriptors;
 mod elastic;
 mod entries;
+mod floats;
+mod invocations;
 mod layout;
-mod matrices;
 mod places;
 mod shared_blocks;
 mod transfer;
 mod types;
+mod undefined;
 mod variables;
 
-use rspv_ir::entity::SecondaryMap;
+use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{
-    Builder, Func, Global, Inst, Module, Op, Operand, OperandList, Result, StorageClass, Type,
-    Value,
+    Builder, Func, Function, Global, Inst, Module, Op, OpExt, Operand, OperandList, Result,
+    StorageClass, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -49,6 +52,8 @@ struct Body {
     prologue: Vec<Inst>,
     /// The memory that stands for each old value whose size specialisation decides.
     copies: FxHashMap<Inst, Place>,
+    /// The old pointers and handles that may differ between invocations.
+    non_uniform: EntitySet<Inst>,
 }
 
 /// Leaves only operations that `builtins::raise` and the LLVM writer have forms for.
@@ -74,7 +79,31 @@ pub fn raise(module: &mut Module) -> Result<()> {
         result.into_iter().for_each(|result| module.globals.set_type(func.0, result));
         super::parameters::update_signature(module, func);
     }
+    raiser.list_interfaces(module);
+    invocations::mark_polling(module);
+    invocations::pin_uniform_indices(module)?;
+    undefined::freeze(module)?;
+    defaults::call_defaults(module)?;
+    floats::hide_other_environments(module);
     Ok(())
+}
+
+/// For the results of a raised function's `getelementptr`s, the pointer that each starts from.
+struct Roots(SecondaryMap<Inst, Option<Value>>);
+
+impl Roots {
+    fn of(body: &Function) -> Roots {
+        let mut roots = Roots(SecondaryMap::new());
+        for inst in body.body().filter(|&inst| body.insts.op(inst).is_access_chain()) {
+            let base = body.insts.operands(inst).iter().find_map(|operand| operand.value());
+            roots.0[inst] = base.map(|base| roots.behind(base));
+        }
+        roots
+    }
+
+    fn behind(&self, pointer: Value) -> Value {
+        pointer.inst().and_then(|inst| self.0[inst]).unwrap_or(pointer)
+    }
 }
 
 /// A pointer to a descriptor or into a buffer has no LLVM value that would say all about it.

@@ -18,6 +18,10 @@ pub struct Place {
     /// The `ArrayStride` of the pointer's own type.
     pub stride: Option<u32>,
     pub volatile: bool,
+    /// Other invocations see each store at once, and each load sees theirs.
+    pub coherent: bool,
+    /// Invocations may pick different descriptors on the way here.
+    pub non_uniform: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -43,7 +47,21 @@ impl Place {
             packing: Packing::default(),
             stride: None,
             volatile: false,
+            coherent: false,
+            non_uniform: false,
         }
+    }
+
+    /// If this is a row-major matrix: the same memory as the matrix whose columns are its rows.
+    pub fn transposed(self, module: &mut Module) -> Option<Place> {
+        let (TypeKind::Matrix { column, columns }, true) =
+            (module.kind(self.ty), self.packing.row_major)
+        else {
+            return None;
+        };
+        let row = module.vector_type(module.scalar_of(column), columns);
+        let ty = module.intern_type(Op::TypeMatrix, &operands![row, module.vector_len(column)?]);
+        Some(Place { ty, packing: Packing { row_major: false, ..self.packing }, ..self })
     }
 
     /// The place that `pointer` points to, where nothing but its SPIR-V type `ty` is known.
@@ -57,6 +75,8 @@ impl Place {
             packing: Packing { explicit, ..Packing::default() },
             stride,
             volatile: false,
+            coherent: false,
+            non_uniform: false,
         }
     }
 }
@@ -106,6 +126,8 @@ impl Raiser {
             part.packing = place.packing.of_member(b.module, place.ty, member);
             part.volatile |=
                 member_decoration(b.module, place.ty, member, Decoration::Volatile).is_some();
+            part.coherent |=
+                member_decoration(b.module, place.ty, member, Decoration::Coherent).is_some();
         }
         part.at = match place.at {
             At::Address(pointer) if b.module.type_op(place.ty) == Op::TypeCooperativeMatrixKHR => {
@@ -119,7 +141,8 @@ impl Raiser {
             }
             At::Address(pointer) => At::Address(self.element(b, place, part.ty, pointer, index)?),
             At::Descriptor(variable, element) if is_struct => {
-                self.buffer_member(b, variable, element, member)?
+                let handle = self.handle(b, variable, element, place.non_uniform)?;
+                self.buffer_member(b, variable, handle, member)?
             }
             At::Descriptor(variable, outer) => {
                 At::Descriptor(variable, Some(self.flat_index(b, place.ty, outer, index)?))
@@ -211,7 +234,7 @@ impl Raiser {
                 Ok(b.emit(Shader::Pointer, pointer, &operands![handle]))
             }
             At::Descriptor(variable, element) if innermost(b.module, place.ty) == place.ty => {
-                self.handle(b, variable, element)
+                self.handle(b, variable, element, place.non_uniform)
             }
             _ => Err(Error::unsupported(
                 "LLVM IR has no pointer to an array of descriptors, or to a part of a builtin.",

@@ -1,11 +1,12 @@
 //! Loads and stores. A composite whose memory has another form than its value moves part by part.
 
 use rspv_ir::{
-    Builder, Error, MemoryAccess, Op, Operand, OperandList, Operands, Result, TypeKind, Value,
-    limits, operands,
+    Builder, Error, MemoryAccess, Op, Operand, OperandList, Operands, Result, Type, TypeKind,
+    Value, limits, operands,
 };
 
 use super::Raiser;
+use super::invocations::mark_coherent;
 use super::places::{At, Place};
 use super::types::is_elastic;
 
@@ -15,6 +16,21 @@ pub struct Access {
     mask: u32,
     /// The scopes of `MakePointerAvailable` and `MakePointerVisible`.
     scopes: OperandList,
+}
+
+/// Appends a load from `place` or a store to it.
+fn append(
+    b: &mut Builder<'_>,
+    place: Place,
+    op: Op,
+    ty: Option<Type>,
+    operands: &[Operand],
+) -> Value {
+    let access = b.append(op, ty, operands);
+    if place.coherent {
+        mark_coherent(b.func, access);
+    }
+    access.into()
 }
 
 impl Raiser {
@@ -99,7 +115,11 @@ impl Raiser {
         }
         if let Some((pointer, mut operands)) = self.whole(b, place, access)? {
             operands.insert(0, pointer.into());
-            return Ok(b.emit(Op::Load, ty, &operands));
+            return Ok(append(b, place, Op::Load, Some(ty), &operands));
+        }
+        if let Some(rows) = place.transposed(b.module) {
+            let rows = self.load(b, rows, access)?;
+            return Ok(b.emit(Op::Transpose, ty, &operands![rows]));
         }
         let mut parts = Vec::new();
         for index in 0..self.part_count(b, place)? {
@@ -125,8 +145,13 @@ impl Raiser {
         }
         if let Some((pointer, mut operands)) = self.whole(b, place, access)? {
             operands.insert_from_slice(0, &operands![pointer, value]);
-            b.effect(Op::Store, &operands);
+            append(b, place, Op::Store, None, &operands);
             return Ok(());
+        }
+        if let Some(rows) = place.transposed(b.module) {
+            let ty = self.types.value(b.module, rows.ty)?;
+            let value = b.emit(Op::Transpose, ty, &operands![value]);
+            return self.store(b, rows, value, access);
         }
         for index in 0..self.part_count(b, place)? {
             let (content, index) = (b.extract(value, index)?, b.module.const_u32(index));

@@ -2,8 +2,8 @@
 
 use rspv_ir::{
     BuiltIn, Decor, Decoration, Error, FunctionParameterAttribute, Global, LinkageType, Llvm,
-    Module, Op, Operand, OperandList, Position, Result, StorageClass, Type, TypeKind, Value,
-    operands,
+    Module, Op, Operand, OperandList, Position, Result, Shader, StorageClass, Type, TypeKind,
+    Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -146,10 +146,37 @@ impl Raiser {
                 let position =
                     || Position::Global(module.name_of(old).unwrap_or("<unnamed>").to_owned());
                 self.variables.places.insert(old, declared.map_err(|error| error.at(position))?);
+            } else if let Some(id) = module.globals.decoration_word(old, Decoration::SpecId)
+                && let Some(default) = self.default_of(module, old)?
+            {
+                let operands = operands![module.const_u32(id), default];
+                let root = module.globals.push(Shader::SpecId, None, &operands);
+                module.roots.push(root);
             }
         }
-        module.entry_points.iter_mut().for_each(|entry| entry.interface.clear());
         Ok(())
+    }
+
+    /// Makes each entry point list the variables that its inputs and outputs have become. Of a block
+    /// of builtins, those are the members that some code uses.
+    pub fn list_interfaces(&self, module: &mut Module) {
+        let mut made: FxHashMap<Global, Vec<Global>> = FxHashMap::default();
+        let members = self.variables.builtins.iter().map(|((block, _), place)| (block, place));
+        for (&old, place) in self.variables.places.iter().chain(members) {
+            if let At::Address(Value::Global(new)) | At::Whole { pointer: Value::Global(new), .. } =
+                place.at
+                && let Some(StorageClass::Input | StorageClass::Output) =
+                    module.globals.ty(new).and_then(|ty| module.storage_class(ty))
+            {
+                made.entry(old).or_default().push(new);
+            }
+        }
+        for entry in &mut module.entry_points {
+            entry.interface =
+                entry.interface.iter().filter_map(|old| made.get(old)).flatten().copied().collect();
+            entry.interface.sort_unstable();
+            entry.interface.dedup();
+        }
     }
 
     fn declare(&mut self, module: &mut Module, old: Global) -> Result<Place> {
@@ -164,6 +191,7 @@ impl Raiser {
             volatile: [old, inner.0]
                 .into_iter()
                 .any(|global| has(module, global, Decoration::Volatile)),
+            coherent: has(module, old, Decoration::Coherent),
             ..Place::behind(module, old.into(), pointer)
         };
         place.at = match class {

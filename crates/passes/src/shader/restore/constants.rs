@@ -3,9 +3,39 @@
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Builder, Class, Decoration, Inst, Module, Op, Operand, OperandList, Result, Rewrite, Type,
-    Value,
+    Builder, Class, Decoration, Error, Inst, Module, Op, Operand, OperandList, Operands, Result,
+    Rewrite, Shader, Type, Value,
 };
+use rustc_hash::FxHashSet;
+
+use crate::shader::formulas::plain_default;
+
+/// Declares the specialisation constants that are listed and that no code asks for any longer.
+pub fn declare_unused(module: &mut Module) -> Result<()> {
+    let globals = &module.globals;
+    let listed: Vec<_> =
+        module.roots.extract_if(.., |root| globals.op(*root) == Shader::SpecId).collect();
+    let mut declared = FxHashSet::default();
+    for root in module.roots.clone() {
+        if let Some(id) = module.globals.decoration_word(root, Decoration::SpecId) {
+            declared.insert((u64::from(id), plain_default(module, root)));
+        }
+    }
+    for root in listed {
+        let operands = module.globals.operands(root);
+        let (id, default) = (module.int_value(operands.value(0)?), operands.value(1)?);
+        let ty = default.global().and_then(|default| module.globals.ty(default));
+        let (Some(id), Some(ty), Some(bits)) = (id, ty, module.int_value(default)) else {
+            return Err(Error::unsupported(
+                "A node of !spirv.SpecConstants must hold an id and a scalar constant.",
+            ));
+        };
+        if declared.insert((id, Some(default))) {
+            module.add_spec_constant(id as u32, ty, bits);
+        }
+    }
+    Ok(())
+}
 
 pub fn restore(module: &mut Module) -> Result<()> {
     if !module

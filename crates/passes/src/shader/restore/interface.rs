@@ -2,7 +2,7 @@
 //! and blocks whose members have decorations of their own.
 
 use rspv_ir::{
-    Decor, Decoration, Global, Module, Op, Operand, OperandList, Type, TypeKind, operands,
+    Decor, Decoration, Global, Module, Op, Operand, OperandList, Shader, Type, TypeKind, operands,
 };
 
 /// A decoration of a variable that belongs to its type or to a member of that.
@@ -55,9 +55,8 @@ fn retype(module: &mut Module, ty: Type, member: Option<u32>, notes: &[Note]) ->
             let block = module.new_struct_type(&members);
             module.globals.set_name(block.0, module.globals.name(ty.0));
             for (member, kind, operands) in notes.iter().filter(|note| !changes_type(note.1)) {
-                module
-                    .globals
-                    .add_decoration(block.0, Decor { kind: *kind, member: *member, operands });
+                let kind = if *kind == Decoration::Offset { Shader::CAPTURE_OFFSET } else { *kind };
+                module.globals.add_decoration(block.0, Decor { kind, member: *member, operands });
             }
             block
         }

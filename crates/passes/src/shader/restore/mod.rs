@@ -5,8 +5,10 @@ mod constants;
 mod cooperative_matrices;
 mod device_addresses;
 mod interface;
+mod non_uniform;
 
 use rspv_ir::{BuiltIn, Decoration, ExecutionMode, Module, Op, Operand, Result, Version, operands};
+use rustc_hash::FxHashSet;
 
 use super::formulas;
 
@@ -14,12 +16,14 @@ pub use cooperative_matrices::address_elements;
 
 /// Runs before logical addressing.
 pub fn restore(module: &mut Module) -> Result<()> {
+    constants::declare_unused(module)?;
     restore_modes(module)?;
     restore_shapes(module);
     for variable in module.roots.clone() {
         interface::restore_type(module, variable);
     }
     constants::restore(module)?;
+    non_uniform::restore(module)?;
     device_addresses::restore(module)
 }
 
@@ -43,31 +47,43 @@ fn decode_formulas(module: &mut Module, operands: &mut [Operand]) {
 }
 
 fn restore_modes(module: &mut Module) -> Result<()> {
-    for index in 0..module.modes.len() {
-        let mut mode = module.modes[index].clone();
-        decode_formulas(module, &mut mode.operands);
-        // Before Vulkan 1.3 only the builtin lets specialisation decide the size of a workgroup.
-        if mode.kind == ExecutionMode::LocalSizeId
-            && module.version < Some(Version::V1_6)
-            && module.entry_points.len() == 1
-        {
-            let word = module.int_type(32);
-            let triple = module.vector_type(word, 3);
-            let size = module.globals.push(Op::SpecConstantComposite, Some(triple), &mode.operands);
-            module.globals.decorate(
-                size,
-                Decoration::BuiltIn,
-                &operands![BuiltIn::WorkgroupSize.0],
-            );
-            module.roots.push(size);
-            mode.kind = ExecutionMode::LocalSize;
-            for side in &mut mode.operands {
-                if let Operand::Value(constant) = *side {
-                    *side = Operand::Word(formulas::default_value(module, constant)? as u32);
-                }
-            }
+    let mut modes = std::mem::take(&mut module.modes);
+    modes.iter_mut().for_each(|mode| decode_formulas(module, &mut mode.operands));
+    module.modes = modes;
+    restore_size_builtin(module)
+}
+
+/// `LocalSizeId` needs a feature of Vulkan 1.3. The `WorkgroupSize` builtin needs none, but sets
+/// the size of every entry point.
+fn restore_size_builtin(module: &mut Module) -> Result<()> {
+    let of_kind = |kind| module.modes.iter().filter(move |mode| mode.kind == kind);
+    let specialised: FxHashSet<_> = of_kind(ExecutionMode::LocalSizeId).map(|it| it.func).collect();
+    let Some(sides) = of_kind(ExecutionMode::LocalSizeId).next().map(|it| it.operands.clone())
+    else {
+        return Ok(());
+    };
+    let is_shared = of_kind(ExecutionMode::LocalSizeId).all(|mode| mode.operands == sides)
+        && of_kind(ExecutionMode::LocalSize).all(|mode| specialised.contains(&mode.func));
+    let was_builtin = of_kind(ExecutionMode::LocalSize).next().is_some();
+    module
+        .modes
+        .retain(|mode| mode.kind != ExecutionMode::LocalSize || !specialised.contains(&mode.func));
+    if !is_shared || !was_builtin && module.version >= Some(Version::V1_6) {
+        return Ok(());
+    }
+    let word = module.int_type(32);
+    let triple = module.vector_type(word, 3);
+    let size = module.globals.push(Op::SpecConstantComposite, Some(triple), &sides);
+    module.globals.decorate(size, Decoration::BuiltIn, &operands![BuiltIn::WorkgroupSize.0]);
+    module.roots.push(size);
+    let mut defaults = sides;
+    for side in &mut defaults {
+        if let Operand::Value(constant) = *side {
+            *side = Operand::Word(formulas::default_value(module, constant)? as u32);
         }
-        module.modes[index] = mode;
+    }
+    for mode in module.modes.iter_mut().filter(|mode| mode.kind == ExecutionMode::LocalSizeId) {
+        (mode.kind, mode.operands) = (ExecutionMode::LocalSize, defaults.clone());
     }
     Ok(())
 }
