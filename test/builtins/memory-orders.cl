@@ -12,7 +12,7 @@ void constants(global atomic_int *counter) {
   // A sub-group's barrier never becomes the whole work-group's.
   // CL12: @_Z17sub_group_barrierj(i32 2)
   sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
-  // CHECK: OpAtomicISub %uint %{{.*}} %uint_3 %uint_516 %uint_7
+  // CHECK: OpAtomicISub %uint %{{.*}} %uint_3 %uint_772 %uint_7
   // CL20: atomic_fetch_sub_explicit{{.*}}, i32 7, i32 3, i32 4)
   // CL12: @_Z10atomic_sub
   atomic_fetch_sub_explicit(counter, 7, memory_order_release, memory_scope_sub_group);

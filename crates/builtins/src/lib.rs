@@ -9,6 +9,7 @@ mod facts;
 mod families;
 mod itanium;
 mod lower;
+mod namesakes;
 mod pointers;
 mod raise;
 pub mod shader;

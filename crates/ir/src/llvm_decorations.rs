@@ -12,6 +12,8 @@ impl Llvm {
     pub const C_CONVENTION: Decoration = Decoration(0x8000_0002);
     /// The function or variable has private rather than internal linkage.
     pub const PRIVATE: Decoration = Decoration(0x8000_0003);
+    /// The declaration is the program's own, even if OpenCL C has a function of its name.
+    pub const NOT_OPENCL: Decoration = Decoration(0x8000_0012);
     /// On an access chain: it goes from a narrow value back to the start of the word that holds it.
     pub const WORD_AROUND: Decoration = Decoration(0x8000_0011);
     /// What a `byval` or `sret` argument of an indirect call points to, until pointers are typed.

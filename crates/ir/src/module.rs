@@ -103,6 +103,21 @@ pub struct Source {
     pub processes: Vec<Symbol>,
 }
 
+impl Source {
+    /// Whether OpenCL C's functions are built into the language, or it is not stated. SYCL
+    /// compilers state OpenCL C++ 1.0, whose own functions are in a namespace.
+    pub fn has_opencl_names(&self) -> bool {
+        match self.language {
+            Some((SourceLanguage::OpenCL_CPP, version)) => version > 100_000,
+            Some((language, _)) => matches!(
+                language,
+                SourceLanguage::Unknown | SourceLanguage::OpenCL_C | SourceLanguage::CPP_for_OpenCL
+            ),
+            None => true,
+        }
+    }
+}
+
 impl Module {
     /// The high half of the generator word of llvm-spirv, and of rspv.
     pub const TRANSLATOR: u32 = 6;

@@ -113,9 +113,20 @@ impl<'a> Reader<'a> {
                 );
             }
         }
+        if source.is_declaration() && !self.may_be_opencl(source) {
+            self.module.globals.decorate(func.0, Llvm::NOT_OPENCL, &[]);
+        }
         self.read_global_decorations(source, func.0)?;
         self.read_parameters(source, func)?;
         Ok(func)
+    }
+
+    /// A translator uses OpenCL C's names in a module of any language, and marks the program's own.
+    fn may_be_opencl(&self, declaration: llvm::Value<'a>) -> bool {
+        let is_translated = || self.llvm.named_metadata("spirv.Generator").next().is_some();
+        self.module.is_shader()
+            || (self.module.source.has_opencl_names() || is_translated())
+                && !declaration.attributes(AttributePlace::Function).has("nobuiltin")
     }
 
     fn function_control(&self, attributes: Attributes<'a>) -> FunctionControl {
@@ -251,8 +262,8 @@ pub(crate) fn parameter_attribute(
         "noalias" => FunctionParameterAttribute::NoAlias,
         "nocapture" => FunctionParameterAttribute::NoCapture,
         "captures" if attribute.int() == 0 => FunctionParameterAttribute::NoCapture,
-        "readonly" => FunctionParameterAttribute::NoWrite,
-        "readnone" => FunctionParameterAttribute::NoReadWrite,
+        // Drivers with llvm-spirv 14 or 15 abort on `NoReadWrite`.
+        "readonly" | "readnone" => FunctionParameterAttribute::NoWrite,
         _ => return None,
     })
 }

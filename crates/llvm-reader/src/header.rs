@@ -2,7 +2,7 @@
 
 use crate::Reader;
 use rspv_ir::{AddressingModel, Capability, Error, Extension, MemoryModel, Result, SourceLanguage};
-use rspv_llvm::Metadata;
+use rspv_llvm::{AttributePlace, Metadata};
 
 /// Operand `index` of a node, where that is a 32-bit number.
 pub(crate) fn number(node: Metadata<'_>, index: usize) -> Option<u32> {
@@ -59,10 +59,18 @@ impl Reader<'_> {
             match version("opencl.ocl.version") {
                 Some(version @ 201_000) => (SourceLanguage::OpenCL_CPP, version),
                 Some(version @ 1..) => (SourceLanguage::OpenCL_C, version),
+                // As DPC++ states it.
+                _ if self.is_sycl() => (SourceLanguage::OpenCL_CPP, 100_000),
                 // Clang writes version 0 for HIP.
                 _ => (SourceLanguage::Unknown, 0),
             }
         }
+    }
+
+    /// Clang marks only the entries of SYCL code.
+    fn is_sycl(&self) -> bool {
+        let mut functions = self.llvm.functions();
+        functions.any(|it| it.attributes(AttributePlace::Function).has("sycl-module-id"))
     }
 
     fn read_opencl_features(&mut self) {

@@ -8,6 +8,7 @@ pub mod fast_math_defaults;
 pub mod inline;
 mod legalise;
 pub mod matrices;
+pub mod overloads;
 pub mod promote;
 pub mod shader;
 pub mod simplify;

@@ -131,6 +131,7 @@ impl<H: Host> Pipeline<'_, H> {
             rspv_passes::restore_intrinsics(&mut module);
             rspv_passes::matrices::expand(&mut module, options)?;
             rspv_passes::convergence::mark_unseen_code(&mut module, options)?;
+            rspv_passes::overloads::fit_to_opencl(&mut module, options)?;
             rspv_passes::bool_lanes::access_whole_vectors(&mut module)?;
         }
         rspv_passes::volatile::mark_accesses(&mut module);

@@ -13,6 +13,12 @@ const TEST_PACKAGES: &[&str] = &["llvm-22-tools", "llvm-19-dev", "llvm-19-tools"
 /// They make the old bitcode that tests read.
 const OLD_CLANGS: &[&str] = &["clang-14", "clang-16", "clang-19"];
 
+/// Drivers embed these, so they must read what rspv writes.
+const OLD_TRANSLATORS: &[&str] = &["llvm-spirv-14", "llvm-spirv-15"];
+
+/// The generator of random C programs, and the headers that they include.
+const CSMITH: &[&str] = &["csmith", "libcsmith-dev"];
+
 /// Each environment's folder and packages. They are apart because each brings its own LLVM.
 const ENVIRONMENTS: &[(&str, &[&str])] = &[
     ("spirv", &["spirv-tools=2026.4", "glslang", "clang-23", "mesa-lavapipe", "libvulkan-loader"]),
@@ -32,7 +38,9 @@ pub fn for_timing() -> Result<()> {
 
 /// Installs everything that the tests run.
 pub fn for_testing() -> Result<()> {
-    install_packages(&[BUILD_PACKAGES, TEST_PACKAGES, OLD_CLANGS].concat())?;
+    install_packages(
+        &[BUILD_PACKAGES, TEST_PACKAGES, OLD_CLANGS, OLD_TRANSLATORS, CSMITH].concat(),
+    )?;
     ENVIRONMENTS.iter().try_for_each(|(name, packages)| create_environment(name, packages))
 }
 

@@ -1,7 +1,8 @@
 //! Atomics, both the C11 ones of OpenCL C 2.0 and the older `atomic_add` and `atom_add`.
 
 use rspv_ir::{
-    Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Value, operands,
+    Class, MemorySemantics, Op, Result, Scope, StorageClass, TargetEnv, Type, TypeKind, Value,
+    operands,
 };
 
 use super::memory_model::{self, ORDER, SCOPE};
@@ -107,10 +108,13 @@ fn negate(call: &mut Call<'_, '_>, value: Value) -> Result<Value> {
     })
 }
 
+/// OpenCL C 1.2's functions are atomic for the whole device, and order nothing.
 fn lower_legacy(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
-    let (pointer, scope) = (call.arg(0)?, call.b.module.const_u32(Scope::Workgroup.0));
-    let relaxed = call.b.module.const_u32(MemorySemantics::Relaxed.0);
-    let relaxed = with_memory(call, relaxed)?;
+    let (pointer, class) = (call.arg(0)?, class_of_object(call)?);
+    let scope =
+        if class == Some(StorageClass::Workgroup) { Scope::Workgroup } else { Scope::Device };
+    let scope = call.b.module.const_u32(scope.0);
+    let relaxed = call.b.module.const_u32(memory_model::memory_of(class).0);
     let mut args = Values::from_slice(&[pointer, scope, relaxed]);
     args.extend((op == Op::AtomicCompareExchange).then_some(relaxed));
     // A comparison's new value comes before the expected one.
@@ -132,15 +136,17 @@ fn semantics(call: &mut Call<'_, '_>, index: usize) -> Result<Value> {
         Some(&order) => call.shared.translators.lower(call.b, &ORDER, order)?,
         None => call.b.module.const_u32(MemorySemantics::SequentiallyConsistent.0),
     };
-    with_memory(call, order)
+    // An order covers global and local memory, wherever the object is.
+    let class = match call.b.module.int_value(order) {
+        Some(0) => class_of_object(call)?,
+        _ => Some(StorageClass::Generic),
+    };
+    let memory = call.b.module.const_u32(memory_model::memory_of(class).0);
+    memory_model::join(call.b, order, memory)
 }
 
-fn with_memory(call: &mut Call<'_, '_>, order: Value) -> Result<Value> {
-    let memory = memory_model::memory_of(
-        call.b.module.storage_class(call.b.type_of(strip_casts(call.b, call.arg(0)?))?),
-    );
-    let memory = call.b.module.const_u32(memory.0);
-    memory_model::join(call.b, order, memory)
+fn class_of_object(call: &Call<'_, '_>) -> Result<Option<StorageClass>> {
+    Ok(call.b.module.storage_class(call.b.type_of(strip_casts(call.b, call.arg(0)?))?))
 }
 
 fn lower_c11(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
@@ -188,11 +194,41 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     };
     let mut data = raising.args_from(raising.args.len().saturating_sub(data_count(op)));
     data.reverse();
-    if raising.env == TargetEnv::Cl12 {
-        raise_legacy(raising, op, data)
+    let ty = match op {
+        Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => raising.b.module.int_type(32),
+        Op::AtomicStore => raising.arg_type(3)?,
+        _ => raising.ty,
+    };
+    match raising.b.module.kind(ty) {
+        TypeKind::Int { width: 32 | 64, .. } | TypeKind::Float { encoding: None, .. } => {}
+        _ => return Ok(None),
+    }
+    if raising.env == TargetEnv::Cl12 && has_legacy_form(raising, op, ty)? {
+        raise_legacy(raising, op, ty, data)
     } else {
         raise_c11(raising, op, data)
     }
+}
+
+/// Whether OpenCL C 1.2 can say all that the operation does. Its atomics reach the device, but the
+/// fences that give them an order reach only the work-group.
+fn has_legacy_form(raising: &Raising<'_, '_>, op: Op, ty: Type) -> Result<bool> {
+    let module = &raising.b.module;
+    let class = module.storage_class(raising.arg_type(0)?);
+    let has_function = match (module.is_float(ty), module.scalar_width(ty)) {
+        (true, Some(32)) => matches!(op, Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange),
+        (is_float, _) => !is_float,
+    };
+    let (scope, semantics) = (raising.number(1), raising.number(2));
+    let reaches = match semantics.map(memory_model::order_of) {
+        Some(MemorySemantics::Relaxed) => {
+            class == Some(StorageClass::Workgroup) || memory_model::is_within(scope, Scope::Device)
+        }
+        _ => memory_model::is_plain_fence(scope, semantics),
+    };
+    Ok(has_function
+        && reaches
+        && matches!(class, Some(StorageClass::CrossWorkgroup | StorageClass::Workgroup)))
 }
 
 fn find(op: Op) -> Option<&'static Atomic> {
@@ -205,16 +241,16 @@ fn is_unsigned(op: Op) -> bool {
 
 /// OpenCL C 1.2 has no load, store or flag: an addition of zero or an exchange does their work.
 /// Fences do that of an order.
-fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<Option<Value>> {
-    let ty = match op {
-        Op::AtomicFlagTestAndSet | Op::AtomicFlagClear => raising.b.module.int_type(32),
-        Op::AtomicStore => raising.arg_type(3)?,
+fn raise_legacy(
+    raising: &mut Raising<'_, '_>,
+    op: Op,
+    ty: Type,
+    mut data: Values,
+) -> Result<Option<Value>> {
+    let ty = match (op, raising.b.module.scalar_width(ty)) {
         // Adding 0.0 would turn a -0.0 in memory into 0.0.
-        Op::AtomicLoad => {
-            let width = raising.b.module.scalar_width(raising.ty);
-            width.map_or(raising.ty, |width| raising.b.module.int_type(width))
-        }
-        _ => raising.ty,
+        (Op::AtomicLoad, Some(width)) => raising.b.module.int_type(width),
+        _ => ty,
     };
     let (stand_in, operand) = match op {
         Op::AtomicLoad => (Op::AtomicIAdd, Some(0)),
@@ -228,7 +264,7 @@ fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Resu
     };
     data.extend(operand.map(|operand| raising.b.module.const_int(ty, operand)));
     data.insert(0, raising.arg(0)?);
-    let prefix = if width == 64 && raising.b.module.is_int(ty) { "atom_" } else { "atomic_" };
+    let prefix = if width == 64 { "atom_" } else { "atomic_" };
     let callee = callee![prefix, atomic.1].spelled(if is_unsigned(op) { "W" } else { "w" });
     if op != Op::AtomicLoad {
         fence(raising, MemorySemantics::Release)?;
@@ -243,12 +279,12 @@ fn raise_legacy(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Resu
     .map(Some)
 }
 
-/// A `mem_fence`, if the atomic's order may be at least `side`. As in OpenCL C 2.0, and in LLVM, an
+/// A `mem_fence`, if the atomic's order is at least `side`. As in OpenCL C 2.0, and in LLVM, an
 /// order covers global and local memory, whichever the semantics name.
 fn fence(raising: &mut Raising<'_, '_>, side: MemorySemantics) -> Result<()> {
     const LOCAL_AND_GLOBAL: u32 = 3;
-    let orders = side | MemorySemantics::AcquireRelease | MemorySemantics::SequentiallyConsistent;
-    if raising.number(2).is_none_or(|semantics| semantics & orders.0 != 0) {
+    let orders = side | MemorySemantics::AcquireRelease;
+    if raising.number(2).is_some_and(|semantics| semantics & orders.0 != 0) {
         let (callee, void) = (callee!["mem_fence"].spelled("u"), raising.b.module.void_type());
         let flags = raising.b.module.const_u32(LOCAL_AND_GLOBAL);
         raising.declarations.call(raising.b, callee, (Op::MemoryBarrier, void), None, &[flags])?;

@@ -3,7 +3,7 @@
 use rspv_ir::{MemorySemantics as Semantics, Op, Result, Scope, TargetEnv, Value};
 
 use super::Family;
-use super::memory_model::{FENCE, Numbering, ORDER, SCOPE, join};
+use super::memory_model::{FENCE, Numbering, ORDER, SCOPE, is_plain_fence, is_within, join};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::raise::{Raising, callee};
 
@@ -85,11 +85,14 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let matches = |&&(_, op, waiting, _): &&Barrier| {
         op == raising.op && waiting == raising.number(0).map(Scope)
     };
-    let Some(&(name, ..)) = BARRIERS.iter().find(matches) else {
+    let Some(&(name, _, Some(waiting), _)) = BARRIERS.iter().find(matches) else {
         return Ok(None);
     };
     let flags = raise_operand(raising, &FENCE, 2)?;
-    if raising.env == TargetEnv::Cl12 {
+    // Without a scope, a barrier orders memory for those who wait.
+    let needs_scope =
+        !is_within(raising.number(1), waiting) && raising.b.module.int_value(flags) != Some(0);
+    if raising.env == TargetEnv::Cl12 && !needs_scope {
         let name = if name == BARRIERS[0].0 { "barrier" } else { name };
         return raising.call(callee![name].spelled("u"), &[flags]).map(Some);
     }
@@ -98,7 +101,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
 }
 
 fn raise_fence(raising: &mut Raising<'_, '_>) -> Result<Value> {
-    if raising.env == TargetEnv::Cl12 {
+    if raising.env == TargetEnv::Cl12 && is_plain_fence(raising.number(0), raising.number(1)) {
         let flags = raise_operand(raising, &FENCE, 1)?;
         return raising.call(callee!["mem_fence"].spelled("u"), &[flags]);
     }

@@ -33,5 +33,5 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         return Ok(None);
     };
     let lanes = raising.b.module.vector_len(raising.ty);
-    raising.forward(callee![start, lanes, end, lanes]).map(Some)
+    raising.forward(callee![start, lanes, end, lanes].spelled("u")).map(Some)
 }

@@ -56,7 +56,23 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     })
 }
 
+/// The functions differ only in how many bytes they fetch for each work-item.
+fn raise_prefetch(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+    let (element, bytes, total) = match raising.number(1).filter(|total| total.is_power_of_two()) {
+        Some(total @ ..=16) => ("_uc", 1, total),
+        Some(total @ ..=64) => ("_ul", 8, total),
+        _ => return Ok(None),
+    };
+    let lanes = Some(total / bytes).filter(|&lanes| lanes > 1);
+    let callee = callee![PREFIX, "block_prefetch", element, lanes].spelled("K");
+    let callee = callee.pointing_to(raising.b.module.int_type(8 * bytes));
+    raising.call(callee, &[raising.arg(0)?]).map(Some)
+}
+
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+    if raising.op == Op::SubgroupBlockPrefetchINTEL {
+        return raise_prefetch(raising);
+    }
     let Some(&(stem, _, count, spelling)) = FUNCTIONS.iter().find(|&&(_, op, ..)| op == raising.op)
     else {
         return Ok(None);

@@ -67,9 +67,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         module.vector_len(operand),
         module.scalar_width(operand),
     ) {
-        (Some(32), Some(4), Some(8)) | (Some(32), Some(2), Some(16)) => {
-            callee![STEMS[saturates]].spelled(spelling)
-        }
+        (Some(32), Some(4), Some(8)) => callee![STEMS[saturates]].spelled(spelling),
         (Some(32), None, _) => callee![STEMS[saturates], PACKED, signs]
             .spelled(if spelling == "u" { "u" } else { "uus" }),
         _ => return Ok(None),

@@ -34,6 +34,9 @@ pub const SCOPE: Numbering = Numbering {
     names: ["__translate_ocl_memory_scope", "__translate_spirv_memory_scope"],
 };
 
+/// The bits of memory semantics that hold the order.
+const ORDERS: u32 = 0x1e;
+
 /// `memory_order`.
 pub const ORDER: Numbering = Numbering {
     pairs: &[
@@ -43,7 +46,7 @@ pub const ORDER: Numbering = Numbering {
         (4, Semantics::AcquireRelease.0),
         (5, Semantics::SequentiallyConsistent.0),
     ],
-    mask: Some(0x1e),
+    mask: Some(ORDERS),
     fallback: 5,
     names: ["__translate_ocl_memory_order", "__translate_spirv_memory_order"],
 };
@@ -73,6 +76,26 @@ pub fn memory_of(class: Option<StorageClass>) -> Semantics {
         Some(StorageClass::Generic) => Semantics::CrossWorkgroupMemory | Semantics::WorkgroupMemory,
         _ => Semantics::None,
     }
+}
+
+/// The order among the bits of `semantics`.
+pub fn order_of(semantics: u32) -> Semantics {
+    Semantics(semantics & ORDERS)
+}
+
+/// Whether `scope` is known, and no wider than `limit`.
+pub fn is_within(scope: Option<u32>, limit: Scope) -> bool {
+    const NARROWEST_FIRST: [Scope; 4] =
+        [Scope::Invocation, Scope::Subgroup, Scope::Workgroup, Scope::Device];
+    let rank = |scope| NARROWEST_FIRST.iter().position(|&known| known == scope);
+    scope.and_then(|scope| rank(Scope(scope))).is_some_and(|own| Some(own) <= rank(limit))
+}
+
+/// Whether `mem_fence` is as strong as a fence with this scope and these semantics. It acquires and
+/// releases for the work-group.
+pub fn is_plain_fence(scope: Option<u32>, semantics: Option<u32>) -> bool {
+    let beyond = Semantics::SequentiallyConsistent;
+    is_within(scope, Scope::Workgroup) && semantics.is_some_and(|it| it & beyond.0 == 0)
 }
 
 /// Joins two sets of memory semantics.

@@ -15,6 +15,15 @@ pub fn base_name(name: &str) -> &str {
 /// Reads the mangled name of a function in the global namespace, where all builtins are.
 pub fn demangle(mangled: &str) -> Option<Signature<'_>> {
     let mut parser = Parser::new(mangled);
+    let signature = signature(&mut parser)?;
+    if !parser.is_lost {
+        return Some(signature);
+    }
+    let mut parser = Parser { counts_private: true, ..Parser::new(mangled) };
+    self::signature(&mut parser).filter(|_| !parser.is_lost).or(Some(signature))
+}
+
+fn signature<'a>(parser: &mut Parser<'a>) -> Option<Signature<'a>> {
     let name = parser.function_name()?;
     let mut signature = Signature { name, result: None, params: Vec::new() };
     if parser.rest.starts_with('I') {
@@ -51,11 +60,24 @@ struct Parser<'a> {
     substitutions: Vec<Qualified>,
     template_arguments: Vec<Qualified>,
     depth: usize,
+    /// In OpenCL C, clang counts a `__private` pointee as a qualified type, though it spells no
+    /// qualifier. Nothing in a name says whether it did.
+    counts_private: bool,
+    /// Whether a substitution has named a type that was not counted.
+    is_lost: bool,
 }
 
 impl<'a> Parser<'a> {
     fn new(rest: &'a str) -> Self {
-        Parser { rest, substitutions: Vec::new(), template_arguments: Vec::new(), depth: 0 }
+        let (substitutions, template_arguments) = Default::default();
+        Parser {
+            rest,
+            substitutions,
+            template_arguments,
+            depth: 0,
+            counts_private: false,
+            is_lost: false,
+        }
     }
 
     fn eat(&mut self, prefix: &str) -> bool {
@@ -202,7 +224,15 @@ impl<'a> Parser<'a> {
             return Some(ty.clone().into());
         }
         if self.eat("P") || self.eat("R") || self.eat("O") {
-            self.wrap(CType::Pointer)
+            let pointer = self.wrap(CType::Pointer)?;
+            if let CType::Pointer(pointee, qualifiers) = &pointer.ty
+                && self.counts_private
+                && *qualifiers == Qualifiers::default()
+            {
+                let counted = Qualified { depth: pointer.depth, ..CType::clone(pointee).into() };
+                self.substitutions.insert(self.substitutions.len() - 1, counted);
+            }
+            Some(pointer)
         } else if self.eat("Dv") {
             let count = self.number()?;
             self.expect("_")?;
@@ -272,6 +302,7 @@ impl<'a> Parser<'a> {
     fn name_part(&mut self) -> Option<Qualified> {
         if !self.eat("St") && self.eat("S") {
             let index = self.index(36)?;
+            self.is_lost |= index >= self.substitutions.len();
             return self.substitutions.get(index).cloned();
         }
         self.eat("u");

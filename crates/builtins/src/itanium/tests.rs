@@ -43,6 +43,13 @@ fn template_parameters_resolve_to_their_arguments() {
 }
 
 #[test]
+fn a_private_pointee_may_count_as_a_substitution() {
+    let order = CType::Named("memory_order".into());
+    assert_eq!(params("_Z1fPj12memory_orderS0_")[2], order);
+    assert_eq!(params("_Z1fPj12memory_orderS1_")[2], order);
+}
+
+#[test]
 fn an_unreadable_parameter_ends_the_list() {
     assert_eq!(params("_Z1fjS9_j"), [UINT]);
     assert_eq!(params(&format!("_Z1fj{}j", "P".repeat(100_000))), [UINT]);

@@ -1,7 +1,7 @@
 //! Finds out, once for each declaration, which builtin it is.
 
 use rspv_ir::{
-    Decoration, ForwardOptions, Func, FunctionParameterAttribute, Module, Operand, Type,
+    Decoration, ForwardOptions, Func, FunctionParameterAttribute, Llvm, Module, Operand, Type,
 };
 
 use super::Lowering;
@@ -12,7 +12,7 @@ use crate::{CType, demangle};
 pub struct Declaration<'a> {
     /// The name without mangling.
     pub name: &'a str,
-    /// Whether the name is mangled and no template, as those of OpenCL C are.
+    /// Whether the name is mangled and no template, as those of OpenCL C are, and may be one of them.
     pub is_overload: bool,
     /// The parameters as the name spells them.
     pub params: &'a [CType],
@@ -63,7 +63,7 @@ pub struct Builtin {
 
 impl Builtin {
     /// The builtin that `func` declares, if any.
-    pub(super) fn resolve(
+    pub(crate) fn resolve(
         module: &Module,
         func: Func,
         options: &ForwardOptions,
@@ -89,7 +89,8 @@ impl Builtin {
             name,
             is_overload: name.len() < linked.len()
                 && result.is_none()
-                && params.len() == types.len(),
+                && params.len() == types.len()
+                && module.globals.decoration(func.0, Llvm::NOT_OPENCL).is_none(),
             params: &params,
             result: result.as_ref(),
             types: &types,

@@ -13,7 +13,7 @@ pub use call::Call;
 pub use declaration::Declaration;
 
 use crate::families::{self, Shared};
-use declaration::Builtin;
+pub(crate) use declaration::Builtin;
 
 /// What one builtin's calls become. It gives the call's result, or for `void` any value.
 pub type Lowering = Box<dyn Fn(&mut Call<'_, '_>) -> Result<Value>>;
@@ -33,6 +33,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let resolve = |&func| Some((Global::from(func), Builtin::resolve(module, func, options)?));
     let mut builtins: FxHashMap<Global, Builtin> =
         module.functions.keys().filter_map(resolve).collect();
+    crate::namesakes::restore(module);
     if builtins.is_empty() {
         return families::finish_lowering(module, shared);
     }

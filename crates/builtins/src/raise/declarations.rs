@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Callee, Form, spelling};
-use crate::facts;
 use crate::families::memory_model::Translators;
+use crate::{facts, namesakes};
 
 type Types = SmallVec<[Type; 6]>;
 
@@ -36,14 +36,13 @@ struct Use {
 
 impl Declarations {
     /// Nothing is declared yet.
-    pub fn new(module: &Module) -> Declarations {
-        let imports = module.functions.iter().filter(|(_, body)| body.is_declaration());
+    pub fn new(module: &mut Module) -> Declarations {
         Declarations {
             translators: Translators::default(),
             by_use: FxHashMap::default(),
             by_name: FxHashMap::default(),
             renamed: 0,
-            imports: imports.map(|(&func, _)| func).collect(),
+            imports: namesakes::sort_imports(module),
         }
     }
 
@@ -104,6 +103,13 @@ impl Declarations {
         module.set_linkage(func, &name, LinkageType::Import);
         set_attributes(module, func, op, used);
         func
+    }
+
+    /// Renames the module's own symbols that would capture the calls of a builtin.
+    pub fn keep_apart(&self, module: &mut Module) {
+        namesakes::give_way(module, |name, global| {
+            self.by_name.get(name).is_some_and(|known| known.iter().all(|it| it.1.0 != global))
+        });
     }
 
     fn adopt(&mut self, module: &mut Module, import: Func) -> Option<()> {

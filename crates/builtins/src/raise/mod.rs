@@ -42,6 +42,7 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
         let position = module.functions.get_index_of(&func);
         first_users.extend(module.functions.keys().skip(known).map(|&added| (added, position)));
     }
+    declarations.keep_apart(module);
     if env == TargetEnv::SpvIr && !first_users.is_empty() {
         // As in a compiler's output, each declaration follows the function that first calls it.
         let mut positions = 0..;

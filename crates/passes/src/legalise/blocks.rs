@@ -4,9 +4,10 @@
 use super::allocas;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{
-    Block, Builder, Cfg, Dominators, Func, Function, Inst, Llvm, Module, Op, OperandList, Result,
-    Value,
+    Block, Builder, Cfg, Dominators, Func, Function, Inst, Llvm, Module, Op, Operand, OperandList,
+    Result, Value,
 };
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Makes a function keep those rules.
 pub fn tidy(module: &mut Module, func: Func) -> Result<()> {
@@ -17,6 +18,9 @@ pub fn tidy(module: &mut Module, func: Func) -> Result<()> {
         }
         if !edges.in_order || edges.repeated {
             prune_edges(builder.func);
+        }
+        if edges.repeated && !builder.module.is_shader() {
+            merge_cases(builder.func);
         }
         hoist_variables(builder)
     })
@@ -105,6 +109,44 @@ fn prune_edges(func: &mut Function) {
                 .all(|block| live.contains(block)),
             _ => true,
         });
+    }
+}
+
+/// Sends the cases of a switch that share a target with phis through one new block. Older drivers
+/// give such a phi one value for all those edges, which LLVM refuses.
+fn merge_cases(func: &mut Function) {
+    let mut merged = FxHashMap::<(Block, Block), Block>::default();
+    for block in std::mem::take(&mut func.layout) {
+        func.layout.push(block);
+        let Some(switch) = func.terminator(block).filter(|&it| func.insts.op(it) == Op::Switch)
+        else {
+            continue;
+        };
+        let mut seen = FxHashSet::default();
+        let shared =
+            func.successors(block).filter(|&it| !seen.insert(it) && !func.phis(it).is_empty());
+        for target in shared.collect::<Vec<_>>() {
+            merged.entry((block, target)).or_insert_with(|| {
+                let (via, branch) =
+                    (func.new_block(), func.insts.push(Op::Branch, None, &[target.into()]));
+                func.sites[branch] = func.sites[switch];
+                func.blocks[via].insts.push(branch);
+                func.layout.push(via);
+                via
+            });
+        }
+        redirect(func.insts.operands_mut(switch), |target| merged.get(&(block, target)).copied());
+    }
+    for target in merged.keys().map(|&(_, target)| target).collect::<FxHashSet<_>>() {
+        for phi in func.phis(target).to_vec() {
+            redirect(func.insts.operands_mut(phi), |parent| merged.get(&(parent, target)).copied());
+        }
+    }
+}
+
+fn redirect(operands: &mut [Operand], instead: impl Fn(Block) -> Option<Block>) {
+    for operand in operands {
+        *operand = operand.block().and_then(&instead).map_or(*operand, Operand::Block);
     }
 }
 

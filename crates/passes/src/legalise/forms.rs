@@ -2,10 +2,10 @@
 
 use super::code::{self, Code, Values};
 use super::lanes::is_lanewise;
-use super::{Target, atomics, blocks, bools};
+use super::{Target, atomics, blocks, bools, intrinsics};
 use rspv_ir::{
     Class, Error, Func, Function, Inst, InstSet, Instruction, Llvm, Module, Op, OpExt, OpenCl,
-    Operand, Operands, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version,
+    Operand, Operands, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version, operands,
 };
 
 /// What is wrong with an instruction.
@@ -29,6 +29,8 @@ enum Fault {
     LongVector,
     /// `SPV_INTEL_masked_gather_scatter` has no access chains, nor casts of pointees.
     PointerLanes,
+    /// Drivers with llvm-spirv 14 or 15 crash unless each part is a constant.
+    Construction,
 }
 
 /// Mends every faulty instruction of a function.
@@ -100,6 +102,10 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
             let is_composite = module.member_count(func.insts.ty(inst)?).is_some();
             (is_composite && module.vector_len(operand_type(0)?).is_none(), Fault::WholeSelect)
         }
+        Op::CompositeConstruct if !target.shader => {
+            let count = module.member_count(func.insts.ty(inst)?);
+            (count == Some(operands.len() as u64), Fault::Construction)
+        }
         Op::Ordered | Op::Unordered => (target.shader, Fault::Ordering),
         Llvm::AddrSpaceCast => (true, Fault::ClassCast),
         _ if op.set() == InstSet::OpenCl => {
@@ -156,6 +162,7 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
             return Ok(Rewrite::Keep);
         }
         Fault::BoolArithmetic => bools::compute(c, inst)?,
+        Fault::Construction => insert_parts(c, inst)?,
         Fault::LongVector => compute_lanes(c, inst)?,
         Fault::PointerLanes => {
             let ty = c.ty(inst.into());
@@ -180,6 +187,26 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
             let unordered = c.op(Op::LogicalOr, left, right);
             if op == Op::Ordered { c.unary(Op::LogicalNot, unordered) } else { unordered }
         }
+    }))
+}
+
+/// A constant with the parts that are known, into which the others are inserted.
+fn insert_parts(c: &mut Code<'_, '_>, inst: Inst) -> Result<Value> {
+    let (operands, ty) = (c.func.insts.get(inst).operands, c.ty(inst.into()));
+    let (mut known, mut others) = (Values::new(), Vec::new());
+    for (index, part) in (0..).zip(operands.iter().filter_map(|part| part.value())) {
+        let is_known = intrinsics::is_constant(c, part);
+        let part_type = c.ty(part);
+        known.push(if is_known { part } else { c.module.undef(part_type) });
+        others.extend((!is_known).then_some((index, part)));
+    }
+    let start = if others.len() == known.len() && !known.is_empty() {
+        c.module.undef(ty)
+    } else {
+        c.module.const_composite(ty, &known)
+    };
+    Ok(others.into_iter().fold(start, |whole, (index, part): (u32, _)| {
+        c.emit(Op::CompositeInsert, ty, &operands![part, whole, index])
     }))
 }
 

@@ -16,6 +16,7 @@ mod vector;
 pub use bits::leading_zeros;
 pub use float::extreme as float_extreme;
 pub use helpers::{Helpers, intrinsic_behind, restore_intrinsics};
+pub use hints::is_constant;
 
 use super::code::{self, Code};
 use super::{Target, atomics};

@@ -47,9 +47,17 @@ impl Writer<'_> {
         }
         if source.bare == 0 {
             let path = source.path;
-            self.source_of(file)?.bare = self.put_words(Instruction::Source, 0, &[path])?;
+            self.source_of(file)?.bare = self.put_source(Words::from_slice(&[path]))?;
         }
         Ok(self.source_of(file)?.bare)
+    }
+
+    /// llvm-spirv 14 and 15 abort on a source whose text is left out, so there it is empty.
+    fn put_source(&mut self, mut words: Words) -> Result<u32> {
+        if words.len() == 1 && !self.debug.dialect.is_non_semantic() {
+            words.push(self.text("")?);
+        }
+        self.put_words(Instruction::Source, 0, &words)
     }
 
     fn source_of(&mut self, file: Option<Node>) -> Result<&mut Source> {
@@ -85,7 +93,7 @@ impl Writer<'_> {
         let strings: Words =
             pieces(&text).map(|piece| self.string(piece)).collect::<Result<_>>()?;
         words.extend(strings.first().copied());
-        let whole = self.put_words(Instruction::Source, 0, &words)?;
+        let whole = self.put_source(words)?;
         let continues = self.debug.dialect.is_non_semantic();
         for &piece in strings.iter().skip(1).filter(|_| continues) {
             self.put_words(Instruction::SourceContinued, 0, &[piece])?;

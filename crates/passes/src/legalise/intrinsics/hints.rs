@@ -61,7 +61,7 @@ fn holds_spare_bits(c: &Code<'_, '_>, ty: Type, seen: &mut EntitySet<Type>) -> b
 }
 
 /// Whether the bits of `value` are known now, which those of an address are not.
-fn is_constant(c: &Code<'_, '_>, value: Value) -> bool {
+pub fn is_constant(c: &Code<'_, '_>, value: Value) -> bool {
     match c.definition(value) {
         (Op::Constant | Op::ConstantTrue | Op::ConstantFalse | Op::ConstantNull | Op::Undef, _) => {
             true
