@@ -7,10 +7,10 @@
 void constants(global atomic_int *counter) {
   // CHECK: OpControlBarrier %uint_2 %uint_1 %uint_2320
   // CL20: work_group_barrier{{.*}}(i32 5, i32 2)
-  // CL12: @_Z7barrierj(i32 5)
+  // CL12: work_group_barrier{{.*}}(i32 5, i32 2)
   work_group_barrier(CLK_LOCAL_MEM_FENCE | CLK_IMAGE_MEM_FENCE, memory_scope_device);
   // A sub-group's barrier never becomes the whole work-group's.
-  // CL12: @_Z17sub_group_barrierj(i32 2)
+  // CL12: @_Z17sub_group_barrier{{.*}}(i32 2
   sub_group_barrier(CLK_GLOBAL_MEM_FENCE);
   // CHECK: OpAtomicISub %uint %{{.*}} %uint_3 %uint_772 %uint_7
   // CL20: atomic_fetch_sub_explicit{{.*}}, i32 7, i32 3, i32 4)

@@ -52,6 +52,12 @@ define spir_kernel void @k(ptr addrspace(1) %out, ptr addrspace(1) %in) {
   ret void
 }
 
+define spir_func <3 x float> @fraction(<3 x float> %x) {
+  %parts = call { <3 x float>, <3 x float> } @llvm.modf(<3 x float> %x)
+  %whole = extractvalue { <3 x float>, <3 x float> } %parts, 1
+  ret <3 x float> %whole
+}
+
 ;--- wide.ll
 target datalayout = "e-p:64:64-i64:64"
 target triple = "spir"

@@ -2,6 +2,7 @@
 //!
 //! `cargo xtask setup` installs the tools. A missing tool fails a test; nothing is skipped.
 
+mod host;
 mod random;
 mod sandbox;
 pub mod vulkan;
@@ -10,6 +11,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+pub use host::for_host;
 pub use random::Random;
 pub use sandbox::Sandbox;
 

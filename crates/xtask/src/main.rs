@@ -2,6 +2,7 @@
 
 mod bench;
 mod demo;
+mod differential;
 mod dist;
 mod grammar;
 mod intrinsics;
@@ -28,6 +29,8 @@ enum Task {
     Setup,
     /// Time rspv beside llvm-spirv on a folder of modules, or on inputs of growing size
     Bench(bench::Options),
+    /// Check that random C programs compute the same after a trip through SPIR-V
+    Differential(differential::Options),
     /// Build the release archive in target/dist
     Dist,
     /// Generate the tables of rspv-grammar
@@ -52,6 +55,7 @@ fn main() -> anyhow::Result<()> {
         }
         Task::Setup => setup::for_testing(),
         Task::Bench(options) => bench::run(&options),
+        Task::Differential(options) => differential::run(&options),
         Task::Dist => dist::build(),
         Task::Grammar { headers } => grammar::generate(&headers),
         Task::Intrinsics { prefixes } => intrinsics::generate(&prefixes),

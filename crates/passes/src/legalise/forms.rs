@@ -211,7 +211,7 @@ fn insert_parts(c: &mut Code<'_, '_>, inst: Inst) -> Result<Value> {
 }
 
 /// An `OpenCL.std` instruction, one lane at a time.
-fn compute_lanes(c: &mut Code<'_, '_>, inst: Inst) -> Result<Value> {
+pub fn compute_lanes(c: &mut Code<'_, '_>, inst: Inst) -> Result<Value> {
     let (Instruction { op, mut operands, .. }, ty) = (c.func.insts.get(inst), c.ty(inst.into()));
     let lane = c.module.scalar_of(ty);
     // These write a second vector through their last operand.

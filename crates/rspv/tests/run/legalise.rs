@@ -7,6 +7,7 @@ mod intrinsics;
 mod kernel;
 mod shader;
 mod types;
+mod undefined;
 
 use rspv_testkit::sandbox;
 
@@ -18,6 +19,14 @@ const NEARLY_ALL: &str = "--spirv-ext=+all,-SPV_EXT_shader_atomic_float_add,\
     -SPV_EXT_shader_atomic_float16_add,-SPV_EXT_shader_atomic_float_min_max,-SPV_KHR_fma,\
     -SPV_INTEL_16bit_atomics,-SPV_INTEL_arbitrary_precision_integers";
 
+/// SPIR's own data layout, and others whose integers, floats, vectors and structs lie elsewhere.
+const LAYOUTS: [&str; 4] = [
+    "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024",
+    "e-i64:64-i128:128",
+    "e-i64:32-f64:32-v96:32-v192:64",
+    "e-i16:16-i64:64-v64:32-v256:64-a:32",
+];
+
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().expect("a setting is a number"))
 }
@@ -27,11 +36,13 @@ fn setting(name: &str, default: u64) -> u64 {
 fn random_kernels_compute_the_same_after_translation() {
     let sandbox = sandbox!("legalise-random");
     let first = setting("RSPV_FIRST_SEED", 0);
-    let end = first + setting("RSPV_SEEDS", 5 * BATCH);
+    let end = first + setting("RSPV_SEEDS", 7 * BATCH);
     let flags = [
         "",
         "--spirv-max-version=1.1",
         "--spirv-ext=+SPV_KHR_untyped_pointers,+SPV_KHR_bit_instructions",
+        "--spirv-ext=+SPV_KHR_poison_freeze",
+        "--spirv-max-version=1.4",
         NEARLY_ALL,
         &format!("{NEARLY_ALL},-SPV_KHR_untyped_pointers"),
     ];
@@ -41,13 +52,11 @@ fn random_kernels_compute_the_same_after_translation() {
         let [code, reference] = [false, true].map(|for_host| {
             seeds.clone().map(|seed| kernel::generate(seed, false, for_host)).collect::<String>()
         });
-        host::compare(
-            &sandbox,
-            &code,
-            &reference,
-            &names,
-            flags[(start / BATCH) as usize % flags.len()],
-        );
+        let batch = (start / BATCH) as usize;
+        let (flags, layout) = (flags[batch % flags.len()], LAYOUTS[batch % LAYOUTS.len()]);
+        let [code, reference] =
+            [code, reference].map(|it| format!("target datalayout = \"{layout}\"\n{it}"));
+        host::compare(&sandbox, &code, &reference, &names, flags);
     }
 }
 

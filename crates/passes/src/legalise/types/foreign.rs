@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 /// The types that the module lays out otherwise than a driver does.
 #[derive(Default)]
 pub(super) struct Foreign {
-    /// Those that can have a stand-in.
+    /// Those that can have a stand-in, in order.
     pub types: Vec<Type>,
     /// Pointers that get more room than they need, each with the bytes to spare.
     pub roomy: BTreeMap<Type, u64>,
@@ -42,6 +42,10 @@ impl Foreign {
             }
         }
         foreign
+    }
+
+    pub fn has(&self, ty: Type) -> bool {
+        self.types.binary_search(&ty).is_ok()
     }
 
     /// How many bytes of its room in an aggregate a value of this type leaves over.

@@ -2,11 +2,12 @@
 //! accesses of valid types to just the same bytes.
 
 use super::super::code::{self, Code, Values};
+use super::super::forms::compute_lanes;
 use super::super::pointers::Access;
 use super::{Form, Scheme};
 use rspv_ir::{
-    Error, Func, Global, Inst, Instruction, Layouts, Module, Op, OpExt, Operand, Operands, Result,
-    Rewrite, Type, Value, operands,
+    Error, Func, Global, Inst, InstSet, Instruction, Layouts, Module, Op, OpExt, Operand, Operands,
+    Result, Rewrite, Type, Value, operands,
 };
 
 /// What holds an integer or vector in memory: its lanes if each has bytes of its own, else its bits.
@@ -137,6 +138,19 @@ impl Splitter<'_> {
                     c.convert(Op::Bitcast, pointer, address)
                 });
                 addresses.map(Rewrite::Replace)
+            }
+            _ if op.set() == InstSet::OpenCl || op == Op::GroupAsyncCopy => {
+                let pointee = |it: &Operand| c.module.pointee(c.type_of(it.value()?).ok()?);
+                match operands.iter().filter_map(pointee).any(|ty| self.scheme.foreign.has(ty)) {
+                    false => Ok(Rewrite::Keep),
+                    true if ty.is_some_and(|ty| c.module.vector_len(ty).is_some()) => {
+                        compute_lanes(c, inst).map(Rewrite::Replace)
+                    }
+                    true => Err(Error::unsupported(format!(
+                        "{} counts in vectors, to which the data layout gives another size",
+                        op.describe()
+                    ))),
+                }
             }
             _ => Ok(Rewrite::Keep),
         }

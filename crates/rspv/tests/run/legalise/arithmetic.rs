@@ -138,6 +138,8 @@ impl Kernel {
                     "roundeven",
                     "sqrt",
                 ]);
+                // Once optimised, the host gives the root of a negative number a NaN of its own.
+                let a = if op == "sqrt" { self.call(ty, "fabs", a) } else { a };
                 self.call(ty, op, a)
             }
             3 | 4 => {

@@ -40,11 +40,27 @@ impl Kernel {
         self.emit(ty, format!("extractvalue {record} {whole}, 1, 1"))
     }
 
+    /// Reads a member from an array of records in the input, and writes one to the output. Where
+    /// they lie depends on the data layout.
+    pub fn record_in_memory(&mut self) -> Value {
+        let [first, ty] = [(); 2].map(|()| {
+            let lanes = self.random.pick(&[0, 0, 2, 3, 4]);
+            Type::int(self.random.pick(&[8, 16, 32, 64, 72, 128][..if lanes == 0 { 6 } else { 4 }]))
+                .with_lanes(lanes)
+        });
+        let (record, index) = (format!("{{ {first}, {{ i8 }}, {ty} }}"), self.below(I32, 2));
+        let [from, to] = [self.source(), self.target(192)].map(|base| {
+            self.define(format!("getelementptr {record}, {POINTER} {base}, {index}, i32 2"))
+        });
+        let member = self.emit(ty, format!("load {ty}, {POINTER} {from}, align 1"));
+        self.line(format!("store {member}, {POINTER} {to}, align 1"));
+        member
+    }
+
     /// Loads from a constant table of records.
     fn through_table(&mut self) -> Value {
         let (first, ty) = (self.random.stored_type(), self.random.stored_type());
-        let (record, name) = (format!("{{ {first}, {ty} }}"), self.name());
-        let name = format!("@k{}.{name}", self.seed);
+        let (record, name) = (format!("{{ {first}, {ty} }}"), self.global_name());
         let mut row = || format!("{record} {{ {}, {} }}", self.constant(first), self.constant(ty));
         let rows = [row(), row(), row()].join(", ");
         self.globals +=
@@ -220,8 +236,7 @@ impl Kernel {
     }
 
     fn through_function(&mut self) -> Value {
-        let (ty, name) = (self.random.stored_type(), self.name());
-        let name = format!("@k{}.{name}", self.seed);
+        let (ty, name) = (self.random.stored_type(), self.global_name());
         self.globals += &format!(
             "define internal spir_func {ty} {name}(i1 %c, {ty} %a, {ty} %b) {{\n  \
              %r = select i1 %c, {ty} %a, {ty} %b\n  ret {ty} %r\n}}\n"

@@ -46,8 +46,8 @@ pub fn generate(seed: u64, shader: bool, for_host: bool) -> String {
 pub struct Kernel {
     pub random: Random,
     pub seed: u64,
-    /// Spell out what the host compiles wrongly.
-    for_host: bool,
+    /// Spell out what the host compiles wrongly, and return where a trap would end the work-item.
+    pub for_host: bool,
     pub globals: String,
     body: String,
     /// The label of the block being written.
@@ -63,14 +63,17 @@ pub struct Kernel {
 impl Kernel {
     /// Computes one more value and makes it observable.
     pub fn step(&mut self) {
-        let value = match self.random.below(16) {
+        let value = match self.random.below(if self.random.shader { 16 } else { 20 }) {
             // Vulkan leaves floats inexact, and has no addresses.
             6..=8 | 12 | 13 if self.random.shader => self.integer(),
             0..=5 => self.integer(),
             6..=8 => self.float(),
             9..=11 => self.vector(),
             12 | 13 => self.memory(),
-            _ => self.flow(),
+            14 | 15 => self.flow(),
+            16 | 17 => self.guarded_poison(),
+            18 => self.may_trap(),
+            _ => self.record_in_memory(),
         };
         let value = self.without_payloads(value);
         self.observe(&value);
@@ -80,6 +83,12 @@ impl Kernel {
     pub fn name(&mut self) -> String {
         self.names += 1;
         format!("n{}", self.names)
+    }
+
+    /// A new name that no other kernel has.
+    pub fn global_name(&mut self) -> String {
+        let name = self.name();
+        format!("@k{}.{name}", self.seed)
     }
 
     pub fn line(&mut self, text: impl Display) {
