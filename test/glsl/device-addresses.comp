@@ -5,9 +5,10 @@
 // IR: getelementptr <{ <3 x float>, target("spirv.Padding", 4), ptr addrspace(5349), i32 }>, ptr addrspace(5349)
 // CHECK: OpMemoryModel PhysicalStorageBuffer64 Vulkan
 // CHECK: OpLoad {{.*}} MakePointerVisible|NonPrivatePointer
-// CHECK: [[COUNT:%[0-9]+]] = OpConvertUToPtr %_ptr_PhysicalStorageBuffer_uint
+// CHECK: [[SUM:%[0-9]+]] = OpIAdd %ulong {{.*}} %ulong_24
+// CHECK: [[COUNT:%[0-9]+]] = OpConvertUToPtr %_ptr_PhysicalStorageBuffer_uint [[SUM]]
 // CHECK: OpAtomicIAdd %uint [[COUNT]]
-// CHECK: OpLoad %ulong {{.*}} Aligned 8
+// CHECK: OpLoad %_ptr_PhysicalStorageBuffer_uint {{.*}} Aligned 8
 #pragma use_vulkan_memory_model
 #extension GL_KHR_memory_scope_semantics : require
 #extension GL_EXT_buffer_reference : require

@@ -6,7 +6,7 @@
 // CHECK: 9 2 4 9 15 15 15 15 3 3 3 3
 
 // IR: [[ENTRY:%[0-9]+]] = call token @llvm.experimental.convergence.entry()
-// IR: [[LOOP:%[0-9]+]] = call token @llvm.experimental.convergence.loop() [ "convergencectrl"(token [[ENTRY]]) ]
+// IR: [[LOOP:%[0-9]+]] = call token @llvm.experimental.convergence.anchor() [ "spirv.loop"(token [[ENTRY]]) ]
 // IR: @llvm.spv.wave.ballot({{.*}} [ "convergencectrl"(token [[LOOP]]) ]
 // IR: @llvm.spv.wave.ballot({{.*}} [ "convergencectrl"(token [[ENTRY]]) ]
 // IR: @llvm.spv.group.memory.barrier.with.group.sync() {{.*}} [ "convergencectrl"(token [[ENTRY]]) ]

@@ -21,7 +21,7 @@ const CLASSES: [StorageClass; 14] = [
 ];
 
 /// LLVM has no address spaces for these, so each one's own number serves.
-pub const VULKAN_CLASSES: [StorageClass; 8] = [
+pub const VULKAN_CLASSES: [StorageClass; 10] = [
     StorageClass::PhysicalStorageBuffer,
     StorageClass::CallableDataKHR,
     StorageClass::IncomingCallableDataKHR,
@@ -30,6 +30,8 @@ pub const VULKAN_CLASSES: [StorageClass; 8] = [
     StorageClass::IncomingRayPayloadKHR,
     StorageClass::ShaderRecordBufferKHR,
     StorageClass::TaskPayloadWorkgroupEXT,
+    StorageClass::HitObjectAttributeNV,
+    StorageClass::HitObjectAttributeEXT,
 ];
 
 fn pairs() -> impl Iterator<Item = (u32, StorageClass)> {

@@ -87,6 +87,16 @@ impl Function {
         last.filter(|&inst| self.insts.op(inst).is_terminator())
     }
 
+    /// Takes a block's terminator out of it, with any merge instruction before that.
+    pub fn take_ending(&mut self, block: Block) -> Vec<Inst> {
+        let ends = |&&inst: &&Inst| {
+            let op = self.insts.op(inst);
+            op.is_terminator() || op.controls_loop() || op == Op::SelectionMerge
+        };
+        let insts = &mut self.blocks[block].insts;
+        insts.split_off(insts.len() - insts.iter().rev().take_while(ends).count())
+    }
+
     /// The targets of a block's terminator, with repeats.
     pub fn successors(&self, block: Block) -> impl DoubleEndedIterator<Item = Block> {
         let operands = self.terminator(block).map_or(&[][..], |inst| self.insts.operands(inst));

@@ -30,6 +30,33 @@ pub struct ForwardOptions {
     pub extra_debug_expressions: bool,
     /// Write pointers in the address space of functions with the `CodeSectionINTEL` storage class.
     pub function_pointer_address_space: bool,
+    /// What to add to the numbers of HLSL's registers to get bindings. Of those that apply to one
+    /// register, the last counts.
+    pub register_shifts: Vec<RegisterShift>,
+}
+
+/// The kinds of HLSL's registers, each of which counts from 0 by itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Register {
+    /// Constant buffers.
+    B,
+    /// Samplers.
+    S,
+    /// Textures and buffers that are only read.
+    T,
+    /// Textures and buffers that may be written.
+    U,
+}
+
+/// One of DXC's `-fvk-{b,s,t,u}-shift` options.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RegisterShift {
+    /// The kind of register.
+    pub register: Register,
+    /// The space that it applies to; none for all.
+    pub space: Option<u32>,
+    /// What is added.
+    pub shift: u32,
 }
 
 impl Default for ForwardOptions {
@@ -46,6 +73,7 @@ impl Default for ForwardOptions {
             preserve_kernel_arg_types: false,
             debug_dialect: DebugDialect::default(),
             extra_debug_expressions: false,
+            register_shifts: Vec::new(),
             function_pointer_address_space: false,
         }
     }

@@ -35,6 +35,9 @@ impl Shader {
     pub const Descriptor: Op = Op::new(Shader::SET, 6);
     /// A root for a specialisation constant that stays declared. Operands: its id and its default.
     pub const SpecId: Op = Op::new(Shader::SET, 7);
+    /// A root that says what the first parameter of a function points to, where an operation calls
+    /// that function with addresses a whole pointee apart. Operands: the function and the type.
+    pub const Pointee: Op = Op::new(Shader::SET, 9);
     /// Keeps the code before it within the iteration of the loop that it lies in.
     pub const Pin: Op = Op::new(Shader::SET, 8);
 
@@ -56,6 +59,17 @@ impl Shader {
     /// Which operand of [`Shader::Bind`] is the index into an array.
     pub const BIND_INDEX: usize = 7;
 
+    /// The roots that LLVM IR has as nodes of named metadata, each with the name of its list.
+    pub const LISTS: [(&str, Op); 3] = [
+        ("spirv.Descriptors", Shader::Descriptor),
+        ("spirv.SpecConstants", Shader::SpecId),
+        ("spirv.Pointees", Shader::Pointee),
+    ];
+
+    /// The hint of a loop that the driver should unroll. With LLVM's own, the optimiser would unroll
+    /// to hundreds of times the size, and even where only specialisation decides the count.
+    pub const UNROLL_HINT: &str = "spirv.loop.unroll";
+
     /// The operand bundle that makes a convergence anchor the heart of a loop. It holds the token
     /// of what is around the loop.
     pub const LOOP_BUNDLE: &str = "spirv.loop";
@@ -72,6 +86,15 @@ impl Shader {
         Glsl::MatrixInverse,
     ];
 
+    /// The loads and stores of cooperative matrices whose stride counts in what their pointer
+    /// points to.
+    pub const MATRIX_MOVES: [Op; 4] = [
+        Op::CooperativeMatrixLoadKHR,
+        Op::CooperativeMatrixStoreKHR,
+        Op::CooperativeMatrixLoadNV,
+        Op::CooperativeMatrixStoreNV,
+    ];
+
     /// The versions of Vulkan in triples, each with the newest SPIR-V that its core takes.
     pub const VULKANS: [(&str, Version); 4] = [
         ("1.0", Version::V1_0),
@@ -86,6 +109,11 @@ impl Shader {
         op == Glsl::Fma || is_arithmetic && !matches!(op, Op::FNegate | Op::FmaKHR)
     }
 
+    /// Whether the pointers of `op` point to whole arrays, within which other operands select.
+    pub fn takes_arrays(op: Op) -> bool {
+        op.name().is_some_and(|name| name.starts_with("CooperativeVector"))
+    }
+
     /// Whether the pipeline sees a variable of this class, other than a descriptor, though no code
     /// uses it.
     pub fn is_shown(class: StorageClass) -> bool {
@@ -94,7 +122,7 @@ impl Shader {
 }
 
 /// The names that clang's `"hlsl.shader"` attribute and LLVM's triples give to stages.
-pub const STAGES: [(&str, ExecutionModel); 14] = [
+pub const STAGES: [(&str, ExecutionModel); 16] = [
     ("compute", ExecutionModel::GLCompute),
     ("vertex", ExecutionModel::Vertex),
     ("pixel", ExecutionModel::Fragment),
@@ -103,6 +131,8 @@ pub const STAGES: [(&str, ExecutionModel); 14] = [
     ("domain", ExecutionModel::TessellationEvaluation),
     ("mesh", ExecutionModel::MeshEXT),
     ("amplification", ExecutionModel::TaskEXT),
+    ("mesh_nv", ExecutionModel::MeshNV),
+    ("amplification_nv", ExecutionModel::TaskNV),
     ("raygeneration", ExecutionModel::RayGenerationKHR),
     ("intersection", ExecutionModel::IntersectionKHR),
     ("anyhit", ExecutionModel::AnyHitKHR),
@@ -139,6 +169,33 @@ impl Module {
     /// Whatever an optimiser has made of it since must do with that.
     pub fn states_needs(&self) -> bool {
         self.is_shader() && self.declares(Capability::Shader)
+    }
+
+    /// The type that every buffer device address has, until an access casts it.
+    pub fn device_address_type(&mut self) -> Type {
+        let word = self.int_type(32);
+        self.pointer_type(StorageClass::PhysicalStorageBuffer, word)
+    }
+
+    /// Whether `ty` is a buffer device address, the one kind of pointer that is data in a shader.
+    pub fn is_device_address(&self, ty: Type) -> bool {
+        self.storage_class(ty) == Some(StorageClass::PhysicalStorageBuffer)
+    }
+
+    /// The lanes' type of a cooperative matrix or vector, which LLVM can only pass to calls.
+    pub fn cooperative_lane(&self, ty: Type) -> Option<Type> {
+        match self.type_op(ty) {
+            Op::TypeCooperativeMatrixKHR | Op::TypeCooperativeMatrixNV | Op::TypeVectorIdEXT => {
+                self.globals.operands(ty.0).first()?.ty()
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether constants give `ty` its shape, though LLVM sees no parts in it.
+    pub fn is_shaped_by_constants(&self, ty: Type) -> bool {
+        self.cooperative_lane(ty).is_some()
+            || matches!(self.type_op(ty), Op::TypeTensorLayoutNV | Op::TypeTensorViewNV)
     }
 
     /// Decodes an image type.

@@ -47,10 +47,9 @@ impl<'a> Reader<'a> {
             .strip_prefix("spirv.")
             // The handles of a shader's descriptors wait for logical addressing.
             .filter(|name| {
-                !self.module.is_shader()
-                    || ["CooperativeMatrix", "RayQuery", "VectorId"]
-                        .iter()
-                        .any(|data| name.starts_with(data))
+                const HANDLES: [&str; 4] =
+                    ["Image", "Sample", "AccelerationStructure", "TensorARM"];
+                !self.module.is_shader() || !HANDLES.iter().any(|handle| name.starts_with(handle))
             });
         if let Some(ty) = known.and_then(|name| spirv_type(&mut self.module, name, &types, numbers))
         {
@@ -88,15 +87,16 @@ fn spirv_type(module: &mut Module, name: &str, types: &[Type], numbers: &[u32]) 
     let mut operands = OperandList::new();
     for wanted in op.info()?.operands() {
         let is_id = matches!(wanted.kind, OperandKind::IdRef | OperandKind::IdScope);
-        let operand = match is_id.then(|| types.next()).flatten() {
+        let mut next = || match is_id.then(|| types.next()).flatten() {
             Some(ty) => Some(ty.into()),
             None if is_id => numbers.next().map(|number| module.const_u32(number).into()),
             None => numbers.next().map(Operand::Word),
         };
-        if wanted.quantifier == Quantifier::One {
-            operand?;
+        match wanted.quantifier {
+            Quantifier::One => operands.push(next()?),
+            Quantifier::Many => operands.extend(std::iter::from_fn(next)),
+            _ => operands.extend(next()),
         }
-        operands.extend(operand);
     }
     let all_used = types.next().is_none() && numbers.next().is_none();
     all_used.then(|| module.intern_type(op, &operands))

@@ -116,9 +116,7 @@ impl<'a> Reader<'a> {
 
     /// Reads the lists of what stays declared, whether or not code uses it.
     fn read_declarations(&mut self) -> Result<()> {
-        let lists =
-            [("spirv.Descriptors", Shader::Descriptor), ("spirv.SpecConstants", Shader::SpecId)];
-        for (list, op) in lists {
+        for (list, op) in Shader::LISTS {
             for node in self.llvm.named_metadata(list) {
                 let operands = self.listed_values(node)?;
                 let root = self.module.globals.push(op, None, &operands);
@@ -179,7 +177,11 @@ impl<'a> Reader<'a> {
         if !has_size
             && matches!(
                 model,
-                ExecutionModel::GLCompute | ExecutionModel::MeshEXT | ExecutionModel::TaskEXT
+                ExecutionModel::GLCompute
+                    | ExecutionModel::MeshEXT
+                    | ExecutionModel::TaskEXT
+                    | ExecutionModel::MeshNV
+                    | ExecutionModel::TaskNV
             )
         {
             let size = attributes.get("hlsl.numthreads").map(|size| size.text());

@@ -58,9 +58,8 @@ impl<'a> Reader<'a> {
             (TypeKind::Pointer, _) => {
                 let class = self.storage_class(source.address_space())?;
                 if class == StorageClass::PhysicalStorageBuffer {
-                    // The shader pipeline makes a pointer of this number for each access.
                     self.module.addressing = AddressingModel::PhysicalStorageBuffer64;
-                    return Ok(self.module.int_type(64));
+                    return Ok(self.module.device_address_type());
                 }
                 self.opaque_pointer(class)
             }

@@ -189,6 +189,11 @@ impl<'a> Writer<'a> {
                 _ => {}
             }
         }
+        if insts.decoration(inst, Decoration::RelaxedPrecision).is_some() && self.ir.is_shader() {
+            // The optimiser may use one instruction for two. It then keeps the metadata of the first,
+            // but only the flags of both.
+            self.llvm.set_fast_math(value, value.fast_math() | rspv_llvm::FastMath::APPROX_FUNC);
+        }
         self.attach_decorations(value, insts.decorations(inst), false)?;
         self.annotate(value, insts.decorations(inst))
     }

@@ -73,13 +73,10 @@ impl<'a> Writer<'a> {
             self.llvm.add_named_metadata("spirv.Extension", &[self.texts_node([extension.name()])]);
         }
         for &root in &ir.roots {
-            let list = match ir.globals.op(root) {
-                Shader::Descriptor => "spirv.Descriptors",
-                Shader::SpecId => "spirv.SpecConstants",
-                _ => continue,
-            };
-            let node = self.operands_node(&[], ir.globals.operands(root))?;
-            self.llvm.add_named_metadata(list, &[node]);
+            if let Some((list, _)) = Shader::LISTS.iter().find(|it| it.1 == ir.globals.op(root)) {
+                let node = self.operands_node(&[], ir.globals.operands(root))?;
+                self.llvm.add_named_metadata(list, &[node]);
+            }
         }
         for entry in ir.entry_points.iter().filter(|entry| !entry.interface.is_empty()) {
             let function = self.llvm.metadata_value(self.written(entry.func).ok_or(IllTyped)?)?;

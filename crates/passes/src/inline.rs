@@ -55,7 +55,7 @@ fn callee(module: &Module, body: &Function, inst: Inst) -> Option<Func> {
 }
 
 /// The defined functions, each after all that it calls.
-fn callees_first(module: &Module) -> Result<Vec<Func>> {
+pub(crate) fn callees_first(module: &Module) -> Result<Vec<Func>> {
     let mut finished: SecondaryMap<Func, Option<bool>> = SecondaryMap::new();
     let mut order = Vec::new();
     for root in module.definitions() {

@@ -23,6 +23,7 @@ mod flow;
 mod forms;
 mod intrinsics;
 mod lanes;
+mod narrow;
 mod pointers;
 mod target;
 mod traps;
@@ -30,6 +31,7 @@ mod types;
 mod words;
 
 pub use intrinsics::{intrinsic_behind, restore_intrinsics};
+pub(crate) use narrow::widen_stored;
 
 use code::Code;
 use rspv_ir::{ForwardOptions, Module, Result};
@@ -45,6 +47,9 @@ pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     for func in module.definitions() {
         blocks::tidy(module, func)?;
         intrinsics::expand(module, func, &target, &mut helpers)?;
+        if module.states_needs() {
+            narrow::split_casts(module, func, &target)?;
+        }
     }
     helpers.put_after_callers(module);
     types::replace(module, &target)?;

@@ -2,6 +2,7 @@
 
 mod device;
 mod extensions;
+mod registers;
 mod spelling;
 
 use std::ffi::OsString;
@@ -34,6 +35,8 @@ pub struct JobOptions {
     both: CommonOptions,
     #[command(flatten)]
     forward: ForwardFlags,
+    #[command(flatten)]
+    registers: registers::RegisterFlags,
     #[command(flatten)]
     reverse: ReverseFlags,
     #[command(flatten)]
@@ -273,6 +276,7 @@ impl JobOptions {
             preserve_auxdata: both.spirv_preserve_auxdata,
             preserve_kernel_arg_types: both.preserve_ocl_kernel_arg_type_metadata_through_string,
             debug_dialect: flags.spirv_debug_info_version,
+            register_shifts: self.registers.shifts(),
             extra_debug_expressions: flags.spirv_allow_extra_diexpressions,
             function_pointer_address_space: both.spirv_emit_function_ptr_addr_space,
         })

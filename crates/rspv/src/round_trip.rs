@@ -17,7 +17,7 @@ mod spirv_facts;
 
 use std::fmt::Display;
 
-use rspv_ir::{BuiltinFormat, Module, Result, ReverseOptions, TargetEnv};
+use rspv_ir::{BuiltinFormat, Capability, Module, Result, ReverseOptions, TargetEnv};
 use rspv_llvm::inkwell::context::Context;
 
 use crate::pipeline::Pipeline;
@@ -41,7 +41,7 @@ pub trait Translator {
     }
 
     /// Has an outside validator look at binary SPIR-V, and gives its complaint.
-    fn validate(&mut self, _spirv: &[u8], _is_shader: bool) -> Result<(), String> {
+    fn validate(&mut self, _spirv: &[u8], _is_for_vulkan: bool) -> Result<(), String> {
         Ok(())
     }
 }
@@ -76,6 +76,9 @@ pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Resul
     let before = read(input, job).map_err(fault("reading the input"))?;
     before.extensions.iter().for_each(|it| trip.forward.forward.extensions.insert(it));
     let after = trip.check_llvm(&llvm)?;
+    if let Some(gained) = spirv_facts::gained_needs(&before, &after, job.forward.max_version) {
+        return Err(fault("comparing the needs")(gained));
+    }
     let lost = difference::missing(&spirv_facts::required(before), &spirv_facts::offered(&after));
     lost.map_or(Ok(()), |lost| Err(fault("comparing the interface")(lost)))
 }
@@ -106,7 +109,9 @@ impl<T: Translator> Trip<'_, T> {
     fn forward(&mut self, step: &'static str, llvm: &[u8]) -> Result<(Vec<u8>, Module), Fault> {
         let spirv = self.translator.translate(&self.forward, llvm).map_err(fault(step))?;
         let module = read(&spirv, &self.forward).map_err(fault(step))?;
-        self.translator.validate(&spirv, module.is_shader()).map_err(fault(step))?;
+        // Vulkan's rules hold for a library only once it is linked.
+        let is_for_vulkan = module.is_shader() && !module.declares(Capability::Linkage);
+        self.translator.validate(&spirv, is_for_vulkan).map_err(fault(step))?;
         Ok((spirv, module))
     }
 

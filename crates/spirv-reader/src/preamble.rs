@@ -12,12 +12,16 @@ use rspv_ir::{
 /// whether it declares any extension.
 pub fn check_preamble(words: &[u32], options: &ReverseOptions) -> Result<bool> {
     check_header(Header::read(words)?, options.max_version)?;
-    let mut has_extensions = false;
+    let (mut has_extensions, mut is_shader) = (false, false);
     for inst in instructions(words) {
         let inst = inst?;
         match inst.op {
+            Op::Capability => {
+                is_shader |=
+                    inst.operands.iter().any(|&it| Capability(it).implies(Capability::Shader))
+            }
             Op::Extension => {
-                let checked = check_extension(&decode_string(inst.operands), options);
+                let checked = check_extension(&decode_string(inst.operands), is_shader, options);
                 checked.map_err(|error| error.at(|| Position::Word(inst.offset)))?;
                 has_extensions = true;
             }
@@ -51,8 +55,11 @@ fn check_header(header: Header, max_version: Version) -> Result<()> {
     Ok(())
 }
 
-fn check_extension(name: &str, options: &ReverseOptions) -> Result<()> {
+fn check_extension(name: &str, is_shader: bool, options: &ReverseOptions) -> Result<()> {
     match Extension::from_name(name) {
+        None if is_shader => {
+            Err(Error::unsupported(format!("The extension {name} is not supported.")))
+        }
         None => Err(Error::invalid(format!("input SPIR-V module uses unknown extension '{name}'"))),
         Some(extension) if options.refused_extensions.contains(extension) => {
             Err(Error::invalid(format!(

@@ -3,7 +3,9 @@
 use crate::sections::Section;
 use crate::writer::Writer;
 use rspv_ir::entity::EntityRef;
-use rspv_ir::{Class, Error, Func, Global, Module, Op, Operand, Result, Type};
+use rspv_ir::{
+    Class, Decoration, Error, Func, Global, Module, Op, Operand, Result, StorageClass, Type,
+};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Progress {
@@ -114,8 +116,24 @@ impl Writer<'_> {
         self.globals.stack.push(Frame(global, 0));
         if self.module.globals.op(global) == Op::TypeStruct {
             self.identify(global)?;
+        } else if self.module.is_device_address(Type(global))
+            && let Some(block) = self.module.pointee(Type(global))
+            && self.module.type_op(block) == Op::TypeStruct
+        {
+            // As in glslang's output. Otherwise spirv-val takes a cast of it for arithmetic on any
+            // narrow numbers in the struct.
+            self.announce(global, StorageClass::PhysicalStorageBuffer)?;
         }
         Ok(())
+    }
+
+    fn announce(&mut self, pointer: Global, class: StorageClass) -> Result<()> {
+        if self.globals.state(pointer).id != 0 {
+            return Ok(());
+        }
+        let id = self.identify(pointer)?;
+        self.needs.op(Op::TypeForwardPointer)?;
+        self.sections.put(Section::ForwardPointers, Op::TypeForwardPointer, &[id, class.0], None)
     }
 
     /// Announces the latest pointer type in the cycle that leads back to `target`, and leaves what
@@ -123,16 +141,9 @@ impl Writer<'_> {
     fn break_cycle(&mut self, target: Global) -> Result<()> {
         while let Some(Frame(global, _)) = self.globals.stack.pop() {
             if let Some(class) = self.module.storage_class(Type(global)) {
-                let id = self.identify(global)?;
                 self.globals.state(global).progress = Progress::Announced;
                 self.globals.announced.push(global);
-                self.needs.op(Op::TypeForwardPointer)?;
-                return self.sections.put(
-                    Section::ForwardPointers,
-                    Op::TypeForwardPointer,
-                    &[id, class.0],
-                    None,
-                );
+                return self.announce(global, class);
             }
             if global == target {
                 break;
@@ -236,10 +247,18 @@ pub fn is_specialised(op: Op) -> bool {
 }
 
 /// The type of `global` at index 0, then its operands, each if it is a global; none past the end.
+/// A shader's type also needs the constants that decorate it to come first.
 fn part(module: &Module, global: Global, index: usize) -> Option<Option<Global>> {
     match index.checked_sub(1) {
         None => Some(module.globals.ty(global).map(Global::from)),
-        Some(index) => module.globals.operands(global).get(index).copied().map(Operand::global),
+        Some(index) => {
+            let own = module.globals.operands(global);
+            let is_id =
+                |kind| matches!(kind, Decoration::ArrayStrideIdEXT | Decoration::OffsetIdEXT);
+            let ids = module.globals.decorations(global).filter(|decor| is_id(decor.kind));
+            let mut ids = ids.flat_map(|decor| decor.operands);
+            own.get(index).or_else(|| ids.nth(index - own.len())).copied().map(Operand::global)
+        }
     }
 }
 

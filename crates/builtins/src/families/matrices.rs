@@ -16,7 +16,7 @@ pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     match spirv::parse(declaration.name)?.0 {
-        op @ Op::CooperativeMatrixLengthKHR => {
+        op @ (Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV) => {
             lowering(move |call| Ok(call.emit(op, Some(call.ty), &operands![call.arg_type(0)?])))
         }
         op @ (Op::CooperativeMatrixLoadKHR
@@ -94,7 +94,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let named_type =
         raising.b.func.insts.operands(raising.inst).first().and_then(|operand| operand.ty());
     match (raising.op, named_type) {
-        (Op::CooperativeMatrixLengthKHR, Some(matrix)) => {
+        (Op::CooperativeMatrixLengthKHR | Op::CooperativeMatrixLengthNV, Some(matrix)) => {
             raising.args.push(raising.b.module.const_zero(matrix))
         }
         (Op::UntypedAccessChainKHR, Some(matrix)) => {

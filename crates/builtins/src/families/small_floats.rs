@@ -2,8 +2,8 @@
 //! its kin. LLVM has no such floats, and holds their bits in integers.
 
 use rspv_ir::{
-    Builder, Decoration, ErrorKind, Extension, FPEncoding, Module, Op, Result, Type, TypeKind,
-    Value, operands,
+    Builder, Capability, Decoration, ErrorKind, Extension, FPEncoding, Module, Op, Result, Type,
+    TypeKind, Value, operands,
 };
 
 use super::Family;
@@ -26,13 +26,17 @@ const INT4: Format = ("Int4", TypeKind::Int { width: 4, signed: false });
 /// Intel numbered this encoding before Khronos did. Only `Convert…INTEL` still means that one.
 const INTEL_E2M1: Format = ("E2M1", float(4, FPEncoding::Float4E2M1INTEL));
 
-const FORMATS: [Format; 8] = [
+const FORMATS: [Format; 12] = [
     ("FP32", TypeKind::Float { width: 32, encoding: None }),
     ("FP16", TypeKind::Float { width: 16, encoding: None }),
     ("BF16", float(16, FPEncoding::BFloat16KHR)),
     ("E4M3", float(8, FPEncoding::Float8E4M3EXT)),
     ("E5M2", float(8, FPEncoding::Float8E5M2EXT)),
     ("E2M1", float(4, FPEncoding::Float4E2M1EXT)),
+    ("E2M3", float(6, FPEncoding::Float6E2M3EXT)),
+    ("E3M2", float(6, FPEncoding::Float6E3M2EXT)),
+    ("E8M0", float(8, FPEncoding::Float8UnsignedE8M0EXT)),
+    ("MXInt8", float(8, FPEncoding::MXInt8EXT)),
     INTEL_E2M1,
     INT4,
 ];
@@ -112,6 +116,9 @@ fn convert(
     }
     let (source, result) =
         (unpacked(call.b.module, call.arg_type(0)?, from), unpacked(call.b.module, call.ty, to));
+    if call.b.module.is_shader() && width(from) < 8 && call.b.module.is_float(source) {
+        return convert_from_bytes(call, op, source);
+    }
     call.args[0] = call.b.convert(Op::Bitcast, source, call.args[0])?;
     let args = call.args.clone();
     let converted = call.typed_operation(op, result, &args)?;
@@ -119,6 +126,27 @@ fn convert(
         call.decorate(converted, SATURATES, &[]);
     }
     call.b.convert(Op::Bitcast, call.ty, converted)
+}
+
+/// A shader has no integer below 8 bits to cast, so each lane is taken out of a wider one.
+fn convert_from_bytes(call: &mut Call<'_, '_>, op: Op, source: Type) -> Result<Value> {
+    let (byte, zero) = (call.b.module.int_type(8), call.b.module.const_u32(0));
+    let bytes = call.b.module.shaped_like(source, byte);
+    let bytes = call.b.convert(Op::UConvert, bytes, call.args[0])?;
+    if call.b.module.declares(Capability::BitcastExtractEXT)
+        || call.b.module.scalar_width(source) != Some(4)
+    {
+        let numbers = call.b.emit(Op::BitcastExtractEXT, source, &operands![bytes, zero]);
+        return call.operation(op, &[numbers]);
+    }
+    let pair = call.b.module.vector_type(call.b.module.scalar_of(source), 2);
+    let wide_pair = call.b.module.vector_type(call.b.module.scalar_of(call.ty), 2);
+    let ty = call.ty;
+    crate::shader::map_lanes(call.b, ty, bytes, |b, byte| {
+        let numbers = b.emit(Op::Bitcast, pair, &operands![byte]);
+        let converted = b.emit(op, wide_pair, &operands![numbers]);
+        b.extract(converted, 0)
+    })
 }
 
 /// The numbers of `format` that the bits of a `ty` hold.

@@ -107,7 +107,7 @@ fn gather(b: &mut Builder<'_>, ty: Type, parts: &[Value]) -> Result<Value> {
 }
 
 /// The `ty` whose every lane is `each` of that lane of `value`.
-fn map_lanes(
+pub(crate) fn map_lanes(
     b: &mut Builder<'_>,
     ty: Type,
     value: Value,

@@ -27,8 +27,17 @@ fn kind_of(module: &mut Module, handle: Type, flags: u32) -> Result<[Operand; 4]
     Ok(operands![descriptor.ty, descriptor.lane, descriptor.class.0, flags])
 }
 
-/// Makes a [`Shader::Bind`] of each root that declares a descriptor.
+/// Makes a [`Shader::Bind`] of each root that declares a descriptor, and puts descriptors in place
+/// of handles in the formulas for their sizes.
 pub fn describe_declared(module: &mut Module) -> Result<()> {
+    for formula in module.globals.keys().map(Type) {
+        if let Some(("spirv.ConstantSizeOfEXT", &[_, Operand::Type(handle)])) =
+            module.target_type(formula)
+            && module.is_handle(handle)
+        {
+            module.globals.operands_mut(formula.0)[2] = descriptor(module, handle)?.ty.into();
+        }
+    }
     for root in module.roots.clone() {
         if module.globals.op(root) == Shader::Descriptor {
             let &[Operand::Type(handle), set, binding, count, name] = module.globals.operands(root)

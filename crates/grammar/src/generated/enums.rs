@@ -1073,7 +1073,11 @@ impl Capability {
     pub const CooperativeMatrixLayoutsARM: Self = Self(4201);
     pub const Float8EXT: Self = Self(4212);
     pub const Float8CooperativeMatrixEXT: Self = Self(4213);
+    pub const Float6EXT: Self = Self(4228);
     pub const Float4EXT: Self = Self(4229);
+    pub const Float8UnsignedE8M0EXT: Self = Self(4230);
+    pub const MXInt8EXT: Self = Self(4231);
+    pub const BitcastExtractEXT: Self = Self(4232);
     pub const FragmentShadingRateKHR: Self = Self(4422);
     pub const SubgroupBallotKHR: Self = Self(4423);
     pub const DrawParameters: Self = Self(4427);
@@ -1216,6 +1220,7 @@ impl Capability {
     pub const CooperativeVectorTrainingNV: Self = Self(5435);
     pub const RayTracingClusterAccelerationStructureNV: Self = Self(5437);
     pub const TensorAddressingNV: Self = Self(5439);
+    pub const CooperativeMatrixDecodeVectorNV: Self = Self(5447);
     pub const SubgroupShuffleINTEL: Self = Self(5568);
     pub const SubgroupBufferBlockIOINTEL: Self = Self(5569);
     pub const SubgroupImageBlockIOINTEL: Self = Self(5570);
@@ -1432,6 +1437,7 @@ impl TensorAddressingOperands {
     pub const None: Self = Self(0);
     pub const TensorView: Self = Self(1);
     pub const DecodeFunc: Self = Self(2);
+    pub const DecodeVectorFunc: Self = Self(4);
 }
 
 crate::enums::enumeration!(InitializationModeQualifier, 48);
@@ -1496,7 +1502,11 @@ impl FPEncoding {
     pub const BFloat16KHR: Self = Self(0);
     pub const Float8E4M3EXT: Self = Self(4214);
     pub const Float8E5M2EXT: Self = Self(4215);
+    pub const Float6E2M3EXT: Self = Self(4223);
+    pub const Float6E3M2EXT: Self = Self(4224);
     pub const Float4E2M1EXT: Self = Self(4225);
+    pub const Float8UnsignedE8M0EXT: Self = Self(4226);
+    pub const MXInt8EXT: Self = Self(4227);
     pub const Float4E2M1INTEL: Self = Self(6214);
 }
 
@@ -1782,29 +1792,30 @@ impl Extension {
     pub const SPV_NV_compute_shader_derivatives: Self = Self(165);
     pub const SPV_NV_cooperative_matrix: Self = Self(166);
     pub const SPV_NV_cooperative_matrix2: Self = Self(167);
-    pub const SPV_NV_cooperative_vector: Self = Self(168);
-    pub const SPV_NV_displacement_micromap: Self = Self(169);
-    pub const SPV_NV_fragment_shader_barycentric: Self = Self(170);
-    pub const SPV_NV_geometry_shader_passthrough: Self = Self(171);
-    pub const SPV_NV_linear_swept_spheres: Self = Self(172);
-    pub const SPV_NV_mesh_shader: Self = Self(173);
-    pub const SPV_NV_push_constant_bank: Self = Self(174);
-    pub const SPV_NV_raw_access_chains: Self = Self(175);
-    pub const SPV_NV_ray_tracing: Self = Self(176);
-    pub const SPV_NV_ray_tracing_motion_blur: Self = Self(177);
-    pub const SPV_NV_sample_mask_override_coverage: Self = Self(178);
-    pub const SPV_NV_shader_atomic_fp16_vector: Self = Self(179);
-    pub const SPV_NV_shader_image_footprint: Self = Self(180);
-    pub const SPV_NV_shader_invocation_reorder: Self = Self(181);
-    pub const SPV_NV_shader_sm_builtins: Self = Self(182);
-    pub const SPV_NV_shader_subgroup_partitioned: Self = Self(183);
-    pub const SPV_NV_shading_rate: Self = Self(184);
-    pub const SPV_NV_stereo_view_rendering: Self = Self(185);
-    pub const SPV_NV_tensor_addressing: Self = Self(186);
-    pub const SPV_NV_viewport_array2: Self = Self(187);
-    pub const SPV_QCOM_cooperative_matrix_conversion: Self = Self(188);
-    pub const SPV_QCOM_image_processing: Self = Self(189);
-    pub const SPV_QCOM_image_processing2: Self = Self(190);
-    pub const SPV_QCOM_tile_shading: Self = Self(191);
-    pub const SPV_VALVE_mixed_float_dot_product: Self = Self(192);
+    pub const SPV_NV_cooperative_matrix_decode_vector: Self = Self(168);
+    pub const SPV_NV_cooperative_vector: Self = Self(169);
+    pub const SPV_NV_displacement_micromap: Self = Self(170);
+    pub const SPV_NV_fragment_shader_barycentric: Self = Self(171);
+    pub const SPV_NV_geometry_shader_passthrough: Self = Self(172);
+    pub const SPV_NV_linear_swept_spheres: Self = Self(173);
+    pub const SPV_NV_mesh_shader: Self = Self(174);
+    pub const SPV_NV_push_constant_bank: Self = Self(175);
+    pub const SPV_NV_raw_access_chains: Self = Self(176);
+    pub const SPV_NV_ray_tracing: Self = Self(177);
+    pub const SPV_NV_ray_tracing_motion_blur: Self = Self(178);
+    pub const SPV_NV_sample_mask_override_coverage: Self = Self(179);
+    pub const SPV_NV_shader_atomic_fp16_vector: Self = Self(180);
+    pub const SPV_NV_shader_image_footprint: Self = Self(181);
+    pub const SPV_NV_shader_invocation_reorder: Self = Self(182);
+    pub const SPV_NV_shader_sm_builtins: Self = Self(183);
+    pub const SPV_NV_shader_subgroup_partitioned: Self = Self(184);
+    pub const SPV_NV_shading_rate: Self = Self(185);
+    pub const SPV_NV_stereo_view_rendering: Self = Self(186);
+    pub const SPV_NV_tensor_addressing: Self = Self(187);
+    pub const SPV_NV_viewport_array2: Self = Self(188);
+    pub const SPV_QCOM_cooperative_matrix_conversion: Self = Self(189);
+    pub const SPV_QCOM_image_processing: Self = Self(190);
+    pub const SPV_QCOM_image_processing2: Self = Self(191);
+    pub const SPV_QCOM_tile_shading: Self = Self(192);
+    pub const SPV_VALVE_mixed_float_dot_product: Self = Self(193);
 }

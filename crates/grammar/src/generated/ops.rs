@@ -379,6 +379,7 @@ impl Op {
     pub const GraphSetOutputARM: Op = Op(4185);
     pub const GraphEndARM: Op = Op(4186);
     pub const TypeGraphARM: Op = Op(4190);
+    pub const BitcastExtractEXT: Op = Op(4195);
     pub const TerminateInvocation: Op = Op(4416);
     pub const TypeUntypedPointerKHR: Op = Op(4417);
     pub const UntypedVariableKHR: Op = Op(4418);

@@ -80,6 +80,19 @@ impl<'a> Body<'_, 'a> {
         );
     }
 
+    /// Float arithmetic that has lost its `afn` now also stands for some that was not relaxed.
+    pub(super) fn confirm_relaxed_precision(&mut self, source: llvm::Value<'a>, inst: Inst) {
+        use llvm::Opcode::{Call, FAdd, FDiv, FMul, FRem, FSub};
+        let module = &self.reader.module;
+        if module.states_needs()
+            && matches!(source.opcode(), Some(FAdd | FSub | FMul | FDiv | FRem | Call))
+            && self.func.insts.ty(inst).is_some_and(|ty| module.is_float(ty))
+            && !source.fast_math().contains(FastMath::APPROX_FUNC)
+        {
+            self.func.insts.retain_decorations(inst, |it| it.kind != Decoration::RelaxedPrecision);
+        }
+    }
+
     pub(super) fn read_fast_math(&mut self, source: llvm::Value<'a>, inst: Inst) {
         self.set_fast_math(source.fast_math(), inst);
     }

@@ -81,7 +81,9 @@ impl<'a> Body<'_, 'a> {
                 ("llvm.loop.unroll.disable", _) | ("llvm.loop.unroll.count", Some(1)) => {
                     (LoopControl::DontUnroll, None)
                 }
-                ("llvm.loop.unroll.enable", _) => (LoopControl::Unroll, None),
+                ("llvm.loop.unroll.enable" | rspv_ir::Shader::UNROLL_HINT, _) => {
+                    (LoopControl::Unroll, None)
+                }
                 ("llvm.loop.unroll.full", _) => {
                     // This is how llvm-spirv, and so most drivers, tell it from `enable`.
                     if since(Version::V1_4) {

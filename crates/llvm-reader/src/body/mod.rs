@@ -157,6 +157,7 @@ impl<'a> Body<'_, 'a> {
         if let Some(list) = self.reader.kinds.decorations.and_then(|kind| source.metadata(kind)) {
             let listed = self.reader.decorations(Some(list))?;
             decorations::apply(&mut self.func.insts, inst, listed);
+            self.confirm_relaxed_precision(source, inst);
         }
         let kinds = &self.reader.kinds;
         let attached = |kind: Option<_>| source.metadata(kind?);

@@ -12,7 +12,10 @@ impl<'a> Writer<'a> {
         let (mask, mut hints) = (LoopControl(controls.word(0)?), Vec::new());
         for (bit, parameters) in mask_parts(LoopControl::KIND, mask.0, &controls[1..]) {
             match core_hint(LoopControl(bit), mask, parameters) {
-                Some((name, parameters)) => {
+                Some((mut name, parameters)) => {
+                    if self.ir.is_shader() && name == "llvm.loop.unroll.enable" {
+                        name = ir::Shader::UNROLL_HINT;
+                    }
                     hints.push(self.operands_node(&[self.llvm.metadata_text(name)], parameters)?)
                 }
                 None => hints.extend(self.fpga_loop_hints(header, LoopControl(bit), parameters)?),

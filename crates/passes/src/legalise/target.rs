@@ -2,12 +2,15 @@
 
 use rspv_ir::{Decoration, Extension, ForwardOptions, Func, Module, Type, TypeKind, Version};
 
+use crate::shader::numbers::{Lacking, Support};
+
 /// The options, as they apply to one module.
 pub struct Target<'a> {
     pub options: &'a ForwardOptions,
     pub shader: bool,
     /// Whether the module is explicit SIMD code, whose compiler takes any vector in `OpenCL.std`.
     pub vector_compute: bool,
+    pub lacking: Lacking,
     version: Version,
 }
 
@@ -19,7 +22,13 @@ impl<'a> Target<'a> {
             module.globals.decoration(func.0, Decoration::VectorComputeFunctionINTEL).is_some()
         };
         let vector_compute = module.functions.keys().any(is_simd);
-        Target { options, shader: module.is_shader(), vector_compute, version }
+        Target {
+            options,
+            shader: module.is_shader(),
+            vector_compute,
+            lacking: Lacking::of(module),
+            version,
+        }
     }
 
     /// The options list extensions for kernels only.
@@ -31,12 +40,17 @@ impl<'a> Target<'a> {
         self.version >= version
     }
 
+    /// Whether every instruction, extended ones too, takes integers of this width.
+    pub fn computes_with(&self, width: u32) -> bool {
+        is_standard(width) && self.lacking.int(width) == Support::Full
+    }
+
     /// Whether `ty` is an integer of a width that the target lacks.
     pub fn lacks_int(&self, module: &Module, ty: Type) -> bool {
         let TypeKind::Int { width, .. } = module.kind(ty) else {
             return false;
         };
-        !(is_standard(width)
+        !(is_standard(width) && self.lacking.int(width) != Support::None
             || self.allows(Extension::SPV_INTEL_arbitrary_precision_integers)
             || width == 4 && self.allows(Extension::SPV_INTEL_int4))
     }

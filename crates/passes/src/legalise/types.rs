@@ -170,7 +170,8 @@ fn form(
         }
         (Stage::Vectors, TypeKind::Vector { len, .. }) if lacks_vector => Some(Form::Elements(len)),
         (Stage::Integers, TypeKind::Int { width: all, .. }) if lacks_int => {
-            let width = all.next_power_of_two().clamp(if target.shader { 32 } else { 8 }, 64);
+            let widest = if target.computes_with(64) { 64 } else { 32 };
+            let width = all.next_power_of_two().clamp(if target.shader { 32 } else { 8 }, widest);
             Some(Form::Words { width, count: all.div_ceil(width) })
         }
         _ => None,

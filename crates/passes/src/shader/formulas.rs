@@ -6,6 +6,7 @@
 //! | a plain one | `target("spirv.Constant", T, value)` |
 //! | `OpSpecConstant` | `target("spirv.SpecConstant", T, id, default)` |
 //! | `OpSpecConstantOp` | `target("spirv.SpecConstantOp", T, operands..., opcode)` |
+//! | `OpConstantSizeOfEXT` | `target("spirv.ConstantSizeOfEXT", T, descriptor)` |
 
 use rspv_ir::{
     Decoration, Error, Global, Llvm, Module, Op, Operand, OperandList, Result, Type, Value, limits,
@@ -51,6 +52,10 @@ fn encode_within(module: &mut Module, constant: Value, size: &mut u64) -> Result
                 module.globals.operands(whole).get(index as usize).and_then(|part| part.value());
             return encode_within(module, part.ok_or_else(too_complex)?, size);
         }
+        (Op::ConstantSizeOfEXT, &[descriptor]) => {
+            parameters.push(descriptor);
+            "spirv.ConstantSizeOfEXT"
+        }
         (Op::SpecConstantOp, [op, operands @ ..]) => {
             for operand in operands {
                 parameters.push(
@@ -91,6 +96,7 @@ pub fn default_value(module: &mut Module, constant: Value) -> Result<u64> {
     let formula = encode(module, constant)?;
     let value = interpret(module, formula, &mut |module, ty, part| match part {
         Part::Leaf { default, .. } => Some(module.const_int(ty, default.into())),
+        Part::SizeOf(_) => None,
         Part::Operation(op, operands) => integers::fold(module, op, ty, operands),
     });
     value.and_then(|value| module.int_value(value)).ok_or_else(too_complex)
@@ -111,6 +117,9 @@ pub fn decode(module: &mut Module, formula: Type) -> Option<Value> {
                 known.map_or_else(|| module.add_spec_constant(id, ty, default.into()), Value::from)
             }
             Part::Leaf { default, .. } => module.const_int(ty, default.into()),
+            Part::SizeOf(descriptor) => {
+                module.intern(Op::ConstantSizeOfEXT, Some(ty), &operands![descriptor]).into()
+            }
             Part::Operation(op, values) => {
                 let operands: OperandList = std::iter::once(op.0.into())
                     .chain(values.iter().map(|&value| value.into()))
@@ -123,6 +132,7 @@ pub fn decode(module: &mut Module, formula: Type) -> Option<Value> {
 
 enum Part<'a> {
     Leaf { id: Option<u32>, default: u32 },
+    SizeOf(Type),
     Operation(Op, &'a [Value]),
 }
 
@@ -139,6 +149,9 @@ fn interpret(
         }
         ("spirv.SpecConstant", &[Ty(ty), Word(id), Word(default)]) => {
             meaning(module, ty, Part::Leaf { id: Some(id), default })
+        }
+        ("spirv.ConstantSizeOfEXT", &[Ty(ty), Ty(descriptor)]) => {
+            meaning(module, ty, Part::SizeOf(descriptor))
         }
         ("spirv.SpecConstantOp", &[Ty(ty), ref operands @ .., Word(op)]) => {
             let operands = OperandList::from_slice(operands);

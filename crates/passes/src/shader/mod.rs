@@ -31,23 +31,28 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     varyings::widen_booleans(module)?;
     aggregates::split(module)?;
     parameters::give_types(module)?;
-    addressing::resolve(module)?;
+    addressing::resolve(module, options)?;
     if module.addressing == AddressingModel::Physical32 {
         // DXIL's pointer width has mattered only for the sizes of handles.
         module.addressing = AddressingModel::Logical;
     }
     restore::address_elements(module)?;
+    restore::device_addresses::convert(module)?;
+    numbers::admit_edits(module);
     stages::complete(module)?;
     arithmetic::fuse_exactly(module, options)?;
     crate::legalise(module, options)?;
     idioms::restore(module, options)?;
     arithmetic::settle(module, options)?;
+    crate::legalise::widen_stored(module, options)?;
     crate::fast_math_defaults::override_defaults(module);
     prepare::export_constructors(module);
     rules::apply(module)?;
     for func in module.definitions() {
         crate::structurise::structurise(module, func)?;
     }
+    restore::device_addresses::state_aliasing(module);
+    restore::heaps::restore(module)?;
     buffer_blocks::respell(module);
     Ok(())
 }

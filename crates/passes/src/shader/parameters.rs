@@ -1,15 +1,61 @@
-//! Types the pointer parameters of a library's functions, which have no caller to take a type from.
+//! Types the pointer parameters of the functions that are not inlined: from their callers, or in a
+//! library from their uses.
 //!
 //! Such a parameter points to a local variable of the caller, as `out`, `inout` and `this` do.
 
+use rspv_ir::entity::EntitySet;
 use rspv_ir::{
-    Builder, Decoration, Error, Func, Inst, Layouts, Llvm, Module, Op, OpExt, Operand, Operands,
-    Result, StorageClass, Type, Value,
+    Builder, Callers, Decoration, Error, Func, Inst, Layouts, Llvm, Module, Op, OpExt, Operand,
+    Operands, Result, StorageClass, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
+use super::aggregates::Abstract;
+use super::numbers::Lacking;
+use crate::inline::callees_first;
+
 /// Something that the function does with memory: at which offset, and as which type.
 type Use = (u64, Type);
+
+/// Finds the functions that are called more than once and only with whole local variables, of one
+/// type for each pointer parameter, and notes those types. Only a shader that states its needs keeps
+/// such calls: it had them, and inlining them all could make it many times as long.
+pub fn type_by_callers(module: &mut Module) -> Result<EntitySet<Func>> {
+    let mut typed = EntitySet::new();
+    if !module.states_needs() {
+        return Ok(typed);
+    }
+    let (callers, types, lacking) =
+        (Callers::new(module), Abstract::find(module), Lacking::of(module));
+    let mut pointees = FxHashMap::<(Func, Inst), Type>::default();
+    for func in callees_first(module)?.into_iter().rev() {
+        let (calls, params) = (callers.of(func), module.functions[&func].params.clone());
+        let is_data = |ty| !types.contains(ty) && !lacking.is_within(module, ty);
+        let mut can_stay = calls.len() > 1 && module.globals.ty(func.0).is_some_and(is_data);
+        for (index, &param) in params.iter().enumerate() {
+            let mut passed = calls.iter().map(|&(caller, call)| {
+                let insts = &module.functions[&caller].insts;
+                let argument = insts.operands(call).get(index + 1)?.inst()?;
+                match insts.op(argument) {
+                    Op::UntypedVariableKHR => insts.operands(argument).ty(1).ok(),
+                    _ => pointees.get(&(caller, argument)).copied(),
+                }
+            });
+            let first = passed.next().flatten().filter(|&ty| is_data(ty));
+            match first.filter(|_| passed.all(|other| other == first)) {
+                Some(pointee) => _ = pointees.insert((func, param), pointee),
+                None => can_stay &= module.functions[&func].insts.ty(param).is_some_and(is_data),
+            }
+        }
+        if can_stay && module.linkage(func).is_none() {
+            typed.insert(func);
+        }
+    }
+    for ((func, param), pointee) in pointees.into_iter().filter(|it| typed.contains(it.0.0)) {
+        module.functions[&func].insts.set_operands(param, &[pointee.into()]);
+    }
+    Ok(typed)
+}
 
 pub fn give_types(module: &mut Module) -> Result<()> {
     for func in module.definitions() {

@@ -1,6 +1,8 @@
 //! Brings pointers and handles within one function's reach, and decides which functions stay.
 
 use super::aggregates::Abstract;
+use super::numbers::Lacking;
+use super::parameters;
 use crate::inline::{calls, inline};
 use crate::promote::promote;
 use crate::simplify::{remove_unused_functions, simplify};
@@ -16,11 +18,17 @@ pub fn flatten(module: &mut Module) -> Result<()> {
     let is_root = roots(module);
     remove_unused_functions(module, &is_root);
     let (types, mut binds) = (Abstract::find(module), SecondaryMap::new());
+    let (lacking, typed) = (Lacking::of(module), parameters::type_by_callers(module)?);
     let should_inline = |module: &Module, func| {
-        binds[func] = binds_resource(module, func, &binds);
-        binds[func] || must_inline(module, &types, func)
+        binds[func] = !module.states_needs() && binds_resource(module, func, &binds);
+        let is_awkward = |ty| types.contains(ty) || lacking.is_within(module, ty);
+        let mut signature =
+            module.signature(func).into_iter().flat_map(|it| module.globals.operands(it.0));
+        let has_awkward_type = signature.any(|part| part.ty().is_some_and(is_awkward));
+        binds[func] || asks_for_inlining(module, func) || has_awkward_type && !typed.contains(func)
     };
-    inline(module, should_inline, &is_root)?;
+    let named = module.addressed_functions();
+    inline(module, should_inline, |module, func| is_root(module, func) || named.contains(func))?;
     remove_unused_functions(module, &is_root);
     tidy(module);
     thaw(module)?;
@@ -80,18 +88,16 @@ fn roots(module: &Module) -> impl Fn(&Module, Func) -> bool + use<> {
     move |module, func| is_exported(module, func) || constructors.contains(&func)
 }
 
-/// Whether `func` binds a resource, itself or through a callee that `binds`. Such a function may get
-/// the binding as a parameter.
+/// Whether `func` binds a resource, itself or through a callee that `binds`. In HLSL such a function
+/// may get the binding as a parameter.
 fn binds_resource(module: &Module, func: Func, binds: &SecondaryMap<Func, bool>) -> bool {
     let body = &module.functions[&func];
     calls(module, body).any(|(callee, _)| binds[callee])
         || body.body().any(|inst| matches!(body.insts.op(inst), Shader::Bind | Shader::BindCounter))
 }
 
-fn must_inline(module: &Module, types: &Abstract, func: Func) -> bool {
-    let control = module.globals.operands(func.0).word(0).unwrap_or(0);
-    control & FunctionControl::Inline.0 != 0
-        || module.signature(func).is_some_and(|signature| types.contains(signature))
+fn asks_for_inlining(module: &Module, func: Func) -> bool {
+    module.globals.operands(func.0).word(0).unwrap_or(0) & FunctionControl::Inline.0 != 0
 }
 
 /// A library's handles now refer to their bindings directly. A constructor that has more to do

@@ -69,6 +69,11 @@ impl Uses {
     }
 }
 
+/// The variables, other than shared ones, that `func` and its callees use.
+pub fn variables_of(module: &Module, func: Func) -> Vec<Global> {
+    Uses::of(module, func).variables
+}
+
 fn is_group_wide(module: &Module, barrier: &[Operand]) -> bool {
     barrier.value(0).is_ok_and(|scope| module.int_value(scope) == Some(Scope::Workgroup.0.into()))
 }

@@ -61,6 +61,13 @@ impl Words {
         let mut option = OsString::from(if is_short { "-" } else { "--" });
         option.push(name);
         let value = match (find(command, name), value) {
+            (Some(known), first) if takes_pair(known) => {
+                let mut pair = first.or_else(|| rest.next()).unwrap_or_default();
+                if !pair.contains(" ") && !pair.contains(",") {
+                    pair.extend([" ".into(), rest.next().unwrap_or_default()]);
+                }
+                Some(pair)
+            }
             (Some(known), None) if needs_value(known) => rest.next(),
             (Some(known), Some(value)) if !known.get_action().takes_values() => match truth(&value)
             {
@@ -83,6 +90,13 @@ impl Words {
         let options = self.options.iter().map(OsString::as_os_str);
         options.chain(separator).chain(self.operands.iter().map(OsString::as_os_str))
     }
+}
+
+/// Whether an option has two values, as DXC's shifts do.
+fn takes_pair(option: &Arg) -> bool {
+    option
+        .get_value_names()
+        .is_some_and(|names| names.iter().any(|it| it == super::registers::VALUES))
 }
 
 fn expand_files(

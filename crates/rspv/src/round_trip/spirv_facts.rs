@@ -1,11 +1,12 @@
 //! What a SPIR-V module must keep through a round trip: entry points with their modes and
-//! parameters, exports with their initialisers, and the variables that a pipeline binds.
+//! parameters, exports with their initialisers, and the variables that a pipeline binds, and a
+//! shader's specialisation constants and needs.
 
 use std::collections::BTreeSet;
 
 use rspv_ir::{
-    Decoration, ExecutionMode, Global, LinkageType, Module, Op, Operand, StorageClass, Type,
-    TypeKind,
+    Decoration, ExecutionMode, Global, LinkageType, Module, Op, Operand, Shader, StorageClass,
+    Type, TypeKind, Version,
 };
 use rspv_passes::simplify;
 
@@ -26,7 +27,22 @@ const PLACES: &[Decoration] = &[
     Decoration::Sample,
 ];
 
-/// The facts of `module` that a translation must keep. A variable whose value is unused may go.
+/// What the shader `after` asks of a device and `before` did not, unless the options have lowered
+/// its version: then extensions may stand in for what that lacks.
+pub fn gained_needs(before: &Module, after: &Module, max_version: Version) -> Option<String> {
+    let version = before.version.filter(|&it| before.is_shader() && it <= max_version)?;
+    let changed = after.version.filter(|&now| now != version);
+    let changed = changed.map(|now| format!("version {version} became {now}"));
+    let capabilities = after.capabilities.iter().filter(|&&it| !before.declares(it));
+    let extensions = after.extensions.iter().filter(|&it| !before.extensions.contains(it));
+    let gained = changed
+        .into_iter()
+        .chain(capabilities.map(|it| format!("it gained the capability {it:?}")))
+        .chain(extensions.map(|it| format!("it gained the extension {it}")));
+    gained.reduce(|all, line| all + "\n" + &line)
+}
+
+/// The facts of `module` that a translation must keep. A builtin input that is unused may go.
 pub fn required(mut module: Module) -> Facts {
     if module.is_shader() {
         simplify::remove_unused_functions(&mut module, |_, _| false);
@@ -34,7 +50,15 @@ pub fn required(mut module: Module) -> Facts {
     let bodies = module.functions.values();
     let operands = bodies.flat_map(|body| body.body().flat_map(|inst| body.insts.operands(inst)));
     let used: BTreeSet<_> = operands.filter_map(|operand| operand.global()).collect();
-    facts(&module, |variable| used.contains(&variable))
+    let is_builtin = |it| module.globals.decoration(it, Decoration::BuiltIn).is_some();
+    let is_shown = |it: Global| {
+        let class = module.globals.ty(it).and_then(|ty| module.storage_class(ty));
+        module.globals.decoration(it, Decoration::Binding).is_some()
+            || class.is_some_and(Shader::is_shown)
+    };
+    facts(&module, |variable| {
+        used.contains(&variable) || is_shown(variable) && !is_builtin(variable)
+    })
 }
 
 /// All facts of `module`.
@@ -60,6 +84,7 @@ fn facts(module: &Module, counts: impl Fn(Global) -> bool) -> Facts {
     for global in module.globals.keys() {
         if module.is_shader() {
             facts.extend(counts(global).then(|| bound_variable(module, global)).flatten());
+            facts.extend(spec_constant(module, global));
         } else if let Some((name, LinkageType::Export)) = module.linkage(global)
             // LLVM has one function for an entry point and an export of the same name.
             && !entry_names.contains(&name)
@@ -84,6 +109,15 @@ fn describe_mode(module: &Module, kind: ExecutionMode, operands: &[Operand]) -> 
     };
     let numbers: Option<Vec<_>> = operands.iter().map(number).collect();
     Some(format!("{} {:?}", format!("{kind:?}").trim_end_matches("Id"), numbers?))
+}
+
+fn spec_constant(module: &Module, constant: Global) -> Option<String> {
+    let id = module.globals.decoration_word(constant, Decoration::SpecId)?;
+    let width = module.scalar_width(module.globals.ty(constant)?)?;
+    // A narrow constant's word repeats its sign, if its type has one.
+    let words = module.globals.operands(constant).iter().filter_map(|word| word.word());
+    let bits: Vec<_> = words.map(|word| word & u32::MAX >> (32 - width.clamp(1, 32))).collect();
+    Some(format!("specialisation constant {id}: {:?} {bits:?}", module.globals.op(constant)))
 }
 
 /// The numbers other than zero in a variable's initialiser, if it is all plain numbers.

@@ -217,7 +217,9 @@ impl Needs<'_> {
         let mixes = |pointer, vector| {
             module.storage_class(pointer).is_some() && module.vector_len(vector).is_some()
         };
-        if mixes(to, from) || mixes(from, to) {
+        let is_extended =
+            module.extensions.contains(rspv_ir::Extension::SPV_KHR_physical_storage_buffer);
+        if (mixes(to, from) || mixes(from, to)) && !is_extended {
             self.at_least(Version::V1_5, "OpBitcast between a pointer and a vector")?;
         }
         Ok(())

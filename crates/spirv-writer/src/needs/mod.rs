@@ -149,6 +149,8 @@ impl<'m> Needs<'m> {
     /// Notes the import of an instruction set.
     pub fn import(&mut self, name: &str) -> Result<()> {
         match Extension::from_name(name) {
+            // glslang imports AMD's sets without their extensions.
+            Some(_) if self.is_stated => Ok(()),
             Some(extension) => self.extension(extension, name),
             None if !name.starts_with("NonSemantic.") || self.version >= Version::V1_6 => Ok(()),
             None if self.allowed.contains(Extension::SPV_KHR_non_semantic_info) => {

@@ -31,14 +31,10 @@ pub fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     }
     // The stride of a cooperative matrix counts in what its pointer points to, so the name says that.
     let last = raising.b.func.insts.operands(raising.inst).last().and_then(|last| last.ty());
-    let Some(pointee) = last.filter(|_| moves_matrix(raising.op)) else {
+    let Some(pointee) = last.filter(|_| Shader::MATRIX_MOVES.contains(&raising.op)) else {
         return Ok(None);
     };
     spirv::callee(raising).map(|callee| raising.forward(callee.pointing_to(pointee))).transpose()
-}
-
-fn moves_matrix(op: Op) -> bool {
-    matches!(op, Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR)
 }
 
 pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
@@ -59,11 +55,17 @@ pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             Ok(remainder)
         }),
         _ if op.set() != InstSet::Core => lowering(move |call| call.forward(op)),
-        _ if op.describe().starts_with("RayQuery") => lowering(move |call| with_matrices(call, op)),
+        _ if ["ObjectToWorld", "WorldToObject"].iter().any(|it| op.describe().contains(it)) => {
+            lowering(move |call| with_matrices(call, op))
+        }
         _ if facts::class(op) == Some(Class::Image) => {
             lowering(move |call| image_operation(call, op))
         }
-        _ if moves_matrix(op) => lowering(move |call| move_matrix(call, op)),
+        _ if Shader::MATRIX_MOVES.contains(&op) => lowering(move |call| move_matrix(call, op)),
+        Op::CooperativeMatrixLoadTensorNV
+        | Op::CooperativeMatrixReduceNV
+        | Op::CooperativeMatrixPerElementOpNV => lowering(move |call| with_functions(call, op)),
+        Op::BitcastExtractEXT => lowering(extract_bits),
         _ => None,
     }
 }
@@ -110,15 +112,33 @@ fn with_matrices(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
             *arg = with_columns(call, matrix, *arg)?;
         }
     }
-    let is_array = op == Op::RayQueryGetIntersectionTriangleVertexPositionsKHR;
-    let matrix = matrix_for(call.b.module, call.ty).filter(|_| !is_array);
+    let matrix = matrix_for(call.b.module, call.ty);
     let result = call.typed_operation(op, matrix.unwrap_or(call.ty), &args)?;
-    let plain = matrix.map_or(Ok(result), |_| with_columns(call, call.ty, result))?;
-    if op.describe().starts_with("RayQuery") {
-        let query = call.b.module.intern_type(Op::TypeRayQueryKHR, &[]);
-        state_pointee(call, result, query);
+    matrix.map_or(Ok(result), |_| with_columns(call, call.ty, result))
+}
+
+/// An operation that names functions, of which LLVM passes the addresses.
+fn with_functions(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
+    let mut args = call.args.clone();
+    for arg in &mut args {
+        if let (Op::ConstantFunctionPointerINTEL, &[Operand::Value(func)]) = call.b.definition(*arg)
+        {
+            *arg = func;
+        }
     }
-    Ok(plain)
+    call.operation(op, &args)
+}
+
+/// The result is a narrow float, which LLVM has as its bits.
+fn extract_bits(call: &mut Call<'_, '_>) -> Result<Value> {
+    let (base, ty) = (call.arg(0)?, call.arg_type(0)?);
+    let offset = call.b.convert(Op::UConvert, call.b.module.scalar_of(ty), call.arg(1)?)?;
+    let offset = call.b.splat(ty, offset);
+    let shifted = call.b.binary(Op::ShiftRightLogical, base, offset)?;
+    let bits = call.b.module.int_type(call.b.module.scalar_width(call.ty).unwrap_or(32));
+    let bits = call.b.module.shaped_like(ty, bits);
+    let bits = call.b.convert(Op::UConvert, bits, shifted)?;
+    call.b.convert(Op::Bitcast, call.ty, bits)
 }
 
 fn print(call: &mut Call<'_, '_>) -> Result<Value> {

@@ -1,13 +1,14 @@
 //! Integer arithmetic: extremes, overflow, saturation and fixed point.
 
 use super::super::code::Code;
-use super::super::target::is_standard;
 use super::Call;
 use rspv_ir::{Glsl, Llvm, Op, OpenCl, Result, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     let (op, a) = (call.op, call.arg(0)?);
-    if let Some(native) = native(op, c.target.shader).filter(|_| is_standard(c.width(a))) {
+    if let Some(native) =
+        native(op, c.target.shader).filter(|_| c.target.computes_with(c.width_of(call.ty)))
+    {
         let count = if op == Llvm::Abs { 1 } else { 2 };
         return Ok(c.make(native, call.ty, &call.args::<2>()?[..count]));
     }
@@ -148,7 +149,7 @@ impl Code<'_, '_> {
     /// The upper half of the full product.
     pub fn mul_high(&mut self, a: Value, b: Value, signed: bool) -> Result<Value> {
         let (ty, width) = (self.ty(a), self.width(a));
-        if !is_standard(width) {
+        if !self.target.computes_with(width) {
             let [a, b] =
                 [a, b].map(|side| self.resize(side, (2 * width).next_multiple_of(32), signed));
             let product = self.mul(a, b);

@@ -150,7 +150,7 @@ impl Splitter<'_, '_, '_> {
                     Op::ConvertUToF | Op::ConvertSToF => {
                         return floats::from_limbs(c, ty, a, signed).map(Some);
                     }
-                    Op::ConvertFToU | Op::ConvertFToS => floats::to_limbs(c, a[0], count)?,
+                    Op::ConvertFToU | Op::ConvertFToS => floats::to_limbs(c, a[0], width, count)?,
                     _ if c.module.is_bool(ty) => return Ok(Some(limbs::compare(c, op, &a, &b))),
                     _ => limbs::compute(c, op, &a, &b)?,
                 }

@@ -1,11 +1,9 @@
-//! Arithmetic on integers that are several 64-bit limbs, lowest first. Operands have the same
-//! number of limbs, and results wrap.
+//! Arithmetic on integers that are several limbs of 32 or 64 bits, lowest first. Operands have the
+//! same number of limbs, and results wrap.
 
 use super::super::bools::is_signed;
 use super::super::code::{Code, Values};
 use rspv_ir::{Op, Result, Value};
-
-pub(super) const LIMB: u32 = 64;
 
 /// The arithmetic or bit instruction `op`. `b` is empty if it takes one operand.
 pub(super) fn compute(c: &mut Code<'_, '_>, op: Op, a: &[Value], b: &[Value]) -> Result<Values> {
@@ -39,8 +37,8 @@ pub(super) fn choose(
 
 /// The limb that would come next, above all these.
 pub(super) fn extension(c: &mut Code<'_, '_>, limbs: &[Value], signed: bool) -> Value {
-    let top = limbs[limbs.len() - 1];
-    if signed { c.ashr(top, LIMB - 1) } else { c.number(top, 0) }
+    let (top, width) = (limbs[limbs.len() - 1], c.width(limbs[0]));
+    if signed { c.ashr(top, width - 1) } else { c.number(top, 0) }
 }
 
 pub(super) fn is_negative(c: &mut Code<'_, '_>, limbs: &[Value]) -> Value {
@@ -59,9 +57,9 @@ fn add(c: &mut Code<'_, '_>, op: Op, a: &[Value], b: &[Value]) -> (Values, Value
         let result = c.op(op, a, b);
         (result, if op == Op::IAdd { c.ult(result, b) } else { c.ult(a, b) })
     };
-    let mut carry = c.module.const_bool(false);
+    let (mut carry, width) = (c.module.const_bool(false), c.width(a[0]));
     let limb = |(&a, &b)| {
-        let ((partial, first), incoming) = (step(c, a, b), c.resize(carry, LIMB, false));
+        let ((partial, first), incoming) = (step(c, a, b), c.resize(carry, width, false));
         let (result, second) = step(c, partial, incoming);
         carry = c.or(first, second);
         result
@@ -94,7 +92,7 @@ pub(super) fn compare(c: &mut Code<'_, '_>, op: Op, a: &[Value], b: &[Value]) ->
 
 fn multiply(c: &mut Code<'_, '_>, a: &[Value], b: &[Value]) -> Result<Values> {
     c.reserve(5 * (a.len() as u64).pow(2))?;
-    let zero = c.number(a[0], 0);
+    let (zero, width) = (c.number(a[0], 0), c.width(a[0]));
     let mut product = Values::from_elem(zero, a.len());
     for (row, &a) in a.iter().enumerate().filter(|&(_, &a)| a != zero) {
         let mut carry = zero;
@@ -105,7 +103,7 @@ fn multiply(c: &mut Code<'_, '_>, a: &[Value], b: &[Value]) -> Result<Values> {
             for term in [*sum, carry] {
                 low = c.add(low, term);
                 let wrapped = c.ult(low, term);
-                let wrapped = c.resize(wrapped, LIMB, false);
+                let wrapped = c.resize(wrapped, width, false);
                 high = c.add(high, wrapped);
             }
             (*sum, carry) = (low, high);
@@ -116,17 +114,17 @@ fn multiply(c: &mut Code<'_, '_>, a: &[Value], b: &[Value]) -> Result<Values> {
 
 /// Long division, a bit at a time: the quotient, or the remainder.
 fn divide(c: &mut Code<'_, '_>, a: &[Value], b: &[Value], remainder: bool) -> Result<Values> {
-    let (len, one) = (a.len(), c.number(a[0], 1));
+    let (len, one, width) = (a.len(), c.number(a[0], 1), c.width(a[0]));
     // The quotient replaces the dividend from below, while that moves up into the remainder.
     let mut first = Values::from_slice(a);
     first.resize(2 * len, c.number(a[0], 0));
-    first.push(c.module.const_u32(LIMB * len as u32));
+    first.push(c.module.const_u32(width * len as u32));
     let last = c.repeat(&first, |c, state| {
         // The remainder is no larger than the bits of the dividend so far, so none is lost.
         let mut next = shift(c, Op::ShiftLeftLogical, &state[..2 * len], one);
         let (rest, borrows) = add(c, Op::ISub, &next[len..], b);
         let (rest, fits) = (choose(c, borrows, &next[len..], &rest), c.not(borrows));
-        let bit = c.resize(fits, LIMB, false);
+        let bit = c.resize(fits, width, false);
         next[0] = c.or(next[0], bit);
         next[len..].copy_from_slice(&rest);
         let left = c.sub(state[2 * len], 1);
@@ -145,15 +143,15 @@ pub(super) fn shift(c: &mut Code<'_, '_>, op: Op, limbs: &[Value], amount: Value
         limbs.reverse();
     }
     let spans = std::iter::successors(Some(1), |span| Some(span * 2));
-    let len = limbs.len();
+    let (len, width) = (limbs.len(), c.width(fill));
     for span in spans.take_while(|&span| span < len) {
-        let bit = c.and(amount, LIMB * span as u32);
+        let bit = c.and(amount, width * span as u32);
         let moves = c.ne(bit, 0);
         let moved: Values =
             limbs[span..].iter().copied().chain(std::iter::repeat_n(fill, span)).collect();
         limbs = choose(c, moves, &moved, &limbs);
     }
-    let bits = c.and(amount, LIMB - 1);
+    let bits = c.and(amount, width - 1);
     limbs.push(fill);
     let mut shifted: Values =
         limbs.windows(2).map(|pair| funnel(c, left, pair[0], pair[1], bits)).collect();
@@ -175,12 +173,13 @@ pub(super) fn funnel(
         true => (Op::ShiftLeftLogical, Op::ShiftRightLogical),
         false => (Op::ShiftRightLogical, Op::ShiftLeftLogical),
     };
+    let width = c.width(limb);
     let incoming = match c.module.int_value(bits) {
         Some(0) => return limb,
-        Some(known) => c.op(against, next, LIMB - known as u32),
+        Some(known) => c.op(against, next, width - known as u32),
         None => {
             // In two steps, since a shift by the whole width is undefined.
-            let (once, rest) = (c.op(against, next, 1), c.xor(bits, LIMB - 1));
+            let (once, rest) = (c.op(against, next, 1), c.xor(bits, width - 1));
             c.op(against, once, rest)
         }
     };

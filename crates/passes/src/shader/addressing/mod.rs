@@ -22,7 +22,7 @@ mod trace;
 mod transfer;
 mod unused;
 
-use rspv_ir::{Module, Result, StorageClass, Type};
+use rspv_ir::{ForwardOptions, Module, Result, StorageClass, Type};
 
 /// Whether values of type `ty` must be resolved. Device addresses are real, and stay.
 fn is_traced(module: &Module, ty: Type) -> bool {
@@ -33,16 +33,16 @@ fn is_traced(module: &Module, ty: Type) -> bool {
 }
 
 /// Gives every variable a legal type, and turns every use of a pointer into an access chain.
-pub fn resolve(module: &mut Module) -> Result<()> {
+pub fn resolve(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let (mut tracer, functions) = trace::Tracer::run(module)?;
     for (func, traced) in &functions {
         module.edit(*func, |b| rewrite::Rewriter::run(b, &mut tracer, traced))?;
         super::parameters::update_signature(module, *func);
     }
+    resources::type_decoders(module, &mut tracer.objects)?;
     resources::declare_unused(module, &mut tracer.objects)?;
     unused::remove_blind_stores(module);
     super::prepare::tidy(module);
     let used = unused::remove_variables(module, &mut tracer.objects)?;
-    bindings::assign(module, &tracer.objects, &used);
-    Ok(())
+    bindings::assign(module, &tracer.objects, &used, options)
 }

@@ -1,6 +1,7 @@
 //! What pointers and handles can refer to: variables and descriptors, and the objects inside them.
 
 use super::shape::{Parts, Rules, ShapeId, Shapes, elastic_array};
+use crate::shader::restore::device_addresses::holds_address;
 use indexmap::IndexSet;
 use rspv_ir::entity::{PrimaryMap, entity_impl};
 use rspv_ir::{
@@ -207,6 +208,9 @@ impl Objects {
                 | StorageClass::StorageBuffer,
                 _,
             ) => self.shapes.block(module, ty)?,
+            _ if module.globals.decoration(global, Decoration::PerTaskNV).is_some() => {
+                self.shapes.block(module, ty)?
+            }
             // HLSL keeps a `bool` in 32 bits.
             (
                 _,
@@ -214,6 +218,10 @@ impl Objects {
             ) => {
                 let size = self.shapes.stride_of(module, ty)?;
                 self.shapes.leaf(module.bool_type(), size)
+            }
+            // No constant is an address.
+            (StorageClass::Private, _) if initialiser.is_some() && holds_address(module, ty) => {
+                self.shapes.in_words(module, ty)?
             }
             (StorageClass::Private, _) => self.shapes.of_variable(module, ty)?,
             _ => self.shapes.of(module, ty, Rules::Private)?,

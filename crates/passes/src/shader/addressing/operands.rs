@@ -1,16 +1,19 @@
 //! Any other instruction that takes pointers or handles: atomics, image operations and calls.
 
 use super::address::{Address, Target};
-use super::objects::View;
+use super::objects::{ObjectId, View};
 use super::offset::apply;
 use super::open::Intent;
 use super::place::{Access, Outcome, Place};
 use super::rewrite::traced_value;
 use super::shape::{Parts, Shape};
 use rspv_ir::{
-    Builder, Class, Decoration, Error, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList,
-    Result, StorageClass, Type, Value, operands,
+    Builder, Class, Decoration, Error, InstSet, Instruction, Llvm, Module, Op, OpExt, Operand,
+    OperandList, Result, Shader, StorageClass, Type, TypeKind, Value, operands,
 };
+use rustc_hash::FxHashSet;
+
+use crate::shader::numbers::{leaves, within};
 
 /// An operand, and what takes its place.
 type Substitute = (Value, Value);
@@ -90,8 +93,34 @@ impl Access<'_, '_> {
             _ if let Some(&Operand::Type(stated)) = instruction.operands.last() => Some(stated),
             Op::AtomicStore => operand(3),
             Llvm::CmpXchg => operand(4),
-            _ => instruction.ty,
+            op if is_atomic(op) || op.set() != InstSet::Core => instruction.ty,
+            _ => None,
         }
+    }
+
+    /// Where the types do not tell: the parts of `object` that `op` is not meant to work on, though
+    /// they may start at the same address as one that it is.
+    fn skipped_types(&self, op: Op, object: ObjectId) -> FxHashSet<Type> {
+        let (View::Memory(shape), module) = (self.objects[object].view, &*self.b.module) else {
+            return FxHashSet::default();
+        };
+        let is_skipped = |&ty: &Type| {
+            let is_array = matches!(module.type_op(ty), Op::TypeArray | Op::TypeRuntimeArray);
+            match op {
+                Op::FunctionCall => false,
+                Op::CooperativeMatrixLoadTensorNV | Op::CooperativeMatrixStoreTensorNV => {
+                    is_array || module.globals.decoration(ty.0, Decoration::Block).is_some()
+                }
+                _ if Shader::takes_arrays(op) => !is_array,
+                // Ray queries and hit objects.
+                _ => {
+                    is_array
+                        && leaves(module, vec![ty])
+                            .all(|it| matches!(module.kind(it), TypeKind::Other(_)))
+                }
+            }
+        };
+        within(module, vec![self.objects.shapes[shape].ty]).filter(is_skipped).collect()
     }
 
     fn with_pointer(
@@ -102,7 +131,11 @@ impl Access<'_, '_> {
     ) -> Outcome {
         let pointee = self.pointee(instruction);
         let size = pointee.map_or(Ok(0), |ty| self.size_of(ty))?;
-        let wanted = |shape: &Shape| pointee.is_none_or(|ty| shape.ty == ty);
+        let skipped = pointee.is_none().then(|| self.skipped_types(instruction.op, target.object));
+        let wanted = |shape: &Shape| match &skipped {
+            Some(skipped) => !skipped.contains(&shape.ty),
+            None => Some(shape.ty) == pointee,
+        };
         let mut then = |this: &mut Self, place: Place| {
             if is_atomic(instruction.op)
                 && !matches!(

@@ -5,7 +5,8 @@ use super::objects::{Binding, Object, Objects, View};
 use super::offset::as_word;
 use super::shape::Parts;
 use rspv_ir::{
-    Builder, Error, Global, Module, Op, Operand, Operands, Result, Shader, StorageClass, Value,
+    Builder, Error, Function, Global, Module, Op, Operand, Operands, Result, Shader, StorageClass,
+    Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -72,6 +73,38 @@ pub fn declare_unused(module: &mut Module, objects: &mut Objects) -> Result<()> 
         if !binding.name.is_some_and(|name| bound.contains(&name)) {
             objects.descriptor(module, binding)?;
         }
+    }
+    Ok(())
+}
+
+/// Gives the first parameter of each function that a [`Shader::Pointee`] names its true type.
+pub fn type_decoders(module: &mut Module, objects: &mut Objects) -> Result<()> {
+    let globals = &module.globals;
+    let listed: Vec<_> =
+        module.roots.extract_if(.., |root| globals.op(*root) == Shader::Pointee).collect();
+    for root in listed {
+        let &[Operand::Value(func), Operand::Type(block)] = module.globals.operands(root) else {
+            continue;
+        };
+        let Some(func) = module.as_func(func) else { continue };
+        let block = objects.shapes.block(module, block)?;
+        let ty = module.pointer_type(StorageClass::PhysicalStorageBuffer, objects.shapes[block].ty);
+        module.edit(func, |b| {
+            let (Some(&old), Some(entry)) = (b.func.params.first(), b.func.entry()) else {
+                return Ok(());
+            };
+            let new = b.create(Op::FunctionParameter, Some(ty), &[]);
+            b.func.insts.copy_decorations(old, new);
+            b.func.insts.retain_decorations(old, |_| false);
+            b.func.insts.set_op(old, Op::Bitcast);
+            b.func.insts.set_operands(old, &[new.into()]);
+            b.func.params[0] = new;
+            let Function { blocks, insts, .. } = &mut *b.func;
+            let start = blocks[entry].insts.partition_point(|&it| insts.op(it) == Op::Variable);
+            blocks[entry].insts.insert(start, old);
+            Ok(())
+        })?;
+        crate::shader::parameters::update_signature(module, func);
     }
     Ok(())
 }

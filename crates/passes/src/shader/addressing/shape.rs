@@ -134,9 +134,14 @@ impl Shapes {
     /// The shape of a variable that only the shader sees. The optimiser may have given it numbers
     /// that the shader has no capability for, and then it is kept in words.
     pub fn of_variable(&mut self, module: &mut Module, ty: Type) -> Result<ShapeId> {
-        if !self.lacking.is_within(module, ty) {
-            return self.of(module, ty, Rules::Private);
+        match self.lacking.is_within(module, ty) {
+            true => self.in_words(module, ty),
+            false => self.of(module, ty, Rules::Private),
         }
+    }
+
+    /// An array of words with room for a `ty`.
+    pub fn in_words(&mut self, module: &mut Module, ty: Type) -> Result<ShapeId> {
         let (word, size) = (module.int_type(32), self.stride_of(module, ty)?);
         let words = module.array_type(word, (size as u64).div_ceil(4));
         self.of(module, words, Rules::Private)

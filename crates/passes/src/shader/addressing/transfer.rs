@@ -104,7 +104,8 @@ impl Access<'_, '_> {
     fn is_same_width(&self, place: &Place, ty: Type) -> bool {
         let (shape, module) = (self.shape(place), &*self.b.module);
         let is_scalar = matches!(shape.parts, Parts::None) && !module.is_bool(shape.ty);
-        let is_scalar = is_scalar && module.vector_len(ty).is_none();
+        let is_scalar =
+            is_scalar && module.vector_len(ty).is_none() && !module.is_device_address(ty);
         place.is_whole() && is_scalar && module.scalar_width(shape.ty) == module.scalar_width(ty)
     }
 
@@ -123,17 +124,21 @@ impl Access<'_, '_> {
     /// The integer type with as many bits as `ty`.
     fn bits_type(&mut self, ty: Type) -> Result<(Type, u32)> {
         let module = &mut *self.b.module;
-        let width = module.scalar_width(ty).ok_or_else(|| {
-            Error::unsupported("A pointer is kept in memory, which Vulkan forbids.")
-        })?;
+        let width =
+            module.scalar_width(ty).or(module.is_device_address(ty).then_some(64)).ok_or_else(
+                || Error::unsupported("A pointer is kept in memory, which Vulkan forbids."),
+            )?;
         let width = width * module.vector_len(ty).unwrap_or(1);
         Ok((module.int_type(width), width))
     }
 
     /// The bits of a scalar, in 32-bit words from the lowest.
-    fn words_of(&mut self, value: Value) -> Result<Vec<Value>> {
+    fn words_of(&mut self, mut value: Value) -> Result<Vec<Value>> {
         let word = self.b.module.int_type(32);
         let (int, width) = self.bits_type(self.b.type_of(value)?)?;
+        if self.b.module.is_device_address(self.b.type_of(value)?) {
+            value = self.b.convert(Op::ConvertPtrToU, int, value)?;
+        }
         if width == 64 {
             let pair = self.b.module.vector_type(word, 2);
             let halves = self.b.convert(Op::Bitcast, pair, value)?;
@@ -183,6 +188,10 @@ impl Access<'_, '_> {
                 bits
             }
         };
+        if self.b.module.is_device_address(ty) {
+            let number = self.b.convert(Op::Bitcast, int, bits)?;
+            return self.b.convert(Op::ConvertUToPtr, ty, number);
+        }
         self.b.convert(Op::Bitcast, ty, bits)
     }
 

@@ -14,21 +14,12 @@ use super::variables::contents;
 use super::{Body, Raiser, descriptors, floats};
 
 impl Raiser {
-    pub fn function(&mut self, b: &mut Builder<'_>, is_entry: bool) -> Result<()> {
+    pub fn function(&mut self, b: &mut Builder<'_>) -> Result<()> {
         self.body = Body { non_uniform: descriptors::non_uniform(b), ..Body::default() };
         for param in b.func.params.clone() {
             self.retype(b, param)?;
         }
-        let mut initialisers =
-            if is_entry { self.variables.late_initialisers.clone() } else { Vec::new() };
-        b.rewrite(|b, inst| {
-            if !matches!(b.func.insts.op(inst), Op::Variable | Op::UntypedVariableKHR) {
-                initialisers.drain(..).try_for_each(|(place, value)| {
-                    self.assign(b, place, value, &Access::default())
-                })?;
-            }
-            self.visit(b, inst)
-        })?;
+        b.rewrite(|b, inst| self.visit(b, inst))?;
         self.finish_phis(b)?;
         if let Some(entry) = b.func.entry() {
             b.func.blocks[entry].insts.splice(0..0, self.body.prologue.drain(..));
@@ -93,10 +84,10 @@ impl Raiser {
             for pair in operands.chunks_mut(2) {
                 // Anything that this takes belongs at the end of the parent.
                 let parent = pair.block(1)?;
-                let terminator = b.func.blocks[parent].insts.pop();
+                let ending = b.func.take_ending(parent);
                 b.move_to(parent);
                 self.convert(b, pair)?;
-                b.func.blocks[parent].insts.extend(terminator);
+                b.func.blocks[parent].insts.extend(ending);
             }
             b.func.insts.set_operands(phi, &operands);
         }
@@ -190,6 +181,10 @@ impl Raiser {
             let index = self.data(b, operands.value(position)?)?;
             if position > 1 || !steps_first {
                 place = self.step(b, place, index)?;
+            } else if !place.packing.explicit {
+                let (element, start) =
+                    (self.types.private(b.module, place.ty)?, self.address(b, place)?);
+                place.at = At::Address(super::advance(b, element, start, &[index])?);
             } else if b.module.int_value(index) != Some(0) {
                 let stride = place.stride.ok_or_else(|| {
                     Error::invalid("a pointer that is indexed has no ArrayStride")
@@ -267,7 +262,7 @@ impl Raiser {
             .transpose()?;
         self.retype(b, inst)?;
         if op != Op::Phi {
-            if matches!(op, Op::CooperativeMatrixLoadKHR | Op::CooperativeMatrixStoreKHR) {
+            if Shader::MATRIX_MOVES.contains(&op) {
                 // Its stride counts in what its pointer points to.
                 operands.push(self.place(b, operands.value(0)?)?.ty.into());
             }
@@ -289,6 +284,7 @@ impl Raiser {
         Ok(Rewrite::Replace(match (op, target) {
             _ if is_copy && self.body.places[inst].is_none() => operands.value(0)?,
             (_, Some(target)) => self.through_pointer(b, op, ty, operands.value(0)?, target)?,
+            (Op::UntypedArrayLengthKHR, _) => b.emit(Shader::Length, ty, &operands[1..2]),
             (Op::ArrayLength, _) => b.emit(Shader::Length, ty, &operands[..1]),
             _ => return Ok(Rewrite::Keep),
         }))

@@ -43,6 +43,17 @@ impl Raiser {
             }));
         }
         let op = match old.op {
+            // Only a call can make one. `builtins::raise` has one for KHR's, which kernels share.
+            Op::ConstantComposite
+            | Op::SpecConstantComposite
+            | Op::ConstantCompositeReplicateEXT
+                if matches!(
+                    module.type_op(ty),
+                    Op::TypeVectorIdEXT | Op::TypeCooperativeMatrixNV
+                ) =>
+            {
+                return Ok(None);
+            }
             Op::ConstantComposite | Op::SpecConstantComposite => Op::ConstantComposite,
             Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT => {
                 Op::ConstantCompositeReplicateEXT
@@ -88,7 +99,7 @@ impl Raiser {
             (Op::ConstantComposite | Op::SpecConstantComposite, _) => {
                 (Op::CompositeConstruct, old.operands)
             }
-            (Op::SpecConstantCompositeReplicateEXT, _) => {
+            (Op::ConstantCompositeReplicateEXT | Op::SpecConstantCompositeReplicateEXT, _) => {
                 (Op::CompositeConstructReplicateEXT, old.operands)
             }
             _ => {

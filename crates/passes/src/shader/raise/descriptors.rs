@@ -66,10 +66,11 @@ impl Raiser {
             range = 0;
         }
         let find = |kind| {
-            module
-                .globals
-                .decoration_word(old, kind)
-                .ok_or_else(|| Error::invalid("a descriptor has no set or no binding"))
+            module.globals.decoration_word(old, kind).ok_or_else(|| {
+                Error::unsupported(
+                    "A uniform has no descriptor set or no binding, as only OpenGL allows.",
+                )
+            })
         };
         let numbers = [find(Decoration::DescriptorSet)?, find(Decoration::Binding)?, range, 0];
         let mut binding = OperandList::from_slice(&operands![inner, inner, class.0, 0]);
@@ -107,8 +108,9 @@ impl Raiser {
         member: u32,
     ) -> Result<At> {
         let buffer = self.variables.descriptors[&variable].buffer.as_ref();
-        let (pointer, positions) = buffer
-            .ok_or_else(|| Error::invalid("a struct of descriptors is not allowed in Vulkan"))?;
+        let (pointer, positions) = buffer.ok_or_else(|| {
+            Error::unsupported("A struct of descriptors, which only OpenGL allows, has no handle.")
+        })?;
         let Some(&position) =
             positions.as_ref().and_then(|positions| positions.get(member as usize))
         else {

@@ -69,7 +69,9 @@ impl Packing {
 }
 
 fn no_layout() -> Error {
-    Error::invalid("a type in a buffer lacks an offset or a stride, or has parts that overlap")
+    Error::unsupported(
+        "A type in a buffer has no offset, stride or size, or has parts that overlap.",
+    )
 }
 
 fn padding(module: &mut Module, bytes: u64) -> Result<Type> {

@@ -6,11 +6,14 @@
 
 mod code;
 mod constants;
+mod cooperative;
 mod defaults;
 mod descriptors;
 mod elastic;
 mod entries;
 mod floats;
+mod heaps;
+mod initialisers;
 mod invocations;
 mod layout;
 mod places;
@@ -70,20 +73,23 @@ pub fn raise(module: &mut Module) -> Result<()> {
     });
     let mut raiser = Raiser::default();
     entries::describe(module, &mut raiser.types)?;
+    heaps::declare_arrays(module)?;
     raiser.declare_variables(module)?;
-    let entries = module.entry_functions();
+    cooperative::note_decoded_blocks(module, &mut raiser.types)?;
     for func in module.functions.keys().copied().collect::<Vec<_>>() {
-        module.edit(func, |b| raiser.function(b, entries.contains(&func)))?;
+        module.edit(func, |b| raiser.function(b))?;
         let result =
             module.globals.ty(func.0).map(|ty| raiser.types.value(module, ty)).transpose()?;
         result.into_iter().for_each(|result| module.globals.set_type(func.0, result));
         super::parameters::update_signature(module, func);
     }
+    raiser.initialise_late(module)?;
     raiser.list_interfaces(module);
     invocations::mark_polling(module);
     invocations::pin_uniform_indices(module)?;
     undefined::freeze(module)?;
     defaults::call_defaults(module)?;
+    cooperative::hide_arithmetic(module);
     floats::hide_other_environments(module);
     Ok(())
 }

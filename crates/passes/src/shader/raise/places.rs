@@ -114,12 +114,8 @@ impl Raiser {
     pub fn step(&mut self, b: &mut Builder<'_>, place: Place, index: Value) -> Result<Place> {
         let is_struct = b.module.type_op(place.ty) == Op::TypeStruct;
         let member = if is_struct { b.module.int_value(index).ok_or_else(bad_index)? } else { 0 };
-        let ty = match b.module.kind(place.ty) {
-            TypeKind::Other(Op::TypeCooperativeMatrixKHR) => {
-                b.module.globals.operands(place.ty.0).first().and_then(|lane| lane.ty())
-            }
-            _ => b.module.member_type(place.ty, member),
-        };
+        let lane = b.module.cooperative_lane(place.ty);
+        let ty = lane.or(b.module.member_type(place.ty, member));
         let mut part = Place { ty: ty.ok_or_else(bad_index)?, ..place };
         let member = member as u32;
         if is_struct {
@@ -130,7 +126,7 @@ impl Raiser {
                 member_decoration(b.module, place.ty, member, Decoration::Coherent).is_some();
         }
         part.at = match place.at {
-            At::Address(pointer) if b.module.type_op(place.ty) == Op::TypeCooperativeMatrixKHR => {
+            At::Address(pointer) if lane.is_some() => {
                 At::Whole { pointer, ty: self.types.value(b.module, place.ty)?, lane: Some(index) }
             }
             At::Address(pointer) if is_struct => {

@@ -54,6 +54,11 @@ pub fn needs_specialising(what: &str) -> Error {
     ))
 }
 
+fn has_signed_lanes(module: &Module, ty: Type) -> bool {
+    let lane = module.cooperative_lane(ty).map(|lane| module.kind(lane));
+    matches!(lane, Some(TypeKind::Int { signed: true, .. }))
+}
+
 impl Types {
     /// Recursion follows the nesting of the type, which the reader limits.
     pub fn value(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
@@ -78,21 +83,27 @@ impl Types {
                 let members = members.collect::<Result<Vec<_>>>()?;
                 self.structure(module, ty, members)
             }
-            TypeKind::Vector { .. }
-            | TypeKind::Other(Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT) => {
-                self.with_signless_lanes(module, ty)?
+            TypeKind::Other(Op::TypeCooperativeMatrixNV) if has_signed_lanes(module, ty) => {
+                return Err(Error::unsupported(
+                    "LLVM IR cannot say that the lanes of an OpTypeCooperativeMatrixNV are signed.",
+                ));
             }
+            TypeKind::Vector { .. } => self.with_signless_lanes(module, ty)?,
+            _ if module.is_shaped_by_constants(ty) => self.with_signless_lanes(module, ty)?,
             _ => ty,
         };
         self.values[ty] = Some(made);
         Ok(made)
     }
 
-    /// If specialisation decides any part of the shape, each part becomes a formula.
+    /// If specialisation decides any part of the shape, each part becomes a formula. So does each
+    /// beside a boolean, which a plain number would not tell from an integer.
     fn with_signless_lanes(&mut self, module: &mut Module, ty: Type) -> Result<Type> {
         let mut operands = OperandList::from_slice(module.globals.operands(ty.0));
         let mut sizes = operands.iter().filter_map(|operand| operand.value());
-        let is_fixed = sizes.all(|size| module.int_value(size).is_some());
+        let is_number =
+            |size: Value| size.global().is_some_and(|it| module.globals.op(it) == Op::Constant);
+        let is_fixed = sizes.all(is_number);
         for operand in &mut operands {
             *operand = match *operand {
                 Operand::Type(lane) => self.value(module, lane)?.into(),

@@ -16,7 +16,7 @@ use super::types::{innermost, is_elastic, members, needs_specialising};
 #[derive(Default)]
 pub struct Variables {
     pub places: FxHashMap<Global, Place>,
-    /// Initialisers that are no LLVM constants, which each entry point stores when it starts.
+    /// Initialisers that are no LLVM constants.
     pub late_initialisers: Vec<(Place, Value)>,
     pub descriptors: FxHashMap<Global, Descriptor>,
     builtins: FxHashMap<(Global, u32), Place>,
@@ -71,6 +71,7 @@ impl Variables {
     ) -> At {
         let is_builtin = has(module, variable, Decoration::BuiltIn);
         if matches!(class, StorageClass::Input | StorageClass::Output)
+            && !place.packing.explicit
             && (!is_builtin || module.type_op(place.ty) == Op::TypeMatrix)
         {
             note_interface_type(module, variable, innermost(module, place.ty));
@@ -211,6 +212,14 @@ impl Raiser {
             }
             _ if has(module, inner, Decoration::BuiltIn) => At::Builtins(old, None),
             _ => {
+                if has(module, inner, Decoration::PerTaskNV)
+                    && !has(module, old, Decoration::PerTaskNV)
+                {
+                    module.globals.decorate(old, Decoration::PerTaskNV, &[]);
+                }
+                // A task and its meshes agree on this block by its offsets.
+                place.packing.explicit |= has(module, old, Decoration::PerTaskNV)
+                    && has(module, inner, Decoration::Offset);
                 let variable = self.plain_variable(module, class, place, initialiser)?;
                 module.globals.set_name(variable, module.globals.name(old));
                 module.globals.copy_decorations(old, variable);
@@ -239,12 +248,9 @@ impl Raiser {
                 ));
             }
             Some(_) if class == StorageClass::Workgroup => Some(module.const_zero(stored)),
-            Some(value)
-                if class == StorageClass::Private
-                    && !is_elastic(module, place.ty)
-                    && stored == self.types.value(module, place.ty)? =>
-            {
-                self.constant(module, value)?
+            Some(value) if class == StorageClass::Private && !is_elastic(module, place.ty) => {
+                let constant = self.constant(module, value)?;
+                constant.map(|constant| as_stored(module, constant, stored)).transpose()?
             }
             _ => None,
         };
@@ -289,6 +295,29 @@ impl Raiser {
         self.variables.builtins.insert((old, member), place);
         Ok(place)
     }
+}
+
+/// `constant` with the type that its memory has, in which bytes are wrapped and vectors of booleans
+/// are arrays. Recursion follows the nesting of that type.
+fn as_stored(module: &mut Module, constant: Value, stored: Type) -> Result<Value> {
+    let Some(old) = constant.global().map(|global| module.globals.get(global)) else {
+        return Ok(constant);
+    };
+    let parts = match old.op {
+        _ if old.ty == Some(stored) => return Ok(constant),
+        Op::ConstantNull => return Ok(module.const_zero(stored)),
+        Op::ConstantComposite | Op::ConstantCompositeReplicateEXT => old.operands,
+        _ => return Ok(module.const_splat(stored, constant)),
+    };
+    let convert = |(index, part): (u64, &Operand)| match part
+        .value()
+        .zip(module.member_type(stored, index))
+    {
+        Some((part, ty)) => as_stored(module, part, ty).map(Operand::from),
+        None => Ok(*part),
+    };
+    let parts = (0..).zip(&parts).map(convert).collect::<Result<OperandList>>()?;
+    Ok(module.intern(old.op, Some(stored), &parts).into())
 }
 
 /// Gives `variable` the decorations of the type `ty` for which `target` names a member, or none.

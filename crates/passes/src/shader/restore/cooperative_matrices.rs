@@ -1,15 +1,11 @@
 //! An element of a cooperative matrix is picked at run time only through a pointer, which logical
 //! addressing cannot make, since such a matrix has no layout.
 
-use rspv_ir::{Module, Op, Operands, Result, Rewrite, StorageClass, operands};
+use rspv_ir::{Module, Op, Operands, Result, Rewrite, StorageClass, Type, operands};
 
 /// Runs after logical addressing. Each such matrix passes through a variable.
 pub fn address_elements(module: &mut Module) -> Result<()> {
-    if !module
-        .globals
-        .keys()
-        .any(|global| module.globals.op(global) == Op::TypeCooperativeMatrixKHR)
-    {
+    if !module.globals.keys().any(|global| module.cooperative_lane(Type(global)).is_some()) {
         return Ok(());
     }
     for func in module.definitions() {
@@ -21,10 +17,10 @@ pub fn address_elements(module: &mut Module) -> Result<()> {
             let (matrix, index) =
                 (old.operands.value(0)?, old.operands.value(old.operands.len() - 1)?);
             let ty = b.type_of(matrix)?;
-            if b.module.type_op(ty) != Op::TypeCooperativeMatrixKHR {
+            let Some(element) = b.module.cooperative_lane(ty) else {
                 return Ok(Rewrite::Keep);
-            }
-            let (variable, element) = (b.variable(ty), b.module.globals.operands(ty.0).ty(0)?);
+            };
+            let variable = b.variable(ty);
             b.effect(Op::Store, &operands![variable, matrix]);
             let pointer = b.module.pointer_type(StorageClass::Function, element);
             let address = b.emit(Op::AccessChain, pointer, &operands![variable, index]);

@@ -3,7 +3,9 @@
 
 mod constants;
 mod cooperative_matrices;
-mod device_addresses;
+mod device_accesses;
+pub mod device_addresses;
+pub mod heaps;
 mod interface;
 mod non_uniform;
 
@@ -24,13 +26,13 @@ pub fn restore(module: &mut Module) -> Result<()> {
     }
     constants::restore(module)?;
     non_uniform::restore(module)?;
-    device_addresses::restore(module)
+    device_accesses::restore(module)
 }
 
-/// Puts constants in place of the formulas in the shapes of matrices and vectors.
+/// Puts constants in place of the formulas in the shapes of cooperative types and tensor layouts.
 fn restore_shapes(module: &mut Module) {
     for ty in module.globals.keys() {
-        if let Op::TypeCooperativeMatrixKHR | Op::TypeVectorIdEXT = module.globals.op(ty) {
+        if module.is_shaped_by_constants(rspv_ir::Type(ty)) {
             let mut operands = module.globals.get(ty).operands;
             decode_formulas(module, &mut operands);
             module.globals.set_operands(ty, &operands);
