@@ -13,6 +13,13 @@ pub const AXES: &[Axis] = &[
     ("shader calls", calls),
     ("shader call depth", call_depth),
     ("shader entry points", entry_points),
+    ("shader pointer steps", pointer_steps),
+    ("shader pointer choices", pointer_choices),
+    ("shader chosen variables", chosen_variables),
+    ("shader back edges", back_edges),
+    ("shader deep breaks", deep_breaks),
+    ("shader irreducible phis", irreducible_phis),
+    ("shader interpreter", interpreter),
 ];
 
 const BUFFER: &str = r#"target("spirv.VulkanBuffer", [0 x i32], 12, 1)"#;
@@ -119,4 +126,120 @@ fn call_depth(depth: usize) -> String {
 
 fn entry_points(count: usize) -> String {
     each(count, |i| shader(&format!("main{i}"), &format!("store i32 {i}, {OUT}")))
+}
+
+/// Each pointer is a step from the last, by an amount that only the buffer knows.
+fn pointer_steps(count: usize) -> String {
+    let steps = each(count, |i| {
+        format!(
+            "%by{i} = load i32, {OUT}
+            %p{0} = getelementptr i32, ptr addrspace(11) %p{i}, i32 %by{i}
+            store i32 {i}, ptr addrspace(11) %p{0}",
+            i + 1
+        )
+    });
+    let start =
+        format!("call ptr addrspace(11) @llvm.spv.resource.getbasepointer({BUFFER} %out.buffer)");
+    shader("main", &format!("%p0 = {start}\n{steps}"))
+}
+
+/// `%p{i + 1}` is `%p{i}` or `other`.
+fn choice(i: usize, other: &str) -> String {
+    format!("%c{i} = icmp eq i32 %n, {i}\n%p{} = select i1 %c{i}, ptr {other}, ptr %p{i}", i + 1)
+}
+
+/// Each pointer is the last or a step from it, and is stored through.
+fn pointer_choices(count: usize) -> String {
+    let choices = each(count, |i| {
+        let step = format!("%q{i} = getelementptr i32, ptr %p{i}, i32 1");
+        format!("{step}\n{}\nstore i32 {i}, ptr %p{}", choice(i, &format!("%q{i}")), i + 1)
+    });
+    shader(
+        "main",
+        &format!("%p0 = alloca [64 x i32]\n{choices}%r = load i32, ptr %p0\nstore i32 %r, {OUT}"),
+    )
+}
+
+/// Each pointer is the last or one to a variable of its own. SPIR-V allows a switch 16,383 cases.
+fn chosen_variables(count: usize) -> String {
+    let last = count / 5;
+    let slots = each(last, |i| format!("%a{i} = alloca i32\nstore i32 {i}, ptr %a{i}"));
+    let choices = each(last, |i| choice(i, &format!("%a{i}")));
+    let body = format!(
+        "%p0 = alloca i32\n{slots}{choices}%r = load i32, ptr %p{last}\nstore i32 %r, {OUT}"
+    );
+    each(5, |k| shader(&format!("main{k}"), &body))
+}
+
+/// One loop with many latches, each with its own number and pointer for the header's phis.
+fn back_edges(count: usize) -> String {
+    let incoming =
+        |value: &dyn Fn(usize) -> String| each(count, |i| format!(", [{}, %from{i}]", value(i)));
+    let latches = each(count, |i| {
+        let step = format!("%q{i} = getelementptr i32, ptr %p, i32 {}", i % 7);
+        format!("br label %from{i}\nfrom{i}:\n{step}\n{}", test(i, "head"))
+    });
+    let body = format!(
+        "%cells = alloca [64 x i32]
+        br label %start
+        start: br label %head
+        head: %sum = phi i32 [0, %start] {}
+        %p = phi ptr [%cells, %start] {}
+        store i32 %sum, ptr %p
+        {latches}%r = load i32, ptr %cells\nstore i32 %r, {OUT}",
+        incoming(&|i| format!("%v{i}")),
+        incoming(&|i| format!("%q{i}")),
+    );
+    shader("main", &body)
+}
+
+/// Loops inside loops, in a hundred shaders. Each may leave all of them, with a value of its own.
+fn deep_breaks(count: usize) -> String {
+    let depth = count / 100;
+    let headers =
+        each(depth, |i| format!("br label %head{i}\nhead{i}:\n{}", test(depth + i, "exit")));
+    let latches = each(depth, |i| test(i, &format!("head{}", depth - 1 - i)));
+    let left = each(depth, |i| format!(", [%v{}, %head{i}]", depth + i));
+    let end = format!("br label %end\nend: br label %exit\nexit: %r = phi i32 [0, %end] {left}");
+    each(100, |i| {
+        shader(&format!("main{i}"), &format!("{headers}{latches}{end}store i32 %r, {OUT}"))
+    })
+}
+
+/// A row of blocks that is entered at both ends. Each goes to either neighbour, and has a phi.
+fn irreducible_phis(count: usize) -> String {
+    let len = count / 5;
+    let blocks = each(len, |i| {
+        let (before, after) = ((i + len - 1) % len, (i + 1) % len);
+        let entered = if i == 0 || i == len / 2 { ", [%n, %start]" } else { "" };
+        format!(
+            "b{i}: %x{i} = phi i32 [%y{before}, %go{before}], [%y{after}, %go{after}]{entered}
+            %y{i} = mul i32 %x{i}, {i}
+            store i32 %y{i}, {OUT}
+            %z{i} = icmp eq i32 %y{i}, 0
+            br i1 %z{i}, label %exit, label %go{i}
+            go{i}: %c{i} = icmp slt i32 %y{i}, 0
+            br i1 %c{i}, label %b{before}, label %b{after}"
+        )
+    });
+    let start = format!(
+        "br label %start\nstart: %c = icmp eq i32 %n, 0\nbr i1 %c, label %b0, label %b{}",
+        len / 2
+    );
+    each(5, |k| shader(&format!("main{k}"), &format!("{start}\n{blocks}exit:")))
+}
+
+/// A switch in a loop, each of whose cases copies one variable to the next.
+fn interpreter(count: usize) -> String {
+    let len = count / 5;
+    let slots = each(len, |i| format!("%a{i} = alloca i32\nstore i32 %n, ptr %a{i}"));
+    let cases = each(len, |i| format!("i32 {i}, label %b{i}"));
+    let arms = each(len, |i| {
+        let next = (i + 1) % len;
+        format!(
+            "b{i}: %v{i} = load i32, ptr %a{i}\nstore i32 %v{i}, ptr %a{next}\nstore i32 %v{i}, {OUT}\nbr label %head"
+        )
+    });
+    let head = format!("head: %code = load i32, {OUT}\nswitch i32 %code, label %exit [{cases}]");
+    each(5, |k| shader(&format!("main{k}"), &format!("{slots}br label %head\n{head}\n{arms}exit:")))
 }
