@@ -7,7 +7,7 @@ target triple = "spir64"
 
 ; CHECK-DAG: LinkageAttributes "_Z3minii" Import
 ; CHECK-DAG: LinkageAttributes "_Z3clzi" Import
-; CHECK-DAG: LinkageAttributes "_Z3maxii" Export
+; CHECK-DAG: LinkageAttributes "_Z3maxii{{(.own)?}}" Export
 ; CHECK: OpExtInst %uint %{{[0-9]+}} s_max
 ; CHECK: OpExtInst %uint %{{[0-9]+}} s_min
 ; CHECK-NOT: OpExtInst

@@ -3,7 +3,7 @@
 //! In SPIR-V a builtin has no name, so nothing clashes. In LLVM IR one symbol must give way, and
 //! only the builtin's name is known to a driver.
 
-use rspv_ir::{Decoration, ForwardOptions, Func, Global, Llvm, Module, operands};
+use rspv_ir::{Decoration, ForwardOptions, Func, Global, LinkageType, Llvm, Module, operands};
 
 use crate::base_name;
 use crate::lower::Builtin;
@@ -44,13 +44,15 @@ pub fn give_way(module: &mut Module, is_taken: impl Fn(&str, Global) -> bool) {
     }
 }
 
-/// Towards SPIR-V, once builtins are known: undoes [`give_way`], and removes the reader's marks.
+/// Towards SPIR-V, once builtins are known: gives imports their names back, and removes the reader's
+/// marks. A definition keeps its new name, as it would capture the builtin in a driver too.
 pub fn restore(module: &mut Module) {
     for global in symbols(module) {
         if module.globals.decoration(global, Llvm::NOT_OPENCL).is_some() {
             module.globals.retain_decorations(global, |decor| decor.kind != Llvm::NOT_OPENCL);
         }
-        let linked = module.linkage(global).map(|(name, _)| module.text(name));
+        let import = module.linkage(global).filter(|&(_, kind)| kind == LinkageType::Import);
+        let linked = import.map(|(name, _)| module.text(name));
         if let Some(name) = linked.and_then(|name| name.strip_suffix(SUFFIX))
             && crate::is_builtin(name)
         {
