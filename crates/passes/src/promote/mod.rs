@@ -1,5 +1,6 @@
 //! Turns local variables into SSA values, whether their pointers are typed or not.
 
+mod phis;
 mod split;
 mod ssa;
 

@@ -1,5 +1,4 @@
-//! Replaces variables that are only loaded and stored by SSA values, with phis at the iterated
-//! dominance frontiers of their stores.
+//! Replaces variables that are only loaded and stored by SSA values.
 
 use rspv_ir::debug::Debug;
 use rspv_ir::entity::SecondaryMap;
@@ -9,6 +8,7 @@ use rspv_ir::{
 };
 use smallvec::SmallVec;
 
+use super::phis::{self, Demand};
 use super::{is_lifetime_marker, moved_type, variable};
 use crate::simplify::{Substitution, remove_dead_phis, remove_trivial_phis};
 
@@ -34,12 +34,16 @@ struct NewPhi {
 
 /// Returns whether there was any such variable.
 pub fn promote_variables(builder: &mut Builder<'_>) -> bool {
-    let slots = find_slots(builder);
+    let mut slots = find_slots(builder);
     if slots.values().all(Option::is_none) {
         return false;
     }
     let cfg = Cfg::new(builder.func);
     let dominators = Dominators::new(&cfg);
+    let joins = joins(builder, &mut slots, &cfg, &dominators);
+    if slots.values().all(Option::is_none) {
+        return false;
+    }
     let mut renamer = Renamer {
         builder,
         slots,
@@ -48,7 +52,7 @@ pub fn promote_variables(builder: &mut Builder<'_>) -> bool {
         loaded: Substitution::default(),
         undo: Vec::new(),
     };
-    renamer.place_phis(&frontiers(&cfg, &dominators));
+    renamer.place_phis(joins);
     renamer.walk(&cfg, &dominators);
     for NewPhi { phi, incoming, .. } in &renamer.phis {
         renamer.builder.func.insts.set_operands(*phi, incoming);
@@ -101,23 +105,23 @@ fn find_slots(builder: &mut Builder<'_>) -> Slots {
     slots
 }
 
-type Frontiers = SecondaryMap<Block, SmallVec<[Block; 2]>>;
-
-fn frontiers(cfg: &Cfg, dominators: &Dominators) -> Frontiers {
-    let mut frontiers = Frontiers::new();
-    for &join in cfg.order() {
-        for &predecessor in cfg.predecessors(join) {
-            let mut above = Some(predecessor);
-            while let Some(block) = above
-                && above != dominators.parent(join)
-                && frontiers[block].last() != Some(&join)
-            {
-                frontiers[block].push(join);
-                above = dominators.parent(block);
-            }
-        }
-    }
-    frontiers
+/// Each variable with each block where it needs a phi. A variable whose phis would make the function
+/// grow out of proportion loses its slot instead, unless it holds what cannot stay in memory.
+fn joins(
+    builder: &Builder<'_>,
+    slots: &mut Slots,
+    cfg: &Cfg,
+    dominators: &Dominators,
+) -> Vec<(Inst, Block)> {
+    let is_data = |ty| builder.module.storage_class(ty).is_none() && !builder.module.is_handle(ty);
+    let crossing = slots.iter().filter_map(|(variable, slot)| {
+        let slot = slot.as_ref().filter(|slot| slot.crosses_blocks)?;
+        Some(Demand { variable, stored_in: &slot.stored_in, may_stay: is_data(slot.ty) })
+    });
+    let (joins, costly) =
+        phis::place(cfg, dominators, &crossing.collect::<Vec<_>>(), builder.func.body().count());
+    costly.into_iter().for_each(|variable| slots[variable] = None);
+    joins
 }
 
 struct Renamer<'a, 'b> {
@@ -132,24 +136,13 @@ struct Renamer<'a, 'b> {
 }
 
 impl Renamer<'_, '_> {
-    fn place_phis(&mut self, frontiers: &Frontiers) {
-        let mut latest: SecondaryMap<Block, Option<Inst>> = SecondaryMap::new();
-        for (variable, slot) in self.slots.iter_mut() {
-            let Some(slot) = slot.as_mut().filter(|slot| slot.crosses_blocks) else {
-                continue;
-            };
-            while let Some(block) = slot.stored_in.pop() {
-                for &join in &frontiers[block] {
-                    if latest[join].replace(variable) != Some(variable) {
-                        let insts = &mut self.builder.func.insts;
-                        let phi = insts.push(Op::Phi, Some(slot.ty), &[]);
-                        insts.set_name(phi, insts.name(variable));
-                        self.phis_in[join].push(self.phis.len());
-                        self.phis.push(NewPhi { variable, phi, incoming: OperandList::new() });
-                        slot.stored_in.push(join);
-                    }
-                }
-            }
+    fn place_phis(&mut self, joins: Vec<(Inst, Block)>) {
+        for (variable, join) in joins {
+            let insts = &mut self.builder.func.insts;
+            let phi = insts.push(Op::Phi, self.slots[variable].as_ref().map(|slot| slot.ty), &[]);
+            insts.set_name(phi, insts.name(variable));
+            self.phis_in[join].push(self.phis.len());
+            self.phis.push(NewPhi { variable, phi, incoming: OperandList::new() });
         }
     }
 

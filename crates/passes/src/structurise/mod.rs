@@ -99,7 +99,7 @@ impl Source {
 
 /// A new local variable, which joins `variables` rather than a block.
 fn temporary(builder: &mut Builder<'_>, ty: Type, variables: &mut Vec<Inst>) -> Inst {
-    let pointer = builder.module.untyped_pointer_type(StorageClass::Function);
+    let pointer = builder.module.pointer_type(StorageClass::Function, ty);
     let variable = crate::promote::new_variable(builder, pointer, ty);
     variables.push(variable);
     variable

@@ -1,10 +1,13 @@
 //! The symbolic value of a pointer or handle, and how two of them merge.
 
 use super::objects::ObjectId;
-use super::offset::{Offset, Term, gcd};
+use super::offset::{FAR, Offset, Term, gcd};
 use rspv_ir::{Builder, Inst, Op, Result, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+
+/// More than the dimensions of any real array, whose indices should stay apart.
+const MOST_TERMS: usize = 8;
 
 /// One place that a pointer may point to.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -83,6 +86,12 @@ impl Address {
         part: Part,
     ) -> Result<Option<Value>> {
         Ok(match part {
+            Part::Selector
+                if self.selector.is_some()
+                    && self.targets.iter().all(|it| it.case == it.object) =>
+            {
+                self.selector
+            }
             Part::Selector => self.pick(b, |b, target| Ok(b.module.const_u32(target.object)))?,
             Part::Index(object, step) => self.target(object).map(|target| target.indices[step]),
             Part::Offset(object) => match self.target(object).zip(merged.target(object)) {
@@ -117,6 +126,28 @@ impl Merges {
         let inst = b.create(Op::Undef, Some(ty), &[]);
         parts.push((part, inst));
         Ok(inst.into())
+    }
+
+    /// Replaces the terms of each long offset of `address`, the result of `step`, by their sum. A
+    /// chain of steps would otherwise add up all of its indices again at each access.
+    pub fn shorten(
+        &mut self,
+        b: &mut Builder<'_>,
+        step: Inst,
+        address: &mut Address,
+    ) -> Result<()> {
+        for Target { object, offset, .. } in &mut address.targets {
+            let part = Part::Offset(*object);
+            if offset.terms.len() > MOST_TERMS || self.parts(step).iter().any(|it| it.0 == part) {
+                let ((low, high), stride) = (offset.range(), offset.step().max(1));
+                let [low, high] = [low, high]
+                    .map(|end| (end.saturating_sub(offset.constant) / stride).clamp(-FAR, FAR));
+                let sum = self.part(b, step, part, None)?;
+                offset.terms =
+                    SmallVec::from_slice(&[Term { range: (low, high), ..Term::new(sum, stride) }]);
+            }
+        }
+        Ok(())
     }
 
     /// Widens `address`, the result of `merge`, so that it covers `side` too. It only ever grows,

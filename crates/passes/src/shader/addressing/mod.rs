@@ -15,6 +15,7 @@ mod offset;
 mod open;
 mod operands;
 mod place;
+mod pools;
 mod resources;
 mod rewrite;
 mod shape;
@@ -34,6 +35,7 @@ fn is_traced(module: &Module, ty: Type) -> bool {
 
 /// Gives every variable a legal type, and turns every use of a pointer into an access chain.
 pub fn resolve(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    pools::gather(module)?;
     let (mut tracer, functions) = trace::Tracer::run(module)?;
     for (func, traced) in &functions {
         module.edit(*func, |b| rewrite::Rewriter::run(b, &mut tracer, traced))?;

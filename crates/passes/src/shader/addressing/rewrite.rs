@@ -7,19 +7,21 @@ use super::place::{Access, Outcome};
 use super::trace::{Traced, Tracer};
 use super::{is_traced, resources};
 use rspv_ir::{
-    Block, Builder, Decoration, Error, Inst, Instruction, Llvm, MemoryAccess, Op, OpExt, Operand,
+    Builder, Decoration, Error, Inst, Instruction, Llvm, MemoryAccess, Op, OpExt, Operand,
     OperandList, Operands, Result, Rewrite, Shader, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
-/// A phi of pointers, one of its values, and the block that brings it.
-type Edge = (Inst, Value, Block);
+/// A phi of pointers, and one of its values.
+type Edge = (Inst, Value);
 
 pub struct Rewriter<'a> {
     tracer: &'a mut Tracer,
     traced: &'a Traced,
     /// By the terminator of the block.
     edges: FxHashMap<Inst, Vec<Edge>>,
+    /// The operands so far of each phi of integers.
+    incoming: FxHashMap<Inst, OperandList>,
     /// A handle in memory is its index in its array, above this many bits that name the object.
     object_bits: i64,
 }
@@ -47,13 +49,16 @@ impl<'a> Rewriter<'a> {
                     .func
                     .terminator(parent)
                     .ok_or_else(|| Error::invalid("a block has no terminator"))?;
-                edges.entry(terminator).or_default().push((phi, value, parent));
+                edges.entry(terminator).or_default().push((phi, value));
             }
         }
         let last = tracer.stored.values().flatten().map(|stored| stored.handle.object).max();
         let object_bits = (u32::BITS - last.unwrap_or(0).leading_zeros()).into();
-        let mut this = Rewriter { tracer, traced, edges, object_bits };
-        b.rewrite(|b, inst| this.visit(b, inst))
+        let mut this =
+            Rewriter { tracer, traced, edges, incoming: FxHashMap::default(), object_bits };
+        b.rewrite(|b, inst| this.visit(b, inst))?;
+        this.incoming.iter().for_each(|(&phi, operands)| b.func.insts.set_operands(phi, operands));
+        Ok(())
     }
 
     fn address(&mut self, b: &mut Builder<'_>, value: Value) -> Result<Address> {
@@ -204,7 +209,7 @@ impl<'a> Rewriter<'a> {
         b.compare(op, left?, right?).map(Some)
     }
 
-    /// Computes the integers that stand for a phi, select or load of pointers.
+    /// Computes the integers that stand for a phi, select or load of pointers, or a long offset.
     fn merge(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<()> {
         let (traced, Instruction { op, operands, .. }) = (self.traced, b.func.insts.get(inst));
         let mut code = None;
@@ -217,6 +222,12 @@ impl<'a> Rewriter<'a> {
                     let yes = self.side(b, inst, operands.value(1)?, part, stand_in)?;
                     let no = self.side(b, inst, operands.value(2)?, part, stand_in)?;
                     b.func.insts.replace(stand_in, op, ty, &operands![operands.value(0)?, yes, no]);
+                }
+                _ if op.is_access_chain() => {
+                    let long = self.tracer.derive(b, traced, op, &operands)?;
+                    let sum = long.contribute(b, &traced.addresses[inst], part)?;
+                    let sum = sum.unwrap_or_else(|| b.module.const_u32(0));
+                    b.func.insts.replace(stand_in, Op::CopyObject, ty, &operands![sum]);
                 }
                 _ => {
                     let load = Instruction {
@@ -258,13 +269,12 @@ impl<'a> Rewriter<'a> {
     }
 
     fn leave_block(&mut self, b: &mut Builder<'_>, terminator: Inst) -> Result<()> {
-        for (phi, value, parent) in self.edges.remove(&terminator).unwrap_or_default() {
+        let mut edges = self.edges.remove(&terminator).unwrap_or_default();
+        edges.dedup();
+        for (phi, value) in edges {
             for &(part, stand_in) in self.traced.merges.parts(phi) {
-                let mut operands = b.func.insts.get(stand_in).operands;
-                if !operands.contains(&parent.into()) {
-                    operands.extend(operands![self.side(b, phi, value, part, stand_in)?, parent]);
-                    b.func.insts.set_operands(stand_in, &operands);
-                }
+                let value = self.side(b, phi, value, part, stand_in)?;
+                self.incoming.entry(stand_in).or_default().extend(operands![value, b.block()]);
             }
         }
         Ok(())

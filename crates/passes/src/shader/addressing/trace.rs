@@ -158,12 +158,18 @@ impl Tracer {
                 }
                 Ok(address)
             }
-            op => self.derive(b, traced, op, operands),
+            op => {
+                let mut address = self.derive(b, traced, op, operands)?;
+                if op.is_access_chain() {
+                    traced.merges.shorten(b, inst, &mut address)?;
+                }
+                Ok(address)
+            }
         }
     }
 
     /// Pointer arithmetic and casts, in instructions and constants alike.
-    fn derive(
+    pub fn derive(
         &mut self,
         b: &mut Builder<'_>,
         traced: &Traced,

@@ -131,16 +131,13 @@ fn entry_points(count: usize) -> String {
 /// Each pointer is a step from the last, by an amount that only the buffer knows.
 fn pointer_steps(count: usize) -> String {
     let steps = each(count, |i| {
-        format!(
-            "%by{i} = load i32, {OUT}
-            %p{0} = getelementptr i32, ptr addrspace(11) %p{i}, i32 %by{i}
-            store i32 {i}, ptr addrspace(11) %p{0}",
-            i + 1
-        )
+        let step = format!("%p{0} = getelementptr i32, ptr %p{i}, i32 %by{i}", i + 1);
+        format!("%by{i} = load i32, {OUT}\n{step}\nstore i32 {i}, ptr %p{}", i + 1)
     });
-    let start =
-        format!("call ptr addrspace(11) @llvm.spv.resource.getbasepointer({BUFFER} %out.buffer)");
-    shader("main", &format!("%p0 = {start}\n{steps}"))
+    shader(
+        "main",
+        &format!("%p0 = alloca [64 x i32]\n{steps}%r = load i32, ptr %p0\nstore i32 %r, {OUT}"),
+    )
 }
 
 /// `%p{i + 1}` is `%p{i}` or `other`.
@@ -160,15 +157,14 @@ fn pointer_choices(count: usize) -> String {
     )
 }
 
-/// Each pointer is the last or one to a variable of its own. SPIR-V allows a switch 16,383 cases.
+/// Each pointer is the last or one to a variable of its own, and is stored through.
 fn chosen_variables(count: usize) -> String {
-    let last = count / 5;
-    let slots = each(last, |i| format!("%a{i} = alloca i32\nstore i32 {i}, ptr %a{i}"));
-    let choices = each(last, |i| choice(i, &format!("%a{i}")));
-    let body = format!(
-        "%p0 = alloca i32\n{slots}{choices}%r = load i32, ptr %p{last}\nstore i32 %r, {OUT}"
-    );
-    each(5, |k| shader(&format!("main{k}"), &body))
+    let slots = each(count, |i| format!("%a{i} = alloca i32"));
+    let choices = each(count, |i| {
+        format!("{}\nstore i32 {i}, ptr %p{}", choice(i, &format!("%a{i}")), i + 1)
+    });
+    let end = format!("%r = load i32, ptr %p0\nstore i32 %r, {OUT}");
+    shader("main", &format!("%p0 = alloca i32\n{slots}{choices}{end}"))
 }
 
 /// One loop with many latches, each with its own number and pointer for the header's phis.
@@ -193,17 +189,23 @@ fn back_edges(count: usize) -> String {
     shader("main", &body)
 }
 
-/// Loops inside loops, in a hundred shaders. Each may leave all of them, with a value of its own.
+/// Loops inside loops, in five shaders. Each may leave all of them, with a value of its own, and
+/// sets a variable that the outermost reads.
 fn deep_breaks(count: usize) -> String {
-    let depth = count / 100;
-    let headers =
-        each(depth, |i| format!("br label %head{i}\nhead{i}:\n{}", test(depth + i, "exit")));
+    let depth = count / 5;
+    let headers = each(depth, |i| {
+        let test = test(depth + i, "exit");
+        format!("br label %head{i}\nhead{i}:\n{test}\nstore i32 %v{}, ptr %last", depth + i)
+    });
     let latches = each(depth, |i| test(i, &format!("head{}", depth - 1 - i)));
     let left = each(depth, |i| format!(", [%v{}, %head{i}]", depth + i));
-    let end = format!("br label %end\nend: br label %exit\nexit: %r = phi i32 [0, %end] {left}");
-    each(100, |i| {
-        shader(&format!("main{i}"), &format!("{headers}{latches}{end}store i32 %r, {OUT}"))
-    })
+    let body = format!(
+        "%last = alloca i32\n{headers}{latches}br label %end
+        end: %seen = load i32, ptr %last
+        br label %exit
+        exit: %r = phi i32 [%seen, %end] {left}store i32 %r, {OUT}"
+    );
+    each(5, |k| shader(&format!("main{k}"), &body))
 }
 
 /// A row of blocks that is entered at both ends. Each goes to either neighbour, and has a phi.
