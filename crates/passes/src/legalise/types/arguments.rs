@@ -43,9 +43,9 @@ fn changes(module: &Module, scheme: &Scheme<'_>, ty: Type) -> bool {
 
 fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result<()> {
     let ty = c.ty(param.into());
-    // The uses move to a copy, so that the code below alone sees the parameter.
-    let copy = c.create(Op::CopyObject, Some(ty), &[]);
-    c.func.substitute(|value| if value == param.into() { copy.into() } else { value });
+    // The uses move to a stand-in, so that the code below alone sees the parameter.
+    let stand_in = c.create(Op::Undef, Some(ty), &[]).into();
+    c.func.substitute(|value| if value == param.into() { stand_in } else { value });
     let value = if c.module.type_op(ty) == Op::TypeBool {
         let byte = c.module.int_type(8);
         c.func.insts.set_type(param, byte);
@@ -64,7 +64,6 @@ fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result
         c.func.insts.decorate(param, Decoration::FuncParamAttr, &by_value);
         c.load(ty, param.into(), &Access::new(1, false))?
     };
-    c.func.insts.set_operands(copy, &operands![value]);
-    c.place(copy);
+    c.func.substitute(|used| if used == stand_in { value } else { used });
     Ok(())
 }
