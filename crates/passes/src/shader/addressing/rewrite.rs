@@ -56,9 +56,7 @@ impl<'a> Rewriter<'a> {
         let object_bits = (u32::BITS - last.unwrap_or(0).leading_zeros()).into();
         let mut this =
             Rewriter { tracer, traced, edges, incoming: FxHashMap::default(), object_bits };
-        b.rewrite(|b, inst| this.visit(b, inst))?;
-        this.incoming.iter().for_each(|(&phi, operands)| b.func.insts.set_operands(phi, operands));
-        Ok(())
+        b.rewrite(|b, inst| this.visit(b, inst))
     }
 
     fn address(&mut self, b: &mut Builder<'_>, value: Value) -> Result<Address> {
@@ -275,6 +273,12 @@ impl<'a> Rewriter<'a> {
             for &(part, stand_in) in self.traced.merges.parts(phi) {
                 let value = self.side(b, phi, value, part, stand_in)?;
                 self.incoming.entry(stand_in).or_default().extend(operands![value, b.block()]);
+            }
+        }
+        // Before the rewrite ends, so that the operands follow the values that it replaces.
+        if self.edges.is_empty() {
+            for (phi, operands) in std::mem::take(&mut self.incoming) {
+                b.func.insts.set_operands(phi, &operands);
             }
         }
         Ok(())

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::ops::Range;
 
+use rspv_ir::Capability;
 use rspv_testkit::Sandbox;
 
 use super::host::{self, INPUT_SIZE, ROUNDS};
@@ -11,6 +12,21 @@ use super::types::{Type, Value};
 
 const I32: Type = Type::int(32);
 const BUFFER: &str = "target(\"spirv.VulkanBuffer\", [0 x i32], 12, 1)";
+
+/// The capabilities that each form of the shader states. Without any, it takes what it needs.
+const DEVICES: [(&str, &[Capability]); 3] = [
+    ("free", &[]),
+    ("words", &[Capability::Shader, Capability::Float16, Capability::Float64]),
+    (
+        "stored",
+        &[
+            Capability::Shader,
+            Capability::Float64,
+            Capability::StorageBuffer8BitAccess,
+            Capability::StorageBuffer16BitAccess,
+        ],
+    ),
+];
 
 impl Kernel {
     pub fn input_words(&mut self, ty: Type) -> Value {
@@ -61,18 +77,35 @@ pub fn compare(sandbox: &Sandbox, seeds: Range<u64>) {
         "expected.ll",
         &program(true, host_ends(&words)).replace("spir_func ", ""),
     );
-    sandbox.write("shader.ll", program(false, shader_ends(count)));
-    sandbox.run("rspv shader.ll -o shader.spv && spirv-val --target-env vulkan1.3 shader.spv");
+    let shader = program(false, shader_ends(count));
     let buffers = format!("0=buffer=u32:{} 1=buffer=u32*{}", words.join(","), count * ROUNDS);
-    let printed = sandbox.run_shader(&format!("shader.spv {buffers}"));
-    let (expected, found): (Vec<_>, Vec<_>) =
-        (expected.lines().collect(), printed.lines().nth(1).unwrap().split(' ').collect());
-    assert_eq!(expected.len(), found.len());
-    let differs =
-        |index: usize| (index..found.len()).step_by(count).any(|at| expected[at] != found[at]);
-    let wrong: Vec<_> =
-        seeds.enumerate().filter(|&(index, _)| differs(index)).map(|(_, seed)| seed).collect();
-    assert!(wrong.is_empty(), "seeds {wrong:?} differ in {:?}", sandbox.path(""));
+    let expected: Vec<_> = expected.lines().collect();
+    let check = |form: &str| {
+        let printed = sandbox.run_shader(&format!("{form}.spv {buffers}"));
+        let found: Vec<_> = printed.lines().nth(1).unwrap().split(' ').collect();
+        assert_eq!(expected.len(), found.len());
+        let differs =
+            |index: usize| (index..found.len()).step_by(count).any(|at| expected[at] != found[at]);
+        let wrong = seeds.clone().enumerate().filter(|&(index, _)| differs(index));
+        let wrong: Vec<_> = wrong.map(|(_, seed)| seed).collect();
+        assert!(wrong.is_empty(), "seeds {wrong:?} differ in {:?}", sandbox.path(form));
+    };
+    for (form, capabilities) in DEVICES {
+        let nodes: Vec<_> = capabilities.iter().map(|it| format!("!{{i32 {}}}", it.0)).collect();
+        let listed: Vec<_> = (0..nodes.len()).map(|index| format!("!{index}")).collect();
+        let defined = listed.iter().zip(&nodes).map(|(name, node)| format!("{name} = {node}\n"));
+        let list = format!("!spirv.Capability = !{{{}}}\n", listed.join(", "));
+        sandbox
+            .write(&format!("{form}.ll"), format!("{shader}{list}{}", defined.collect::<String>()));
+        sandbox.run(&format!("rspv {form}.ll && spirv-val --target-env vulkan1.3 {form}.spv"));
+        let declared = sandbox.run(&format!("spirv-dis {form}.spv | grep -c OpCapability"));
+        assert!(
+            nodes.is_empty() || declared.trim() == nodes.len().to_string(),
+            "{form} gains a capability"
+        );
+        check(form);
+    }
+    crate::vulkan::optimised_forms(sandbox, "words").iter().for_each(|form| check(form));
 }
 
 fn host_ends(words: &[String]) -> String {

@@ -4,7 +4,7 @@ mod control_flow;
 mod memory;
 mod reconvergence;
 
-use rspv_testkit::{Random, sandbox};
+use rspv_testkit::{Random, Sandbox, sandbox};
 
 /// How many words of the buffer each invocation has to itself.
 const WORDS: usize = 32;
@@ -53,7 +53,24 @@ fn case_count(usual: u64) -> u64 {
     std::env::var("RSPV_CASES").map_or(usual, |count| count.parse().unwrap())
 }
 
-/// Runs `define internal void @program(ptr %data)` on random words, as it is and optimised.
+/// Takes `STEM.spv` back, through `opt -O2` and `-O3`, and forward again. Gives the stems of the
+/// results, which are valid and have its version, capabilities and extensions.
+pub fn optimised_forms(sandbox: &Sandbox, stem: &str) -> [String; 2] {
+    ["O2", "O3"].map(|level| {
+        let form = format!("{stem}.{level}");
+        sandbox.run(&format!(
+            "rspv -r {stem}.spv -o - | opt -{level} -S -o {form}.ll
+             rspv {form}.ll -o {form}.spv
+             spirv-val --target-env vulkan1.3 {form}.spv
+             needs() {{ spirv-dis $1 | grep -E 'Version:|OpCapability|OpExtension' | sort; }}
+             diff <(needs {stem}.spv) <(needs {form}.spv) >&2"
+        ));
+        form
+    })
+}
+
+/// Runs `define internal void @program(ptr %data)` on random words, as it is and optimised, and
+/// after a trip back through the optimiser.
 fn compare_with_host(name: &str, cases: u64, generate: fn(&mut Random) -> String) {
     let sandbox = sandbox!(name);
     for seed in 0..case_count(cases) {
@@ -70,6 +87,9 @@ fn compare_with_host(name: &str, cases: u64, generate: fn(&mut Random) -> String
         let expected = sandbox.run("opt -O2 -S plain.ll -o optimised.ll; lli -O0 host.ll");
         for form in ["plain", "optimised"] {
             sandbox.run(&format!("rspv {form}.ll -o {form}.spv; spirv-val --target-env vulkan1.3 {form}.spv # seed {seed}"));
+        }
+        let [second, third] = optimised_forms(&sandbox, "plain");
+        for form in ["plain", "optimised", &second, &third] {
             let found = sandbox.run_shader(&format!("{form}.spv 0=buffer=u32:{}", words.join(",")));
             assert!(
                 found.trim() == expected.trim(),

@@ -23,7 +23,7 @@ const MAIN: &str = "void main() {
 fn statements(random: &mut Random, depth: usize, in_loop: bool) -> String {
     let mut text = String::new();
     for _ in 0..1 + random.below(2) {
-        let kind = if depth == 0 { 0 } else { random.below(6) };
+        let kind = if depth == 0 { 0 } else { random.below(8) };
         let mut inner = |in_loop| statements(random, depth - 1, in_loop);
         text += &match kind {
             0 => String::new(),
@@ -36,6 +36,9 @@ fn statements(random: &mut Random, depth: usize, in_loop: bool) -> String {
                 inner(in_loop),
                 inner(in_loop)
             ),
+            // The optimiser unrolls or removes these two.
+            4 => format!("for (uint i = 0; i < {}; i++) {{ {} }}", 1 + depth % 3, inner(true)),
+            5 => format!("do {{ {} }} while (false);", inner(true)),
             _ => format!("for (uint i = roll(3); i < 4; i++) {{ {} }}", inner(true)),
         };
         if random.below(3) > 0 {
@@ -60,15 +63,13 @@ fn ballots_survive_a_round_trip() {
         sandbox.run(&format!(
             "glslang --quiet -V --target-env vulkan1.3 in.comp -o original.spv # seed {seed}
              rspv -r -S original.spv -o plain.ll
-             opt -O2 -S plain.ll -o optimised.ll
-             for form in plain optimised; do
-               rspv $form.ll -o $form.spv
-               spirv-val --target-env vulkan1.3 $form.spv
-             done"
+             rspv plain.ll
+             spirv-val --target-env vulkan1.3 plain.spv"
         ));
+        let [second, third] = super::optimised_forms(&sandbox, "original");
         let run = |form| sandbox.run_shader(&format!("{form}.spv 0=buffer=u32:1,2,3,4,5,6,7,8"));
         let expected = run("original");
-        for form in ["plain", "optimised"] {
+        for form in ["plain", &second, &third] {
             assert_eq!(run(form), expected, "seed {seed}, {form}");
         }
     }
