@@ -53,10 +53,9 @@ pub fn restore(module: &mut Module) {
         }
         let import = module.linkage(global).filter(|&(_, kind)| kind == LinkageType::Import);
         let linked = import.map(|(name, _)| module.text(name));
-        if let Some(name) = linked.and_then(|name| name.strip_suffix(SUFFIX))
-            && crate::is_builtin(name)
-        {
-            rename(module, global, &name.to_owned());
+        let own = linked.and_then(|name| name.strip_suffix(SUFFIX));
+        if let Some(name) = own.filter(|name| crate::is_builtin(name)).map(str::to_owned) {
+            rename(module, global, &name);
         }
     }
 }

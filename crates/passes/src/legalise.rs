@@ -8,7 +8,8 @@
 //! 3. [`intrinsics`] replaces the IR-only operations.
 //! 4. [`types`] replaces integers and vectors that the target lacks.
 //! 5. [`forms`] replaces instructions whose operands SPIR-V does not take, such as sums of booleans.
-//! 6. [`words`] pads the variables that narrow atomics reach.
+//! 6. [`strides`] keeps pointers out of the base types of untyped access chains.
+//! 7. [`words`] pads the variables that narrow atomics reach.
 //!
 //! A stage leaves alone the functions that do not need it.
 
@@ -25,6 +26,7 @@ mod intrinsics;
 mod lanes;
 mod narrow;
 mod pointers;
+mod strides;
 mod target;
 mod traps;
 mod types;
@@ -54,5 +56,6 @@ pub fn legalise(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     helpers.put_after_callers(module);
     types::replace(module, &target)?;
     module.definitions().into_iter().try_for_each(|func| forms::mend(module, func, &target))?;
+    strides::step_over_integers(module, &target);
     words::own_whole_words(module)
 }

@@ -106,11 +106,7 @@ impl Inference {
             }
         } else if let Operand::Type(data) = inst.operands[index] {
             let inner = self.solver.inner(node);
-            let data = self.resolve(module, data, inner, 0);
-            // An untyped chain may not step over pointers, so it steps over integers as wide.
-            let steps_over_pointers = op != Op::Variable && module.storage_class(data).is_some();
-            inst.operands[index] =
-                if steps_over_pointers { module.size_type() } else { data }.into();
+            inst.operands[index] = self.resolve(module, data, inner, 0).into();
         }
         inst
     }
