@@ -2,7 +2,7 @@
 ; RUN: rspv %s --spirv-ext=+SPV_KHR_untyped_pointers -o %t.spv
 ; RUN: spirv-val %t.spv
 ; RUN: rspv -r -S %t.spv -o - | FileCheck %s
-; RUN: sed -e 's/e-p:32:32/e-p:64:64/' -e '/@copy/,/^}/d' %s | rspv - --spirv-ext=+SPV_KHR_untyped_pointers -o %t.wide.spv
+; RUN: sed -e 's/e-p:32:32/e-p:64:64/' -e '/^define.*@copy/,/^}/d' %s | rspv - --spirv-ext=+SPV_KHR_untyped_pointers -o %t.wide.spv
 ; RUN: spirv-val %t.wide.spv
 ; RUN: rspv -r -S %t.wide.spv -o - | FileCheck %s --check-prefix=WIDE
 
