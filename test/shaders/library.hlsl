@@ -2,7 +2,7 @@
 // that stored them goes.
 // RUN: . %S/Inputs/hlsl.sh; for triple in spirv-unknown-vulkan1.3-library dxil-pc-shadermodel6.6-library; do \
 // RUN:   for level in -disable-llvm-passes -O0 -O2; do compile $triple %s %t.bc $level; rspv %t.bc -o %t.spv; \
-// RUN:     spirv-val %t.spv; spirv-dis %t.spv | FileCheck %s --implicit-check-not=GLOBAL --implicit-check-not=OpEntryPoint; \
+// RUN:     rspv --round-trip %t.bc; spirv-val %t.spv; spirv-dis %t.spv | FileCheck %s --implicit-check-not=GLOBAL --implicit-check-not=OpEntryPoint; \
 // RUN:   done; done
 // CHECK-DAG: OpDecorate %weights Binding 3
 // CHECK-DAG: OpDecorate %Settings Binding 4

@@ -1,6 +1,6 @@
 ; What Vulkan forbids is refused by name.
 ; RUN: split-file %s %t
-; RUN: for case in gather number atomic import unknown shared overlap; do \
+; RUN: for case in gather number atomic import unknown shared overlap kernel; do \
 ; RUN:   not rspv -mtriple=spirv-vulkan-library %t/$case.ll -o %t.spv 2>&1 | FileCheck %t/$case.ll; done
 
 ;--- gather.ll
@@ -49,6 +49,14 @@ define void @jump() {
 @shared = external addrspace(3) global i32
 define void @main() "hlsl.shader"="pixel" {
   store i32 1, ptr addrspace(3) @shared
+  ret void
+}
+
+;--- kernel.ll
+; CHECK: kernel
+; CHECK: scale
+define spir_kernel void @scale(ptr addrspace(1) %data) {
+  store i32 2, ptr addrspace(1) %data
   ret void
 }
 

@@ -4,6 +4,7 @@
 mod bits;
 mod class;
 mod float;
+mod fused;
 mod helpers;
 mod hints;
 mod integer;
@@ -140,6 +141,7 @@ fn inline(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     let pure = match Variant::of(op) {
         Some((Variant::Constrained, plain)) => variants::constrained(c, call, plain),
         Some((Variant::Predicated, plain)) => variants::predicated(c, call, plain),
+        _ if op == Llvm::Fma && c.target.shader => fused::expand(c, call),
         _ if among(Llvm::Abs, Llvm::UDivFixSat) => integer::expand(c, call),
         _ if among(Llvm::BitReverse, Llvm::Fshr) => bits::expand(c, call),
         _ if among(Llvm::Acos, Llvm::Modf) => maths::expand(c, call),

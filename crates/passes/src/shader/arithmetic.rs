@@ -1,30 +1,9 @@
 //! Arithmetic of which Vulkan promises less than LLVM does, and the marks that keep floats exact.
 
 use rspv_ir::{
-    Builder, Capability, Decoration, ForwardOptions, Glsl, Inst, Llvm, Module, Op, Operands,
-    Result, Rewrite, Shader, operands,
+    Builder, Capability, Decoration, ForwardOptions, Glsl, Inst, Module, Op, Operands, Result,
+    Rewrite, Shader, operands,
 };
-
-/// Runs before legalising, which would make any `llvm.fma` GLSL's. That may round its product.
-pub fn fuse_exactly(module: &mut Module, _: &ForwardOptions) -> Result<()> {
-    let has_fma = module.declares(Capability::FMAKHR);
-    if module.states_needs() && !has_fma {
-        return Ok(());
-    }
-    for func in module.definitions() {
-        let body = &module.functions[&func];
-        let must_fuse = |&inst: &Inst| {
-            body.insts.op(inst) == Llvm::Fma
-                && (has_fma || body.insts.decoration(inst, Decoration::NoContraction).is_some())
-        };
-        for inst in body.body().filter(must_fuse).collect::<Vec<_>>() {
-            let insts = &mut module.functions[&func].insts;
-            insts.set_op(inst, Op::FmaKHR);
-            insts.retain_decorations(inst, |decor| decor.kind != Llvm::APPROXIMATE);
-        }
-    }
-    Ok(())
-}
 
 /// Runs after legalising, whose expansions have remainders and floats of their own.
 pub fn settle(module: &mut Module, _: &ForwardOptions) -> Result<()> {

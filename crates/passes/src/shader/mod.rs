@@ -40,7 +40,6 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     restore::device_addresses::convert(module)?;
     numbers::admit_edits(module);
     stages::complete(module)?;
-    arithmetic::fuse_exactly(module, options)?;
     crate::legalise(module, options)?;
     idioms::restore(module, options)?;
     arithmetic::settle(module, options)?;

@@ -125,3 +125,19 @@ fn damage_to_the_interface_of_a_shader_is_caught() {
         assert_shows(&fault, "comparing", shown);
     }
 }
+
+#[test]
+fn a_shader_that_asks_for_more_is_caught() {
+    let sandbox = rspv_testkit::sandbox!("gate-needs");
+    sandbox.write("a.comp", SHADER);
+    sandbox.run("glslang -V --target-env vulkan1.2 a.comp -o a.spv");
+    let cases = [
+        ("OpCapability Shader", "OpCapability Shader\nOpCapability Int64", "capability Int64"),
+        ("OpMemoryModel", "OpExtension \"SPV_KHR_multiview\"\nOpMemoryModel", "SPV_KHR_multiview"),
+        ("Version: 1.5", "Version: 1.6", "1.5 became 1.6"),
+    ];
+    for (from, to, shown) in cases {
+        let fault = fault(&sandbox.read("a.spv"), Action::Forward(SpirvForm::Assembly), from, to);
+        assert_shows(&fault, "comparing the needs", shown);
+    }
+}

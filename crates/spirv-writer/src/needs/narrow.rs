@@ -57,6 +57,20 @@ impl Needs<'_> {
         numbers
     }
 
+    /// The numbers that a validator lets the shader store without a capability for that, since it
+    /// may compute with them. One that states its needs does not gain the capability.
+    pub(super) fn stored_in_silence(&self) -> Numbers {
+        let kinds = [
+            (Capability::Int8, INT_8),
+            (Capability::Float8EXT, ENCODED_8),
+            (Capability::Int16, INT_16),
+            (Capability::Float16, HALF | ENCODED_16),
+        ];
+        let computed =
+            kinds.into_iter().filter(|kind| self.is_stated && self.module.declares(kind.0));
+        computed.fold(0, |all, kind| all | kind.1)
+    }
+
     pub(super) fn is_only_stored(&mut self, ty: Type) -> bool {
         self.only_stored != 0 && self.only_stored & self.narrow_numbers(ty) != 0
     }

@@ -82,7 +82,7 @@ impl Needs<'_> {
     pub(super) fn shader_pointer(&mut self, class: StorageClass, pointee: Type) -> Result<()> {
         use {Capability as C, StorageClass as S};
         let module = self.module;
-        let numbers = self.narrow_numbers(pointee);
+        let numbers = self.narrow_numbers(pointee) & !self.stored_in_silence();
         let (has_8, has_16) = (numbers & BITS_8 != 0, numbers & BITS_16 != 0);
         let has = |ty: Type, kind| module.globals.decoration(ty.0, kind).is_some();
         let is_block = |ty| has(ty, Decoration::Block) || has(ty, Decoration::BufferBlock);

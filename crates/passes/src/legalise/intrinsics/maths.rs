@@ -78,7 +78,7 @@ fn direct(c: &Code<'_, '_>, call: &Call) -> Option<Op> {
         }
         Llvm::Round => exact(OpenCl::Round, None),
         Llvm::Fma if c.target.allows(Extension::SPV_KHR_fma) => return Some(Op::FmaKHR),
-        Llvm::Fma => exact(OpenCl::Fma, Some(Glsl::Fma)),
+        Llvm::Fma => exact(OpenCl::Fma, None),
         Llvm::FMulAdd if c.target.options.fmuladd_as_mad => exact(OpenCl::Mad, Some(Glsl::Fma)),
         _ => return None,
     };

@@ -1,6 +1,7 @@
 //! Random programs compute the same on lavapipe as the same LLVM IR does on the host.
 
 mod control_flow;
+mod fused;
 mod memory;
 mod reconvergence;
 
