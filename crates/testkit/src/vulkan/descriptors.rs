@@ -11,6 +11,7 @@ use super::device::{Buffer, Device, Image};
 pub struct Descriptors {
     pub layouts: Vec<vk::DescriptorSetLayout>,
     pub sets: Vec<vk::DescriptorSet>,
+    pub push: Vec<u8>,
     written_images: Vec<Image>,
     outputs: Vec<(Scalar, Buffer)>,
 }
@@ -28,6 +29,12 @@ impl Descriptors {
             this.bind(device, resource, *element);
             *element += 1;
         }
+        for data in &arguments.addressed {
+            let buffer = device.buffer(&data.bytes);
+            this.push.extend(device.address(&buffer).to_le_bytes());
+            this.outputs.push((data.scalar, buffer));
+        }
+        this.push.extend(&arguments.push);
         this
     }
 

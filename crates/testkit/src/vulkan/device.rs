@@ -89,14 +89,24 @@ impl Device {
 
     /// Lavapipe has one memory type, and it is coherent with the host.
     fn allocate(&self, needs: vk::MemoryRequirements) -> vk::DeviceMemory {
-        let info = vk::MemoryAllocateInfo::default().allocation_size(needs.size);
+        let mut flags =
+            vk::MemoryAllocateFlagsInfo::default().flags(vk::MemoryAllocateFlags::DEVICE_ADDRESS);
+        let info =
+            vk::MemoryAllocateInfo::default().allocation_size(needs.size).push_next(&mut flags);
         // SAFETY: the device is open.
         unsafe { self.raw.allocate_memory(&info, None) }.unwrap()
     }
 
+    pub fn address(&self, buffer: &Buffer) -> u64 {
+        let info = vk::BufferDeviceAddressInfo::default().buffer(buffer.raw);
+        // SAFETY: each buffer, and its memory, is made to have an address.
+        unsafe { self.raw.get_buffer_device_address(&info) }
+    }
+
     pub fn buffer(&self, bytes: &[u8]) -> Buffer {
         const EVERY_CORE_USE: vk::BufferUsageFlags = vk::BufferUsageFlags::from_raw(0xff);
-        let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(EVERY_CORE_USE);
+        let usage = EVERY_CORE_USE | vk::BufferUsageFlags::SHADER_DEVICE_ADDRESS;
+        let info = vk::BufferCreateInfo::default().size(bytes.len() as u64).usage(usage);
         // SAFETY: the mapping covers the buffer, which is as long as `bytes`.
         unsafe {
             let raw = self.raw.create_buffer(&info, None).unwrap();

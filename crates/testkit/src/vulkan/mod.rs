@@ -6,6 +6,7 @@
 //!
 //! [SET.]BINDING=KIND[=DATA]  a descriptor; repeat a binding to make an array
 //! push=DATA                  push constants
+//! addressed=DATA             a buffer whose device address comes before the push constants
 //! spec=ID=DATA               a specialisation constant
 //! attribute=DATA             the next vertex location, four components to a vertex
 //!
@@ -15,9 +16,10 @@
 //! TYPE  i16, i32, i64, u16, u32, u64, f32 or f64
 //! ```
 //!
-//! The output has one line for each `buffer`, `rwtexels` and `rwtexture`, in its first type. A draw
-//! adds one line for each row of a square target of RGBA floats, which starts as zeros. Entry
-//! points are called `main`, and samplers take the nearest texel.
+//! The output has one line for each `buffer`, `rwtexels` and `rwtexture`, and then for each
+//! `addressed`, in its first type. A draw adds one line for each row of a square target of RGBA
+//! floats, which starts as zeros. Entry points are called `main`, and samplers take the nearest
+//! texel.
 
 #![allow(unsafe_code, reason = "this module is the boundary to a Vulkan driver")]
 

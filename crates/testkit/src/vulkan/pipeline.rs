@@ -73,13 +73,13 @@ impl Run<'_> {
                 &self.descriptors.sets,
                 &[],
             );
-            if !self.arguments.push.is_empty() {
+            if !self.descriptors.push.is_empty() {
                 raw.cmd_push_constants(
                     *commands,
                     self.layout,
                     ShaderStageFlags::ALL,
                     0,
-                    &self.arguments.push,
+                    &self.descriptors.push,
                 );
             }
         }
