@@ -67,8 +67,9 @@ impl<'m> Names<'m> {
             globals.operands(global).iter().all(|&part| self.operand(part) == *filler)
         };
         match globals.op(global) {
-            Op::Undef => Some("undef"),
-            Op::ConstantNull => Some("zero"),
+            // A shader's undefined values come back as zeros.
+            Op::Undef if !self.module.is_shader() => Some("undef"),
+            Op::Undef | Op::ConstantNull => Some("zero"),
             Op::ConstantComposite => ["zero", "undef"].into_iter().find(is_all),
             _ => (self.module.int_value(global.into()) == Some(0)).then_some("zero"),
         }
