@@ -45,6 +45,8 @@ pub struct Module {
     pub capabilities: Vec<Capability>,
     /// Likewise, extensions.
     pub extensions: ExtensionSet,
+    /// See [`Module::states_needs`].
+    pub needs_are_stated: bool,
     /// What the module says of its source.
     pub source: Source,
     /// Debug info, in no dialect.
@@ -137,6 +139,7 @@ impl Module {
             version: None,
             generator: 0,
             capabilities: Vec::new(),
+            needs_are_stated: false,
             extensions: ExtensionSet::default(),
             source: Source::default(),
             debug: DebugInfo::default(),

@@ -25,6 +25,7 @@ impl Reader<'_> {
         let capabilities = self.llvm.named_metadata("spirv.Capability");
         let capabilities = capabilities.filter_map(|node| number(node, 0)).map(Capability);
         self.module.capabilities.extend(capabilities);
+        self.module.needs_are_stated = self.module.declares(Capability::Shader);
         for name in self.strings(&["spirv.Extension"]) {
             let extension = Extension::from_name(&name).ok_or_else(|| {
                 Error::invalid(format!("!spirv.Extension names the unknown {name}"))
