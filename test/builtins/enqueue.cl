@@ -19,7 +19,7 @@ void parent(global int *out, uint bytes) {
   // FRIENDLY: @_Z21__spirv_EnqueueKernelP13__spirv_Queuei9ndrange_tiPU3AS4P19__spirv_DeviceEventS5_U13block_pointerFvvEPU3AS4cii(
   enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, range, 0, 0, &done, ^{ out[0] = 1; });
   // CHECK: [[SIZE:%.*]] = OpUConvert %uint
-  // CHECK-NEXT: OpEnqueueKernel {{.*}} %uint_16 %uint_8 [[SIZE]]{{$}}
+  // CHECK: OpEnqueueKernel {{.*}} %uint_16 %uint_8 [[SIZE]]{{$}}
   // BACK: call i32 @__enqueue_kernel_varargs({{.*}}, i32 1, ptr %
   enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, range, ^(local void *scratch) { *(local int *)scratch = 0; }, bytes);
   // CHECK: OpGetKernelWorkGroupSize

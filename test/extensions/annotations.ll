@@ -20,10 +20,8 @@
 ; BACK-DAG: [[ACCESS:@.*]] = {{.*}} c"{params:2}{cache-size:64}\00"
 ; BACK: @llvm.var.annotation.p0.p0(ptr %slot, ptr [[MEMORY]]
 ; BACK: [[CELL:%.*]] = call ptr addrspace(1) @llvm.ptr.annotation.p1.p0(ptr addrspace(1) %cell, ptr [[ACCESS]]
-; BACK: [[BYTES:%.*]] = bitcast ptr addrspace(1) [[CELL]]
 ; BACK: [[HELD:%.*]] = call i32 @llvm.annotation.i32.p0(i32 %value,
-; BACK: [[WORD:%.*]] = bitcast ptr addrspace(1) [[BYTES]]
-; BACK: store i32 [[HELD]], ptr addrspace(1) [[WORD]]
+; BACK: store i32 [[HELD]], ptr addrspace(1) [[CELL]]
 
 ; PLAIN: UserSemantic "{memory:MLAB}{5835:4,5}"
 

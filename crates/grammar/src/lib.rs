@@ -6,6 +6,7 @@
 
 mod enums;
 mod extension;
+mod floats;
 mod number;
 mod op;
 mod operand;
@@ -24,8 +25,9 @@ mod generated {
 
 pub use enums::{EnumKind, Enumerant};
 pub use extension::{Extension, ExtensionSet};
+pub use floats::FloatFormat;
 pub use generated::{enums::*, ops::*};
-pub use number::{FloatFormat, NumberType, NumberTypes};
+pub use number::{NumberType, NumberTypes};
 pub use op::{Class, InstSet, Op, OpInfo};
 pub use operand::{OperandInfo, OperandKind, Quantifier};
 pub use table::Requirements;

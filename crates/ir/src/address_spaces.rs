@@ -62,6 +62,23 @@ pub fn class_cast(from: StorageClass, to: StorageClass) -> Option<Op> {
     }
 }
 
+/// Other numbers for some of these address spaces, as a GPU back end has them: pairs of the number
+/// here and the number there. Of two pairs for one space, the later counts.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AddressSpaceMap(pub Vec<(u32, u32)>);
+
+impl AddressSpaceMap {
+    /// The address space of a storage class in the output.
+    pub fn of(&self, class: StorageClass) -> Option<u32> {
+        address_space_of(class).map(|space| self.renumber(space))
+    }
+
+    /// The number that `space` has in the output.
+    pub fn renumber(&self, space: u32) -> u32 {
+        self.0.iter().rfind(|pair| pair.0 == space).map_or(space, |pair| pair.1)
+    }
+}
+
 /// The address space that stands for a storage class.
 pub fn address_space_of(class: StorageClass) -> Option<u32> {
     pairs().find_map(|(space, known)| (known == class).then_some(space))

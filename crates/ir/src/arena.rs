@@ -34,6 +34,26 @@ struct Entry {
     operands: Span,
 }
 
+/// The opcodes that an arena has held, and perhaps a few more: each has one bit, and those of
+/// extensions share theirs.
+#[derive(Clone, Debug, Default)]
+struct Seen([u64; 16]);
+
+impl Seen {
+    /// The word and the bit. The core instructions of the first versions each have their own.
+    #[inline]
+    fn slot(op: Op) -> (usize, u64) {
+        let index = if op.0 < 512 { op.0 } else { 512 + (op.0 + (op.0 >> 16) * 211) % 509 };
+        (index as usize / 64 % 16, 1 << (index % 64))
+    }
+
+    #[inline]
+    fn insert(&mut self, op: Op) {
+        let (word, bit) = Seen::slot(op);
+        self.0[word] |= bit;
+    }
+}
+
 /// A copy of one instruction, for reading it while its arena changes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Instruction {
@@ -51,6 +71,7 @@ pub struct Instruction {
 pub struct Arena<K: EntityRef> {
     entries: PrimaryMap<K, Entry>,
     pool: Vec<Operand>,
+    seen: Seen,
     names: SecondaryMap<K, PackedOption<Symbol>>,
     pub(crate) decorations: Decorations<K>,
 }
@@ -60,6 +81,7 @@ impl<K: EntityRef> Default for Arena<K> {
         Arena {
             entries: PrimaryMap::new(),
             pool: Vec::new(),
+            seen: Seen::default(),
             names: SecondaryMap::new(),
             decorations: Decorations::default(),
         }
@@ -71,6 +93,7 @@ impl<K: EntityRef> Arena<K> {
     #[inline]
     pub fn push(&mut self, op: Op, ty: Option<Type>, operands: &[Operand]) -> K {
         let operands = Span::append(&mut self.pool, operands);
+        self.seen.insert(op);
         self.entries.push(Entry { op, ty: ty.into(), operands })
     }
 
@@ -90,7 +113,14 @@ impl<K: EntityRef> Arena<K> {
     /// Changes an entry's opcode.
     #[inline]
     pub fn set_op(&mut self, key: K, op: Op) {
+        self.seen.insert(op);
         self.entries[key].op = op;
+    }
+
+    /// False if no entry has any of these opcodes. It takes no time, so a pass asks before it looks.
+    #[inline]
+    pub fn may_hold(&self, ops: &[Op]) -> bool {
+        ops.iter().map(|&op| Seen::slot(op)).any(|(word, bit)| self.seen.0[word] & bit != 0)
     }
 
     /// Changes an entry's result type.

@@ -189,13 +189,8 @@ impl<'a> Builder<'a> {
 
 impl Drop for Builder<'_> {
     fn drop(&mut self) {
-        let Some(entry) = self.func.entry().filter(|_| !self.variables.is_empty()) else {
-            return;
-        };
-        let Function { blocks, insts, .. } = &mut *self.func;
-        let is_variable =
-            |inst: &&Inst| matches!(insts.op(**inst), Op::Variable | Op::UntypedVariableKHR);
-        let end = blocks[entry].insts.iter().take_while(is_variable).count();
-        blocks[entry].insts.splice(end..end, self.variables.drain(..));
+        if !self.variables.is_empty() {
+            self.func.insert_after_variables(self.variables.drain(..));
+        }
     }
 }

@@ -12,6 +12,12 @@ impl Function {
         }
         self.insts.operands(inst).first()?.global().map(Func)
     }
+
+    /// Each direct call, with the function that it calls.
+    pub fn calls(&self) -> impl Iterator<Item = (Inst, Func)> {
+        let code = self.insts.may_hold(&[Op::FunctionCall]).then(|| self.body());
+        code.into_iter().flatten().filter_map(|inst| Some((inst, self.callee(inst)?)))
+    }
 }
 
 /// The direct calls of each function.
@@ -23,11 +29,7 @@ impl Callers {
     pub fn new(module: &Module) -> Callers {
         let mut callers = Callers::default();
         for (&caller, body) in &module.functions {
-            for inst in body.body() {
-                if let Some(callee) = body.callee(inst) {
-                    callers.0[callee].push((caller, inst));
-                }
-            }
+            body.calls().for_each(|(call, callee)| callers.0[callee].push((caller, call)));
         }
         callers
     }

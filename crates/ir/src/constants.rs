@@ -3,7 +3,10 @@
 //! An `Op::Constant` holds its bits as words, lowest first, as many as its width needs, with the
 //! unused bits of the last word clear (SPIR-V's sign extension of narrow signed types aside).
 
-use crate::{Decoration, Global, Module, Op, Operand, OperandList, Type, TypeKind, Value};
+use crate::{
+    Decoration, Global, Module, Op, OpExt, Operand, OperandList, Type, TypeKind, Value,
+    held_operation,
+};
 
 impl Module {
     /// The constant of the boolean, integer or float type `ty` with these bits, lowest first, cut or
@@ -100,6 +103,20 @@ impl Module {
         Some(String::from_utf8_lossy(&bytes).into_owned())
     }
 
+    /// Whether `global` is an `OpSpecConstantOp` that LLVM can hold as a constant: an address, or a
+    /// sum or difference of addresses.
+    pub fn is_address_constant(&self, global: Global) -> bool {
+        let (op, operands) = held_operation(self.globals.op(global), self.globals.operands(global));
+        let width = |global: Option<Global>| self.scalar_width(self.globals.ty(global?)?);
+        match op {
+            Op::ConvertPtrToU | Op::ConvertUToPtr | Op::IAdd | Op::ISub | Op::BitwiseXor => true,
+            Op::UConvert | Op::SConvert => {
+                width(Some(global)) <= width(operands.first().and_then(|it| it.global()))
+            }
+            _ => op.casts_pointer() || op.is_access_chain(),
+        }
+    }
+
     /// An undefined value.
     pub fn undef(&mut self, ty: Type) -> Value {
         self.intern(Op::Undef, Some(ty), &[]).into()
@@ -143,6 +160,7 @@ impl Module {
         let part_type = self.member_type(self.globals.ty(global)?, index)?;
         match self.globals.op(global) {
             Op::ConstantComposite => self.globals.operands(global).get(index as usize)?.value(),
+            Op::ConstantCompositeReplicateEXT => self.globals.operands(global).first()?.value(),
             Op::ConstantNull => Some(self.const_zero(part_type)),
             Op::Undef => Some(self.undef(part_type)),
             _ => None,

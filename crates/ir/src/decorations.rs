@@ -101,6 +101,11 @@ impl<K: EntityRef> Arena<K> {
         self.decorations.entries.iter().any(|entry| entry.kind == kind)
     }
 
+    /// Whether any member of a struct has, or has had, a decoration.
+    pub fn has_member_decorations(&self) -> bool {
+        self.decorations.entries.iter().any(|entry| entry.member.is_some())
+    }
+
     /// Removes the decorations of `key` that `keep` refuses.
     pub fn retain_decorations(&mut self, key: K, keep: impl FnMut(&Decor<'_>) -> bool) {
         if self.decorations(key).next().is_some() {

@@ -3,6 +3,7 @@
 //! A message that starts with a word like `InvalidModule:` is one that callers of llvm-spirv match.
 
 use crate::debug::{DebugInfo, Field};
+use crate::stream::{Fault, MAX_WORDS, Malformed};
 use crate::{Extension, Func, Module, Origin, Site, Version};
 use std::fmt;
 
@@ -28,6 +29,13 @@ pub enum ErrorKind {
     /// Text that does not parse, or bytes of the wrong kind.
     #[error("{0}")]
     Syntax(String),
+    #[error("Can't translate, file is empty")]
+    EmptyInput,
+    /// With what the input is instead.
+    #[error("Invalid SPIR-V binary: \"{magic}\"\nThe input is {0}", magic = Fault::Magic)]
+    NotSpirv(&'static str),
+    #[error(transparent)]
+    Malformed(Fault),
     #[error("InvalidLlvmModule: Invalid LLVM module: {0}")]
     InvalidLlvmModule(String),
     #[error("InvalidModule: Invalid SPIR-V module: {0}")]
@@ -39,6 +47,36 @@ pub enum ErrorKind {
          Actual target triple is {0}"
     )]
     InvalidTargetTriple(String),
+    #[error("InvalidSubArch: {0}")]
+    UnknownSubArch(String),
+    #[error(
+        "TripleMaxVersionIncompatible: Triple version and maximum version are incompatible. \
+         The triple asks for SPIR-V {asked}, and --spirv-max-version allows {allowed}"
+    )]
+    TripleTooNew { asked: Version, allowed: Version },
+    #[error("InvalidAddressingModel: Expects 0-2. Actual addressing mode is {0}")]
+    UnknownAddressingModel(u32),
+    #[error("InvalidMemoryModel: Expects 0-3. Actual memory model is {0}")]
+    UnknownMemoryModel(u32),
+    #[error("InvalidBuiltinSetName: Expects OpenCL.std. Actual is {0}")]
+    UnknownInstructionSet(String),
+    #[error("InvalidBitWidth: Invalid bit width in input: {width}\n{detail}")]
+    IntegerWidth { width: u32, detail: String },
+    #[error(
+        "InvalidWordCount: Can't encode instruction with word count greater than {MAX_WORDS}:\n{0}"
+    )]
+    InstructionTooLong(String),
+    #[error(
+        "UnsupportedVarArgFunction: Variadic functions other than 'printf' are not supported in SPIR-V."
+    )]
+    VariadicImport,
+    #[error(
+        "DeprecatedExtension: Feature requires the following deprecated SPIR-V extension:\n{0}"
+    )]
+    DeprecatedExtension(&'static str),
+    /// A value for a specialisation constant that the module lacks, or has with another size.
+    #[error("{0}")]
+    WrongSpecConstant(String),
     #[error("InvalidInstruction: Can't translate llvm instruction:\n{0}")]
     InvalidInstruction(String),
     #[error("InvalidFunctionCall: Unexpected llvm intrinsic:\n{0}")]
@@ -61,6 +99,11 @@ pub enum ErrorKind {
     Unsupported(String),
     #[error("{what} is {found}, past the limit of {most}")]
     LimitExceeded { what: &'static str, found: u64, most: u64 },
+    #[error("out of memory")]
+    OutOfMemory,
+    /// A fault of rspv's own.
+    #[error("rspv failed unexpectedly; please report this, with the input\n{0}")]
+    Internal(String),
 }
 
 /// Where in the input an error lies.
@@ -118,7 +161,45 @@ impl Error {
         self
     }
 
-    /// SPIR-V, or IR on its way to SPIR-V, that breaks a rule.
+    /// For an error on the way from LLVM IR, whose fault a broken rule is.
+    #[must_use]
+    pub fn in_llvm_input(self) -> Error {
+        self.recast(ErrorKind::InvalidLlvmModule)
+    }
+
+    /// For an error in what `step` has made of valid input.
+    #[must_use]
+    pub fn in_output_of(self, step: &str) -> Error {
+        self.recast(|reason| ErrorKind::Internal(format!("after {step}: {reason}")))
+    }
+
+    /// For an error in the translation of SPIR-V that breaks a rule which only LLVM has a check for.
+    #[must_use]
+    pub fn in_spirv_input(self) -> Error {
+        self.recast(|reason| {
+            ErrorKind::InvalidModule(format!("its translation is not valid LLVM IR:\n{reason}"))
+        })
+    }
+
+    /// Says anew whose fault a broken rule is. Any other error stays as it is.
+    fn recast(mut self, kind: impl FnOnce(String) -> ErrorKind) -> Error {
+        self.0.kind = match self.0.kind {
+            ErrorKind::InvalidModule(reason) | ErrorKind::InvalidLlvmModule(reason) => kind(reason),
+            ErrorKind::WrongOperand { index, wanted } => {
+                kind(format!("operand {index} is not {wanted}"))
+            }
+            other => other,
+        };
+        self
+    }
+
+    /// A fault of rspv's own.
+    #[cold]
+    pub fn internal(detail: impl Into<String>) -> Error {
+        ErrorKind::Internal(detail.into()).into()
+    }
+
+    /// A module that breaks a rule. It is said to be SPIR-V until [`Error::in_llvm_input`] says otherwise.
     #[cold]
     pub fn invalid(reason: impl Into<String>) -> Error {
         ErrorKind::InvalidModule(reason.into()).into()
@@ -197,10 +278,10 @@ impl fmt::Display for Suffix<'_> {
     }
 }
 
-impl From<crate::stream::Malformed> for Error {
+impl From<Malformed> for Error {
     #[cold]
-    fn from(crate::stream::Malformed(fault, offset): crate::stream::Malformed) -> Error {
-        let error = Error::from(ErrorKind::Syntax(fault.to_string()));
+    fn from(Malformed(fault, offset): Malformed) -> Error {
+        let error = Error::from(ErrorKind::Malformed(fault));
         error.at(|| if offset == 0 { Position::Module } else { Position::Word(offset) })
     }
 }

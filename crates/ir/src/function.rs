@@ -81,6 +81,27 @@ impl Function {
         &insts[..insts.iter().take_while(|&&inst| self.insts.op(inst) == Op::Phi).count()]
     }
 
+    /// Puts instructions at the head of the entry block, after its variables.
+    pub fn insert_after_variables(&mut self, new: impl IntoIterator<Item = Inst>) {
+        if let Some(entry) = self.entry() {
+            let insts = &mut self.blocks[entry].insts;
+            let end = insts.iter().take_while(|&&inst| self.insts.op(inst).is_variable()).count();
+            insts.splice(end..end, new);
+        }
+    }
+
+    /// Takes the instructions that `keep` refuses out of their blocks. Returns whether there was one.
+    pub fn retain(&mut self, keep: impl Fn(&Arena<Inst>, Inst) -> bool) -> bool {
+        let mut changed = false;
+        for &block in &self.layout {
+            let insts = &mut self.blocks[block].insts;
+            let len = insts.len();
+            insts.retain(|&inst| keep(&self.insts, inst));
+            changed |= insts.len() != len;
+        }
+        changed
+    }
+
     /// The instruction that ends a block.
     pub fn terminator(&self, block: Block) -> Option<Inst> {
         let last = self.blocks[block].insts.last().copied();

@@ -16,6 +16,7 @@
 //!
 //! This crate depends only on the grammar, which it re-exports.
 
+mod access;
 mod address_spaces;
 mod addresses;
 mod amd;
@@ -46,9 +47,13 @@ mod print;
 mod rewrite;
 mod shader_ops;
 mod types;
+mod variables;
 mod verify;
 
-pub use address_spaces::{VULKAN_CLASSES, address_space_of, class_cast, storage_class_of};
+pub use access::Access;
+pub use address_spaces::{
+    AddressSpaceMap, VULKAN_CLASSES, address_space_of, class_cast, storage_class_of,
+};
 pub use annotations::{MAX_ERROR, REGISTER_ANNOTATION};
 pub use arena::{Arena, Instruction};
 pub use builder::Builder;
@@ -73,4 +78,5 @@ pub use rspv_grammar as grammar;
 pub use rspv_grammar::*;
 pub use shader_ops::{ImageType, STAGES, Shader, stage_name};
 pub use types::TypeKind;
+pub use variables::Variable;
 pub use verify::verify;

@@ -34,6 +34,9 @@ pub const ID_BOUND: Limit =
 /// How deeply types, and constants, may contain one another. Code may recurse this far.
 pub const NESTING: Limit = Limit { what: "the nesting of types or constants", most: 256 };
 
+/// How deeply brackets may nest in LLVM's text. A level of a constant takes up to four.
+pub const BRACKETS: Limit = Limit { what: "the nesting of brackets", most: 4 * NESTING.most };
+
 /// The width of an integer type.
 pub const INT_BITS: Limit = Limit { what: "the width of an integer", most: 1 << 16 };
 

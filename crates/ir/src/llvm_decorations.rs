@@ -12,6 +12,10 @@ impl Llvm {
     pub const C_CONVENTION: Decoration = Decoration(0x8000_0002);
     /// The function or variable has private rather than internal linkage.
     pub const PRIVATE: Decoration = Decoration(0x8000_0003);
+    /// On a division: it leaves no remainder.
+    pub const EXACT: Decoration = Decoration(0x8000_0004);
+    /// On an intrinsic, the `afn` flag: an approximate result will do.
+    pub const APPROXIMATE: Decoration = Decoration(0x8000_0005);
     /// The declaration is the program's own, even if OpenCL C has a function of its name.
     pub const NOT_OPENCL: Decoration = Decoration(0x8000_0012);
     /// On an access chain: it goes from a narrow value back to the start of the word that holds it.

@@ -1,6 +1,6 @@
 //! IR-only operations: what LLVM has and SPIR-V lacks. Passes replace them before writing.
 
-use crate::{Decoration, InstSet, Op};
+use crate::{InstSet, Op};
 
 /// The IR-only operations that come from LLVM.
 pub struct Llvm;
@@ -45,6 +45,8 @@ llvm_ops! {
     AtomicFMin = "atomicrmw fmin",
     AtomicFMaximum = "atomicrmw fmaximum",
     AtomicFMinimum = "atomicrmw fminimum",
+    AtomicFMaximumNum = "atomicrmw fmaximumnum",
+    AtomicFMinimumNum = "atomicrmw fminimumnum",
     AtomicUIncWrap = "atomicrmw uinc_wrap",
     AtomicUDecWrap = "atomicrmw udec_wrap",
     AtomicUSubCond = "atomicrmw usub_cond",
@@ -351,9 +353,6 @@ fn listed(name: &str) -> Option<Op> {
 impl Llvm {
     /// The instruction set of these operations.
     pub const SET: InstSet = InstSet(0x8000);
-
-    /// On an intrinsic, an IR-only decoration for the `afn` flag: an approximate result will do.
-    pub const APPROXIMATE: Decoration = Decoration(0x8000_0000);
 
     /// The operation for an intrinsic's name without its type suffixes, such as `llvm.memcpy`.
     pub fn from_intrinsic(base_name: &str) -> Option<Op> {

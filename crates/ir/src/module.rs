@@ -239,25 +239,6 @@ impl Module {
         self.globals.decorate(global.into(), Decoration::LinkageAttributes, &operands);
     }
 
-    /// Adds a module-level variable whose address has the typed pointer type `pointer`.
-    pub fn add_variable(&mut self, pointer: Type, initialiser: Option<Value>) -> Global {
-        let class = self.storage_class(pointer).map_or(0, |class| class.0);
-        let mut operands = OperandList::from_slice(&operands![class]);
-        operands.extend(initialiser.map(Operand::from));
-        let variable = self.globals.push(Op::Variable, Some(pointer), &operands);
-        self.roots.push(variable);
-        variable
-    }
-
-    /// What `key` holds, if it is a variable that says so.
-    pub fn variable_contents<K: EntityRef>(&self, arena: &Arena<K>, key: K) -> Option<Type> {
-        match arena.op(key) {
-            Op::Variable => self.pointee(arena.ty(key)?),
-            Op::UntypedVariableKHR => arena.operands(key).get(1)?.ty(),
-            _ => None,
-        }
-    }
-
     /// Adds a function with parameters and no block. It has no name or linkage yet.
     pub fn add_function(&mut self, result: Type, params: &[Type]) -> Func {
         let signature = self.function_type(result, params);
@@ -290,6 +271,12 @@ impl Module {
     pub fn definitions(&self) -> Vec<Func> {
         let defined = self.functions.iter().filter(|(_, body)| !body.is_declaration());
         defined.map(|(&func, _)| func).collect()
+    }
+
+    /// The functions whose body may hold one of these opcodes.
+    pub fn definitions_with(&self, ops: &[Op]) -> Vec<Func> {
+        let holds = |body: &Function| !body.is_declaration() && body.insts.may_hold(ops);
+        self.functions.iter().filter(|(_, body)| holds(body)).map(|(&func, _)| func).collect()
     }
 
     /// Lends a function's body to `edit` through a builder, which starts in no block. Meanwhile

@@ -1,7 +1,7 @@
 //! Facts about opcodes that the grammar does not hold.
 
 use crate::debug::Debug;
-use crate::{Class, Llvm, Op, Operand};
+use crate::{Class, Llvm, Op, Operand, StorageClass};
 
 /// The operation that an `OpSpecConstantOp` holds, with its own operands; any other one itself.
 #[inline]
@@ -22,6 +22,14 @@ pub trait OpExt: Copy {
     fn is_access_chain(self) -> bool;
     /// Whether it is an access chain whose first index steps over whole pointees.
     fn steps_over_base(self) -> bool;
+    /// Whether it is an access chain that promises to stay inside its object.
+    fn stays_in_bounds(self) -> bool;
+    /// Whether it gives the same address with another type or in another storage class.
+    fn casts_pointer(self) -> bool;
+    /// Whether it declares a variable.
+    fn is_variable(self) -> bool;
+    /// For the type of a handle, what it points into where LLVM has it as a pointer.
+    fn handle_class(self) -> Option<StorageClass>;
     /// The same access chain without the promise to stay in bounds; any other opcode itself.
     fn without_bounds(self) -> Self;
     /// Whether it is a core instruction that does nothing but compute its result.
@@ -82,6 +90,42 @@ impl OpExt for Op {
         )
     }
 
+    #[inline]
+    fn stays_in_bounds(self) -> bool {
+        self.without_bounds() != self
+    }
+
+    #[inline]
+    fn casts_pointer(self) -> bool {
+        matches!(
+            self,
+            Op::Bitcast
+                | Op::PtrCastToGeneric
+                | Op::GenericCastToPtr
+                | Op::PtrCastToCrossWorkgroupINTEL
+                | Op::CrossWorkgroupCastToPtrINTEL
+                | Llvm::AddrSpaceCast
+        )
+    }
+
+    #[inline]
+    fn is_variable(self) -> bool {
+        matches!(self, Op::Variable | Op::UntypedVariableKHR)
+    }
+
+    fn handle_class(self) -> Option<StorageClass> {
+        match self {
+            Op::TypeOpaque | Op::TypeTokenINTEL | Llvm::TypeToken => None,
+            Op::TypeSampler => Some(StorageClass::UniformConstant),
+            Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeQueue | Op::TypeReserveId => {
+                Some(StorageClass::Function)
+            }
+            _ if self.describe().starts_with("TypeAvc") => Some(StorageClass::Function),
+            _ => Some(StorageClass::CrossWorkgroup),
+        }
+    }
+
+    #[inline]
     fn without_bounds(self) -> Op {
         match self {
             Op::InBoundsAccessChain => Op::AccessChain,

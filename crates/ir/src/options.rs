@@ -1,6 +1,6 @@
 //! What a caller may choose about a translation, in each direction.
 
-use crate::{Error, Extension, ExtensionSet, Result, Version};
+use crate::{AddressSpaceMap, Error, Extension, ExtensionSet, Result, Version};
 
 /// Options for LLVM IR to SPIR-V. The defaults are llvm-spirv's.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -147,6 +147,12 @@ pub struct ReverseOptions {
     pub preserve_auxdata: bool,
     /// Put functions in an address space of their own when their address is taken.
     pub function_pointer_address_space: bool,
+    /// The release of LLVM that is to read the output.
+    pub llvm_version: LlvmVersion,
+    /// Address spaces that get other numbers.
+    pub address_spaces: AddressSpaceMap,
+    /// The address space of all functions, if not 0.
+    pub program_address_space: Option<u32>,
 }
 
 impl Default for ReverseOptions {
@@ -161,6 +167,9 @@ impl Default for ReverseOptions {
             preserve_kernel_arg_types: false,
             preserve_auxdata: false,
             function_pointer_address_space: false,
+            llvm_version: LlvmVersion::default(),
+            address_spaces: AddressSpaceMap::default(),
+            program_address_space: None,
         }
     }
 }

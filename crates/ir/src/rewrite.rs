@@ -1,6 +1,6 @@
 //! Replacing instructions in one sweep over a function.
 
-use crate::{Block, Builder, Func, Function, Inst, Module, Operand, Result, Value};
+use crate::{Block, Builder, Func, Function, Inst, Module, Op, Operand, Result, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use std::mem::take;
 
@@ -24,6 +24,20 @@ impl Module {
         visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
     ) -> Result<()> {
         self.edit(func, |builder| builder.rewrite(visit))
+    }
+
+    /// Shows `visit` each instruction of the module that has one of these opcodes.
+    pub fn rewrite_all(
+        &mut self,
+        ops: &[Op],
+        mut visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
+    ) -> Result<()> {
+        self.definitions_with(ops).into_iter().try_for_each(|func| {
+            self.rewrite(func, |builder, inst| match ops.contains(&builder.func.insts.op(inst)) {
+                true => visit(builder, inst),
+                false => Ok(Rewrite::Keep),
+            })
+        })
     }
 }
 

@@ -1,6 +1,8 @@
 //! Making types and asking about them.
 
-use crate::{Module, Op, Operand, OperandList, StorageClass, Type, Value, operands};
+use crate::{
+    FPEncoding, FloatFormat, Module, Op, Operand, OperandList, StorageClass, Type, Value, operands,
+};
 
 /// A type's instruction, decoded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -222,6 +224,16 @@ impl Module {
     #[inline]
     pub fn is_float(&self, ty: Type) -> bool {
         self.type_op(self.scalar_of(ty)) == Op::TypeFloat
+    }
+
+    /// The format of a float that has infinities, or of each lane of a vector of them.
+    pub fn float_format(&self, ty: Type) -> Option<FloatFormat> {
+        match self.kind(self.scalar_of(ty)) {
+            TypeKind::Float { width: width @ 16.., encoding } => {
+                FloatFormat::new(width, encoding.map(FPEncoding))
+            }
+            _ => None,
+        }
     }
 
     /// The storage class of a pointer, typed or not.

@@ -1,6 +1,6 @@
 //! Constants, and the addresses of globals.
 //!
-//! Aggregates and expressions are not interned: LLVM keeps one of each already, and the inference
+//! Aggregates and expressions are not interned: The model keeps one of each already, and the inference
 //! of pointees changes them in place.
 
 use crate::operations::fixed_lane;
@@ -13,12 +13,17 @@ use rspv_llvm::{self as llvm, Opcode, TypeKind, ValueKind};
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn constant(&mut self, source: llvm::Value<'a>) -> Result<Value> {
-        if let Some(&known) = self.constants.get(&source) {
+        if let Some(known) = self.known_constant(source) {
             return Ok(known);
         }
         let value = self.nested(|reader| reader.new_constant(source))?;
-        self.constants.insert(source, value);
+        self.constants[source.id().position()] = Some(value);
         Ok(value)
+    }
+
+    #[inline]
+    pub(crate) fn known_constant(&self, source: llvm::Value<'a>) -> Option<Value> {
+        *self.constants.get(source.id().position()).filter(|_| !source.id().is_local())?
     }
 
     fn new_constant(&mut self, source: llvm::Value<'a>) -> Result<Value> {
@@ -27,11 +32,10 @@ impl<'a> Reader<'a> {
         }
         let ty = self.ty(source.ty())?;
         Ok(match (source.kind(), source.aliasee()) {
-            (ValueKind::Int, _) => self.module.const_bits(ty, source.int_words()),
-            (ValueKind::Float, _) => self.module.const_int(ty, source.float_bits()),
+            (ValueKind::Int | ValueKind::Float, _) => self.module.const_bits(ty, source.words()),
             (ValueKind::Null, _) => self.module.const_zero(ty),
             (ValueKind::Undef | ValueKind::Poison, _) => self.module.undef(ty),
-            (ValueKind::Data, _) => self.data(source, ty)?,
+            (ValueKind::Data, _) => self.data(source, ty),
             (ValueKind::Aggregate, _) => self.aggregate(source, ty)?,
             (ValueKind::Expression, _) => self.expression(source, ty)?,
             (ValueKind::Function, _) => {
@@ -41,7 +45,7 @@ impl<'a> Reader<'a> {
             (_, Some(aliasee)) => {
                 let address = self.constant(aliasee)?;
                 if let (ValueKind::Function, Some(pointer)) = (aliasee.kind(), address.global()) {
-                    self.module.set_name(pointer, &source.name());
+                    self.module.set_name(pointer, source.name());
                 }
                 address
             }
@@ -51,19 +55,12 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// An array or vector of plain numbers, read from its bytes so that LLVM need not make a
-    /// constant of each.
-    fn data(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {
+    /// An array or vector of plain numbers.
+    fn data(&mut self, source: llvm::Value<'a>, ty: Type) -> Value {
         let element = self.module.member_type(ty, 0).unwrap_or(ty);
-        let size = self.module.scalar_width(element).map_or(1, |width| width.div_ceil(8).min(8));
-        let part = |bytes: &[u8]| {
-            let mut word = [0; 8];
-            let start = if cfg!(target_endian = "big") { 8 - bytes.len() } else { 0 };
-            word[start..start + bytes.len()].copy_from_slice(bytes);
-            self.module.const_int(element, u64::from_ne_bytes(word))
-        };
-        let parts: Vec<Value> = source.data().chunks_exact(size as usize).map(part).collect();
-        Ok(self.module.const_composite(ty, &parts))
+        let parts: Vec<Value> =
+            source.numbers().map(|it| self.module.const_int(element, it)).collect();
+        self.module.const_composite(ty, &parts)
     }
 
     fn aggregate(&mut self, source: llvm::Value<'a>, ty: Type) -> Result<Value> {

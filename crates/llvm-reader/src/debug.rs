@@ -4,26 +4,30 @@
 use crate::Reader;
 use crate::functions::Callee;
 use rspv_ir::debug::{Datum, Field, Kind, Location, Node, Operation, Place, operations};
+use rspv_ir::entity::{SecondaryMap, packed_option::PackedOption};
 use rspv_llvm::debug::Item;
-use rspv_llvm::{self as llvm, Metadata};
+use rspv_llvm::{self as llvm, Metadata, MetadataId, MetadataKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// What each piece of debug metadata has become.
 #[derive(Default)]
 pub(crate) struct Seen<'a> {
-    nodes: FxHashMap<Metadata<'a>, Node>,
+    nodes: SecondaryMap<MetadataId, PackedOption<Node>>,
     unread: Vec<(Metadata<'a>, Node)>,
-    locations: FxHashMap<Metadata<'a>, Location>,
+    /// The places of inlined calls.
+    calls: SecondaryMap<MetadataId, PackedOption<Location>>,
     /// The latest location, which the next instruction is likely to share.
-    latest: Option<(Metadata<'a>, Location)>,
+    latest: Option<(llvm::Place, Location)>,
 }
 
 impl<'a> Seen<'a> {
+    #[inline]
     fn node(&mut self, debug: &mut rspv_ir::debug::DebugInfo, source: Metadata<'a>) -> Node {
-        *self.nodes.entry(source).or_insert_with(|| {
+        self.nodes[source.id()].expand().unwrap_or_else(|| {
             let node = debug.graph.reserve();
             self.unread.push((source, node));
+            self.nodes[source.id()] = node.into();
             node
         })
     }
@@ -50,11 +54,11 @@ impl<'a> Reader<'a> {
 
     pub(crate) fn subprogram(&mut self, function: llvm::Value<'a>) -> Option<Node> {
         self.module.debug.units.first()?;
-        Some(self.debug_node(function.metadata(self.llvm.metadata_kind("dbg"))?))
+        Some(self.debug_node(function.metadata(MetadataKind::DEBUG)?))
     }
 
     #[inline]
-    pub(crate) fn location(&mut self, source: Metadata<'a>) -> Location {
+    pub(crate) fn location(&mut self, source: llvm::Place) -> Location {
         match self.debug.latest {
             Some((latest, location)) if latest == source => location,
             _ => {
@@ -66,24 +70,20 @@ impl<'a> Reader<'a> {
     }
 
     /// Only calls are looked up: for other locations a copy is cheaper than a search.
-    fn location_with_calls(&mut self, source: Metadata<'a>) -> Location {
+    fn location_with_calls(&mut self, source: llvm::Place) -> Location {
         let first = self.module.debug.places.next_key();
         let mut next = Some(source);
-        while let Some(place) = next.take().map(Metadata::place) {
-            let scope = place.scope.map(|scope| self.debug_node(scope)).into();
+        while let Some(place) = next.take() {
+            let scope = place.scope.map(|scope| self.debug_node(self.llvm.view(scope))).into();
+            let (line, column) = (place.line, place.column.into());
             let places = &mut self.module.debug.places;
-            let made = places.push(Place {
-                line: place.line,
-                column: place.column,
-                scope,
-                inlined_at: None.into(),
-            });
-            if let Some(call) = place.inlined_at {
-                let known = self.debug.locations.entry(call).or_insert_with(|| {
-                    next = Some(call);
-                    places.next_key()
-                });
-                places[made].inlined_at = (*known).into();
+            let made = places.push(Place { line, column, scope, inlined_at: None.into() });
+            if let Some(call) = place.inlined_at.expand() {
+                if self.debug.calls[call].is_none() {
+                    next = self.llvm.view(call).as_place();
+                    self.debug.calls[call] = next.map(|_| places.next_key()).into();
+                }
+                places[made].inlined_at = self.debug.calls[call];
             }
         }
         first
@@ -106,7 +106,7 @@ impl<'a> Reader<'a> {
     fn read_node(&mut self, source: Metadata<'a>, node: Node) {
         let (kind, items) = source.describe();
         let mut fields = SmallVec::<[(Field, Datum); 12]>::new();
-        fields.extend(items.map(|(field, item)| (field, self.datum(item))));
+        fields.extend(items.into_iter().map(|(field, item)| (field, self.datum(item))));
         let graph = &mut self.module.debug.graph;
         graph.fill(node, kind, &fields);
         match kind {
@@ -127,16 +127,16 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn datum(&mut self, item: Item<'a, 'a>) -> Datum {
+    fn datum(&mut self, item: Item<'a>) -> Datum {
         let debug = &mut self.module.debug;
         match item {
             Item::Number(number) => number.into(),
-            Item::Text(text) => debug.graph.add_text(&text),
+            Item::Text(text) => debug.graph.add_text(text),
             Item::Node(node) => self.debug.node(debug, node).into(),
             Item::Words(words) => debug.graph.add_list(words.iter().copied()),
             Item::Global(global) => self.debug_global(global),
             Item::List(items) => {
-                let nodes = items.iter().map(|&item| Some(self.debug.node(debug, item?)));
+                let nodes = items.operands().map(|item| Some(self.debug.node(debug, item?)));
                 let nodes: SmallVec<[_; 8]> = nodes.collect();
                 debug.graph.add_list(nodes)
             }
@@ -145,19 +145,18 @@ impl<'a> Reader<'a> {
 
     /// A variable or function that the code has brought into the module. Debug info brings none.
     fn debug_global(&self, source: llvm::Value<'a>) -> Datum {
-        if let Some(&Callee::Function(func)) = self.callees.get(&source) {
+        if let Some(Callee::Function(func)) = self.callees[source.id()] {
             return Datum::Global(func.0);
         }
-        let known = self.constants.get(&source).and_then(|value| value.global());
+        let known = self.known_constant(source).and_then(|value| value.global());
         known.map_or(Datum::None, Datum::Global)
     }
 
     /// The placements that variables carry, each with its variable.
     fn placed_variables(&mut self) -> FxHashMap<Node, Datum> {
-        let kind = self.llvm.metadata_kind("dbg");
         let mut placed = FxHashMap::default();
         for variable in self.llvm.variables() {
-            for (_, placement) in variable.attachments().into_iter().filter(|it| it.0 == kind) {
+            for (_, placement) in variable.attachments().filter(|it| it.0 == MetadataKind::DEBUG) {
                 placed.insert(self.debug_node(placement), self.debug_global(variable));
             }
         }
@@ -187,9 +186,11 @@ impl<'a> Reader<'a> {
 
     /// The numbers of unknown languages, which a translation from SPIR-V leaves in a module flag.
     fn read_language_literals(&mut self) {
-        let entries = self.llvm.flag("Source Lang Literal").map_or(&[][..], Metadata::operands);
-        for entry in entries.iter().flatten() {
-            if let Some(&unit) = entry.operand(0).and_then(|unit| self.debug.nodes.get(&unit)) {
+        let entries = self.llvm.flag("Source Lang Literal");
+        for entry in entries.into_iter().flat_map(Metadata::operands).flatten() {
+            if let Some(unit) =
+                entry.operand(0).and_then(|unit| self.debug.nodes[unit.id()].expand())
+            {
                 let literal = entry.operand(1).and_then(Metadata::as_u64);
                 self.module.debug.graph.set(unit, Field::LanguageLiteral, literal);
             }

@@ -44,9 +44,9 @@ impl<'a> Reader<'a> {
     /// A list of nodes, each a decoration's number and its parameters.
     pub(crate) fn decorations(&mut self, list: Option<Metadata<'a>>) -> Result<Decorations> {
         let nodes = list.into_iter().flat_map(Metadata::operands).flatten();
-        let read = |&node: &Metadata<'a>| {
+        let read = |node: Metadata<'a>| {
             let kind = Decoration(number(node, 0).ok_or_else(malformed)?);
-            Ok((kind, self.parameters(kind.info(), &node.operands()[1..])?))
+            Ok((kind, self.parameters(kind.info(), node.operands().skip(1))?))
         };
         nodes.map(read).collect()
     }
@@ -55,21 +55,21 @@ impl<'a> Reader<'a> {
     pub(crate) fn parameters(
         &mut self,
         enumerant: Option<&Enumerant>,
-        nodes: &[Option<Metadata<'a>>],
+        nodes: impl Iterator<Item = Option<Metadata<'a>>>,
     ) -> Result<OperandList> {
         let mut walk = OperandWalk::new(enumerant.ok_or_else(malformed)?.parameters());
         // SYCL gives a 1 to decorations that take nothing.
-        let read = |(node, kind): (&Option<Metadata<'a>>, _)| {
+        let read = |(node, kind): (Option<Metadata<'a>>, _)| {
             self.parameter(node.ok_or_else(malformed)?, kind)
         };
-        let parameters = nodes.iter().zip(&mut walk).map(read).collect::<Result<_>>()?;
+        let parameters = nodes.zip(&mut walk).map(read).collect::<Result<_>>()?;
         walk.is_complete().then_some(parameters).ok_or_else(malformed)
     }
 
     fn parameter(&mut self, node: Metadata<'a>, kind: OperandKind) -> Result<Operand> {
         match (node.as_text(), kind) {
             (Some(text), OperandKind::LiteralString) => {
-                return Ok(self.module.symbol(&text).into());
+                return Ok(self.module.symbol(text).into());
             }
             (Some(name), OperandKind::Enum(kind)) => {
                 return Ok(kind.value_named(&name).ok_or_else(malformed)?.into());
@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
             // Metadata cannot hold a type, so an undefined value of it stands in.
             ValueKind::Undef | ValueKind::Poison => self.ty(value.ty())?.into(),
             _ if kind.is_id() => self.constant(value)?.into(),
-            ValueKind::Float => Operand::Word(value.float_bits() as u32),
+            ValueKind::Float => Operand::Word(value.words().first().map_or(0, |&bits| bits as u32)),
             _ => Operand::Word(value.as_u64().ok_or_else(malformed)? as u32),
         })
     }

@@ -33,10 +33,10 @@ impl<'a> Reader<'a> {
     }
 
     fn translated(&self, source: llvm::Value<'a>) -> Option<Global> {
-        if let Some(&crate::functions::Callee::Function(func)) = self.callees.get(&source) {
+        if let Some(crate::functions::Callee::Function(func)) = self.callees[source.id()] {
             return Some(func.0);
         }
-        let address = self.constants.get(&source)?.global()?;
+        let address = self.known_constant(source)?.global()?;
         // The address of a vector-compute or generic variable is a cast.
         match self.module.globals.op(address) {
             rspv_ir::Op::SpecConstantOp => self.module.globals.operands(address).last()?.global(),

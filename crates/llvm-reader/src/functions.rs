@@ -23,14 +23,13 @@ const ANNOTATIONS: [&str; 3] = ["llvm.annotation", "llvm.ptr.annotation", "llvm.
 
 /// The function behind any aliases.
 pub(crate) fn resolve_alias(value: llvm::Value<'_>) -> llvm::Value<'_> {
-    // Until the module is verified, aliases may form a cycle.
     let chain = std::iter::successors(Some(value), |value| value.aliasee());
     chain.take(rspv_ir::limits::NESTING.most as usize).last().unwrap_or(value)
 }
 
 impl<'a> Reader<'a> {
     pub(crate) fn read_functions(&mut self) -> Result<()> {
-        if let Some(ifunc) = self.llvm.first_ifunc() {
+        if let Some(ifunc) = self.llvm.symbols_of(ValueKind::IFunc).next() {
             return Err(inside(ifunc)(Error::unsupported("SPIR-V has nothing like an ifunc")));
         }
         let (declarations, definitions): (Vec<_>, Vec<_>) =
@@ -50,20 +49,20 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn callee(&mut self, source: llvm::Value<'a>) -> Result<Callee> {
-        if let Some(&known) = self.callees.get(&source) {
+        if let Some(known) = self.callees[source.id()] {
             return Ok(known);
         }
         let name = source.name();
-        let callee = match source.intrinsic_name().and_then(|name| Llvm::from_intrinsic(&name)) {
+        let callee = match source.intrinsic_name().and_then(Llvm::from_intrinsic) {
             _ if ANNOTATIONS.iter().any(|prefix| name.starts_with(prefix)) => Callee::Annotation,
             Some(op) => Callee::Intrinsic(op),
-            None if let Some(op) = body::max_error::operation(&name) => Callee::Accurate(op),
-            None if name.starts_with("llvm.") && !self.may_import(&name) => {
-                return Err(ErrorKind::UnknownIntrinsic(name.into_owned()).into());
+            None if let Some(op) = body::max_error::operation(name) => Callee::Accurate(op),
+            None if name.starts_with("llvm.") && !self.may_import(name) => {
+                return Err(ErrorKind::UnknownIntrinsic(name.to_owned()).into());
             }
             None => Callee::Function(self.declare_function(source)?),
         };
-        self.callees.insert(source, callee);
+        self.callees[source.id()] = Some(callee);
         Ok(callee)
     }
 
@@ -85,12 +84,9 @@ impl<'a> Reader<'a> {
 
     fn declare_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         if is_variadic(source)
-            && !(source.is_declaration() && rspv_builtins::is_builtin(&source.name()))
+            && !(source.is_declaration() && rspv_builtins::is_builtin(source.name()))
         {
-            return Err(Error::unsupported(
-                "UnsupportedVarArgFunction: Variadic functions other than 'printf' are not \
-                 supported in SPIR-V.",
-            ));
+            return Err(ErrorKind::VariadicImport.into());
         }
         let signature = source.inner_type().and_then(llvm::Type::signature);
         let (result, params) =
@@ -133,7 +129,7 @@ impl<'a> Reader<'a> {
         let allows = |extension| self.options.allows(extension);
         let has_optnone =
             allows(Extension::SPV_EXT_optnone) || allows(Extension::SPV_INTEL_optnone);
-        let bit = |attribute: llvm::Attribute<'_>| match &*attribute.name() {
+        let bit = |attribute: llvm::Attribute<'_>| match attribute.name() {
             "alwaysinline" => FunctionControl::Inline,
             "noinline" => FunctionControl::DontInline,
             "optnone" if has_optnone => FunctionControl::OptNoneEXT,
@@ -144,10 +140,13 @@ impl<'a> Reader<'a> {
 
     fn read_parameters(&mut self, source: llvm::Value<'a>, func: Func) -> Result<()> {
         let params = self.module.functions[&func].params.clone();
-        for ((index, parameter), &param) in (0..).zip(source.parameters()).zip(&params) {
-            let name = parameter.name();
-            let name = (!name.is_empty()).then(|| self.module.symbol(&name));
+        for (parameter, &param) in
+            source.parameters().zip(&params).filter(|it| !it.0.name().is_empty())
+        {
+            let name = self.module.symbol(parameter.name());
             self.module.functions[&func].insts.set_name(param, name);
+        }
+        for (index, &param) in (0..).zip(&params) {
             let attributes = source.attributes(AttributePlace::Parameter(index)).iter();
             let mut attributes: SmallVec<[_; 8]> = attributes
                 .map(|attribute| {
@@ -170,7 +169,7 @@ impl<'a> Reader<'a> {
             self.note_handle_parameters(source, func);
         }
         let lists = source.metadata(self.kinds.parameter_decorations);
-        for (&list, param) in lists.into_iter().flat_map(llvm::Metadata::operands).zip(params) {
+        for (list, param) in lists.into_iter().flat_map(llvm::Metadata::operands).zip(params) {
             let listed = self.decorations(list)?;
             let ty = self.module.functions[&func].insts.ty(param);
             let is_pointer = ty.and_then(|ty| self.module.storage_class(ty)).is_some();
@@ -207,7 +206,7 @@ impl<'a> Reader<'a> {
             self.module.functions[&func].insts.set_operands(param, &operands![pointee]);
         }
         let bytes = || u32::try_from(attribute.int()).ok();
-        let (decoration, word) = match (kind, &*attribute.name()) {
+        let (decoration, word) = match (kind, attribute.name()) {
             (Some(kind), _) => (Decoration::FuncParamAttr, Some(kind.0)),
             (_, "align") => (Decoration::Alignment, bytes()),
             // The shader pipeline sizes a reference by this, and does not write it.
@@ -222,7 +221,11 @@ impl<'a> Reader<'a> {
 
     /// SPIR-V gives a function one name, so each exported alias becomes a function of its own.
     fn export_aliases(&mut self) -> Result<()> {
-        for alias in self.llvm.aliases().filter(|&alias| !crate::variables::is_internal(alias)) {
+        for alias in self
+            .llvm
+            .symbols_of(ValueKind::Alias)
+            .filter(|&alias| !crate::variables::is_internal(alias))
+        {
             let target = resolve_alias(alias);
             if self.module.is_shader() {
                 continue;
@@ -242,6 +245,7 @@ impl<'a> Reader<'a> {
     /// A second function with the header of `source`, which only calls the first.
     pub(crate) fn forwarder(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         let target = self.function(source)?;
+        self.called.insert(target);
         let forwarder = self.declare_function(source)?;
         self.module.edit(forwarder, |builder| builder.forward_to(target).map(|()| forwarder))
     }
@@ -254,13 +258,12 @@ fn is_variadic(function: llvm::Value<'_>) -> bool {
 pub(crate) fn parameter_attribute(
     attribute: llvm::Attribute<'_>,
 ) -> Option<FunctionParameterAttribute> {
-    Some(match &*attribute.name() {
+    Some(match attribute.name() {
         "zeroext" => FunctionParameterAttribute::Zext,
         "signext" => FunctionParameterAttribute::Sext,
         "byval" => FunctionParameterAttribute::ByVal,
         "sret" => FunctionParameterAttribute::Sret,
         "noalias" => FunctionParameterAttribute::NoAlias,
-        "nocapture" => FunctionParameterAttribute::NoCapture,
         "captures" if attribute.int() == 0 => FunctionParameterAttribute::NoCapture,
         // Drivers with llvm-spirv 14 or 15 abort on `NoReadWrite`.
         "readonly" | "readnone" => FunctionParameterAttribute::NoWrite,

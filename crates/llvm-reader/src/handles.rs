@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
         {
             return Ok(ty);
         }
-        let mut operands = OperandList::from_slice(&operands![self.module.symbol(&name)]);
+        let mut operands = OperandList::from_slice(&operands![self.module.symbol(name)]);
         operands.extend(types.into_iter().map(Operand::Type));
         operands.extend(numbers.iter().copied().map(Operand::Word));
         Ok(self.module.intern_type(Llvm::TypeTarget, &operands))

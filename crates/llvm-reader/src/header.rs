@@ -93,7 +93,7 @@ impl Reader<'_> {
     /// The strings in the nodes of these lists, sorted and each once.
     fn strings(&self, lists: &[&str]) -> Vec<String> {
         let nodes = lists.iter().flat_map(|list| self.llvm.named_metadata(list));
-        let texts = nodes.flat_map(Metadata::operands).filter_map(|&operand| operand?.as_text());
+        let texts = nodes.flat_map(Metadata::operands).filter_map(|operand| operand?.as_text());
         let mut texts: Vec<String> = texts.map(String::from).collect();
         texts.sort_unstable();
         texts.dedup();

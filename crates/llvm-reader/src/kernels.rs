@@ -55,7 +55,7 @@ impl<'a> Reader<'a> {
         let kind = number(node, 1).map(ExecutionMode);
         let kind =
             kind.ok_or_else(|| Error::invalid("a node of !spirv.ExecutionMode names no mode"))?;
-        Ok((kind, self.parameters(kind.info(), &node.operands()[2..])?))
+        Ok((kind, self.parameters(kind.info(), node.operands().skip(2))?))
     }
 
     fn read_kernel(&mut self, source: llvm::Value<'a>, modes: Modes) -> Result<()> {
@@ -100,9 +100,7 @@ impl<'a> Reader<'a> {
     /// that is called as well gets a second one.
     fn entry_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         let own = self.function(source)?;
-        let is_called =
-            source.users().any(|user| user.callee() == Some(source) || user.aliasee().is_some());
-        let entry = if is_called { self.forwarder(source)? } else { own };
+        let entry = if self.called.contains(own) { self.forwarder(source)? } else { own };
         for func in [own, entry] {
             self.module
                 .globals
@@ -111,18 +109,14 @@ impl<'a> Reader<'a> {
         Ok(entry)
     }
 
-    pub(crate) fn attached(&self, source: llvm::Value<'a>, kind: &str) -> Option<Metadata<'a>> {
-        source.metadata(self.llvm.metadata_kind(kind))
-    }
-
     /// The modes that OpenCL C's kernel attributes stand for.
     fn attribute_modes(&self, source: llvm::Value<'a>) -> Modes {
         let sizes = SIZE_MODES.iter().filter_map(|&(name, kind, count)| {
-            let node = self.attached(source, name)?;
+            let node = source.attached(name)?;
             let size = |index| Operand::Word(number(node, index).unwrap_or(1));
             Some((kind, (0..count).map(size).collect()))
         });
-        let hint = self.attached(source, "vec_type_hint").and_then(vector_type_hint);
+        let hint = source.attached("vec_type_hint").and_then(vector_type_hint);
         let hint = hint.map(|hint| (ExecutionMode::VecTypeHint, operands![hint][..].into()));
         sizes.chain(hint).collect()
     }
@@ -130,7 +124,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn read_argument_metadata(&mut self, source: llvm::Value<'a>, func: Func) {
         let params = self.module.functions[&func].params.clone();
         for (&param, name) in params.iter().zip(self.texts(source, "kernel_arg_name")) {
-            let name = (!name.is_empty()).then(|| self.module.symbol(&name));
+            let name = (!name.is_empty()).then(|| self.module.symbol(name));
             self.module.functions[&func].insts.set_name(param, name);
         }
         for (&param, qualifiers) in params.iter().zip(self.texts(source, "kernel_arg_type_qual")) {
@@ -146,20 +140,16 @@ impl<'a> Reader<'a> {
     }
 
     /// The strings of one kind of argument metadata.
-    pub(crate) fn texts(
-        &self,
-        source: llvm::Value<'a>,
-        kind: &str,
-    ) -> Vec<std::borrow::Cow<'a, str>> {
-        let nodes = self.attached(source, kind).into_iter().flat_map(Metadata::operands);
+    pub(crate) fn texts(&self, source: llvm::Value<'a>, kind: &str) -> Vec<&'a str> {
+        let nodes = source.attached(kind).into_iter().flat_map(Metadata::operands);
         nodes.map(|node| node.and_then(Metadata::as_text).unwrap_or_default()).collect()
     }
 
     /// Keeps argument metadata as the string `kind.kernel.first,second,`.
     fn keep_as_string(&mut self, source: llvm::Value<'a>, kind: &str) {
-        if self.attached(source, kind).is_some() {
+        if source.attached(kind).is_some() {
             let mut text = format!("{kind}.{}.", source.name());
-            self.texts(source, kind).iter().for_each(|part| text.extend([part, ","]));
+            self.texts(source, kind).iter().for_each(|part| text.extend([*part, ","]));
             let text = self.module.symbol(&text);
             let string = self.module.intern(Op::String, None, &operands![text]);
             self.module.roots.push(string);

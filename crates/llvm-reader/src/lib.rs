@@ -26,24 +26,24 @@ mod variables;
 
 pub use pointees::infer_pointees;
 
+use rspv_ir::entity::{EntitySet, SecondaryMap, packed_option::PackedOption};
 use rspv_ir::{
     Error, ErrorKind, ForwardOptions, Global, Module, Position, Result, Type, Value, Version,
 };
 use rspv_llvm::{self as llvm, MetadataKind};
-use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// Translates `source`. The result means something only if that passes LLVM's verifier, which a
-/// module with debug info must have passed already.
-pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module> {
+/// Translates `source`, which must have passed [`llvm::verify`].
+pub fn read(source: &llvm::Module, options: &ForwardOptions) -> Result<Module> {
     let mut reader = Reader {
         llvm: source,
         options,
         module: target::new_module(source, options)?,
         kinds: Kinds::new(source, options),
-        types: FxHashMap::default(),
-        constants: FxHashMap::default(),
-        callees: FxHashMap::default(),
+        types: SecondaryMap::new(),
+        constants: vec![None; source.global_count()],
+        callees: SecondaryMap::new(),
+        called: EntitySet::new(),
         uninitialised: VecDeque::new(),
         aliasing: extensions::Aliasing::new(source, options),
         debug: debug::Seen::default(),
@@ -66,14 +66,15 @@ pub fn read(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module
 
 /// The module being built, and what each piece of LLVM's has become in it.
 struct Reader<'a> {
-    llvm: llvm::Module<'a>,
+    llvm: &'a llvm::Module,
     options: &'a ForwardOptions,
     module: Module,
     kinds: Kinds,
-    types: FxHashMap<llvm::Type<'a>, Type>,
-    /// Constants and the addresses of globals.
-    constants: FxHashMap<llvm::Value<'a>, Value>,
-    callees: FxHashMap<llvm::Value<'a>, functions::Callee>,
+    types: SecondaryMap<llvm::TypeId, PackedOption<Type>>,
+    /// Constants and the addresses of globals, by their positions.
+    constants: Vec<Option<Value>>,
+    callees: SecondaryMap<llvm::ValueId, Option<functions::Callee>>,
+    called: EntitySet<rspv_ir::Func>,
     /// Variables whose initialisers are yet to be read.
     uninitialised: VecDeque<(llvm::Value<'a>, Global)>,
     aliasing: Option<extensions::Aliasing<'a>>,
@@ -85,27 +86,27 @@ struct Reader<'a> {
 /// The kinds of metadata that every function or instruction is asked for.
 struct Kinds {
     decorations: Option<MetadataKind>,
-    parameter_decorations: MetadataKind,
-    loop_hints: MetadataKind,
+    parameter_decorations: Option<MetadataKind>,
+    loop_hints: Option<MetadataKind>,
     branch_hint: Option<MetadataKind>,
     nontemporal: Option<MetadataKind>,
     cache_controls: Option<MetadataKind>,
     index_group: Option<MetadataKind>,
     /// The kinds that limit an operation's error, if the extension for that is allowed.
-    max_error: Option<[MetadataKind; 2]>,
+    max_error: Option<[Option<MetadataKind>; 2]>,
 }
 
 impl Kinds {
-    fn new(source: llvm::Module<'_>, options: &ForwardOptions) -> Kinds {
+    fn new(source: &llvm::Module, options: &ForwardOptions) -> Kinds {
         let limits_errors = options.allows(rspv_ir::Extension::SPV_INTEL_fp_max_error);
         Kinds {
-            decorations: source.used_metadata_kind("spirv.Decorations"),
+            decorations: source.metadata_kind("spirv.Decorations"),
             parameter_decorations: source.metadata_kind("spirv.ParameterDecorations"),
             loop_hints: source.metadata_kind("llvm.loop"),
-            branch_hint: source.used_metadata_kind("hlsl.controlflow.hint"),
-            nontemporal: source.used_metadata_kind("nontemporal"),
-            cache_controls: source.used_metadata_kind("spirv.DecorationCacheControlINTEL"),
-            index_group: source.used_metadata_kind(rspv_ir::fpga::INDEX_GROUP),
+            branch_hint: source.metadata_kind("hlsl.controlflow.hint"),
+            nontemporal: source.metadata_kind("nontemporal"),
+            cache_controls: source.metadata_kind("spirv.DecorationCacheControlINTEL"),
+            index_group: source.metadata_kind(rspv_ir::fpga::INDEX_GROUP),
             max_error: limits_errors
                 .then(|| ["fpmath", rspv_ir::MAX_ERROR].map(|name| source.metadata_kind(name))),
         }
@@ -136,5 +137,5 @@ fn untranslatable(reason: impl std::fmt::Display) -> Error {
 
 /// Places errors at a variable or function.
 fn inside(global: llvm::Value<'_>) -> impl Fn(Error) -> Error {
-    move |error| error.at(|| Position::Global(global.name().into_owned()))
+    move |error| error.at(|| Position::Global(global.name().to_owned()))
 }

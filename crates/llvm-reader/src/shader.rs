@@ -3,16 +3,16 @@
 use crate::header::number;
 use crate::{Reader, inside};
 use rspv_ir::{
-    AddressingModel, Decor, Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, Global,
-    MemoryModel, Mode, Module, Operand, OperandList, Origin, Result, STAGES, Shader, Version,
-    operands,
+    AddressingModel, Decor, Decoration, EntryPoint, Error, ErrorKind, ExecutionMode,
+    ExecutionModel, Global, MemoryModel, Mode, Module, Operand, OperandList, Origin, Result,
+    STAGES, Shader, Version, operands,
 };
 use rspv_llvm::{self as llvm, AttributePlace, Linkage, Metadata, ValueKind};
 use rustc_hash::FxHashMap;
 
 /// The empty module for a `spirv-*-vulkan*` or `dxil-*` triple.
-pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
-    let triple = source.triple();
+pub(crate) fn new_module(source: &llvm::Module) -> Result<Option<Module>> {
+    let triple = &source.triple;
     let architecture = triple.split('-').next().unwrap_or_default();
     let vulkan = triple.split('-').find_map(|part| part.strip_prefix("vulkan"));
     let (addressing, version) = match vulkan {
@@ -27,9 +27,12 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
     let model = stated.map(MemoryModel).filter(|&model| model == MemoryModel::Vulkan);
     let mut module = Module::new(Origin::Llvm, addressing, model.unwrap_or(MemoryModel::GLSL450));
     module.version = Some(version);
-    // This is how a layout that LLVM 22 reads says `ve`, and what its own DXIL layout says.
+    // Before LLVM 23, a layout says it with a rule for each size.
     let layout = source.data_layout();
-    let has = |rule| layout.split('-').any(|own| own.starts_with(rule));
+    let has = |rule| {
+        layout.aligns_vectors_as_elements
+            || layout.text().split('-').any(|own| own.starts_with(rule))
+    };
     module.layout.vectors_aligned_as_elements = has("v128:32");
     module.layout.triples_aligned_as_elements = has("v96:32");
     Ok(Some(module))
@@ -37,11 +40,11 @@ pub(crate) fn new_module(source: llvm::Module<'_>) -> Result<Option<Module>> {
 
 /// The version that the architecture names, or else the newest that this Vulkan must accept, or an
 /// older one of that same Vulkan that `!spirv.Version` names.
-fn version(source: llvm::Module<'_>, architecture: &str, vulkan: &str) -> Result<Version> {
+fn version(source: &llvm::Module, architecture: &str, vulkan: &str) -> Result<Version> {
     let unknown = || {
-        Error::unsupported(format!(
-            "InvalidSubArch: No SPIR-V version is known for {architecture} with vulkan{vulkan}"
-        ))
+        Error::from(ErrorKind::UnknownSubArch(format!(
+            "No SPIR-V version is known for {architecture} with vulkan{vulkan}"
+        )))
     };
     let of_minor = |minor| Some(Version { major: 1, minor }).filter(|&it| it <= Version::V1_6);
     if let Some(minor) = architecture.split_once("1.").and_then(|(_, minor)| minor.parse().ok()) {
@@ -90,7 +93,7 @@ impl<'a> Reader<'a> {
             self.read_entry_point(source, &modes).map_err(inside(source))?;
         }
         let is_library =
-            self.module.entry_points.is_empty() || self.llvm.triple().ends_with("-library");
+            self.module.entry_points.is_empty() || self.llvm.triple.ends_with("-library");
         let entries = self.module.entry_functions();
         for source in definitions {
             let func = self.function(source)?;
@@ -138,7 +141,7 @@ impl<'a> Reader<'a> {
 
     /// The constants of a node, less the variables that have been removed. `poison` is its type.
     fn listed_values(&mut self, node: Metadata<'a>) -> Result<OperandList> {
-        let values = node.operands().iter().filter_map(|&operand| operand?.as_value());
+        let values = node.operands().filter_map(|operand| operand?.as_value());
         let read = |value: llvm::Value<'a>| match value.kind() {
             ValueKind::Poison => self.ty(value.ty()).map(Operand::from),
             ValueKind::Function => self.function(value).map(Operand::from),
@@ -155,7 +158,7 @@ impl<'a> Reader<'a> {
                     "@{} is an OpenCL kernel, which the Vulkan triple {} cannot hold. \
                      Compile it for spirv64 or spirv32.",
                     source.name(),
-                    self.llvm.triple()
+                    self.llvm.triple
                 )));
             }
             return Ok(());
@@ -205,15 +208,15 @@ impl<'a> Reader<'a> {
         source: llvm::Value<'a>,
         variable: Global,
     ) -> Result<()> {
-        let list = source.metadata(self.llvm.metadata_kind("spirv.MemberDecorations"));
-        for &node in list.into_iter().flat_map(Metadata::operands).flatten() {
+        let list = source.attached("spirv.MemberDecorations");
+        for node in list.into_iter().flat_map(Metadata::operands).flatten() {
             let (Some(member), Some(kind)) = (number(node, 0), number(node, 1).map(Decoration))
             else {
                 return Err(Error::invalid(
                     "a node of !spirv.MemberDecorations must start with a member and a decoration",
                 ));
             };
-            let operands = &self.parameters(kind.info(), &node.operands()[2..])?;
+            let operands = &self.parameters(kind.info(), node.operands().skip(2))?;
             self.module
                 .globals
                 .add_decoration(variable, Decor { kind, member: Some(member), operands });

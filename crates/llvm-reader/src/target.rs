@@ -6,32 +6,34 @@ use rspv_ir::{
 };
 use rspv_llvm as llvm;
 
-pub(crate) fn new_module(source: llvm::Module<'_>, options: &ForwardOptions) -> Result<Module> {
-    if source.data_layout().split('-').any(|part| part == "E") {
+pub(crate) fn new_module(source: &llvm::Module, options: &ForwardOptions) -> Result<Module> {
+    if source.data_layout().is_big_endian {
         return Err(Error::unsupported("The data layout is big-endian, and SPIR-V's is not"));
     }
     if let Some(shader) = crate::shader::new_module(source)? {
         return Ok(shader);
     }
-    let triple = source.triple();
+    let triple = &source.triple;
     let architecture = triple.split('-').next().unwrap_or_default();
     let (addressing, version) = match architecture {
         "spir" => (AddressingModel::Physical32, ""),
         "spir64" => (AddressingModel::Physical64, ""),
         // These say no width, so the data layout does.
-        "" | "spirv" if source.pointer_bits(0) == 32 => (AddressingModel::Physical32, ""),
+        "" | "spirv" if source.data_layout().pointer_bits(0) == 32 => {
+            (AddressingModel::Physical32, "")
+        }
         "" | "spirv" => (AddressingModel::Physical64, ""),
         _ => match architecture.split_at_checked(7) {
             Some(("spirv32", version)) => (AddressingModel::Physical32, version),
             Some(("spirv64", version)) => (AddressingModel::Physical64, version),
-            _ => return Err(ErrorKind::InvalidTargetTriple(triple.into_owned()).into()),
+            _ => return Err(ErrorKind::InvalidTargetTriple(triple.clone()).into()),
         },
     };
     let mut module = Module::new(Origin::Llvm, addressing, MemoryModel::OpenCL);
     if triple.split('-').nth(1) == Some("amd") {
         module.generator = Module::AMD_GENERATOR_VERSION;
     }
-    module.data_layout = DataLayout::parse(&source.data_layout());
+    module.data_layout = DataLayout::parse(source.data_layout().text());
     module.version = requested_version(version, options)?;
     Ok(module)
 }
@@ -44,14 +46,13 @@ fn requested_version(suffix: &str, options: &ForwardOptions) -> Result<Option<Ve
     let minor = suffix.strip_prefix("v1.").and_then(|minor| minor.parse().ok());
     let version = minor.map(|minor| Version { major: 1, minor });
     match version.filter(|&version| version <= Version::V1_6) {
-        None => Err(Error::unsupported(format!(
-            "InvalidSubArch: Expecting v1.0-v1.6. Actual subarch is {suffix}"
-        ))),
-        Some(version) if version > options.max_version => Err(Error::unsupported(format!(
-            "TripleMaxVersionIncompatible: Triple version and maximum version are incompatible. \
-             The triple asks for SPIR-V {version}, and --spirv-max-version allows {}",
-            options.max_version
-        ))),
+        None => Err(ErrorKind::UnknownSubArch(format!(
+            "Expecting v1.0-v1.6. Actual subarch is {suffix}"
+        ))
+        .into()),
+        Some(version) if version > options.max_version => {
+            Err(ErrorKind::TripleTooNew { asked: version, allowed: options.max_version }.into())
+        }
         version => Ok(version),
     }
 }

@@ -16,16 +16,19 @@ pub(crate) fn has_typed_pointers(module: &Module, options: &ForwardOptions) -> b
 impl<'a> Reader<'a> {
     #[inline]
     pub(crate) fn ty(&mut self, source: llvm::Type<'a>) -> Result<Type> {
-        if let Some(&known) = self.types.get(&source) {
+        if let Some(known) = self.types[source.id()].expand() {
             return Ok(known);
         }
         let ty = self.nested(|reader| reader.new_type(source))?;
-        self.types.insert(source, ty);
+        self.types[source.id()] = ty.into();
         Ok(ty)
     }
 
-    pub(crate) fn types(&mut self, sources: &[llvm::Type<'a>]) -> Result<SmallVec<[Type; 8]>> {
-        sources.iter().map(|&source| self.ty(source)).collect()
+    pub(crate) fn types(
+        &mut self,
+        sources: impl Iterator<Item = llvm::Type<'a>>,
+    ) -> Result<SmallVec<[Type; 8]>> {
+        sources.map(|source| self.ty(source)).collect()
     }
 
     /// The type that a GEP, alloca or global leaves out of its opaque pointer.
@@ -34,7 +37,7 @@ impl<'a> Reader<'a> {
     }
 
     fn new_type(&mut self, source: llvm::Type<'a>) -> Result<Type> {
-        Ok(match (source.kind(), source.subtypes()) {
+        Ok(match (source.kind(), source.element()) {
             (TypeKind::Void, _) => self.module.void_type(),
             (TypeKind::Half, _) => self.module.float_type(16),
             (TypeKind::Float, _) => self.module.float_type(32),
@@ -46,12 +49,12 @@ impl<'a> Reader<'a> {
                 limits::INT_BITS.check(source.int_width())?;
                 self.module.int_type(source.int_width())
             }
-            (TypeKind::Vector, &[element]) => {
+            (TypeKind::Vector, Some(element)) => {
                 limits::VECTOR_LANES.check(source.length())?;
                 let element = self.ty(element)?;
                 self.module.vector_type(element, source.length() as u32)
             }
-            (TypeKind::Array, &[element]) => {
+            (TypeKind::Array, Some(element)) => {
                 let element = self.ty(element)?;
                 self.module.array_type(element, source.length())
             }
@@ -78,7 +81,7 @@ impl<'a> Reader<'a> {
     fn struct_type(&mut self, source: llvm::Type<'a>) -> Result<Type> {
         let name = source.name();
         if source.is_opaque() {
-            let name = self.module.symbol(name.as_deref().unwrap_or_default());
+            let name = self.module.symbol(name.unwrap_or_default());
             return Ok(self.module.intern_type(Op::TypeOpaque, &operands![name]));
         }
         let members = self.types(source.subtypes())?;
@@ -87,7 +90,7 @@ impl<'a> Reader<'a> {
         }
         let ty = self.module.new_struct_type(&members);
         if let Some(name) = name {
-            self.module.set_name(ty, &name);
+            self.module.set_name(ty, name);
         }
         if source.is_packed() {
             self.module.globals.decorate(ty.0, Decoration::CPacked, &[]);

@@ -16,7 +16,7 @@ pub(crate) fn is_internal(global: llvm::Value<'_>) -> bool {
 fn is_bookkeeping(variable: llvm::Value<'_>) -> bool {
     variable.section().is_some_and(|section| section == "llvm.metadata")
         || matches!(
-            &*variable.name(),
+            variable.name(),
             "llvm.used" | "llvm.compiler.used" | crate::extensions::annotations::GLOBAL_LIST
         )
 }

@@ -1,13 +1,13 @@
 //! Decorations that become attributes of parameters and results.
 
 use rspv_ir::{self as ir, Decor, Decoration, FunctionParameterAttribute, Llvm, Operand, Operands};
-use rspv_llvm::{AttributePlace, NewAttribute, Value};
+use rspv_llvm::{AttributePlace, NewAttribute, ValueId};
 
 use crate::{Fault, Result, Writer};
 
 impl<'a> Writer<'a> {
     /// The one parameter of a decoration, be it a literal or a constant.
-    pub(crate) fn decoration_number(&mut self, decor: Decor<'_>) -> Result<u64> {
+    pub(crate) fn decoration_number(&self, decor: Decor<'_>) -> Result<u64> {
         match decor.operands {
             &[Operand::Value(value)] => self.constant_number(value),
             literal => Ok(literal.word(0)?.into()),
@@ -16,14 +16,17 @@ impl<'a> Writer<'a> {
 
     /// Adds the attribute whose name and optional text are `operands`.
     pub(crate) fn add_named_attribute(
-        &self,
-        to: Value<'a>,
+        &mut self,
+        to: ValueId,
         place: AttributePlace,
         operands: &[Operand],
     ) -> Result<()> {
         let name = self.ir.text(operands.text(0)?);
         let text = operands.text(1).ok().map(|text| self.ir.text(text));
-        if text.is_some() || !self.llvm.add_attribute(to, place, NewAttribute::Flag(name)) {
+        if text.is_some()
+            || !(self.llvm.add_attribute(to, place, NewAttribute::Flag(name))
+                || self.llvm.view(to).attributes(place).has(name))
+        {
             self.llvm.add_attribute(to, place, NewAttribute::Text(name, text.unwrap_or_default()));
         }
         Ok(())
@@ -32,7 +35,7 @@ impl<'a> Writer<'a> {
     /// Adds the attribute that `decor` stands for on a value of type `ty`, if it stands for one.
     pub(crate) fn add_value_attribute(
         &mut self,
-        to: Value<'a>,
+        to: ValueId,
         place: AttributePlace,
         ty: Option<ir::Type>,
         decor: Decor<'_>,
@@ -57,13 +60,12 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn add_parameter_attribute(
         &mut self,
-        to: Value<'a>,
+        to: ValueId,
         place: AttributePlace,
         ty: Option<ir::Type>,
         kind: FunctionParameterAttribute,
     ) -> Result<()> {
         use FunctionParameterAttribute as Kind;
-        let has = |name| to.attributes(place).has(name);
         let attribute = match kind {
             Kind::Zext => NewAttribute::Flag("zeroext"),
             Kind::Sext => NewAttribute::Flag("signext"),
@@ -71,9 +73,9 @@ impl<'a> Writer<'a> {
             _ if place == AttributePlace::Return => return Ok(()),
             Kind::NoAlias => NewAttribute::Flag("noalias"),
             Kind::NoCapture => NewAttribute::NoCapture,
-            // LLVM allows one of these two, and either is true of a parameter with both.
-            Kind::NoWrite if !has("readnone") => NewAttribute::Flag("readonly"),
-            Kind::NoReadWrite if !has("readonly") => NewAttribute::Flag("readnone"),
+            // LLVM keeps the first of these two, and either is true of a parameter with both.
+            Kind::NoWrite => NewAttribute::Flag("readonly"),
+            Kind::NoReadWrite => NewAttribute::Flag("readnone"),
             Kind::ByVal | Kind::Sret => {
                 let pointee = ty.and_then(|ty| self.ir.pointee(ty)).ok_or_else(|| {
                     Fault::unsupported("a ByVal or Sret parameter must be a typed pointer")

@@ -5,22 +5,24 @@ mod calls;
 mod composites;
 mod control;
 mod conversions;
-mod fpga_loops;
-mod lifetimes;
 mod loops;
 mod memory;
 
+use rspv_ir::entity::packed_option::PackedOption;
 use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
-    self as ir, Arena, Decoration, Error, Func, Global, Inst, Llvm, Op, OpExt, Operand, Operands,
+    self as ir, Arena, Decoration, Error, Func, Inst, Llvm, Op, OpExt, Operand, Operands,
 };
-use rspv_llvm::{AttributePlace, Block, IllTyped, Metadata, Type, Value, ValueKind};
-use rustc_hash::FxHashMap;
+use rspv_llvm::{AttributePlace, BlockId, MetadataId, Opcode, TypeId, ValueId};
 use smallvec::SmallVec;
 
+pub(crate) use conversions::Conversion;
+
+use crate::extensions::fpga_loops::IndexGroups;
+use crate::fault::ILL_TYPED;
 use crate::{Fault, Result, Writer};
 
-pub(crate) type Values<'a> = SmallVec<[Value<'a>; 8]>;
+pub(crate) type Values = SmallVec<[ValueId; 8]>;
 
 /// An instruction of a function, or one at module level.
 #[derive(Clone, Copy)]
@@ -37,6 +39,7 @@ impl<'a> Operation<'a> {
     }
 
     /// The operands from `index` on.
+    #[inline]
     pub(crate) fn rest(self, index: usize) -> &'a [Operand] {
         self.operands.get(index..).unwrap_or_default()
     }
@@ -45,36 +48,28 @@ impl<'a> Operation<'a> {
 /// What is known of the function being written.
 pub(crate) struct Body<'a> {
     pub(crate) ir: &'a ir::Function,
-    pub(crate) values: SecondaryMap<Inst, Option<Value<'a>>>,
-    blocks: SecondaryMap<ir::Block, Option<Block<'a>>>,
-    /// The globals that are no constants, as last computed.
-    computed: FxHashMap<Global, Value<'a>>,
-    /// The same, as computed in the entry block for the use of phis.
-    computed_at_entry: FxHashMap<Global, Value<'a>>,
+    pub(crate) values: SecondaryMap<Inst, PackedOption<ValueId>>,
+    pub(crate) blocks: SecondaryMap<ir::Block, PackedOption<BlockId>>,
     /// The `llvm.loop` node of each loop header seen so far.
-    loops: SecondaryMap<ir::Block, Option<Metadata<'a>>>,
-    index_groups: fpga_loops::IndexGroups<'a>,
-    /// Whether LLVM can say every lifetime marker of the function.
-    keeps_lifetimes: bool,
+    loops: SecondaryMap<ir::Block, PackedOption<MetadataId>>,
+    pub(crate) index_groups: IndexGroups,
     /// Which values have a use other than being stored or taken apart, once that is asked.
     used_whole: Option<SecondaryMap<Inst, bool>>,
     /// The convergence token of the next call.
-    token: Option<Value<'a>>,
+    token: Option<ValueId>,
 }
 
 impl<'a> Body<'a> {
     pub(crate) fn new(ir: &'a ir::Function) -> Self {
-        let mut values = SecondaryMap::new();
+        let (mut values, mut blocks) = (SecondaryMap::new(), SecondaryMap::new());
         values.resize(ir.insts.len());
+        blocks.resize(ir.blocks.len());
         Body {
             ir,
             values,
-            blocks: SecondaryMap::new(),
-            computed: FxHashMap::default(),
-            computed_at_entry: FxHashMap::default(),
+            blocks,
             loops: SecondaryMap::new(),
             index_groups: Default::default(),
-            keeps_lifetimes: false,
             used_whole: None,
             token: None,
         }
@@ -90,88 +85,95 @@ impl<'a> Writer<'a> {
             fault.about_op(ir.insts.op(inst)).at(|| module.position(func, ir.sites[inst]))
         };
         for &block in &ir.layout {
-            self.llvm.move_to(self.body.blocks[block]);
             for &inst in &ir.blocks[block].insts {
                 self.write_instruction(block, inst).map_err(|fault| locate(inst, fault))?;
             }
         }
-        self.llvm.move_to(None);
         self.attach_index_groups();
         self.fill_phis().map_err(|(inst, fault)| locate(inst, fault).into())
     }
 
     fn start_body(&mut self, func: Func) -> Result<()> {
         let (function, ir) = (self.function_to_define(func)?, self.body.ir);
-        for (&parameter, value) in ir.params.iter().zip(function.parameters()) {
-            self.body.values[parameter] = Some(value);
+        self.llvm.define(function, ir.layout.len())?;
+        let view = self.llvm.view(function);
+        ir.params
+            .iter()
+            .zip(view.parameters())
+            .for_each(|(&own, made)| self.body.values[own] = made.id().into());
+        ir.layout
+            .iter()
+            .zip(view.blocks())
+            .for_each(|(&own, made)| self.body.blocks[own] = made.id().into());
+        for &parameter in &ir.params {
+            if let (Some(name), Some(value)) =
+                (ir.insts.name(parameter), self.body.values[parameter].expand())
+            {
+                self.llvm.set_name(value, self.ir.text(name));
+            }
         }
         for &block in &ir.layout {
-            let name = ir.blocks[block].name.map_or("", |name| self.ir.text(name));
-            self.body.blocks[block] = Some(self.llvm.block(function, name)?);
+            if let (Some(name), Some(made)) =
+                (ir.blocks[block].name, self.body.blocks[block].expand())
+            {
+                self.llvm.name_block(made, self.ir.text(name));
+            }
         }
         self.attach_subprogram(function);
-        self.body.keeps_lifetimes = self.can_keep_lifetimes();
-        self.llvm.move_to(function.blocks().next());
-        self.compute_phi_operands()
+        Ok(())
     }
 
+    #[inline]
     fn write_instruction(&mut self, block: ir::Block, inst: Inst) -> Result<()> {
-        let it = Operation::of(&self.body.ir.insts, inst);
+        let (it, first_new) = (Operation::of(&self.body.ir.insts, inst), self.llvm.local_count());
         self.locate(inst);
-        let value = match it.op {
+        let mut value = match it.op {
             Op::Nop | Op::Line | Op::NoLine | Op::SelectionMerge => return Ok(()),
             Op::LoopMerge => return self.start_loop(block, it.rest(2)),
             Op::LoopControlINTEL => return self.start_loop(block, it.operands),
             Llvm::ConvergenceUse => {
-                self.body.token = Some(self.operand(it, 0)?);
-                return Ok(());
+                return self.operand(it, 0).map(|token| self.body.token = Some(token));
             }
-            op if lifetimes::is_marker(op) => return self.mark_lifetime(it),
             op if op.is_debug_record() => return self.write_record(inst),
-            Op::Variable | Op::UntypedVariableKHR => self.local_variable(inst)?,
-            _ => {
-                let mut value = self.folded(inst, it).map_or_else(|| self.compute(it), Ok)?;
-                if let Some(ty) = it.ty.filter(|&ty| self.ir.type_op(ty) == Op::TypeStruct) {
-                    value = self.name_structure(inst, value, ty)?;
-                }
-                self.describe(inst, value)?
+            Op::FunctionCall => self.call(it).and_then(|call| self.name_structure(inst, call))?,
+            op if op.set() == Llvm::SET => {
+                self.compute(it).and_then(|call| self.name_structure(inst, call))?
             }
+            _ => self.compute(it)?,
         };
-        self.body.values[inst] = Some(value);
+        // An operation that changes nothing gives back its operand, which must stay as it is.
+        if value.is_local() && value.position() >= first_new {
+            value = self.describe(inst, value)?;
+        }
+        self.body.values[inst] = value.into();
         Ok(())
     }
 
     /// Gives `value` the name and decorations of `inst`, and returns what stands for it from now on.
-    fn describe(&mut self, inst: Inst, value: Value<'a>) -> Result<Value<'a>> {
+    #[inline]
+    fn describe(&mut self, inst: Inst, value: ValueId) -> Result<ValueId> {
         let insts = &self.body.ir.insts;
-        let (name, is_decorated) = (insts.name(inst), insts.decorations(inst).next().is_some());
-        // An operation that changes nothing gives back its operand, which must stay as it is.
-        let is_new = || {
-            let is_it = |operand: &Operand| {
-                operand.inst().is_some_and(|it| self.body.values[it] == Some(value))
-            };
-            value.kind() == ValueKind::Instruction && !insts.operands(inst).iter().any(is_it)
-        };
-        if (name.is_none() && !is_decorated) || !is_new() {
-            return Ok(value);
-        }
-        if let Some(name) = name {
+        if let Some(name) = insts.name(inst) {
             self.llvm.set_name(value, self.ir.text(name));
         }
-        if is_decorated { self.decorate(inst, value) } else { Ok(value) }
+        if insts.decorations(inst).next().is_some() {
+            self.decorate(inst, value)
+        } else {
+            Ok(value)
+        }
     }
 
-    fn decorate(&mut self, inst: Inst, value: Value<'a>) -> Result<Value<'a>> {
-        let insts = &self.body.ir.insts;
+    fn decorate(&mut self, inst: Inst, value: ValueId) -> Result<ValueId> {
+        let (insts, mut has_others) = (&self.body.ir.insts, false);
         for decor in insts.decorations(inst) {
             match decor.kind {
                 Decoration::NoSignedWrap => self.llvm.add_wrap_flags(value, true, false),
                 Decoration::NoUnsignedWrap => self.llvm.add_wrap_flags(value, false, true),
                 Decoration::FPFastMathMode => {
-                    self.llvm.set_fast_math(value, arithmetic::fast_math(decor.operands.word(0)?));
+                    self.llvm.set_fast_math(value, arithmetic::fast_math(decor.operands.word(0)?))
                 }
                 Decoration::Alignment | Decoration::AlignmentId
-                    if value.opcode() == Some(rspv_llvm::Opcode::Alloca) =>
+                    if self.llvm.view(value).opcode() == Some(Opcode::Alloca) =>
                 {
                     let bytes = self.decoration_number(decor)?;
                     self.llvm.set_alignment(value, bytes)?;
@@ -183,23 +185,29 @@ impl<'a> Writer<'a> {
                 Decoration::ArgumentAttributeINTEL => {
                     self.add_argument_attribute(inst, value, decor)?
                 }
+                Llvm::EXACT => self.llvm.set_exact(value),
                 Llvm::ATTRIBUTE => {
                     self.add_named_attribute(value, AttributePlace::Function, decor.operands)?
                 }
-                _ => {}
+                _ => has_others = true,
             }
+        }
+        if !has_others {
+            return Ok(value);
         }
         if insts.decoration(inst, Decoration::RelaxedPrecision).is_some() && self.ir.is_shader() {
             // The optimiser may use one instruction for two. It then keeps the metadata of the first,
             // but only the flags of both.
-            self.llvm.set_fast_math(value, value.fast_math() | rspv_llvm::FastMath::APPROX_FUNC);
+            let flags = self.llvm.view(value).fast_math();
+            self.llvm.set_fast_math(value, flags | rspv_llvm::FastMath::APPROX_FUNC);
         }
         self.attach_decorations(value, insts.decorations(inst), false)?;
         self.annotate(value, insts.decorations(inst))
     }
 
-    /// Writes an operation, as a constant expression if there is no current block.
-    pub(crate) fn compute(&mut self, it: Operation<'a>) -> Result<Value<'a>> {
+    /// Writes an operation: as a constant expression, between functions.
+    #[inline]
+    pub(crate) fn compute(&mut self, it: Operation<'a>) -> Result<ValueId> {
         if let Some(form) = arithmetic::form_of(it.op) {
             return self.arithmetic(form, it);
         }
@@ -208,24 +216,19 @@ impl<'a> Writer<'a> {
             return self.convert(conversion, value, to);
         }
         match it.op {
-            Op::Undef => self.result_type(it).and_then(|ty| Ok(self.llvm.undef(ty)?)),
-            Op::PoisonKHR => self.result_type(it).and_then(|ty| Ok(self.llvm.poison(ty)?)),
             Op::Load => self.load(it),
             Op::Store => self.store(it),
-            Op::CopyMemory | Op::CopyMemorySized => self.copy_memory(it),
+            Op::Variable | Op::UntypedVariableKHR => self.local_variable(it),
             op if op.is_access_chain() => self.access_chain(it),
-            Op::PtrEqual | Op::PtrNotEqual => self.compare_pointers(it),
-            Op::PtrDiff => self.pointer_difference(it),
-            Op::SizeOf => self.size_of_pointee(it),
+            Op::Undef => self.result_type(it).and_then(|ty| Ok(self.llvm.undef(ty)?)),
+            Op::PoisonKHR => self.result_type(it).and_then(|ty| Ok(self.llvm.poison(ty)?)),
+            Op::CopyMemorySized => self.copy_memory(it),
             Op::CompositeConstruct => self.construct(it),
             Op::CompositeConstructReplicateEXT => self.replicate(it),
             Op::CompositeExtract => self.composite_extract(it),
             Op::CompositeInsert => self.composite_insert(it),
             Op::VectorShuffle => self.vector_shuffle(it),
-            Op::CopyObject => self.copy_object(it),
-            Op::CopyLogical => self.copy_logical(it),
-            Op::VectorTimesScalar => self.scale(it),
-            Op::FunctionCall => self.call(it),
+            Op::CopyObject => self.operand(it, 0),
             Op::FunctionPointerCallINTEL => self.call_through_pointer(it),
             Op::AsmCallINTEL => self.call_inline_assembly(it),
             Op::VariableLengthArrayINTEL
@@ -234,7 +237,7 @@ impl<'a> Writer<'a> {
             Op::FPGARegINTEL => self.operand(it, 0).and_then(|value| self.register(value)),
             Op::MaskedGatherINTEL => self.masked_gather(it),
             Op::MaskedScatterINTEL => self.masked_scatter(it),
-            Op::Phi => self.phi(it),
+            Op::Phi => self.result_type(it).and_then(|ty| Ok(self.llvm.phi(ty)?)),
             Llvm::ConvergenceLoop => self.loop_token(it),
             op if op.is_terminator() => self.terminator(it),
             _ => self.call_intrinsic_for(it),
@@ -242,40 +245,26 @@ impl<'a> Writer<'a> {
     }
 
     #[inline]
-    pub(crate) fn value(&mut self, value: ir::Value) -> Result<Value<'a>> {
+    pub(crate) fn value(&mut self, value: ir::Value) -> Result<ValueId> {
         match value {
-            ir::Value::Inst(inst) => self.body.values[inst].ok_or_else(used_too_early),
-            ir::Value::Global(global) => match self.constant(global)? {
-                Some(constant) => Ok(constant),
-                None => self.compute_global(global),
-            },
-        }
-    }
-
-    /// Computes a global that is no constant, once in each block that uses it.
-    fn compute_global(&mut self, global: Global) -> Result<Value<'a>> {
-        let block = self.llvm.current_block().ok_or(IllTyped)?;
-        match self.body.computed.get(&global) {
-            Some(&known) if known.block() == Some(block) => Ok(known),
-            _ => {
-                let value = self.nested(|writer| writer.make_global(global))?;
-                self.body.computed.insert(global, value);
-                Ok(value)
-            }
+            ir::Value::Inst(inst) => self.body.values[inst].expand().ok_or_else(used_too_early),
+            ir::Value::Global(global) => self.constant(global),
         }
     }
 
     #[inline]
-    pub(crate) fn operand(&mut self, it: Operation<'_>, index: usize) -> Result<Value<'a>> {
+    pub(crate) fn operand(&mut self, it: Operation<'_>, index: usize) -> Result<ValueId> {
         self.value(it.operands.value(index)?)
     }
 
     /// The first two operands.
-    pub(crate) fn pair(&mut self, it: Operation<'_>) -> Result<(Value<'a>, Value<'a>)> {
+    #[inline]
+    pub(crate) fn pair(&mut self, it: Operation<'_>) -> Result<(ValueId, ValueId)> {
         Ok((self.operand(it, 0)?, self.operand(it, 1)?))
     }
 
-    pub(crate) fn values(&mut self, operands: &[Operand]) -> Result<Values<'a>> {
+    #[inline]
+    pub(crate) fn values(&mut self, operands: &[Operand]) -> Result<Values> {
         let mut values = Values::with_capacity(operands.len());
         for index in 0..operands.len() {
             values.push(self.value(operands.value(index)?)?);
@@ -283,27 +272,14 @@ impl<'a> Writer<'a> {
         Ok(values)
     }
 
-    pub(crate) fn result_type(&mut self, it: Operation<'_>) -> Result<Type<'a>> {
-        match it.ty {
-            Some(ty) => self.ty(ty),
-            None => self.void(),
-        }
+    #[inline]
+    pub(crate) fn result_type(&mut self, it: Operation<'_>) -> Result<TypeId> {
+        it.ty.map_or(Ok(self.llvm.void_type()), |ty| self.ty(ty))
     }
 
     /// The type of an operand in the IR, where pointers may have a pointee.
     pub(crate) fn operand_type(&self, it: Operation<'_>, index: usize) -> Result<ir::Type> {
-        Ok(self.body.ir.type_of(self.ir, it.operands.value(index)?).ok_or(IllTyped)?)
-    }
-
-    /// Names a step of an expansion.
-    pub(crate) fn named(
-        &self,
-        name: &str,
-        value: rspv_llvm::Built<Value<'a>>,
-    ) -> Result<Value<'a>> {
-        let value = value?;
-        self.llvm.set_name(value, name);
-        Ok(value)
+        Ok(self.body.ir.type_of(self.ir, it.operands.value(index)?).ok_or(ILL_TYPED)?)
     }
 }
 

@@ -6,22 +6,21 @@ use rspv_ir::debug::dwarf::op;
 use rspv_ir::debug::{Debug, Field, Graph, Kind, Links, Location, Node, Operation, operations};
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{Inst, Op, Operand};
-use rspv_llvm::debug::{Place, Record};
-use rspv_llvm::{Metadata, Value};
+use rspv_llvm::{DebugRecord, MetadataId, Place, ValueId};
 
 use crate::{Result, Writer};
 
 /// What the debug info has become.
 #[derive(Default)]
-pub(crate) struct Made<'a> {
-    nodes: SecondaryMap<Node, Option<Metadata<'a>>>,
+pub(crate) struct Made {
+    nodes: SecondaryMap<Node, Option<MetadataId>>,
     /// Each call that code was inlined at, and the function that holds the outermost call.
-    calls: SecondaryMap<Location, Option<(Metadata<'a>, Node)>>,
+    calls: SecondaryMap<Location, Option<(MetadataId, Node)>>,
     /// The function around each local scope and variable.
     functions: Links,
     underlying: Links,
     /// The location of the instruction before, and what it became.
-    latest: Option<(Location, Option<Metadata<'a>>)>,
+    latest: Option<(Location, Option<Place>)>,
 }
 
 /// How a module flag combines with that of another module.
@@ -44,34 +43,39 @@ impl<'a> Writer<'a> {
         self.debug.underlying = graph.underlying_types();
         self.write_nodes();
         if debug.dwarf_version != 0 {
-            self.add_flag(MAXIMUM, "Dwarf Version", self.metadata_word(debug.dwarf_version)?)?;
+            let version = self.metadata_word(debug.dwarf_version)?;
+            self.add_flag(MAXIMUM, "Dwarf Version", version)?;
         }
-        let (mut units, mut literals) = (Vec::new(), Vec::new());
-        for (&unit, made) in
-            debug.units.iter().filter_map(|unit| Some((unit, self.debug.nodes[*unit]?)))
-        {
-            units.push(made);
+        let units: Vec<_> =
+            debug.units.iter().filter_map(|&unit| Some((unit, self.debug.nodes[unit]?))).collect();
+        let mut literals = Vec::new();
+        for &(unit, made) in &units {
             if let Some(literal) = graph.get(unit, Field::LanguageLiteral).number() {
-                literals.push(self.llvm.node(&[made, self.metadata_word(literal as u32)?]));
+                literals.push(self.operands_node(&[made], &[Operand::Word(literal as u32)])?);
             }
         }
         if !literals.is_empty() {
-            self.add_flag(WARNING, "Source Lang Literal", self.llvm.node(&literals))?;
+            let all = self.llvm.node(&literals);
+            self.add_flag(WARNING, "Source Lang Literal", all)?;
         }
-        self.add_flag(WARNING, "Debug Info Version", self.metadata_word(METADATA_VERSION)?)?;
-        self.llvm.add_named_metadata("llvm.dbg.cu", &units);
+        let version = self.metadata_word(METADATA_VERSION)?;
+        self.add_flag(WARNING, "Debug Info Version", version)?;
+        self.llvm.add_named_metadata(
+            "llvm.dbg.cu",
+            &units.into_iter().map(|it| it.1).collect::<Vec<_>>(),
+        );
         Ok(())
     }
 
-    fn add_flag(&self, behaviour: u32, name: &str, value: Metadata<'a>) -> Result<()> {
-        let flag = [self.metadata_word(behaviour)?, self.llvm.metadata_text(name), value];
-        self.llvm.add_named_metadata("llvm.module.flags", &[self.llvm.node(&flag)]);
+    fn add_flag(&mut self, behaviour: u32, name: &str, value: MetadataId) -> Result<()> {
+        let parts = [self.metadata_word(behaviour)?, self.llvm.metadata_text(name), value];
+        let flag = self.llvm.node(&parts);
+        self.llvm.add_named_metadata("llvm.module.flags", &[flag]);
         Ok(())
     }
 
-    pub(crate) fn attach_subprogram(&mut self, function: Value<'a>) {
+    pub(crate) fn attach_subprogram(&mut self, function: ValueId) {
         self.debug.latest = None;
-        self.llvm.set_location(None);
         if let Some(subprogram) = self.body.ir.subprogram.and_then(|node| self.debug.nodes[node]) {
             self.llvm.attach_debug_node(function, subprogram);
         }
@@ -82,15 +86,15 @@ impl<'a> Writer<'a> {
     pub(crate) fn locate(&mut self, inst: Inst) {
         if !self.ir.debug.units.is_empty() {
             let location = self.location_of(inst).or_else(|| self.location_for_call(inst));
-            self.llvm.set_location(location);
+            self.llvm.set_place(location);
         }
     }
 
-    fn location_of(&mut self, inst: Inst) -> Option<Metadata<'a>> {
+    fn location_of(&mut self, inst: Inst) -> Option<Place> {
         let location = self.body.ir.sites[inst].location.expand()?;
         if self.debug.latest.is_none_or(|(latest, _)| latest != location) {
             self.write_calls_around(location);
-            let made = self.make_location(location, false);
+            let made = self.make_place(location);
             let own = made
                 .filter(|&(_, function)| self.body.ir.subprogram.is_none_or(|own| own == function));
             self.debug.latest = Some((location, own.map(|(made, _)| made)));
@@ -99,7 +103,7 @@ impl<'a> Writer<'a> {
     }
 
     /// LLVM wants a location on each call that it could inline with debug info.
-    fn location_for_call(&self, inst: Inst) -> Option<Metadata<'a>> {
+    fn location_for_call(&self, inst: Inst) -> Option<Place> {
         let body = self.body.ir;
         let callee = body
             .insts
@@ -107,8 +111,7 @@ impl<'a> Writer<'a> {
             .first()
             .filter(|_| body.insts.op(inst) == Op::FunctionCall)?;
         self.ir.functions.get(&self.ir.as_func(callee.value()?)?)?.subprogram?;
-        let scope = self.debug.nodes[body.subprogram?];
-        self.llvm.debug_location(Place { scope, ..Place::default() }, false)
+        Some(Place { scope: self.debug.nodes[body.subprogram?]?.into(), ..Place::default() })
     }
 
     fn write_calls_around(&mut self, location: Location) {
@@ -116,25 +119,33 @@ impl<'a> Writer<'a> {
         let calls = std::iter::successors(outer(&location), outer);
         let missing: Vec<_> = calls.take_while(|&call| self.debug.calls[call].is_none()).collect();
         for &call in missing.iter().rev() {
-            self.debug.calls[call] = self.make_location(call, true);
+            let made = self.make_place(call);
+            self.debug.calls[call] =
+                made.map(|(place, function)| (self.llvm.call_location(place), function));
         }
     }
 
     /// A location whose call has been written, and the function that it belongs in.
-    fn make_location(&self, location: Location, is_call: bool) -> Option<(Metadata<'a>, Node)> {
+    fn make_place(&self, location: Location) -> Option<(Place, Node)> {
         let place = self.ir.debug.places[location];
-        let scope = place.scope.expand()?;
+        let scope =
+            place.scope.expand().filter(|&scope| self.graph().kind(scope).is_local_scope())?;
         let (inlined_at, function) = match place.inlined_at.expand() {
             Some(call) => self.debug.calls[call].map(|(call, function)| (Some(call), function))?,
             None => (None, self.debug.functions[scope].expand()?),
         };
-        let parts = Place {
-            line: place.line,
-            column: place.column,
-            scope: self.debug.nodes[scope],
-            inlined_at,
-        };
-        Some((self.llvm.debug_location(parts, is_call)?, function))
+        let (column, scope) =
+            (place.column.try_into().unwrap_or(0), self.debug.nodes[scope]?.into());
+        Some((
+            Place {
+                line: place.line,
+                column,
+                is_implicit: false,
+                scope,
+                inlined_at: inlined_at.into(),
+            },
+            function,
+        ))
     }
 
     /// Writes a debug record, unless it contradicts its own location or variable.
@@ -155,36 +166,37 @@ impl<'a> Writer<'a> {
         if !is_in_scope || !self.has_part(variable, Operation::split_fragment(&steps).1) {
             return Ok(());
         }
-        let expression = self.debug.nodes[expression];
-        let value = value
-            .first()
-            .and_then(|value| self.described(value.value()?))
-            .filter(|_| expression.is_some());
-        let is_address = body.insts.op(inst) == Debug::Declare;
-        let nothing = || {
-            self.llvm.poison(if is_address {
-                self.llvm.pointer_type(0)?
-            } else {
-                self.llvm.int_type(32)?
-            })
+        let (Some(variable), Some((_, Some(place)))) =
+            (self.debug.nodes[variable], self.debug.latest)
+        else {
+            return Ok(());
         };
-        self.llvm.debug_record(Record {
-            variable: self.debug.nodes[variable],
-            expression: expression.or_else(|| self.llvm.debug_node(Kind::Expression, &[])),
-            location: self.debug.latest.and_then(|(_, made)| made),
-            operand: Some(value.map_or_else(nothing, Ok)?),
-            is_address,
-            is_list: steps.iter().any(|step| step.code == op::ARG),
-        });
-        Ok(())
-    }
-
-    /// The value of a record, if it takes no code.
-    fn described(&mut self, value: rspv_ir::Value) -> Option<Value<'a>> {
-        match value {
-            rspv_ir::Value::Inst(inst) => self.body.values[inst],
-            rspv_ir::Value::Global(global) => self.constant(global).ok()?,
+        let is_address = body.insts.op(inst) == Debug::Declare;
+        let expression = self.debug.nodes[expression];
+        let value = value.first().and_then(|value| self.value(value.value()?).ok());
+        let is_usable = |&value: &ValueId| {
+            expression.is_some() && self.llvm.view(value).as_inline_asm().is_none()
+        };
+        let value = match value.filter(is_usable) {
+            Some(value) => value,
+            None => {
+                let ty =
+                    if is_address { self.llvm.pointer_type(0)? } else { self.llvm.int_type(32)? };
+                self.llvm.poison(ty)?
+            }
+        };
+        let is_list = expression.is_some() && steps.iter().any(|step| step.code == op::ARG);
+        if let Some(expression) = expression.or_else(|| self.llvm.debug_expression(&[])) {
+            self.llvm.debug_record(DebugRecord {
+                variable,
+                expression,
+                place,
+                values: [value].into_iter().collect(),
+                is_address,
+                is_list,
+            });
         }
+        Ok(())
     }
 
     /// The size of a node's type in bits, or 0.

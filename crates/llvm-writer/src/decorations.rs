@@ -1,10 +1,11 @@
 //! Decorations as `spirv.Decorations` metadata, the form for those that LLVM has no other for.
 
 use rspv_ir::{self as ir, Decor, Decoration, Llvm, Operand};
-use rspv_llvm::{CallingConvention, Metadata, Value};
+use rspv_llvm::{CallingConvention, MetadataId, TypeId, ValueId};
 
 use crate::extensions::vector_compute::attribute_for;
-use crate::{Fault, Result, Writer};
+use crate::fault::ILL_TYPED;
+use crate::{Result, Writer};
 
 fn is_ir_only(kind: Decoration) -> bool {
     kind.0 >= Llvm::ATTRIBUTE.0
@@ -33,26 +34,54 @@ fn has_own_form(kind: Decoration) -> bool {
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn attach(&self, to: Value<'a>, kind: &str, node: Metadata<'a>) {
-        self.llvm.attach(to, self.llvm.module().metadata_kind(kind), node);
+    /// Attaches a node of these parts.
+    pub(crate) fn attach_list(&mut self, to: ValueId, kind: &str, parts: &[MetadataId]) {
+        let node = self.llvm.node(parts);
+        self.llvm.attach(to, kind, node);
     }
 
-    pub(crate) fn metadata_word(&self, word: u32) -> Result<Metadata<'a>> {
+    /// Attaches a node of the parameters of a decoration or an execution mode.
+    pub(crate) fn attach_operands(
+        &mut self,
+        to: ValueId,
+        kind: &str,
+        operands: &[Operand],
+    ) -> Result<()> {
+        self.operands_node(&[], operands).map(|node| self.llvm.attach(to, kind, node))
+    }
+
+    /// Attaches a node of strings.
+    pub(crate) fn attach_texts(
+        &mut self,
+        to: ValueId,
+        kind: &str,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
+        let node = self.texts_node(texts);
+        self.llvm.attach(to, kind, node);
+    }
+
+    /// Metadata cannot hold a type, but it can hold a value of one.
+    pub(crate) fn type_example(&mut self, ty: TypeId) -> Result<MetadataId> {
+        let example = self.llvm.poison(ty)?;
+        Ok(self.llvm.metadata_value(example)?)
+    }
+
+    /// A node of a string and then these operands.
+    pub(crate) fn titled_node(&mut self, title: &str, operands: &[Operand]) -> Result<MetadataId> {
+        let title = self.llvm.metadata_text(title);
+        self.operands_node(&[title], operands)
+    }
+
+    pub(crate) fn metadata_word(&mut self, word: u32) -> Result<MetadataId> {
         Ok(self.llvm.metadata_int(32, word.into())?)
-    }
-
-    /// A node of 32-bit integers.
-    pub(crate) fn words_node(&self, words: &[u32]) -> Result<Metadata<'a>> {
-        let words: Vec<_> =
-            words.iter().map(|&word| self.metadata_word(word)).collect::<Result<_>>()?;
-        Ok(self.llvm.node(&words))
     }
 
     /// A node of strings.
     pub(crate) fn texts_node(
-        &self,
+        &mut self,
         texts: impl IntoIterator<Item = impl AsRef<str>>,
-    ) -> Metadata<'a> {
+    ) -> MetadataId {
         let texts: Vec<_> =
             texts.into_iter().map(|text| self.llvm.metadata_text(text.as_ref())).collect();
         self.llvm.node(&texts)
@@ -61,9 +90,9 @@ impl<'a> Writer<'a> {
     /// A node of `head` and then the parameters of a decoration or an execution mode.
     pub(crate) fn operands_node(
         &mut self,
-        head: &[Metadata<'a>],
+        head: &[MetadataId],
         operands: &[Operand],
-    ) -> Result<Metadata<'a>> {
+    ) -> Result<MetadataId> {
         let mut all = head.to_vec();
         for &operand in operands {
             all.push(match operand {
@@ -73,11 +102,8 @@ impl<'a> Writer<'a> {
                     let constant = self.required_constant(value)?;
                     self.llvm.metadata_value(constant)?
                 }
-                Operand::Type(ty) => {
-                    let ty = self.ty(ty)?;
-                    self.llvm.metadata_value(self.llvm.poison(ty)?)?
-                }
-                _ => return Err(Fault::IllTyped),
+                Operand::Type(ty) => self.ty(ty).and_then(|ty| self.type_example(ty))?,
+                _ => return Err(ILL_TYPED.into()),
             });
         }
         Ok(self.llvm.node(&all))
@@ -89,7 +115,7 @@ impl<'a> Writer<'a> {
         &mut self,
         decorations: impl Iterator<Item = Decor<'a>>,
         all: bool,
-    ) -> Result<Vec<Metadata<'a>>> {
+    ) -> Result<Vec<MetadataId>> {
         let is_shader = self.ir.is_shader();
         let wanted = |decor: &Decor<'_>| match decor.kind {
             Decoration::BuiltIn | Decoration::FuncParamAttr if is_shader => true,
@@ -106,30 +132,31 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn attach_decorations(
         &mut self,
-        to: Value<'a>,
+        to: ValueId,
         decorations: impl Iterator<Item = Decor<'a>>,
         all: bool,
     ) -> Result<()> {
         let nodes = self.decoration_nodes(decorations, all)?;
         if !nodes.is_empty() {
-            self.attach(to, "spirv.Decorations", self.llvm.node(&nodes));
+            self.attach_list(to, "spirv.Decorations", &nodes);
         }
         Ok(())
     }
 
     pub(crate) fn attach_parameter_decorations(
         &mut self,
-        function: Value<'a>,
+        function: ValueId,
         body: &'a ir::Function,
     ) -> Result<()> {
-        let is_kernel = function.calling_convention() == CallingConvention::SPIR_KERNEL;
+        let is_kernel =
+            self.llvm.view(function).calling_convention() == CallingConvention::SPIR_KERNEL;
         let all = is_kernel || self.options.target_env == ir::TargetEnv::SpvIr;
         let lists =
             body.params.iter().map(|&it| self.decoration_nodes(body.insts.decorations(it), all));
         let lists: Vec<_> = lists.collect::<Result<_>>()?;
         if is_kernel || lists.iter().any(|list| !list.is_empty()) {
             let nodes: Vec<_> = lists.iter().map(|list| self.llvm.node(list)).collect();
-            self.attach(function, "spirv.ParameterDecorations", self.llvm.node(&nodes));
+            self.attach_list(function, "spirv.ParameterDecorations", &nodes);
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod auxdata;
 mod fpga_attributes;
+pub(crate) mod fpga_loops;
 mod function_pointers;
 mod inline_assembly;
 mod masked_gather_scatter;

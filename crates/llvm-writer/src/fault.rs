@@ -1,13 +1,17 @@
 //! What stops the writer.
 
 use rspv_ir::{Error, Op, OpExt};
-use rspv_llvm::IllTyped;
+use rspv_llvm::IllFormed;
 
 pub(crate) type Result<T> = std::result::Result<T, Fault>;
 
-/// An error, or a refusal by LLVM that becomes one once it is known what was being written.
+/// For operands that LLVM has no form for, where no more can be said.
+pub(crate) const ILL_TYPED: IllFormed =
+    IllFormed("its operands do not have the types that it needs");
+
+/// An error, or a refusal by LLVM's rules that becomes one once it is known what was being written.
 pub(crate) enum Fault {
-    IllTyped,
+    IllFormed(IllFormed),
     Error(Error),
 }
 
@@ -23,7 +27,7 @@ impl Fault {
 
     pub(crate) fn about(self, subject: &str) -> Error {
         match self {
-            Fault::IllTyped => Error::invalid(format!("{subject}: {IllTyped}")),
+            Fault::IllFormed(reason) => Error::invalid(format!("{subject}: {reason}")),
             Fault::Error(error) => error,
         }
     }
@@ -33,9 +37,9 @@ impl Fault {
     }
 }
 
-impl From<IllTyped> for Fault {
-    fn from(_: IllTyped) -> Fault {
-        Fault::IllTyped
+impl From<IllFormed> for Fault {
+    fn from(reason: IllFormed) -> Fault {
+        Fault::IllFormed(reason)
     }
 }
 

@@ -4,7 +4,7 @@ use rspv_ir::{
     self as ir, AccessQualifier, Decoration, Dim, FunctionParameterAttribute, Inst, Op, Operand,
     Operands, TypeKind,
 };
-use rspv_llvm::Value;
+use rspv_llvm::ValueId;
 use rustc_hash::FxHashMap;
 
 use crate::{Result, Writer};
@@ -159,43 +159,36 @@ impl<'a> Writer<'a> {
     }
 
     pub(crate) fn describe_arguments(
-        &self,
-        kernel: Value<'a>,
+        &mut self,
+        kernel: ValueId,
         name: &str,
         body: &ir::Function,
         preserved: &PreservedTypes<'_>,
     ) -> Result<()> {
-        let argument =
-            |&inst| Some(Argument { module: self.ir, body, inst, ty: body.insts.ty(inst)? });
+        let module = self.ir;
+        let argument = |&inst| Some(Argument { module, body, inst, ty: body.insts.ty(inst)? });
         let arguments: Vec<_> = body.params.iter().filter_map(argument).collect();
         let each = || arguments.iter().copied();
-        let attach_list = |kind, derived: &Vec<String>| {
+        let spaces: Vec<_> = each().map(|it| Operand::Word(it.address_space())).collect();
+        self.attach_operands(kernel, "kernel_arg_addr_space", &spaces)?;
+        self.attach_texts(kernel, "kernel_arg_access_qual", each().map(Argument::access));
+        let (types, qualifiers): (Vec<_>, Vec<_>) =
+            each().map(|it| (it.type_name(), it.qualifiers())).unzip();
+        for (kind, derived) in [
+            ("kernel_arg_type", &types),
+            ("kernel_arg_type_qual", &qualifiers),
+            ("kernel_arg_base_type", &types),
+        ] {
             let list = preserved.get(&(kind, name)).map(|list| split_list(list));
-            let list = list.filter(|list| list.len() == derived.len());
-            self.attach(kernel, kind, self.texts_node(list.as_ref().unwrap_or(derived)));
-        };
-
-        let spaces: Vec<_> = each().map(Argument::address_space).collect();
-        self.attach(kernel, "kernel_arg_addr_space", self.words_node(&spaces)?);
-        self.attach(
-            kernel,
-            "kernel_arg_access_qual",
-            self.texts_node(each().map(Argument::access)),
-        );
-        let types = each().map(Argument::type_name).collect();
-        attach_list("kernel_arg_type", &types);
-        attach_list("kernel_arg_type_qual", &each().map(Argument::qualifiers).collect());
-        attach_list("kernel_arg_base_type", &types);
+            self.attach_texts(
+                kernel,
+                kind,
+                list.as_ref().filter(|list| list.len() == derived.len()).unwrap_or(derived),
+            );
+        }
         if self.options.kernel_arg_names {
-            self.attach(kernel, "kernel_arg_name", self.texts_node(each().map(Argument::name)));
+            self.attach_texts(kernel, "kernel_arg_name", each().map(Argument::name));
         }
         Ok(())
-    }
-
-    /// LLVM prints attachments in the order that their kinds were first named.
-    pub(crate) fn order_kernel_metadata(&self) {
-        for kind in ["addr_space", "access_qual", "type", "type_qual", "base_type", "name"] {
-            self.llvm.module().metadata_kind(&format!("kernel_arg_{kind}"));
-        }
     }
 }

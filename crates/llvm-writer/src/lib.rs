@@ -1,7 +1,8 @@
 //! Writes the IR of rspv as an LLVM module.
 //!
-//! The IR must have passed `specialise` and `builtins::raise`, so that each operation left is one
-//! that LLVM has instructions for. Names and metadata are those that drivers expect of llvm-spirv.
+//! The IR must be at [`Stage::ReadyForLlvm`](rspv_ir::Stage), so that each operation is one that LLVM
+//! has an instruction or an intrinsic for. Names and metadata are those that drivers expect of
+//! llvm-spirv.
 
 mod annotations;
 mod attributes;
@@ -16,73 +17,46 @@ mod kernel_arguments;
 mod kernels;
 mod module_metadata;
 mod shader;
+mod target;
 mod types;
 mod variables;
 
 use rspv_ir::entity::SecondaryMap;
-use rspv_ir::{self as ir, Global, ReverseOptions};
-use rspv_llvm::inkwell::{context::Context, module::Module};
-use rspv_llvm::{Builder, Metadata, Type};
+use rspv_ir::entity::packed_option::PackedOption;
+use rspv_ir::{self as ir, Func, Global, ReverseOptions};
+use rspv_llvm::{Builder, MetadataId, Module, TypeId, ValueId};
 use rustc_hash::FxHashMap;
 
 use crate::annotations::Annotations;
 use crate::code::Body;
-use crate::constants::Written;
 use crate::fault::{Fault, Result};
-use crate::kernels::Kernels;
 
-/// Everything in a SPIR data layout but the pointers.
-const SPIR_LAYOUT: &str = "i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-f32:32:32-f64:64:64-\
-    v16:16:16-v24:32:32-v32:32:32-v48:64:64-v64:64:64-v96:128:128-v128:128:128-v192:256:256-\
-    v256:256:256-v512:512:512-v1024:1024:1024-G1";
-
-/// Translates `module` into a new module of `context`. Input that breaks a rule
-/// which only LLVM's verifier knows gives a module that it refuses.
-pub fn write<'ctx>(
-    module: &ir::Module,
-    context: &'ctx Context,
-    options: &ReverseOptions,
-) -> ir::Result<Module<'ctx>> {
-    let output = context.create_module("");
-    let (triple, layout) = target(module);
+/// Translates `module` for the release of LLVM that `options` name. Input that breaks a rule of
+/// LLVM's that SPIR-V does not have gives a module that [`rspv_llvm::verify`] refuses.
+pub fn write(module: &ir::Module, options: &ReverseOptions) -> ir::Result<Module> {
+    let (triple, layout) = target::describe(module, options)?;
     let no_function = ir::Function::default();
-    let written = Builder::new(&output, &triple, &layout)
+    let llvm = Builder::new(&triple, &layout, options.llvm_version);
+    let written = llvm
         .map_err(Fault::from)
         .and_then(|llvm| Writer::new(module, options, llvm, &no_function).write_module());
-    written.map_err(|fault| fault.about("the module"))?;
-    Ok(output)
-}
-
-/// The triple and the data layout.
-fn target(module: &ir::Module) -> (String, String) {
-    if module.is_shader() {
-        return shader::target(module);
-    }
-    let bits = module.pointer_bits();
-    let triple = if module.is_for_amd() {
-        "spirv64-amd-amdhsa"
-    } else if bits == 32 {
-        "spir-unknown-unknown"
-    } else {
-        "spir64-unknown-unknown"
-    };
-    (triple.to_owned(), format!("e-p:{bits}:{bits}:{bits}-{SPIR_LAYOUT}"))
+    written.map_err(|fault| fault.about("the module"))
 }
 
 /// The state of one translation. Each file of this crate adds the methods for its part.
 struct Writer<'a> {
     ir: &'a ir::Module,
     options: &'a ReverseOptions,
-    llvm: Builder<'a>,
-    types: SecondaryMap<ir::Type, Option<Type<'a>>>,
-    globals: SecondaryMap<Global, Written<'a>>,
+    llvm: Builder,
+    types: SecondaryMap<ir::Type, PackedOption<TypeId>>,
+    globals: SecondaryMap<Global, PackedOption<ValueId>>,
     /// How many types and constants are being written, one inside another.
     depth: u32,
-    kernels: Kernels<'a>,
-    annotations: Annotations<'a>,
-    alias_scopes: FxHashMap<Global, Metadata<'a>>,
-    layouts: ir::Layouts,
-    debug: debug::Made<'a>,
+    /// The name of each function that is a kernel.
+    kernels: FxHashMap<Func, &'a str>,
+    annotations: Annotations,
+    alias_scopes: FxHashMap<Global, MetadataId>,
+    debug: debug::Made,
     body: Body<'a>,
 }
 
@@ -90,9 +64,10 @@ impl<'a> Writer<'a> {
     fn new(
         ir: &'a ir::Module,
         options: &'a ReverseOptions,
-        llvm: Builder<'a>,
+        llvm: Builder,
         no_function: &'a ir::Function,
     ) -> Self {
+        let kernels = ir.entry_points.iter().filter(|_| !ir.is_shader());
         Writer {
             ir,
             options,
@@ -100,32 +75,32 @@ impl<'a> Writer<'a> {
             types: SecondaryMap::with_capacity(ir.globals.len()),
             globals: SecondaryMap::with_capacity(ir.globals.len()),
             depth: 0,
-            kernels: Kernels::plan(ir),
-            annotations: Annotations::default(),
+            kernels: kernels.map(|entry| (entry.func, ir.text(entry.name))).collect(),
+            annotations: Annotations::new(ir),
             alias_scopes: FxHashMap::default(),
-            layouts: ir::Layouts::default(),
             debug: debug::Made::default(),
             body: Body::new(no_function),
         }
     }
 
-    fn write_module(&mut self) -> Result<()> {
-        self.order_kernel_metadata();
+    fn write_module(mut self) -> Result<Module> {
+        self.llvm.reserve(self.ir.functions.values().map(|body| body.insts.len()).sum());
         self.declare_functions()?;
         self.declare_variables()?;
         self.name_internal_symbols();
         self.define_variables()?;
         self.write_debug_info()?;
-        for (&func, body) in &self.ir.functions {
-            if !body.is_declaration() && !self.kernels.is_dropped(func) {
-                self.write_body(func, body)?;
-            }
+        for (&func, body) in self.ir.functions.iter().filter(|(_, body)| !body.is_declaration()) {
+            self.write_body(func, body)?;
         }
-        self.write_kernels()?;
-        self.spread_convergence();
+        self.write_entry_points()?;
+        for (&func, body) in &self.ir.functions {
+            self.at_global(func.0, |writer| writer.attach_function_metadata(func, body))?;
+        }
         self.restore_auxdata()?;
         self.write_global_annotations()?;
-        self.write_module_metadata()
+        self.write_module_metadata()?;
+        Ok(self.llvm.finish())
     }
 
     /// Runs `write` one level deeper among types and constants.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use rspv_ir::{Capability, ExecutionMode, SourceLanguage};
+use rspv_ir::{Capability, ExecutionMode, Operand, SourceLanguage};
 
 use crate::{Result, Writer};
 
@@ -22,9 +22,18 @@ fn feature_of(capability: Capability) -> Option<&'static str> {
 }
 
 impl Writer<'_> {
-    pub(crate) fn add_words(&self, name: &str, words: &[u32]) -> Result<()> {
-        self.llvm.add_named_metadata(name, &[self.words_node(words)?]);
-        Ok(())
+    pub(crate) fn add_words(&mut self, name: &str, words: &[u32]) -> Result<()> {
+        let words: Vec<_> = words.iter().copied().map(Operand::Word).collect();
+        self.operands_node(&[], &words).map(|node| self.llvm.add_named_metadata(name, &[node]))
+    }
+
+    pub(crate) fn add_texts(
+        &mut self,
+        name: &str,
+        texts: impl IntoIterator<Item = impl AsRef<str>>,
+    ) {
+        let node = self.texts_node(texts);
+        self.llvm.add_named_metadata(name, &[node]);
     }
 
     pub(crate) fn write_module_metadata(&mut self) -> Result<()> {
@@ -37,12 +46,15 @@ impl Writer<'_> {
         }
         self.write_language()?;
         self.write_features();
-        let half = |shift: u32| self.llvm.metadata_int(16, u64::from(self.ir.generator) >> shift);
-        self.llvm.add_named_metadata("spirv.Generator", &[self.llvm.node(&[half(16)?, half(0)?])]);
+        let generator = u64::from(self.ir.generator);
+        let halves =
+            [self.llvm.metadata_int(16, generator >> 16)?, self.llvm.metadata_int(16, generator)?];
+        let node = self.llvm.node(&halves);
+        self.llvm.add_named_metadata("spirv.Generator", &[node]);
         Ok(())
     }
 
-    fn write_language(&self) -> Result<()> {
+    fn write_language(&mut self) -> Result<()> {
         // Drivers read the version, so a module that names no language passes for OpenCL C 1.2.
         let (language, version) =
             self.ir.source.language.unwrap_or((SourceLanguage::OpenCL_C, 102_000));
@@ -64,13 +76,12 @@ impl Writer<'_> {
         opencl.map_or(Ok(()), |opencl| self.add_words("opencl.ocl.version", &opencl))
     }
 
-    fn write_features(&self) {
+    fn write_features(&mut self) {
         let declared = self.ir.source.extensions.iter().map(|&name| self.ir.text(name));
         let implied = self.ir.capabilities.iter().filter_map(|&capability| feature_of(capability));
         let (core, extensions): (BTreeSet<_>, BTreeSet<_>) =
             declared.chain(implied).partition(|name| CORE_FEATURES.contains(name));
-        self.llvm.add_named_metadata("opencl.used.extensions", &[self.texts_node(extensions)]);
-        self.llvm
-            .add_named_metadata("opencl.used.optional.core.features", &[self.texts_node(core)]);
+        self.add_texts("opencl.used.extensions", extensions);
+        self.add_texts("opencl.used.optional.core.features", core);
     }
 }

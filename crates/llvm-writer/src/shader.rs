@@ -1,7 +1,8 @@
 //! What only shaders have: their triple and data layout, handles, modes and convergence tokens.
 
+use crate::fault::ILL_TYPED;
 use rspv_ir::{self as ir, Capability, Decoration, Global, Op, Operand, Operands, Shader, Version};
-use rspv_llvm::{IllTyped, Type, Value};
+use rspv_llvm::{CallingConvention, NewCall, TypeId, ValueId};
 
 use crate::code::Operation;
 use crate::{Result, Writer};
@@ -38,7 +39,7 @@ pub(crate) fn target(module: &ir::Module) -> (String, String) {
 
 impl<'a> Writer<'a> {
     /// The type of an image's handle, with or without a sampler. Its name has the texels' sign.
-    pub(crate) fn image_handle(&mut self, op: Op, operands: &'a [Operand]) -> Result<Type<'a>> {
+    pub(crate) fn image_handle(&mut self, op: Op, operands: &'a [Operand]) -> Result<TypeId> {
         let is_combined = op == Op::TypeSampledImage;
         let image =
             if is_combined { self.ir.globals.operands(operands.ty(0)?.0) } else { operands };
@@ -54,7 +55,7 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn write_shader_modes(&mut self) -> Result<()> {
         for mode in &self.ir.modes {
-            let function = self.written(mode.func).ok_or(IllTyped)?;
+            let function = self.written(mode.func).ok_or(ILL_TYPED)?;
             self.list_mode(function, mode)?;
         }
         Ok(())
@@ -70,7 +71,7 @@ impl<'a> Writer<'a> {
             self.add_words("spirv.Capability", &[capability.0])?;
         }
         for extension in ir.extensions.iter() {
-            self.llvm.add_named_metadata("spirv.Extension", &[self.texts_node([extension.name()])]);
+            self.add_texts("spirv.Extension", [extension.name()]);
         }
         for &root in &ir.roots {
             if let Some((list, _)) = Shader::LISTS.iter().find(|it| it.1 == ir.globals.op(root)) {
@@ -79,7 +80,8 @@ impl<'a> Writer<'a> {
             }
         }
         for entry in ir.entry_points.iter().filter(|entry| !entry.interface.is_empty()) {
-            let function = self.llvm.metadata_value(self.written(entry.func).ok_or(IllTyped)?)?;
+            let function = self.written(entry.func).ok_or(ILL_TYPED)?;
+            let function = self.llvm.metadata_value(function)?;
             let variables: Vec<Operand> = entry.interface.iter().map(|&it| it.into()).collect();
             let node = self.operands_node(&[function], &variables)?;
             self.llvm.add_named_metadata("spirv.Interface", &[node]);
@@ -88,29 +90,29 @@ impl<'a> Writer<'a> {
     }
 
     /// Metadata is no use, so the optimiser would remove a variable that only that names.
-    fn keep_declarations(&self) -> Result<()> {
-        let (ir, pointer) = (self.ir, self.llvm.pointer_type(0)?);
+    fn keep_declarations(&mut self) -> Result<()> {
+        let ir = self.ir;
         let shown = ir.roots.iter().filter_map(|&root| match ir.globals.op(root) {
             Shader::Descriptor => ir.globals.operands(root).last()?.global(),
             _ => Shader::is_shown(ir.storage_class(ir.globals.ty(root)?)?).then_some(root),
         });
-        let as_plain = |variable: Value<'a>| match variable.ty() == pointer {
-            true => Ok(variable),
-            false => self.llvm.cast(rspv_llvm::Opcode::AddrSpaceCast, variable, pointer),
-        };
-        let shown = shown.filter_map(|variable| self.written(variable)).map(as_plain);
-        let shown = shown.collect::<std::result::Result<Vec<_>, _>>()?;
-        if let Some(list) = self.appending_list("llvm.compiler.used", &shown)? {
-            self.llvm.set_section(list, "llvm.metadata");
-        }
-        Ok(())
+        let shown: Vec<_> = shown.filter_map(|variable| self.written(variable)).collect();
+        let shown = shown
+            .into_iter()
+            .map(|variable| self.plain_address(variable))
+            .collect::<Result<Vec<_>>>()?;
+        self.appending_list(
+            "llvm.compiler.used",
+            &shown,
+            Some(crate::annotations::METADATA_SECTION),
+        )
     }
 
     /// Writes the decorations of a variable, and those of its members as `{member, decoration, …}`.
     pub(crate) fn attach_interface_decorations(
         &mut self,
         global: Global,
-        symbol: Value<'a>,
+        symbol: ValueId,
     ) -> Result<()> {
         let own = self.ir.globals.decorations(global).filter(|decor| decor.member.is_none());
         self.attach_decorations(symbol, own, false)?;
@@ -122,7 +124,7 @@ impl<'a> Writer<'a> {
             }
         }
         if !nodes.is_empty() {
-            self.attach(symbol, "spirv.MemberDecorations", self.llvm.node(&nodes));
+            self.attach_list(symbol, "spirv.MemberDecorations", &nodes);
         }
         Ok(())
     }
@@ -132,10 +134,11 @@ impl<'a> Writer<'a> {
     /// A loop's heart must be the first convergent call of its block, which LLVM 22 forgets when it
     /// unrolls or removes the loop. An anchor may stand anywhere. Its bundle also gives it an effect,
     /// so that no two are taken for one, and none is moved.
-    pub(crate) fn loop_token(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(crate) fn loop_token(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let (outer, token) = (self.operand(it, 0)?, self.result_type(it)?);
         let ty = self.llvm.function_type(token, &[], false)?;
         let anchor = self.llvm.intrinsic("llvm.experimental.convergence.anchor", ty)?;
-        Ok(self.llvm.call_with_bundle(anchor, Shader::LOOP_BUNDLE, outer)?)
+        let (convention, bundle) = (CallingConvention::C, Some((Shader::LOOP_BUNDLE, outer)));
+        Ok(self.llvm.call_as(NewCall { ty, callee: anchor, arguments: &[], convention, bundle })?)
     }
 }

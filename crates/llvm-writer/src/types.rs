@@ -1,7 +1,11 @@
 //! Types.
 
-use rspv_ir::{self as ir, Decoration, FPEncoding, Llvm, Op, Operand, Operands, StorageClass};
-use rspv_llvm::{IllTyped, Type, TypeKind};
+use crate::fault::ILL_TYPED;
+use rspv_ir::{
+    self as ir, Decoration, FPEncoding, Llvm, Op, OpExt, Operand, Operands, StorageClass,
+};
+use rspv_llvm::versions::since;
+use rspv_llvm::{TypeId, TypeKind};
 
 use crate::{Fault, Result, Writer};
 
@@ -10,42 +14,28 @@ const IMAGE_PARAMETERS: usize = 7;
 
 impl<'a> Writer<'a> {
     #[inline]
-    pub(crate) fn ty(&mut self, ty: ir::Type) -> Result<Type<'a>> {
-        if let Some(known) = self.types[ty] {
+    pub(crate) fn ty(&mut self, ty: ir::Type) -> Result<TypeId> {
+        if let Some(known) = self.types[ty].expand() {
             return Ok(known);
         }
         let made = self.nested(|writer| writer.make_type(ty))?;
-        self.types[ty] = Some(made);
+        self.types[ty] = made.into();
         Ok(made)
     }
 
-    pub(crate) fn void(&self) -> Result<Type<'a>> {
-        Ok(self.llvm.plain_type(TypeKind::Void)?)
-    }
-
-    pub(crate) fn size_type(&self) -> Result<Type<'a>> {
-        Ok(self.llvm.int_type(self.ir.pointer_bits())?)
-    }
-
-    /// The bytes between elements of an array of `ty`.
-    pub(crate) fn size_of(&self, ty: Type<'a>) -> Result<u64> {
-        Ok(self.llvm.module().layout(ty).ok_or(IllTyped)?.alloc_size)
-    }
-
-    /// `scalar` with as many lanes as `shape` has.
-    pub(crate) fn shaped_like(&self, shape: Type<'a>, scalar: Type<'a>) -> Result<Type<'a>> {
-        Ok(match shape.kind() {
-            TypeKind::Vector => self.llvm.vector_type(scalar, shape.length() as u32)?,
-            _ => scalar,
-        })
-    }
-
     /// A structure without its name, as intrinsics return it; any other type itself.
-    pub(crate) fn literal(&self, ty: Type<'a>) -> Result<Type<'a>> {
-        Ok(match ty.kind() {
-            TypeKind::Struct => self.llvm.struct_type("", ty.subtypes(), false)?,
-            _ => ty,
-        })
+    pub(crate) fn literal(&mut self, ty: TypeId) -> Result<TypeId> {
+        let view = self.llvm.view(ty);
+        if view.kind() != TypeKind::Struct {
+            return Ok(ty);
+        }
+        let members = view.subtypes().ids().to_vec();
+        Ok(self.llvm.struct_type("", &members, false)?)
+    }
+
+    pub(crate) fn pointer_type(&mut self, class: StorageClass) -> Result<TypeId> {
+        let space = self.address_space(class)?;
+        Ok(self.llvm.pointer_type(space)?)
     }
 
     pub(crate) fn address_space(&self, class: StorageClass) -> Result<u32> {
@@ -56,20 +46,20 @@ impl<'a> Writer<'a> {
             StorageClass::Private if self.is_vector_compute() => StorageClass::Function,
             _ => class,
         };
-        ir::address_space_of(class).ok_or_else(|| {
+        self.options.address_spaces.of(class).ok_or_else(|| {
             let name = class.name().unwrap_or("with an unknown number");
             Fault::unsupported(format!("the storage class {name} has no address space in LLVM IR"))
         })
     }
 
-    fn type_list(&mut self, operands: &[Operand]) -> Result<Vec<Type<'a>>> {
+    fn type_list(&mut self, operands: &[Operand]) -> Result<Vec<TypeId>> {
         (0..operands.len()).map(|index| self.ty(operands.ty(index)?)).collect()
     }
 
-    fn make_type(&mut self, ty: ir::Type) -> Result<Type<'a>> {
+    fn make_type(&mut self, ty: ir::Type) -> Result<TypeId> {
         use ir::TypeKind as Kind;
         Ok(match self.ir.kind(ty) {
-            Kind::Void => self.void()?,
+            Kind::Void => self.llvm.void_type(),
             Kind::Bool => self.llvm.int_type(1)?,
             Kind::Int { width, .. } => self.llvm.int_type(width)?,
             Kind::Float { width, encoding } => self.float_type(width, encoding.map(FPEncoding))?,
@@ -87,9 +77,10 @@ impl<'a> Writer<'a> {
             Kind::Pointer { class: StorageClass::Function, pointee: Some(pointee) }
                 if self.ir.type_op(pointee) == Op::TypeFunction =>
             {
-                self.llvm.pointer_type(self.code_address_space()?)?
+                let space = self.code_address_space()?;
+                self.llvm.pointer_type(space)?
             }
-            Kind::Pointer { class, .. } => self.llvm.pointer_type(self.address_space(class)?)?,
+            Kind::Pointer { class, .. } => self.pointer_type(class)?,
             Kind::Function { result, params } => {
                 let (result, parameters) = (self.ty(result)?, self.type_list(params)?);
                 self.llvm.function_type(result, &parameters, false)?
@@ -98,7 +89,7 @@ impl<'a> Writer<'a> {
         })
     }
 
-    fn float_type(&self, width: u32, encoding: Option<FPEncoding>) -> Result<Type<'a>> {
+    fn float_type(&mut self, width: u32, encoding: Option<FPEncoding>) -> Result<TypeId> {
         let kind = match (width, encoding) {
             (16, None) => TypeKind::Half,
             (32, None) => TypeKind::Float,
@@ -113,12 +104,12 @@ impl<'a> Writer<'a> {
         Ok(self.llvm.plain_type(kind)?)
     }
 
-    fn array_type(&mut self, element: ir::Type, length: u64) -> Result<Type<'a>> {
+    fn array_type(&mut self, element: ir::Type, length: u64) -> Result<TypeId> {
         let element = self.ty(element)?;
         Ok(self.llvm.array_type(element, length)?)
     }
 
-    fn struct_type(&mut self, ty: ir::Type, members: &[Operand]) -> Result<Type<'a>> {
+    fn struct_type(&mut self, ty: ir::Type, members: &[Operand]) -> Result<TypeId> {
         let name = self.ir.name_of(ty).filter(|name| !name.is_empty());
         let packed = self.ir.globals.decoration(ty.0, Decoration::CPacked).is_some();
         let members = self.type_list(members)?;
@@ -127,20 +118,13 @@ impl<'a> Writer<'a> {
         Ok(self.llvm.struct_type(name.unwrap_or(unnamed), &members, packed)?)
     }
 
-    fn opaque_type(&mut self, op: Op, operands: &'a [Operand]) -> Result<Type<'a>> {
-        let is_opencl_c =
-            !self.ir.is_shader() && self.options.target_env != rspv_ir::TargetEnv::SpvIr;
-        if rspv_llvm::OPENCL_HANDLES_ARE_POINTERS
-            && is_opencl_c
-            && let Some(class) = handle_class(op)
-        {
-            return Ok(self.llvm.pointer_type(self.address_space(class)?)?);
+    fn opaque_type(&mut self, op: Op, operands: &'a [Operand]) -> Result<TypeId> {
+        if let Some(class) = self.handle_pointer(op) {
+            return self.pointer_type(class);
         }
         match op {
             Op::TypeOpaque => Ok(self.llvm.opaque_type(self.ir.text(operands.text(0)?))),
-            Op::TypePipeStorage => {
-                Ok(self.llvm.pointer_type(self.address_space(StorageClass::CrossWorkgroup)?)?)
-            }
+            Op::TypePipeStorage => self.pointer_type(StorageClass::CrossWorkgroup),
             Op::TypeTokenINTEL | Llvm::TypeToken => Ok(self.llvm.plain_type(TypeKind::Token)?),
             Llvm::TypeTarget => {
                 self.target_type(self.ir.text(operands.text(0)?), &operands[1..], 0)
@@ -163,32 +147,30 @@ impl<'a> Writer<'a> {
         name: &str,
         operands: &[Operand],
         fewest: usize,
-    ) -> Result<Type<'a>> {
+    ) -> Result<TypeId> {
         let (mut types, mut ints) = (Vec::new(), Vec::new());
         for &operand in operands {
             match operand {
                 Operand::Type(ty) => types.push(self.ty(ty)?),
                 Operand::Word(word) => ints.push(word),
                 Operand::Value(value) => {
-                    ints.push(u32::try_from(self.constant_number(value)?).or(Err(IllTyped))?);
+                    ints.push(u32::try_from(self.constant_number(value)?).or(Err(ILL_TYPED))?);
                 }
-                _ => return Err(Fault::IllTyped),
+                _ => return Err(ILL_TYPED.into()),
             }
         }
         ints.resize(ints.len().max(fewest), 0);
-        Ok(self.llvm.target_type(name, &types, &ints)?)
+        Ok(self.llvm.target_type(name, &types, &ints))
     }
-}
 
-/// What an OpenCL C handle points into, where it is a pointer.
-fn handle_class(op: Op) -> Option<StorageClass> {
-    match op {
-        Op::TypeImage | Op::TypeSampledImage | Op::TypePipe => Some(StorageClass::CrossWorkgroup),
-        Op::TypeSampler => Some(StorageClass::UniformConstant),
-        Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeQueue | Op::TypeReserveId => {
-            Some(StorageClass::Function)
-        }
-        _ => None,
+    /// What a handle points into, where the drivers on this LLVM expect it as a pointer.
+    fn handle_pointer(&self, op: Op) -> Option<StorageClass> {
+        let first_with_types = match self.options.target_env {
+            ir::TargetEnv::SpvIr => since::HANDLE_TYPES,
+            _ => since::OPENCL_HANDLE_TYPES,
+        };
+        let is_old = !self.ir.is_shader() && self.llvm.version() < first_with_types;
+        op.handle_class().filter(|_| is_old)
     }
 }
 

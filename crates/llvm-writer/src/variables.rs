@@ -1,12 +1,13 @@
 //! Module-level variables, and the names and linkage of all symbols.
 
+use crate::fault::ILL_TYPED;
 use rspv_ir::{
-    self as ir, Decoration, Error, Global, LinkageType, Llvm, Op, Operands, StorageClass,
+    self as ir, Decoration, Error, Global, LinkageType, Llvm, Op, StorageClass, Variable,
 };
-use rspv_llvm::{AttributePlace, IllTyped, Linkage, Type, TypeKind, Value};
+use rspv_llvm::{AttributePlace, Linkage, Type, TypeId, TypeKind, ValueId};
 
-use crate::code::Operation;
-use crate::{Result, Writer, Written};
+use crate::code::Conversion;
+use crate::{Result, Writer};
 
 /// The lists that the linker joins.
 const APPENDING: [&str; 5] = [
@@ -17,42 +18,13 @@ const APPENDING: [&str; 5] = [
     "llvm.global.annotations",
 ];
 
-/// An `OpVariable` or `OpUntypedVariableKHR`, decoded.
-pub(crate) struct Variable {
-    pub(crate) class: StorageClass,
-    /// What it holds, which an untyped variable need not say.
-    pub(crate) contents: Option<ir::Type>,
-    pub(crate) initialiser: Option<ir::Value>,
-}
-
-impl Variable {
-    pub(crate) fn of(module: &ir::Module, it: Operation<'_>) -> Option<Variable> {
-        let contents = match it.op {
-            Op::Variable => module.pointee(it.ty?),
-            Op::UntypedVariableKHR => it.operands.ty(1).ok(),
-            _ => return None,
-        };
-        let class = StorageClass(it.operands.first()?.word()?);
-        Some(Variable { class, contents, initialiser: it.operands.last()?.value() })
-    }
-}
-
 impl<'a> Writer<'a> {
     fn variables(&self) -> impl Iterator<Item = (Global, Variable)> + use<'a> {
         let ir = self.ir;
-        let decode =
-            move |&global| Some((global, Variable::of(ir, Operation::of(&ir.globals, global))?));
-        ir.roots.iter().filter_map(decode)
+        ir.roots.iter().filter_map(move |&global| Some((global, ir.variable(global)?)))
     }
 
-    /// The sampler constant that `pointer` holds, if it is a module-level variable with one.
-    pub(crate) fn stored_sampler(&self, pointer: ir::Value) -> Option<ir::Value> {
-        let variable = Variable::of(self.ir, Operation::of(&self.ir.globals, pointer.global()?))?;
-        let initialiser = variable.initialiser?;
-        (self.ir.globals.op(initialiser.global()?) == Op::ConstantSampler).then_some(initialiser)
-    }
-
-    pub(crate) fn variable_type(&mut self, variable: &Variable) -> Result<Type<'a>> {
+    pub(crate) fn variable_type(&mut self, variable: &Variable) -> Result<TypeId> {
         match variable.contents {
             Some(contents) => self.ty(contents),
             None => Ok(self.llvm.int_type(8)?),
@@ -61,24 +33,39 @@ impl<'a> Writer<'a> {
 
     pub(crate) fn declare_variables(&mut self) -> Result<()> {
         for (global, variable) in self.variables() {
-            if self.stored_sampler(global.into()).is_none() {
-                let declared =
-                    self.at_global(global, |writer| writer.declare_variable(global, &variable))?;
-                self.globals[global] = Written::Constant(declared);
-            }
+            self.globals[global] =
+                self.at_global(global, |writer| writer.declare_variable(global, &variable))?.into();
         }
         Ok(())
     }
 
-    fn declare_variable(&mut self, global: Global, variable: &Variable) -> Result<Value<'a>> {
+    fn declare_variable(&mut self, global: Global, variable: &Variable) -> Result<ValueId> {
         let name = self.linked_name(global).unwrap_or_default();
         let (ty, space) = (self.variable_type(variable)?, self.address_space(variable.class)?);
-        if let Some(earlier) = self.llvm.module().symbol(name) {
-            let is_same = earlier.inner_type() == Some(ty) && earlier.ty().address_space() == space;
-            return if is_same { Ok(earlier) } else { Err(clash(name).into()) };
+        if let Some(earlier) = self.llvm.symbol(name) {
+            let is_same = earlier.inner_type().map(Type::id) == Some(ty)
+                && earlier.ty().address_space() == space;
+            return if is_same { Ok(earlier.id()) } else { Err(clash(name).into()) };
         }
-        let constant = self.ir.globals.decoration(global, Decoration::Constant).is_some();
-        Ok(self.llvm.variable(ty, space, name, constant)?)
+        let symbol = self.llvm.variable(ty, space, name)?;
+        self.llvm.symbol_mut(symbol)?.is_constant =
+            self.ir.globals.decoration(global, Decoration::Constant).is_some();
+        Ok(symbol)
+    }
+
+    /// Adds a variable that holds `contents`.
+    pub(crate) fn new_variable(
+        &mut self,
+        name: &str,
+        space: u32,
+        contents: ValueId,
+        linkage: Linkage,
+    ) -> Result<ValueId> {
+        let ty = self.llvm.type_of(contents);
+        let variable = self.llvm.variable(ty, space, name)?;
+        self.llvm.set_initialiser(variable, contents)?;
+        self.llvm.symbol_mut(variable)?.linkage = linkage;
+        Ok(variable)
     }
 
     /// The name that other modules know a symbol by.
@@ -87,7 +74,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Comes after all linked names are taken, as only these may get a suffix.
-    pub(crate) fn name_internal_symbols(&self) {
+    pub(crate) fn name_internal_symbols(&mut self) {
         let functions = self.ir.functions.keys().map(|func| func.0);
         for global in functions.chain(self.variables().map(|(global, _)| global)) {
             if let (Some(symbol), Some(name)) = (self.written(global), self.ir.name_of(global))
@@ -136,8 +123,8 @@ impl<'a> Writer<'a> {
             && variable.initialiser.is_none_or(|value| value.global().is_some_and(is_null_scalar))
     }
 
-    fn initialise(&mut self, global: Global, variable: &Variable, symbol: Value<'a>) -> Result<()> {
-        let ty = symbol.inner_type().ok_or(IllTyped)?;
+    fn initialise(&mut self, global: Global, variable: &Variable, symbol: ValueId) -> Result<()> {
+        let ty = self.llvm.view(symbol).inner_type().ok_or(ILL_TYPED)?.id();
         let mut linkage = self.linkage(global);
         let comes_from_outside =
             linkage == Linkage::AvailableExternally || is_interface(variable.class);
@@ -147,28 +134,28 @@ impl<'a> Writer<'a> {
             None if variable.class == StorageClass::Workgroup => self.llvm.poison(ty)?,
             None => self.llvm.null(ty).or_else(|_| self.llvm.undef(ty))?,
         };
-        if linkage == Linkage::External
-            && !symbol.is_constant_variable()
+        let view = self.llvm.view(symbol);
+        if !view.is_declaration() {
+            return Err(clash(view.name()).into());
+        } else if APPENDING.contains(&view.name()) {
+            linkage = Linkage::Appending;
+        } else if linkage == Linkage::External
+            && !view.is_constant_variable()
             && self.is_tentative(variable)
+            && self.llvm.view(initialiser).is_null()
         {
             linkage = Linkage::Common;
         }
-        if !symbol.is_declaration() {
-            return Err(clash(&symbol.name()).into());
-        }
-        self.llvm.set_initialiser(symbol, initialiser)?;
-        let appends = APPENDING.contains(&&*symbol.name());
-        self.llvm.set_linkage(symbol, if appends { Linkage::Appending } else { linkage });
-        if symbol.is_constant_variable()
+        let is_text = view.is_constant_variable()
             && variable.class == StorageClass::UniformConstant
-            && is_text(ty)
-        {
-            self.llvm.set_unnamed_addr(symbol);
-        }
+            && is_text(self.llvm.view(ty));
+        self.llvm.set_initialiser(symbol, initialiser)?;
+        let symbol = self.llvm.symbol_mut(symbol)?;
+        (symbol.linkage, symbol.unnamed_addr) = (linkage, is_text.into());
         Ok(())
     }
 
-    fn describe_variable(&mut self, global: Global, symbol: Value<'a>) -> Result<()> {
+    fn describe_variable(&mut self, global: Global, symbol: ValueId) -> Result<()> {
         for decor in self.ir.globals.decorations(global) {
             match decor.kind {
                 Decoration::Alignment | Decoration::AlignmentId => {
@@ -182,7 +169,7 @@ impl<'a> Writer<'a> {
                     self.add_named_attribute(symbol, AttributePlace::Function, decor.operands)?
                 }
                 Decoration::HostAccessINTEL if self.ir.is_for_amd() => {
-                    self.llvm.set_externally_initialised(symbol)
+                    self.llvm.symbol_mut(symbol)?.is_externally_initialised = true
                 }
                 Decoration::Volatile => self.mark_volatile_variable(global, symbol),
                 _ => self.add_string_attribute(symbol, AttributePlace::Function, decor),
@@ -200,27 +187,35 @@ impl<'a> Writer<'a> {
 
     /// Adds a list that the linker joins with those of other modules.
     pub(crate) fn appending_list(
-        &self,
+        &mut self,
         name: &str,
-        entries: &[Value<'a>],
-    ) -> Result<Option<Value<'a>>> {
-        let Some(first) = entries.first() else {
-            return Ok(None);
+        entries: &[ValueId],
+        section: Option<&str>,
+    ) -> Result<()> {
+        let Some(element) = entries.first().map(|&first| self.llvm.type_of(first)) else {
+            return Ok(());
         };
-        if self.llvm.module().symbol(name).is_some() {
+        if self.llvm.symbol(name).is_some() {
             return Err(clash(name).into());
         }
-        let ty = self.llvm.array_type(first.ty(), entries.len() as u64)?;
-        let list = self.llvm.variable(ty, 0, name, false)?;
-        self.llvm.set_initialiser(list, self.llvm.aggregate(ty, entries)?)?;
-        self.llvm.set_linkage(list, Linkage::Appending);
-        Ok(Some(list))
+        let ty = self.llvm.array_type(element, entries.len() as u64)?;
+        let contents = self.llvm.aggregate(ty, entries)?;
+        let list = self.new_variable(name, 0, contents, Linkage::Appending)?;
+        self.llvm.symbol_mut(list)?.section = section.map(Into::into);
+        Ok(())
+    }
+
+    /// The address of a symbol in address space 0, as the entries of such lists have it.
+    pub(crate) fn plain_address(&mut self, symbol: ValueId) -> Result<ValueId> {
+        let plain = self.llvm.pointer_type(0)?;
+        self.convert(Conversion::Reinterpret, symbol, plain)
     }
 
     /// A literal structure of constants.
-    pub(crate) fn tuple(&self, members: &[Value<'a>]) -> Result<Value<'a>> {
-        let types: Vec<_> = members.iter().map(|member| member.ty()).collect();
-        Ok(self.llvm.aggregate(self.llvm.struct_type("", &types, false)?, members)?)
+    pub(crate) fn tuple(&mut self, members: &[ValueId]) -> Result<ValueId> {
+        let types: Vec<_> = members.iter().map(|&member| self.llvm.type_of(member)).collect();
+        let ty = self.llvm.struct_type("", &types, false)?;
+        Ok(self.llvm.aggregate(ty, members)?)
     }
 }
 

@@ -1,24 +1,29 @@
 //! The command line: which files to read and write, and what to print. The library does the rest.
 
+mod batch;
 mod diagnostic;
 mod files;
 mod gate;
 mod generate;
-mod guard;
-mod helper;
+mod response_files;
 mod single;
+#[cfg_attr(unix, path = "cli/unix.rs")]
+#[cfg_attr(not(unix), path = "cli/portable.rs")]
+mod system;
+mod terminal;
 mod timing;
 mod workers;
 
-use std::io::{self, Write};
+use std::ffi::{OsStr, OsString};
+use std::io;
 use std::num::NonZero;
-use std::path::PathBuf;
-use std::process::ExitCode;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{CommandFactory, Parser};
 use rspv::options::{self, JobOptions, Words};
-use rspv::{Job, UsageError};
+use rspv::status::{INTERNAL_ERROR, INTERNAL_ERROR_STATUS};
+use rspv::{Job, LlvmVersion, UsageError};
 
 use workers::Workers;
 
@@ -45,12 +50,15 @@ struct Arguments {
     /// How long each of several inputs may take
     #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = parse_seconds)]
     timeout: Duration,
-    /// Print the versions of rspv and of its LLVM
+    /// Print the versions of rspv and of the LLVM that it writes for
     #[arg(long)]
     version: bool,
     /// Print the man page, or completions for a shell
     #[arg(long, value_name = "KIND")]
     generate: Option<generate::Document>,
+    /// Handle the paths on standard input, for the process that started this one
+    #[arg(long, hide = true)]
+    worker: bool,
     #[command(flatten)]
     job: JobOptions,
     #[command(flatten)]
@@ -69,7 +77,7 @@ struct Failure {
 
 impl Failure {
     /// `action` on the file `path` failed.
-    fn io(action: &str, path: &std::path::Path, error: &io::Error) -> Self {
+    fn io(action: &str, path: &Path, error: &io::Error) -> Self {
         Self { message: format!("error: cannot {action} {}: {error}\n", path.display()), status: 1 }
     }
 
@@ -94,73 +102,86 @@ impl From<UsageError> for Failure {
     }
 }
 
-/// Does what the command line says.
-pub fn main() -> ExitCode {
-    let Err(Failure { message, status }) = run() else {
-        return ExitCode::SUCCESS;
+/// Does what the command line says, and gives the exit status.
+pub fn main(words: impl Iterator<Item = OsString>) -> u8 {
+    std::panic::set_hook(Box::new(|panic| {
+        terminal::complain(&format!("error: {INTERNAL_ERROR}\n{panic}\n"));
+        std::process::exit(INTERNAL_ERROR_STATUS.into());
+    }));
+    let Err(Failure { message, status }) = run(words) else {
+        return 0;
     };
-    // If standard error is closed, the status alone tells.
-    let _ = io::stderr().write_all(message.as_bytes());
-    status.into()
+    terminal::complain(&message);
+    status
 }
 
-fn run() -> Result<(), Failure> {
-    let parsed = options::parse::<Arguments>(Arguments::command(), std::env::args_os().skip(1));
-    let (arguments, words) = match parsed {
-        Err(UsageError::Syntax(help)) if !help.use_stderr() => return Ok(help.print()?),
+fn run(mut words: impl Iterator<Item = OsString>) -> Result<(), Failure> {
+    let mut expanded = Vec::from_iter(implied_version(&words.next().unwrap_or_default()));
+    // The environment reaches a run that a driver starts.
+    expanded.extend(
+        std::env::var_os("RSPV_VERIFY_EACH").filter(|it| it == "1").map(|_| "--verify-each".into()),
+    );
+    response_files::expand(words, 0, &mut expanded)?;
+    let (arguments, words) = match options::parse::<Arguments>(Arguments::command(), expanded) {
+        Err(UsageError::Syntax(help)) if !help.use_stderr() => {
+            return Ok(terminal::print(&help.to_string())?);
+        }
         parsed => parsed?,
     };
-    if arguments.version {
-        let (own, llvm) = (env!("CARGO_PKG_VERSION"), rspv::llvm_version());
-        return Ok(writeln!(io::stdout(), "rspv {own}\n  LLVM version {llvm}")?);
-    }
     if let Some(document) = arguments.generate {
-        return Ok(io::stdout().write_all(&document.render(Arguments::command())?)?);
+        return Ok(files::write("-".as_ref(), &document.render(Arguments::command())?)?);
     }
     let job = arguments.job.job()?;
-    match &arguments.inputs[..] {
+    let input = match &arguments.inputs[..] {
+        _ if arguments.version => return Ok(terminal::print(&versions(job.reverse.llvm_version))?),
+        _ if arguments.worker => return Ok(serve(&job, &arguments)?),
         paths if arguments.gate.round_trip => {
-            arguments.gate.run(&job, paths, arguments.workers(words))
+            return arguments.gate.run(paths, &arguments.workers(words));
         }
-        [] => single::run(&job, "-".as_ref(), &arguments),
-        [input] => single::run(&job, input, &arguments),
-        _ => run_many(&job, &arguments, words),
+        [] => "-".as_ref(),
+        [input] => input.as_path(),
+        _ => return batch::run(&job, &arguments, &arguments.workers(words)),
+    };
+    let printed = single::run(&job, input, &arguments, &mut terminal::complain)?;
+    if printed.is_empty() { Ok(()) } else { Ok(terminal::print(&printed)?) }
+}
+
+/// The option that a name such as `llvm-spirv-19` stands for, or else the environment does.
+fn implied_version(program: &OsStr) -> Option<OsString> {
+    let stem = Path::new(program).file_stem().and_then(OsStr::to_str);
+    let named = stem
+        .and_then(|stem| stem.strip_prefix("llvm-spirv-"))
+        .filter(|it| it.parse::<u32>().is_ok());
+    let version = named.map(OsString::from).or_else(|| std::env::var_os("RSPV_LLVM_VERSION"));
+    version
+        .filter(|it| !it.is_empty())
+        .map(|version| ["--llvm-version=".into(), version].into_iter().collect())
+}
+
+/// Builds such as PoCL's check that llvm-spirv is of their own LLVM.
+fn versions(llvm: LlvmVersion) -> String {
+    let release = match llvm.0 {
+        #[cfg(feature = "llvm")]
+        _ if llvm == LlvmVersion::default() => rspv::llvm_version(),
+        major @ ..=17 => format!("{major}.0.0"),
+        major => format!("{major}.1.0"),
+    };
+    format!("rspv {}\n  LLVM version {release}\n", env!("CARGO_PKG_VERSION"))
+}
+
+fn serve(job: &Job, arguments: &Arguments) -> io::Result<()> {
+    if arguments.gate.round_trip {
+        return workers::serve(gate::checker(job));
     }
+    workers::serve(|input| {
+        let mut remarks = String::new();
+        let printed = single::run(job, input, arguments, &mut |text| remarks.push_str(text))?;
+        Ok(printed + &remarks)
+    })
 }
 
 impl Arguments {
     fn workers(&self, words: Words) -> Workers {
         Workers { options: words.options, jobs: self.jobs, timeout: self.timeout }
     }
-}
-
-/// Handles each input as if it were the only one. The status is that of the first to fail.
-fn run_many(job: &Job, arguments: &Arguments, words: Words) -> Result<(), Failure> {
-    let inputs = &arguments.inputs;
-    let names_output = arguments.output.is_some() || arguments.fnvar_spv_out.is_some();
-    if names_output || inputs.iter().any(|input| files::is_standard_stream(input)) {
-        return Err(Failure::usage(
-            "with several inputs, each output goes beside its input: -o and - have no meaning",
-        ));
-    }
-    let mut outputs = std::collections::HashMap::new();
-    for input in inputs.iter().filter(|_| job.action.output().is_some()) {
-        if let Some(other) = outputs.insert(single::default_output(job.action, input), input) {
-            let (one, other) = (other.display(), input.display());
-            return Err(Failure::usage(&format!("{one} and {other} would have the same output")));
-        }
-    }
-    let outcomes = arguments.workers(words).run(inputs)?;
-    for (input, outcome) in inputs.iter().zip(&outcomes) {
-        match (outcome.status, outcome.printed.as_str()) {
-            (0, "") => {}
-            (0, printed) => write!(io::stdout(), "{}:\n{printed}", input.display())?,
-            (_, printed) => write!(io::stderr(), "{printed}")?,
-        }
-    }
-    let failed: Vec<_> = outcomes.iter().filter(|outcome| outcome.status != 0).collect();
-    failed.first().map_or(Ok(()), |first| {
-        let message = format!("error: {} of {} inputs failed\n", failed.len(), inputs.len());
-        Err(Failure { message, status: first.status })
-    })
 }

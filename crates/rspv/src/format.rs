@@ -1,6 +1,6 @@
 //! The forms that a module is stored in, and how to tell them apart.
 
-use rspv_ir::{Error, ErrorKind, Result, limits};
+use rspv_ir::{ErrorKind, Result, limits};
 
 /// A form of LLVM IR.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,9 +51,7 @@ impl Format {
     /// Tells the format by content; the name of a file never matters.
     pub fn of(input: &[u8]) -> Option<Self> {
         match input {
-            [b'B', b'C', 0xc0, 0xde, ..] | [0xde, 0xc0, 0x17, 0x0b, ..] => {
-                Some(Self::Llvm(LlvmForm::Bitcode))
-            }
+            _ if rspv_llvm::is_bitcode(input) => Some(Self::Llvm(LlvmForm::Bitcode)),
             [3, 2, 0x23, 7, ..] | [7, 0x23, 2, 3, ..] => Some(Self::Spirv(SpirvForm::Binary)),
             _ => Self::of_first_line(&first_line(input)),
         }
@@ -104,34 +102,32 @@ fn starts_with_any(line: &str, starts: &[&str]) -> bool {
     starts.iter().any(|start| line.starts_with(start))
 }
 
-/// Refuses `input` unless it may be LLVM IR. Text of no known kind is left to LLVM's parser.
-pub(crate) fn expect_llvm(input: &[u8]) -> Result<()> {
+/// The form of `input`, which must be LLVM IR. Text of no known kind is left to LLVM's parser.
+pub(crate) fn expect_llvm(input: &[u8]) -> Result<LlvmForm> {
     check_size(input)?;
     let may_be_text = || !input.contains(&0) && !first_line(input).is_empty();
     match Format::of(input) {
-        Some(Format::Llvm(_)) => Ok(()),
-        None if identify(input).is_none() && may_be_text() => Ok(()),
-        _ => Err(wrong_kind("Invalid bitcode signature", input, "no LLVM IR in any form")),
+        Some(Format::Llvm(form)) => Ok(form),
+        None if identify(input).is_none() && may_be_text() => Ok(LlvmForm::Text),
+        _ => {
+            let what = identify(input).unwrap_or("no LLVM IR in any form");
+            Err(ErrorKind::Syntax(format!("Invalid bitcode signature\nThe input is {what}")).into())
+        }
     }
 }
 
 /// The form of `input`, which must be SPIR-V.
 pub(crate) fn expect_spirv(input: &[u8]) -> Result<SpirvForm> {
     check_size(input)?;
-    let heading = "InvalidMagicNumber: Invalid Magic Number.";
     match Format::of(input) {
         Some(Format::Spirv(form)) => Ok(form),
-        _ => Err(wrong_kind(
-            &format!("Invalid SPIR-V binary: \"{heading}\""),
-            input,
-            "no SPIR-V in any form",
-        )),
+        _ => Err(ErrorKind::NotSpirv(identify(input).unwrap_or("no SPIR-V in any form")).into()),
     }
 }
 
 fn check_size(input: &[u8]) -> Result<()> {
     if input.is_empty() {
-        return Err(ErrorKind::Syntax("Can't translate, file is empty".into()).into());
+        return Err(ErrorKind::EmptyInput.into());
     }
     limits::INPUT_BYTES.check(input.len())
 }
@@ -149,9 +145,4 @@ fn identify(input: &[u8]) -> Option<&'static str> {
             .then_some("text whose lines end in a bare carriage return; save it with LF or CRLF")
     };
     Format::of(input).map(Format::advice).or_else(stranger).or_else(source).or_else(one_line)
-}
-
-fn wrong_kind(heading: &str, input: &[u8], otherwise: &str) -> Error {
-    let what = identify(input).unwrap_or(otherwise);
-    ErrorKind::Syntax(format!("{heading}\nThe input is {what}")).into()
 }

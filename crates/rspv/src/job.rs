@@ -1,11 +1,12 @@
 //! One request, from the bytes of an input to the bytes of an output.
 
-use rspv_ir::{ForwardOptions, Result, ReverseOptions};
-use rspv_llvm::inkwell::context::Context;
+use rspv_ir::{Error, ErrorKind, ForwardOptions, Result, ReverseOptions, TargetEnv};
 
-use crate::pipeline::Pipeline;
+use crate::pipeline::{Flow, Halt, Pipeline};
+use crate::stack::on_own_stack;
 use crate::{
-    Device, Format, Host, LlvmForm, SpecValue, SpirvForm, Stage, report, spec_constants, variants,
+    Device, Format, Host, Inspection, LlvmForm, Report, SpecValue, SpirvForm, spec_constants,
+    variants,
 };
 
 /// What to do with a module.
@@ -49,6 +50,8 @@ pub struct Job {
     pub spec_values: Vec<SpecValue>,
     /// The device whose function variants to keep from SPIR-V input.
     pub device: Option<Device>,
+    /// How to look inside the translation.
+    pub inspection: Inspection,
 }
 
 impl Job {
@@ -60,7 +63,13 @@ impl Job {
             reverse: ReverseOptions::default(),
             spec_values: Vec::new(),
             device: None,
+            inspection: Inspection::default(),
         }
+    }
+
+    /// The format of the output, if that is a module.
+    pub fn output(&self) -> Option<Format> {
+        self.action.output().filter(|_| self.inspection.stop_after.is_none())
     }
 
     /// Does the job. The input may be in any form of the language that the action reads.
@@ -70,46 +79,56 @@ impl Job {
 
     /// [`Job::run`], telling `host` how it goes.
     pub fn run_for(&self, host: &mut impl Host, input: &[u8]) -> Result<Vec<u8>> {
-        let mut pipeline = Pipeline(host);
-        match self.action {
-            Action::Forward(form) => {
-                let words = pipeline.llvm_to_spirv(input, &self.forward)?;
-                pipeline.encode(words, form)
-            }
-            Action::Reverse(form) => {
-                let words = self.decode(&mut pipeline, input)?;
-                self.raise(&mut pipeline, &words, form, &self.reverse)
-            }
-            Action::Regularise(form) => {
-                let words = self.lower_with_needed_extensions(&mut pipeline, input)?;
-                let target_env = rspv_ir::TargetEnv::SpvIr;
-                self.raise(
-                    &mut pipeline,
-                    &words,
-                    form,
-                    &ReverseOptions { target_env, ..self.reverse.clone() },
-                )
-            }
+        match on_own_stack(|| {
+            self.perform(&mut Pipeline { host, inspection: &self.inspection }, input)
+        })? {
+            Ok(output) => match &self.inspection.stop_after {
+                Some(pass) => Err(Error::unsupported(format!(
+                    "This translation has no pass {pass} to stop after"
+                ))),
+                None => Ok(output),
+            },
+            Err(Halt::Stopped(listing)) => Ok(listing.into_bytes()),
+            Err(Halt::Failed(error)) => Err(error),
+        }
+    }
+
+    fn perform(&self, pipeline: &mut Pipeline<'_, impl Host>, input: &[u8]) -> Flow<Vec<u8>> {
+        let words = match self.action {
+            Action::Forward(_) => pipeline.llvm_to_spirv(input, &self.forward)?,
+            Action::Regularise(_) => self.lower_with_needed_extensions(pipeline, input)?,
+            _ => self.decode(pipeline, input)?,
+        };
+        Ok(match self.action {
+            Action::Forward(form) => pipeline.encode(words, form)?,
+            Action::Reverse(form) => self.raise(pipeline, words, form, self.reverse.target_env)?,
+            Action::Regularise(form) => self.raise(pipeline, words, form, TargetEnv::SpvIr)?,
             Action::Convert(form) => {
-                let words = self.decode(&mut pipeline, input)?;
-                let has_extensions = rspv_spirv_reader::check_preamble(&words, &self.reverse)?;
-                // Like llvm-spirv, refuse only a misused instruction of an extension; convert all else.
-                if form == SpirvForm::Binary
-                    && has_extensions
-                    && let Err(error) = pipeline.read_spirv(&words, &self.reverse)
-                    && matches!(error.kind(), rspv_ir::ErrorKind::InvalidInstruction(_))
-                {
-                    return Err(error);
-                }
-                pipeline.encode(words, form)
+                self.check_convertible(pipeline, &words, form)?;
+                pipeline.encode(words, form)?
             }
             Action::ListSpecConstants => {
-                let words = self.decode(&mut pipeline, input)?;
-                Ok(spec_constants::list(&pipeline.read_spirv(&words, &self.reverse)?).into_bytes())
+                spec_constants::list(&Report::of_words(&words)?.spec_constants).into_bytes()
             }
-            Action::Report => {
-                Ok(report::describe(&self.decode(&mut pipeline, input)?)?.into_bytes())
+            Action::Report => Report::of_words(&words)?.to_string().into_bytes(),
+        })
+    }
+
+    /// Like llvm-spirv, this refuses only a misused instruction of an extension.
+    fn check_convertible(
+        &self,
+        pipeline: &mut Pipeline<'_, impl Host>,
+        words: &[u32],
+        form: SpirvForm,
+    ) -> Result<()> {
+        let has_extensions = rspv_spirv_reader::check_preamble(words, &self.reverse)?;
+        match (form == SpirvForm::Binary && has_extensions)
+            .then(|| pipeline.read_spirv(words, &self.reverse))
+        {
+            Some(Err(error)) if matches!(error.kind(), ErrorKind::InvalidInstruction(_)) => {
+                Err(error)
             }
+            _ => Ok(()),
         }
     }
 
@@ -119,17 +138,17 @@ impl Job {
         &self,
         pipeline: &mut Pipeline<'_, impl Host>,
         input: &[u8],
-    ) -> Result<Vec<u32>> {
+    ) -> Flow<Vec<u32>> {
         let mut options = self.forward.clone();
         loop {
-            let words = pipeline.llvm_to_spirv(input, &options);
-            match words.as_ref().map_err(rspv_ir::Error::kind) {
-                Err(&rspv_ir::ErrorKind::RequiresExtension { extension, .. })
-                    if !options.allows(extension) =>
+            match pipeline.llvm_to_spirv(input, &options) {
+                Err(Halt::Failed(error))
+                    if let ErrorKind::RequiresExtension { extension, .. } = *error.kind()
+                        && !options.allows(extension) =>
                 {
                     options.extensions.insert(extension);
                 }
-                _ => return words,
+                words => return words,
             }
         }
     }
@@ -151,22 +170,17 @@ impl Job {
     fn raise(
         &self,
         pipeline: &mut Pipeline<'_, impl Host>,
-        words: &[u32],
+        words: Vec<u32>,
         form: LlvmForm,
-        options: &ReverseOptions,
-    ) -> Result<Vec<u8>> {
-        let module = pipeline.read_spirv(words, options)?;
-        let mut options = options.clone();
-        options.spec_constants.extend(spec_constants::resolve(&self.spec_values, &module)?);
-        let context = Context::create();
-        let llvm = pipeline.raise(module, &context, &options)?;
-        pipeline.0.begin(Stage::PrintLlvm);
-        let output = match form {
-            LlvmForm::Bitcode => rspv_llvm::write_bitcode(&llvm),
-            LlvmForm::Text => rspv_llvm::write_text(&llvm),
-        };
-        pipeline.0.discard(llvm);
-        pipeline.0.discard(context);
-        Ok(output)
+        target_env: TargetEnv,
+    ) -> Flow<Vec<u8>> {
+        let mut options = ReverseOptions { target_env, ..self.reverse.clone() };
+        let module = pipeline.read_spirv(&words, &options)?;
+        if !self.spec_values.is_empty() {
+            let known = Report::of_words(&words)?.spec_constants;
+            options.spec_constants.extend(spec_constants::resolve(&self.spec_values, &known)?);
+        }
+        drop(words);
+        pipeline.raise(module, form, &options)
     }
 }

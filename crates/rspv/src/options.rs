@@ -2,8 +2,10 @@
 
 mod device;
 mod extensions;
+mod inspection;
 mod registers;
 mod spelling;
+mod target;
 
 use std::ffi::OsString;
 
@@ -12,6 +14,7 @@ use clap::{Args, Command, FromArgMatches};
 use rspv_ir::{BuiltinFormat, DebugDialect, Extension, FpContract, TargetEnv, Version};
 
 use crate::{Action, ForwardOptions, Job, LlvmForm, ReverseOptions, SpecValue, SpirvForm};
+pub use extensions::ONLY_BY_NAME;
 pub use spelling::Words;
 
 /// Why options describe no job.
@@ -39,6 +42,10 @@ pub struct JobOptions {
     registers: registers::RegisterFlags,
     #[command(flatten)]
     reverse: ReverseFlags,
+    #[command(flatten)]
+    target: target::TargetFlags,
+    #[command(flatten)]
+    inspection: inspection::InspectionFlags,
     #[command(flatten)]
     device: device::DeviceFlags,
     #[command(flatten)]
@@ -167,9 +174,12 @@ struct InertFlags {
     /// Scalar arguments of step and smoothstep are always made vectors
     #[arg(long)]
     spirv_expand_step: bool,
-    /// rspv has no trace output; see --time-report
+    /// rspv has no trace output; see --print-after
     #[arg(long)]
     spirv_debug: bool,
+    /// An error always ends the translation, with a message and a status
+    #[arg(long, value_name = "MODE", value_parser = ["abort", "exit", "ignore"])]
+    spirv_error_handling: Option<String>,
     /// Diagnostics about modules are never coloured
     #[arg(long)]
     color: bool,
@@ -212,7 +222,7 @@ pub fn parse<T: FromArgMatches>(
     arguments: impl IntoIterator<Item = OsString>,
 ) -> Result<(T, Words), UsageError> {
     let command = command.no_binary_name(true).args_override_self(true);
-    let words = Words::split(&command, arguments)?;
+    let words = Words::split(&command, arguments);
     let mut matches = command.try_get_matches_from(words.arguments())?;
     Ok((T::from_arg_matches_mut(&mut matches)?, words))
 }
@@ -248,6 +258,7 @@ impl JobOptions {
         Ok(Job {
             action,
             device,
+            inspection: self.inspection.inspection()?,
             forward: self.forward_options(&choices)?,
             reverse: self.reverse_options(&choices),
             spec_values: values.map(str::parse::<SpecValue>).collect::<Result<_, _>>()?,
@@ -290,6 +301,9 @@ impl JobOptions {
             target_env: flags.spirv_target_env,
             builtin_format: flags.spirv_builtin_format,
             spec_constants: Vec::new(),
+            llvm_version: self.target.llvm_version.unwrap_or_default(),
+            address_spaces: self.target.address_spaces(),
+            program_address_space: self.target.spirv_function_program_addrspace,
             kernel_arg_names: flags.spirv_gen_kernel_arg_name_md,
             preserve_kernel_arg_types: both.preserve_ocl_kernel_arg_type_metadata_through_string,
             preserve_auxdata: both.spirv_preserve_auxdata,

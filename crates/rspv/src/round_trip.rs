@@ -18,10 +18,10 @@ mod spirv_facts;
 use std::fmt::Display;
 
 use rspv_ir::{BuiltinFormat, Capability, Module, Result, ReverseOptions, TargetEnv};
-use rspv_llvm::inkwell::context::Context;
 
 use crate::pipeline::Pipeline;
-use crate::{Action, Format, Job, LlvmForm, SpirvForm};
+use crate::stack::on_own_stack;
+use crate::{Action, Format, Inspection, Job, LlvmForm, SpirvForm};
 
 /// Why a round trip failed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,6 +53,18 @@ impl Translator for () {}
 /// Builtins come back as `__spirv_*` calls and variables, which map one to one, and specialisation
 /// constants keep their defaults, whatever `job` says.
 pub fn check(input: &[u8], job: &Job, translator: &mut impl Translator) -> Result<(), Fault> {
+    on_own_stack(|| go_there_and_back(input, job, translator)).map_err(fault("the round trip"))?
+}
+
+fn go_there_and_back(
+    input: &[u8],
+    job: &Job,
+    translator: &mut impl Translator,
+) -> Result<(), Fault> {
+    let job = &Job {
+        inspection: Inspection { verify_each: true, ..Inspection::default() },
+        ..job.clone()
+    };
     let reverse = ReverseOptions {
         target_env: TargetEnv::SpvIr,
         builtin_format: BuiltinFormat::Global,
@@ -121,8 +133,10 @@ impl<T: Translator> Trip<'_, T> {
 
     fn lost_facts(&self, before: &[u8], after: &[u8], is_shader: bool) -> Result<Option<String>> {
         let facts = |llvm| -> Result<_> {
-            let context = Context::create();
-            let module = Pipeline(&mut ()).parse_llvm(&context, llvm, &self.forward.forward)?;
+            let (options, host) = (&self.forward.forward, &mut ());
+            let mut pipeline = Pipeline::plain(host);
+            let bitcode = pipeline.bitcode_of(llvm, options)?;
+            let module = pipeline.load_bitcode(&bitcode, options)?;
             Ok(llvm_facts::of(&module, is_shader))
         };
         Ok(difference::missing(&facts(before)?, &facts(after)?))
@@ -130,7 +144,8 @@ impl<T: Translator> Trip<'_, T> {
 }
 
 fn read(spirv: &[u8], job: &Job) -> Result<Module> {
-    let mut pipeline = Pipeline(&mut ());
+    let host = &mut ();
+    let mut pipeline = Pipeline::plain(host);
     let words = job.decode(&mut pipeline, spirv)?;
     let mut module = pipeline.read_spirv(&words, &ReverseOptions::default())?;
     normal_form::normalise(&mut module)?;

@@ -4,7 +4,7 @@
 
 use std::str::FromStr;
 
-use rspv_ir::{Decoration, ErrorKind, Module, Result};
+use rspv_ir::{ErrorKind, FloatFormat, Result};
 
 use crate::UsageError;
 
@@ -13,76 +13,74 @@ const TYPES: [&str; 8] = ["i1", "i8", "i16", "i32", "i64", "f16", "f32", "f64"];
 /// A value for a specialisation constant, parsed from `ID:TYPE:VALUE`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct SpecValue {
-    id: u32,
-    scalar: Scalar,
+    constant: SpecConstant,
     bits: u64,
     text: String,
 }
 
 impl SpecValue {
     pub(crate) fn id_and_bits(&self) -> (u32, u64) {
-        (self.id, self.bits)
+        (self.constant.id, self.bits)
     }
 }
 
+/// A specialisation constant that a caller can set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Scalar {
-    is_float: bool,
-    width: u32,
+pub struct SpecConstant {
+    /// Its `SpecId`.
+    pub id: u32,
+    /// Whether it is a float, and not an integer or a boolean.
+    pub is_float: bool,
+    /// Its width, which is 1 for a boolean.
+    pub bits: u32,
 }
 
-impl Scalar {
-    fn bytes(self) -> u32 {
-        self.width.div_ceil(8)
+impl SpecConstant {
+    /// The bytes that a value for it takes.
+    pub fn size(self) -> u32 {
+        self.bits.div_ceil(8)
     }
-}
 
-impl std::fmt::Display for Scalar {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}{}", if self.is_float { 'f' } else { 'i' }, self.width)
+    /// Its type as `--spec-const` spells it, such as `i32` or `f16`.
+    pub fn type_name(self) -> String {
+        format!("{}{}", if self.is_float { 'f' } else { 'i' }, self.bits)
     }
-}
-
-/// The id and type of each specialisation constant that a caller can set.
-fn constants(module: &Module) -> impl Iterator<Item = (u32, Scalar)> {
-    module.globals.keys().filter_map(|global| {
-        let id = module.globals.decoration_word(global, Decoration::SpecId)?;
-        let ty = module.globals.ty(global)?;
-        Some((id, Scalar { is_float: module.is_float(ty), width: module.scalar_width(ty)? }))
-    })
 }
 
 /// What `--spec-const-info` prints.
-pub(crate) fn list(module: &Module) -> String {
-    let count = constants(module).count();
-    let rows = constants(module).map(|(id, scalar)| {
-        format!("Spec const id = {id}, size in bytes = {}, type = {scalar}\n", scalar.bytes())
+pub(crate) fn list(constants: &[SpecConstant]) -> String {
+    let count = constants.len();
+    let rows = constants.iter().map(|it| {
+        format!(
+            "Spec const id = {}, size in bytes = {}, type = {}\n",
+            it.id,
+            it.size(),
+            it.type_name()
+        )
     });
     let heading = format!("Number of scalar specialization constants in the module = {count}\n");
     std::iter::once(heading).chain(rows).collect()
 }
 
-/// The id and bits of each of `values`, if `module` has a constant of its id and size.
-pub(crate) fn resolve(values: &[SpecValue], module: &Module) -> Result<Vec<(u32, u64)>> {
-    if values.is_empty() {
-        return Ok(Vec::new());
-    }
-    let known: std::collections::BTreeMap<_, _> = constants(module).collect();
-    let resolve_one = |SpecValue { id, scalar, bits, text }: &SpecValue| {
+/// The id and bits of each of `values`, if one of `constants` has its id and size.
+pub(crate) fn resolve(values: &[SpecValue], constants: &[SpecConstant]) -> Result<Vec<(u32, u64)>> {
+    let known: std::collections::BTreeMap<_, _> = constants.iter().map(|it| (it.id, it)).collect();
+    let resolve_one = |SpecValue { constant, bits, text }: &SpecValue| {
+        let (id, scalar) = (&constant.id, constant.type_name());
         let fault = match known.get(id) {
-            Some(found) if found.bytes() == scalar.bytes() => return Ok((*id, *bits)),
+            Some(found) if found.size() == constant.size() => return Ok((*id, *bits)),
             Some(found) => format!(
                 "CL_INVALID_VALUE. In \"{text}\": Size of type {scalar} ({} bytes) does not match \
                  the size of the specialization constant in the module ({} bytes)",
-                scalar.bytes(),
-                found.bytes()
+                constant.size(),
+                found.size()
             ),
             None => format!(
                 "CL_INVALID_SPEC_ID. \"{text}\": There is no specialization constant with \
                  id = {id} in the SPIR-V module."
             ),
         };
-        Err(ErrorKind::Unsupported(fault).into())
+        Err(ErrorKind::WrongSpecConstant(fault).into())
     };
     values.iter().map(resolve_one).collect()
 }
@@ -105,7 +103,7 @@ impl FromStr for SpecValue {
         let id = id
             .parse()
             .map_err(|_| invalid("id", format!("\"{id}\" must be a 32-bit unsigned integer")))?;
-        let scalar = parse_type(ty).ok_or_else(|| {
+        let scalar = parse_type(id, ty).ok_or_else(|| {
             let types = TYPES.join(", ");
             invalid("type", format!("\"{ty}\" - is not allowed type. Allowed types are: {types}"))
         })?;
@@ -113,19 +111,19 @@ impl FromStr for SpecValue {
             let kind = if scalar.is_float { "floating point" } else { "integer" };
             invalid(
                 "value",
-                format!("can't convert \"{value}\" to {}-bit {kind} number", scalar.width),
+                format!("can't convert \"{value}\" to {}-bit {kind} number", scalar.bits),
             )
         })?;
-        Ok(Self { id, scalar, bits, text: text.into() })
+        Ok(Self { constant: scalar, bits, text: text.into() })
     }
 }
 
-fn parse_type(name: &str) -> Option<Scalar> {
+fn parse_type(id: u32, name: &str) -> Option<SpecConstant> {
     let (kind, width) = TYPES.contains(&name).then(|| name.split_at(1))?;
-    Some(Scalar { is_float: kind == "f", width: width.parse().ok()? })
+    Some(SpecConstant { id, is_float: kind == "f", bits: width.parse().ok()? })
 }
 
-fn parse_bits(text: &str, Scalar { is_float, width }: Scalar) -> Option<u64> {
+fn parse_bits(text: &str, SpecConstant { is_float, bits: width, .. }: SpecConstant) -> Option<u64> {
     let number: i128 = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
         Some(digits) => u64::from_str_radix(digits, 16).ok()?.into(),
         None if is_float => return parse_float(text, width),
@@ -140,8 +138,8 @@ fn parse_float(text: &str, width: u32) -> Option<u64> {
     let wide: f64 = text.parse().ok()?;
     let (bits, is_infinite) = match width {
         16 => {
-            let bits = half_bits(wide);
-            (bits, bits & 0x7fff == HALF_INFINITY)
+            let bits = FloatFormat::HALF.bits(wide);
+            (bits, FloatFormat::HALF.value(bits).is_infinite())
         }
         32 => {
             let single: f32 = text.parse().ok()?;
@@ -151,19 +149,6 @@ fn parse_float(text: &str, width: u32) -> Option<u64> {
     };
     let overflowed = is_infinite && text.contains(|c: char| c.is_ascii_digit());
     (!overflowed).then_some(bits)
-}
-
-const HALF_INFINITY: u64 = 0x7c00;
-
-fn half_bits(value: f64) -> u64 {
-    if value.is_nan() {
-        return HALF_INFINITY | 0x200;
-    }
-    let exponent = ((value.abs().to_bits() >> 52) as i32 - 1023).clamp(-14, 16);
-    // The leading one of a normal number carries into the exponent, as does rounding up.
-    let significand = (value.abs() * 2f64.powi(10 - exponent)).round_ties_even() as u64;
-    let magnitude = (((exponent + 14) as u64) << 10).saturating_add(significand);
-    u64::from(value.is_sign_negative()) << 15 | magnitude.min(HALF_INFINITY)
 }
 
 #[cfg(test)]

@@ -1,37 +1,14 @@
 //! The exit status for each kind of error. Where llvm-spirv 22 has one, it is the same.
 
-use crate::{Error, UsageError};
+use rspv_ir::stream::Fault;
+
+use crate::{Error, ErrorKind, UsageError};
 
 /// The message for a crash or a panic.
 pub const INTERNAL_ERROR: &str = "rspv failed unexpectedly; please report this, with the input";
 
-/// The status for a crash or a panic: `EX_SOFTWARE`.
+/// The status for a fault of rspv's own: `EX_SOFTWARE`.
 pub const INTERNAL_ERROR_STATUS: u8 = 70;
-
-/// By the words that a message starts with. Any other error has status 1.
-const STATUSES: &[(&str, u8)] = &[
-    ("InvalidSubArch:", 2),
-    ("TripleMaxVersionIncompatible:", 3),
-    ("InvalidAddressingModel:", 4),
-    ("InvalidMemoryModel:", 5),
-    ("InvalidBuiltinSetName:", 7),
-    ("InvalidFunctionCall:", 8),
-    ("InvalidBitWidth:", 9),
-    ("InvalidModule:", 10),
-    ("Invalid SPIR-V binary:", 10),
-    ("InvalidLlvmModule:", 11),
-    ("UnimplementedOpCode:", 12),
-    ("FunctionPointers:", 13),
-    ("InvalidInstruction:", 14),
-    ("InvalidWordCount:", 15),
-    ("RequiresVersion:", 17),
-    ("RequiresExtension:", 18),
-    ("UnsupportedVarArgFunction:", 23),
-    ("DeprecatedExtension:", 24),
-    ("InvalidNumberOfOperands:", 25),
-    ("Can't translate, file is empty", 255),
-    ("CL_INVALID_", 255),
-];
 
 /// The status for options that describe no job.
 pub fn of_usage_error(error: &UsageError) -> u8 {
@@ -43,7 +20,56 @@ pub fn of_usage_error(error: &UsageError) -> u8 {
 
 /// The status for a job that failed.
 pub fn of_error(error: &Error) -> u8 {
-    let message = error.kind().to_string();
-    let known = STATUSES.iter().find(|(start, _)| message.starts_with(start));
-    known.map_or(1, |&(_, status)| status)
+    use ErrorKind as Kind;
+    match error.kind() {
+        Kind::UnknownSubArch(_) => 2,
+        Kind::TripleTooNew { .. } => 3,
+        Kind::UnknownAddressingModel(_) => 4,
+        Kind::UnknownMemoryModel(_) => 5,
+        Kind::UnknownInstructionSet(_) => 7,
+        Kind::UnknownIntrinsic(_) => 8,
+        Kind::IntegerWidth { .. } => 9,
+        Kind::Malformed(Fault::UnknownOpcode(_)) => 12,
+        Kind::Malformed(Fault::WordCount(_)) | Kind::InstructionTooLong(_) => 15,
+        Kind::InvalidModule(_)
+        | Kind::WrongOperand { .. }
+        | Kind::NotSpirv(_)
+        | Kind::Malformed(_) => 10,
+        Kind::InvalidLlvmModule(_) => 11,
+        Kind::InvalidInstruction(_) => 14,
+        Kind::RequiresVersion { .. } => 17,
+        Kind::RequiresExtension { .. } => 18,
+        Kind::VariadicImport => 23,
+        Kind::DeprecatedExtension(_) => 24,
+        Kind::Internal(_) => INTERNAL_ERROR_STATUS,
+        Kind::EmptyInput | Kind::WrongSpecConstant(_) => 255,
+        _ => 1,
+    }
+}
+
+/// What a status says, in a few words.
+pub fn describe(status: u8) -> Option<&'static str> {
+    Some(match status {
+        0 => "success",
+        1 => "the input cannot be read or translated",
+        2 => "the triple names an unknown version of SPIR-V",
+        3 => "the triple's version of SPIR-V is above the highest that is allowed",
+        4 => "unknown addressing model",
+        5 => "unknown memory model",
+        7 => "unknown set of extended instructions",
+        8 => "an intrinsic has no translation",
+        9 => "an integer's width has no translation",
+        10 => "invalid SPIR-V",
+        11 => "invalid LLVM IR",
+        12 => "unknown opcode",
+        14 => "an instruction has no translation",
+        15 => "an instruction has an impossible length",
+        17 => "the module needs a higher version of SPIR-V",
+        18 => "the module needs an extension",
+        23 => "a variadic function of another module is called",
+        24 => "the module needs a withdrawn extension",
+        INTERNAL_ERROR_STATUS => INTERNAL_ERROR,
+        255 => "the options conflict, or the input is empty",
+        _ => return None,
+    })
 }

@@ -3,9 +3,9 @@
 use crate::reader::Reader;
 use rspv_ir::stream::{Header, RawInst, decode_string, instructions, string_words};
 use rspv_ir::{
-    AddressingModel, Capability, EntryPoint, Error, ExecutionMode, ExecutionModel, Extension, Func,
-    MemoryModel, Mode, Op, Operand, OperandList, Operands, Position, Result, ReverseOptions,
-    SourceLanguage, Version,
+    AddressingModel, Capability, EntryPoint, Error, ErrorKind, ExecutionMode, ExecutionModel,
+    Extension, Func, MemoryModel, Mode, Op, Operand, OperandList, Operands, Position, Result,
+    ReverseOptions, SourceLanguage, Version,
 };
 
 /// Refuses a module whose version or extensions are unknown, or are refused by `options`. Says
@@ -84,14 +84,10 @@ impl Reader<'_> {
                 (module.addressing, module.memory_model) =
                     (AddressingModel(addressing), MemoryModel(memory));
                 if module.addressing.info().is_none() {
-                    return Err(Error::unsupported(format!(
-                        "InvalidAddressingModel: Expects 0-2. Actual addressing mode is {addressing}"
-                    )));
+                    return Err(ErrorKind::UnknownAddressingModel(addressing).into());
                 }
                 if module.memory_model.info().is_none() {
-                    return Err(Error::unsupported(format!(
-                        "InvalidMemoryModel: Expects 0-3. Actual memory model is {memory}"
-                    )));
+                    return Err(ErrorKind::UnknownMemoryModel(memory).into());
                 }
                 self.has_memory_model = true;
             }

@@ -5,8 +5,8 @@ use crate::ids::{Ids, Meaning};
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::stream::{Header, RawInst, decode_string, instructions};
 use rspv_ir::{
-    AddressingModel, Error, Function, Global, InstSet, MemoryModel, Module, Op, Origin, Position,
-    Result, Version,
+    AddressingModel, Error, ErrorKind, Function, Global, InstSet, MemoryModel, Module, Op, Origin,
+    Position, Result, Version,
 };
 use std::ops::Range;
 
@@ -157,9 +157,7 @@ impl<'w> Reader<'w> {
             Some(set) => Meaning::Set(set),
             None if name.starts_with("NonSemantic.") || name == "DebugInfo" => Meaning::IgnoredSet,
             None => {
-                return Err(Error::unsupported(format!(
-                    "InvalidBuiltinSetName: Expects OpenCL.std. Actual is {name}"
-                )));
+                return Err(ErrorKind::UnknownInstructionSet(name).into());
             }
         };
         self.ids.set_meaning(inst.result.unwrap_or(0), meaning)

@@ -91,8 +91,5 @@ pub fn finish(out: &mut [u32], start: usize, op: Op) -> Result<()> {
 
 #[cold]
 pub fn too_long(details: &str) -> Error {
-    let message = format!(
-        "InvalidWordCount: Can't encode instruction with word count greater than {MAX_WORDS}:\n{details}"
-    );
-    ErrorKind::Unsupported(message).into()
+    ErrorKind::InstructionTooLong(details.into()).into()
 }

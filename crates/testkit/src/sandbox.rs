@@ -15,7 +15,7 @@ const SECONDS_PER_SCRIPT: &str = "600";
 /// An empty folder for one test. It stays after the test, to be looked at.
 ///
 /// Scripts find `rspv`, the same program as `llvm-spirv`, `run-kernel` (see `run_kernel.c`),
-/// LLVM's tools and SPIR-V's tools. `$RSPV_TOOLS` is set.
+/// LLVM's tools and SPIR-V's tools. `$RSPV_TOOLS` is set, and every translation has `--verify-each`.
 pub struct Sandbox {
     root: PathBuf,
     dir: PathBuf,
@@ -80,6 +80,7 @@ impl Sandbox {
             .current_dir(&self.dir)
             .env("PATH", search_path(first))
             .env("RSPV_TOOLS", tools_dir())
+            .env("RSPV_VERIFY_EACH", "1")
             .stdin(Stdio::null())
             .output()
             .expect("bash starts")

@@ -39,8 +39,7 @@ pub fn generate(prefixes: &[PathBuf]) -> Result<()> {
             "    row({name:?}, {since}, &[{results}], &[{parameters}], {constants:#b}),"
         )?;
     }
-    let path =
-        Path::new(env!("CARGO_MANIFEST_DIR")).join("../llvm-model/src/versions/generated.rs");
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../llvm/src/versions/generated.rs");
     Ok(std::fs::write(path, text + "];\n")?)
 }
 

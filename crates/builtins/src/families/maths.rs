@@ -78,12 +78,11 @@ fn check_format(call: &mut Call<'_, '_>) -> Result<()> {
     if call.b.module.storage_class(call.arg_type(0)?) != Some(StorageClass::UniformConstant) {
         let extension = Extension::SPV_EXT_relaxed_printf_string_address_space;
         if !call.options.allows(extension) {
-            let name = extension.name();
-            return Err(Error::unsupported(format!(
-                "RequiresExtension: Feature requires the following SPIR-V extension:\n{name} extension should be \
-                 allowed to translate this module, because this LLVM module contains the printf function with \
-                 format string, whose address space is not equal to 2 (constant).\nAllow it with --spirv-ext=+{name}"
-            )));
+            let construct = format!(
+                "{extension} extension should be allowed to translate this module, because this LLVM module \
+                 contains the printf function with format string, whose address space is not equal to 2 (constant)."
+            );
+            return Err(Error::requires(extension, construct));
         }
         call.b.module.extensions.insert(extension);
     }

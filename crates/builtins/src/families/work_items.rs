@@ -2,8 +2,8 @@
 //! or as a global. The way back is in `variables`.
 
 use rspv_ir::{
-    BuiltIn, Decoration, Error, Global, LinkageType, Module, Op, Position, Result, StorageClass,
-    Type, Value, operands,
+    BuiltIn, Decoration, ErrorKind, Global, LinkageType, Module, Op, Position, Result,
+    StorageClass, Type, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -80,9 +80,9 @@ pub fn decorate_variables(module: &mut Module) -> Result<Variables> {
 
 fn refuse_withdrawn(builtin: BuiltIn) -> Result<()> {
     match builtin {
-        BuiltIn::SubDeviceIDINTEL | BuiltIn::GlobalHWThreadIDINTEL => Err(Error::unsupported(
-            "DeprecatedExtension: Feature requires the following deprecated SPIR-V extension:\nSPV_INTEL_hw_thread_queries",
-        )),
+        BuiltIn::SubDeviceIDINTEL | BuiltIn::GlobalHWThreadIDINTEL => {
+            Err(ErrorKind::DeprecatedExtension("SPV_INTEL_hw_thread_queries").into())
+        }
         _ => Ok(()),
     }
 }

@@ -112,6 +112,8 @@ fn update_op(op: RmwOp) -> Op {
         RmwOp::FMin => Llvm::AtomicFMin,
         RmwOp::FMaximum => Llvm::AtomicFMaximum,
         RmwOp::FMinimum => Llvm::AtomicFMinimum,
+        RmwOp::FMaximumNum => Llvm::AtomicFMaximumNum,
+        RmwOp::FMinimumNum => Llvm::AtomicFMinimumNum,
         RmwOp::UIncWrap => Llvm::AtomicUIncWrap,
         RmwOp::UDecWrap => Llvm::AtomicUDecWrap,
         RmwOp::USubCond => Llvm::AtomicUSubCond,

@@ -21,7 +21,7 @@ impl<'a> Body<'_, 'a> {
             return Ok(());
         }
         let mut offsets: Vec<(u32, Inst)> = Vec::new();
-        for &node in list.operands().iter().flatten() {
+        for node in list.operands().flatten() {
             let [Some(kind), Some(level), Some(control), Some(index)] =
                 [0, 1, 2, 3].map(|at| number(node, at))
             else {

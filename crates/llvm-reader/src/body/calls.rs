@@ -32,6 +32,7 @@ impl<'a> Body<'_, 'a> {
         function: llvm::Value<'a>,
         callee: Func,
     ) -> Result<Inst> {
+        self.reader.called.insert(callee);
         let mut operands = OperandList::from_slice(&[callee.into()]);
         self.push_values(&mut operands, source.arguments())?;
         let inst = self.emit(source, Op::FunctionCall, &operands)?;
@@ -47,7 +48,7 @@ impl<'a> Body<'_, 'a> {
         for argument in source.arguments() {
             match argument.as_metadata() {
                 Some(node) => operands.extend(
-                    node.as_text().map(|text| Operand::Text(self.reader.module.symbol(&text))),
+                    node.as_text().map(|text| Operand::Text(self.reader.module.symbol(text))),
                 ),
                 None => operands.push(self.value(argument)?.into()),
             }
@@ -68,7 +69,7 @@ impl<'a> Body<'_, 'a> {
 
     fn read_bundles(&mut self, source: llvm::Value<'a>, callee: llvm::Value<'a>) -> Result<()> {
         for (tag, inputs) in source.bundles() {
-            match &*tag {
+            match tag {
                 "convergencectrl" | Shader::LOOP_BUNDLE if self.reader.module.is_shader() => {
                     let mut operands = OperandList::new();
                     self.push_values(&mut operands, inputs)?;

@@ -9,8 +9,8 @@ use rspv_llvm::Metadata;
 impl<'a> Body<'_, 'a> {
     /// Notes that the access chain `inst` is in the index group `node`, or in each that it lists.
     pub(super) fn note_index_groups(&mut self, inst: Inst, node: Metadata<'a>) {
-        let listed = node.operands().iter().flatten().copied();
-        for group in listed.chain(node.operands().is_empty().then_some(node)) {
+        let listed = node.operands().flatten();
+        for group in listed.chain((node.operands().len() == 0).then_some(node)) {
             self.index_groups.entry(group).or_default().push(inst);
         }
     }
@@ -23,7 +23,7 @@ impl<'a> Body<'_, 'a> {
             return controls;
         }
         let (mut counts, mut arrays) = ([None; 3], OperandList::new());
-        for &hint in hints.operands().iter().flatten().filter(|&&hint| hint != hints) {
+        for hint in hints.operands().flatten().filter(|&hint| hint != hints) {
             // llvm-spirv wraps the hint to coalesce in one more node.
             let hint = hint.operand(0).filter(|inner| inner.is_node()).unwrap_or(hint);
             let name = hint.operand(0).and_then(Metadata::as_text).unwrap_or_default();
@@ -56,8 +56,7 @@ impl<'a> Body<'_, 'a> {
     /// Appends each array that the groups of `hint` index, with the hint's safe length.
     fn push_independent_arrays(&self, hint: Metadata<'a>, pairs: &mut OperandList) {
         let safe_length = number(hint, hint.operands().len() - 1).unwrap_or(0);
-        for accesses in
-            hint.operands().iter().flatten().filter_map(|group| self.index_groups.get(group))
+        for accesses in hint.operands().flatten().filter_map(|group| self.index_groups.get(&group))
         {
             let mut arrays: Vec<Value> =
                 accesses.iter().filter_map(|&access| self.array_of(access)).collect();

@@ -56,10 +56,10 @@ impl<'a> Body<'_, 'a> {
         Ok(())
     }
 
-    fn inline_assembly(&mut self, source: llvm::Value<'a>, code: &InlineAsm<'_>) -> Result<Value> {
+    fn inline_assembly(&mut self, source: llvm::Value<'a>, code: &InlineAsm) -> Result<Value> {
         let reader = &mut *self.reader;
         reader.options.require(Extension::SPV_INTEL_inline_assembly, "inline assembly")?;
-        if let Some(&known) = reader.constants.get(&source) {
+        if let Some(known) = reader.known_constant(source) {
             return Ok(known);
         }
         let signature = source.inner_type().and_then(llvm::Type::signature);
@@ -67,7 +67,7 @@ impl<'a> Body<'_, 'a> {
             signature.ok_or_else(|| Error::invalid("a callee is no function"))?;
         let (result, params) = (reader.ty(result)?, reader.types(params)?);
         let module = &mut reader.module;
-        let triple = module.symbol(&reader.llvm.triple());
+        let triple = module.symbol(&reader.llvm.triple);
         let operands = operands![
             module.function_type(result, &params),
             module.intern(Op::AsmTargetINTEL, None, &operands![triple]),
@@ -78,7 +78,7 @@ impl<'a> Body<'_, 'a> {
         if code.has_side_effects {
             module.globals.decorate(assembly, Decoration::SideEffectsINTEL, &[]);
         }
-        reader.constants.insert(source, assembly.into());
+        reader.constants[source.id().position()] = Some(assembly.into());
         Ok(assembly.into())
     }
 }

@@ -82,10 +82,10 @@ impl<'a> Body<'_, 'a> {
 
     fn shuffle(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::new();
-        self.push_values(&mut operands, source.operands())?;
-        // Both write an undefined lane as all ones.
-        operands
-            .extend(source.shuffle_mask().iter().map(|lane| Operand::Word(lane.cast_unsigned())));
+        self.push_values(&mut operands, source.operands().take(2))?;
+        operands.extend(
+            source.shuffle_mask().map(|lane| Operand::Word(lane.map_or(u32::MAX, |it| it as u32))),
+        );
         self.emit(source, Op::VectorShuffle, &operands)
     }
 
@@ -101,20 +101,20 @@ impl<'a> Body<'_, 'a> {
     fn phi(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::new();
         for (value, parent) in source.incoming() {
-            operands.extend([self.value(value)?.into(), self.label(parent)?]);
+            operands.extend([self.value(value)?.into(), self.label(parent)]);
         }
         self.emit(source, Op::Phi, &operands)
     }
 
     fn branch(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::new();
-        let is_conditional = source.operands().len() > 1;
+        let is_conditional = source.targets().len() > 1;
         if is_conditional {
             operands.push(self.operand(source, 0)?);
             self.read_branch_hint(source);
         }
-        for target in source.successors() {
-            operands.push(self.label(target)?);
+        for target in source.targets() {
+            operands.push(self.label(target));
         }
         if let Some(hints) = source.metadata(self.reader.kinds.loop_hints) {
             self.latches.push((self.block, hints));
@@ -140,14 +140,13 @@ impl<'a> Body<'_, 'a> {
     fn switch(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::from_slice(&[self.operand(source, 0)?]);
         self.read_branch_hint(source);
-        operands.extend(source.successors().next().map(|default| self.label(default)).transpose()?);
+        operands.extend(source.targets().next().map(|default| self.label(default)));
         for (value, target) in source.cases() {
-            let halves =
-                value.int_words().iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
+            let halves = value.words().iter().flat_map(|&word| [word as u32, (word >> 32) as u32]);
             operands.extend(
                 halves.take(value.ty().int_width().div_ceil(32) as usize).map(Operand::Word),
             );
-            operands.push(self.label(target)?);
+            operands.push(self.label(target));
         }
         Ok(self.append(Op::Switch, None, &operands))
     }

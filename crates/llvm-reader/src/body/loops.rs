@@ -72,7 +72,7 @@ impl<'a> Body<'_, 'a> {
 
     fn loop_controls(&self, hints: Metadata<'a>) -> Controls {
         let mut controls = self.fpga_loop_controls(hints);
-        for &hint in hints.operands().iter().flatten() {
+        for hint in hints.operands().flatten() {
             let Some(name) = hint.operand(0).and_then(Metadata::as_text) else {
                 continue;
             };

@@ -60,8 +60,10 @@ impl<'a> Body<'_, 'a> {
             return Ok(());
         };
         let ulps = match (limit.as_text(), limit.as_value()) {
-            (Some(text), _) => parse(&text)?,
-            (_, value) => f32::from_bits(value.map_or(0, llvm::Value::float_bits) as u32),
+            (Some(text), _) => parse(text)?,
+            (_, value) => f32::from_bits(
+                value.and_then(|it| it.words().first()).map_or(0, |&bits| bits as u32),
+            ),
         };
         self.limit_error(inst, ulps);
         Ok(())

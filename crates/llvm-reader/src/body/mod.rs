@@ -15,24 +15,26 @@ mod memory;
 
 use crate::{Reader, decorations, untranslatable};
 use rspv_ir::entity::SecondaryMap;
-use rspv_ir::{
-    Block, Func, Function, Inst, Op, Operand, OperandList, Position, Result, Site, Type, Value,
-};
+use rspv_ir::{Block, Func, Function, Inst, Op, Operand, OperandList, Result, Site, Type, Value};
 use rspv_llvm::{self as llvm, ValueKind};
 use rustc_hash::FxHashMap;
 
 /// Tables that one function after another uses, so that they are allocated once.
 #[derive(Default)]
 pub(crate) struct Scratch<'a> {
-    /// Parameters, instructions, and constants that this function computes.
-    locals: FxHashMap<llvm::Value<'a>, Value>,
-    blocks: FxHashMap<llvm::Block<'a>, Block>,
+    /// Parameters and instructions, by their places in the function.
+    locals: Vec<Option<Value>>,
+    /// The constants that this function computes.
+    hoisted: FxHashMap<llvm::Value<'a>, Value>,
 }
 
 struct Body<'r, 'a> {
     reader: &'r mut Reader<'a>,
     scratch: &'r mut Scratch<'a>,
     source: llvm::Value<'a>,
+    /// The position of its first parameter, and its entry block.
+    first_local: usize,
+    first_block: u32,
     header: Func,
     func: Function,
     block: Block,
@@ -53,25 +55,25 @@ pub(crate) fn read<'a>(
     scratch: &mut Scratch<'a>,
 ) -> Result<()> {
     let mut func = std::mem::take(&mut reader.module.functions[&header]);
-    let size = source.instruction_count() as usize;
-    func.reserve(size);
-    scratch.locals.reserve(size + func.params.len());
-    let params = func.params.iter().map(|&param| Value::from(param));
-    scratch.locals.extend(source.parameters().zip(params));
+    func.reserve(source.instructions().len());
+    scratch.locals.clear();
+    scratch.locals.extend(func.params.iter().map(|&param| Some(Value::from(param))));
+    scratch.locals.resize(source.locals().len(), None);
     for source_block in source.blocks() {
-        let block = func.new_block();
-        let name = source_block.name();
-        func.blocks[block].name = (!name.is_empty()).then(|| reader.module.symbol(&name));
+        let (block, name) = (func.new_block(), source_block.name());
+        func.blocks[block].name = (!name.is_empty()).then(|| reader.module.symbol(name));
+        func.blocks[block].insts.reserve_exact(source_block.instructions().len());
         func.layout.push(block);
-        scratch.blocks.insert(source_block, block);
     }
-    let Some(block) = func.entry() else {
+    let Some((block, first_block)) = func.entry().zip(source.blocks().next()) else {
         return Ok(());
     };
     let mut body = Body {
         reader,
         scratch,
         source,
+        first_local: source.locals().start,
+        first_block: first_block.id().as_u32(),
         header,
         func,
         block,
@@ -86,13 +88,6 @@ pub(crate) fn read<'a>(
     body.finish()
 }
 
-/// Empties a table. Clearing takes time by capacity, so one large function must not leave its own.
-fn reset<K: Eq + std::hash::Hash, V>(table: &mut FxHashMap<K, V>) {
-    let used = table.len();
-    table.clear();
-    table.shrink_to((used * 4).max(1024));
-}
-
 impl<'a> Body<'_, 'a> {
     fn read_blocks(&mut self) -> Result<()> {
         for (index, block) in self.source.blocks().enumerate() {
@@ -101,7 +96,7 @@ impl<'a> Body<'_, 'a> {
                 self.site.origin += 1;
                 self.read_debug_site(instruction);
                 self.read_instruction(instruction)
-                    .map_err(|error| error.at(|| self.position(instruction)))?;
+                    .map_err(|error| error.at(|| self.source.position_of(instruction)))?;
             }
         }
         Ok(())
@@ -114,19 +109,11 @@ impl<'a> Body<'_, 'a> {
                 .substitute(|value| value.inst().and_then(|inst| forward[inst]).unwrap_or(value));
         }
         self.read_loop_hints().map_err(crate::inside(self.source))?;
-        reset(&mut self.scratch.locals);
-        reset(&mut self.scratch.blocks);
+        if !self.scratch.hoisted.is_empty() {
+            self.scratch.hoisted = FxHashMap::default();
+        }
         self.reader.module.functions[&self.header] = self.func;
         Ok(())
-    }
-
-    #[cold]
-    fn position(&self, instruction: llvm::Value<'a>) -> Position {
-        Position::Instruction {
-            function: self.source.name().into_owned(),
-            index: self.site.origin,
-            detail: Some(instruction.to_string().trim().to_owned()),
-        }
     }
 
     #[inline]
@@ -137,16 +124,13 @@ impl<'a> Body<'_, 'a> {
         if let Some(inst) = value.inst().filter(|inst| inst.as_u32() as usize >= first_new) {
             let name = source.name();
             if !name.is_empty() {
-                self.func.insts.set_name(inst, self.reader.module.symbol(&name));
+                self.func.insts.set_name(inst, self.reader.module.symbol(name));
             }
             if source.has_metadata() {
                 self.read_metadata(source, inst)?;
             }
         }
-        // A debug record is no user.
-        if (source.users().next().is_some() || self.reader.has_debug_info())
-            && let Some(Value::Inst(stand_in)) = self.scratch.locals.insert(source, value)
-        {
+        if let Some(Value::Inst(stand_in)) = self.local(source).replace(value) {
             self.forward[stand_in] = Some(value);
         }
         Ok(())
@@ -171,13 +155,10 @@ impl<'a> Body<'_, 'a> {
 
     #[inline]
     fn value(&mut self, source: llvm::Value<'a>) -> Result<Value> {
+        if source.id().is_local() {
+            return self.local(source).map_or_else(|| self.stand_in(source), Ok);
+        }
         match source.kind() {
-            ValueKind::Instruction | ValueKind::Argument => {
-                match self.scratch.locals.get(&source) {
-                    Some(&known) => Ok(known),
-                    None => self.stand_in(source),
-                }
-            }
             ValueKind::Expression => self.hoisted(source, Self::translate),
             ValueKind::Variable if self.reader.is_private(source) => {
                 self.hoisted(source, Self::private_constant)
@@ -186,10 +167,16 @@ impl<'a> Body<'_, 'a> {
         }
     }
 
+    /// What a parameter or an instruction has become. The verifier has found it in this function.
+    #[inline]
+    fn local(&mut self, source: llvm::Value<'a>) -> &mut Option<Value> {
+        &mut self.scratch.locals[source.id().position() - self.first_local]
+    }
+
     fn stand_in(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         let ty = self.reader.ty(source.ty())?;
         let stand_in = self.func.insts.push(Op::Undef, Some(ty), &[]).into();
-        self.scratch.locals.insert(source, stand_in);
+        *self.local(source) = Some(stand_in);
         self.has_forward = true;
         Ok(stand_in)
     }
@@ -200,7 +187,7 @@ impl<'a> Body<'_, 'a> {
         source: llvm::Value<'a>,
         compute: fn(&mut Self, llvm::Value<'a>) -> Result<Value>,
     ) -> Result<Value> {
-        if let Some(&known) = self.scratch.locals.get(&source) {
+        if let Some(&known) = self.scratch.hoisted.get(&source) {
             return Ok(known);
         }
         rspv_ir::limits::NESTING.check(self.reader.depth)?;
@@ -212,7 +199,7 @@ impl<'a> Body<'_, 'a> {
         self.reader.depth -= 1;
         self.func.blocks[entry].insts.extend(terminator);
         self.block = block;
-        self.scratch.locals.insert(source, value);
+        self.scratch.hoisted.insert(source, value);
         Ok(value)
     }
 
@@ -236,9 +223,9 @@ impl<'a> Body<'_, 'a> {
         Ok(())
     }
 
-    fn label(&self, source: llvm::Block<'a>) -> Result<Operand> {
-        let block = self.scratch.blocks.get(&source);
-        Ok(Operand::Block(*block.ok_or_else(|| untranslatable("a block is in another function"))?))
+    #[inline]
+    fn label(&self, source: llvm::Block<'a>) -> Operand {
+        Operand::Block(Block::from_u32(source.id().as_u32() - self.first_block))
     }
 
     #[inline]

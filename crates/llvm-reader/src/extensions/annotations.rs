@@ -24,7 +24,7 @@ fn string(pointer: llvm::Value<'_>) -> Option<String> {
 }
 
 /// The text of an annotation, from its operands: subject, text, file, line and any arguments.
-pub(crate) fn text(operands: llvm::Operands<'_>) -> String {
+pub(crate) fn text(operands: llvm::List<'_, llvm::ValueId>) -> String {
     let text = operands.get(1).and_then(string).unwrap_or_default();
     let arguments = operands.get(4).and_then(|pointer| base(pointer).initialiser());
     let print = |argument: llvm::Value<'_>| match argument.ty().kind() {
@@ -32,8 +32,11 @@ pub(crate) fn text(operands: llvm::Operands<'_>) -> String {
         TypeKind::Int => Some(argument.as_i64()?.to_string()),
         _ => string(argument),
     };
-    let arguments: Vec<_> =
-        arguments.into_iter().flat_map(llvm::Value::elements).filter_map(print).collect();
+    let print_all = |all: llvm::Value<'_>| match all.is_null() {
+        true => all.ty().subtypes().filter(|ty| ty.is_int()).map(|_| "0".to_owned()).collect(),
+        false => all.operands().filter_map(print).collect(),
+    };
+    let arguments: Vec<String> = arguments.map(print_all).unwrap_or_default();
     if arguments.is_empty() { text } else { format!("{text}: {}", arguments.join(", ")) }
 }
 

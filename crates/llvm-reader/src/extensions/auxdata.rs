@@ -22,7 +22,7 @@ impl<'a> Reader<'a> {
         for attribute in source.attributes(AttributePlace::Function).iter() {
             let (name, text) = (attribute.name(), attribute.text());
             // The format has no place for the argument of a keyword.
-            if attribute.is_string() || attribute.to_string() == name {
+            if attribute.is_string() || attribute.is_flag() {
                 let mut details = vec![self.string(&name)];
                 details.extend((!text.is_empty()).then(|| self.string(&text)));
                 self.add_auxdata(attribute_op, global, &details);
@@ -30,7 +30,7 @@ impl<'a> Reader<'a> {
         }
         for (kind, node) in source.attachments() {
             let name = self.llvm.metadata_kind_name(kind);
-            if !TRANSLATED.contains(&&*name) && node.operands().iter().all(|&it| is_plain(it)) {
+            if !TRANSLATED.contains(&name) && node.operands().all(|it| is_plain(it)) {
                 let details = self.flat_metadata(&name, node)?;
                 self.add_auxdata(metadata_op, global, &details);
             }
@@ -49,7 +49,7 @@ impl<'a> Reader<'a> {
 
     fn flat_metadata(&mut self, name: &str, node: Metadata<'a>) -> Result<OperandList> {
         let mut details = OperandList::from_slice(&[self.string(name)]);
-        for part in node.operands().iter().flatten() {
+        for part in node.operands().flatten() {
             details.push(match part.as_value() {
                 Some(value) => self.constant(value)?.into(),
                 None => self.string(&part.as_text().unwrap_or_default()),

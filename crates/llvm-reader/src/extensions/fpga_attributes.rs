@@ -39,7 +39,7 @@ impl<'a> Reader<'a> {
     ) -> Option<(Decoration, OperandList)> {
         if name == fpga::DSP_MODE[0] {
             let parameter =
-                |name| self.attached(source, name).and_then(|node| number(node, 0)).unwrap_or(0);
+                |name| source.attached(name).and_then(|node| number(node, 0)).unwrap_or(0);
             return Some((
                 Decoration::MathOpDSPModeINTEL,
                 fpga::DSP_MODE.map(parameter).map(Operand::Word)[..].into(),
@@ -130,10 +130,7 @@ impl<'a> Reader<'a> {
 
 fn interface(node: Metadata<'_>) -> Option<Mode> {
     let has = |wanted: &str| {
-        node.operands()
-            .iter()
-            .flatten()
-            .any(|part| part.as_text().is_some_and(|text| text == wanted))
+        node.operands().flatten().any(|part| part.as_text().is_some_and(|text| text == wanted))
     };
     let &(_, kind, flag) = fpga::INTERFACES.iter().find(|row| has(row.0))?;
     Some((kind, operands![u32::from(has(flag))][..].into()))

@@ -11,7 +11,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// The declarations made so far.
 pub(crate) struct Aliasing<'a> {
     /// Each kind of metadata with its two forms, in the order of the masks' bits.
-    kinds: [(MetadataKind, MemoryAccess, Decoration); 2],
+    kinds: [(Option<MetadataKind>, MemoryAccess, Decoration); 2],
     declared: FxHashMap<(Op, Metadata<'a>), Global>,
     /// Scopes that begin anew at an instruction, which SPIR-V lacks. Without it they would also
     /// claim that one iteration of a loop does not alias the next.
@@ -20,7 +20,7 @@ pub(crate) struct Aliasing<'a> {
 
 impl<'a> Aliasing<'a> {
     /// None if the extension is not allowed: the metadata is only a hint.
-    pub(crate) fn new(source: llvm::Module<'a>, options: &ForwardOptions) -> Option<Self> {
+    pub(crate) fn new(source: &'a llvm::Module, options: &ForwardOptions) -> Option<Self> {
         options.allows(Extension::SPV_INTEL_memory_access_aliasing).then(|| Aliasing {
             kinds: [
                 (
@@ -40,14 +40,18 @@ impl<'a> Aliasing<'a> {
     }
 
     fn can_keep(&self, list: Metadata<'a>) -> bool {
-        let scopes = list.operands();
-        !scopes.is_empty() && !scopes.iter().flatten().any(|scope| self.renewed.contains(scope))
+        list.operands().len() > 0
+            && !list.operands().flatten().any(|scope| self.renewed.contains(&scope))
     }
 }
 
-fn renewed_scopes(module: llvm::Module<'_>) -> impl Iterator<Item = Metadata<'_>> {
-    let calls = module.symbol("llvm.experimental.noalias.scope.decl").into_iter();
-    calls.flat_map(llvm::Value::users).filter_map(|call| call.operand(0)?.as_metadata()?.operand(0))
+fn renewed_scopes(module: &llvm::Module) -> impl Iterator<Item = Metadata<'_>> {
+    let declaration = module.symbol("llvm.experimental.noalias.scope.decl");
+    let code = declaration
+        .into_iter()
+        .flat_map(|_| module.functions().flat_map(llvm::Value::instructions));
+    let calls = code.filter(move |call| call.callee() == declaration);
+    calls.filter_map(|call| call.operand(0)?.as_metadata()?.operand(0))
 }
 
 impl<'a> Reader<'a> {
@@ -93,17 +97,17 @@ impl<'a> Reader<'a> {
         if let Some(&known) = self.aliasing.as_ref().and_then(|it| it.declared.get(&(op, node))) {
             return known;
         }
-        let (inner, parts) = match op {
-            Op::AliasScopeListDeclINTEL => (Op::AliasScopeDeclINTEL, node.operands()),
-            Op::AliasScopeDeclINTEL => {
-                (Op::AliasDomainDeclINTEL, node.operands().get(1..2).unwrap_or_default())
-            }
-            _ => (op, &[][..]),
+        let (inner, skipped, count) = match op {
+            Op::AliasScopeListDeclINTEL => (Op::AliasScopeDeclINTEL, 0, usize::MAX),
+            Op::AliasScopeDeclINTEL => (Op::AliasDomainDeclINTEL, 1, 1),
+            _ => (op, 0, 0),
         };
-        let parts: OperandList = parts
-            .iter()
+        let parts: OperandList = node
+            .operands()
+            .skip(skipped)
+            .take(count)
             .flatten()
-            .map(|&part| self.alias_declaration(inner, part).into())
+            .map(|part| self.alias_declaration(inner, part).into())
             .collect();
         let declaration = self.module.globals.push(op, None, &parts);
         if let Some(aliasing) = &mut self.aliasing {

@@ -26,7 +26,7 @@ impl<'a> Reader<'a> {
             Some(call) if !self.may_import("llvm.stacksave") => {
                 ErrorKind::UnknownIntrinsic(format!(
                     "Translation of llvm.stacksave intrinsic requires {name} extension or \
-                 -spirv-allow-unknown-intrinsics option.\n{call}\nAllow it with --spirv-ext=+{name}"
+                 -spirv-allow-unknown-intrinsics option.\ncall {} @{}()\nAllow it with --spirv-ext=+{name}", call.ty(), call.callee().map_or("", llvm::Value::name)
                 ))
                 .into()
             }

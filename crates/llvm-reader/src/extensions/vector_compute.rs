@@ -11,7 +11,12 @@ use rspv_llvm::{self as llvm, Attribute, AttributePlace, Attributes, CallingConv
 fn number(attribute: Attribute<'_>) -> Result<Option<u32>> {
     let text = attribute.text();
     let parsed = (!text.is_empty()).then(|| text.parse()).transpose();
-    parsed.map_err(|_| Error::unsupported(format!("the attribute {attribute} must hold a number")))
+    parsed.map_err(|_| {
+        Error::unsupported(format!(
+            "the attribute \"{}\" must hold a number, not \"{text}\"",
+            attribute.name()
+        ))
+    })
 }
 
 /// Each setting that `function` chooses, with a width that it is for.

@@ -2,9 +2,10 @@
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{self as ir, Inst, Llvm, Op, Operands};
-use rspv_llvm::{IllTyped, TypeKind, Value};
+use rspv_llvm::{NewCall, TypeKind, ValueId};
 
 use super::Operation;
+use crate::fault::ILL_TYPED;
 use crate::{Fault, Result, Writer};
 
 /// The intrinsic whose arguments are the operands of `op`.
@@ -21,43 +22,54 @@ fn intrinsic_of(op: Op) -> Option<&'static str> {
     })
 }
 
-impl<'a> Writer<'a> {
-    pub(super) fn call(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
-        let func = self.ir.as_func(it.operands.value(0)?).ok_or(IllTyped)?;
-        let (callee, arguments) = (self.written(func).ok_or(IllTyped)?, self.values(it.rest(1))?);
-        let result = self.result_type(it)?;
-        let ty = self.function_type(
-            func,
-            result.kind() == TypeKind::Struct && callee.name().starts_with("llvm."),
-        )?;
-        Ok(self.llvm.call_as(
-            ty,
-            callee,
-            &arguments,
-            callee.calling_convention(),
-            self.body.token.take(),
-        )?)
+impl Writer<'_> {
+    pub(super) fn call(&mut self, it: Operation<'_>) -> Result<ValueId> {
+        let func = self.ir.as_func(it.operands.value(0)?).ok_or(ILL_TYPED)?;
+        let (callee, arguments) = (self.written(func).ok_or(ILL_TYPED)?, self.values(it.rest(1))?);
+        let (view, bundle) = (
+            self.llvm.view(callee),
+            self.body.token.take().map(|token| ("convergencectrl", token)),
+        );
+        let (convention, is_intrinsic) =
+            (view.calling_convention(), view.name().starts_with("llvm."));
+        let ty = self.function_type(func, is_intrinsic)?;
+        Ok(self.llvm.call_as(NewCall { ty, callee, arguments: &arguments, convention, bundle })?)
     }
 
-    pub(super) fn call_intrinsic_for(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(super) fn call_intrinsic_for(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let name = intrinsic_of(it.op).ok_or_else(|| Fault::unknown(it.op))?;
         let (result, arguments) = (self.result_type(it)?, self.values(it.operands)?);
-        Ok(self.llvm.call_intrinsic(name, self.literal(result)?, &arguments)?)
+        let result = self.literal(result)?;
+        Ok(self.llvm.call_intrinsic(name, result, &arguments)?)
+    }
+
+    /// A call of an intrinsic that returns nothing.
+    pub(crate) fn call_effect(
+        &mut self,
+        name: &'static str,
+        arguments: &[ValueId],
+    ) -> Result<ValueId> {
+        let void = self.llvm.void_type();
+        Ok(self.llvm.call_intrinsic(name, void, arguments)?)
     }
 
     /// An intrinsic gives a literal structure. This makes it the named one that `inst` has, unless
     /// it is only stored or taken apart.
-    pub(super) fn name_structure(
-        &mut self,
-        inst: Inst,
-        value: Value<'a>,
-        ty: ir::Type,
-    ) -> Result<Value<'a>> {
-        let (ty, body) = (self.ty(ty)?, self.body.ir);
-        if value.ty() == ty || !self.body.used_whole.get_or_insert_with(|| used_whole(body))[inst] {
+    pub(super) fn name_structure(&mut self, inst: Inst, value: ValueId) -> Result<ValueId> {
+        let body = self.body.ir;
+        let is_structure = self.llvm.view(value).ty().kind() == TypeKind::Struct;
+        let Some(ty) =
+            body.insts.ty(inst).filter(|_| is_structure).map(|ty| self.ty(ty)).transpose()?
+        else {
+            return Ok(value);
+        };
+        if self.llvm.type_of(value) == ty
+            || !self.body.used_whole.get_or_insert_with(|| used_whole(body))[inst]
+        {
             return Ok(value);
         }
-        self.assemble(ty, &self.parts(value)?)
+        let parts = self.parts(value)?;
+        self.assemble(ty, &parts)
     }
 }
 

@@ -1,10 +1,11 @@
-//! Building composites, taking them apart and copying them.
+//! Building composites and taking them apart.
 
-use rspv_ir::{Operand, Operands, StorageClass, limits};
-use rspv_llvm::{IllTyped, Type, TypeKind, Value};
+use rspv_ir::{Operand, Operands, limits};
+use rspv_llvm::{Opcode, TypeId, TypeKind, ValueId};
 use smallvec::SmallVec;
 
 use super::{Operation, Values};
+use crate::fault::ILL_TYPED;
 use crate::{Result, Writer};
 
 /// The component of `OpVectorShuffle` that has no source.
@@ -14,229 +15,147 @@ fn literals(operands: &[Operand]) -> Result<SmallVec<[u32; 16]>> {
     (0..operands.len()).map(|index| Ok(operands.word(index)?)).collect()
 }
 
-fn member_type(ty: Type<'_>, index: u32) -> Option<Type<'_>> {
-    match ty.kind() {
-        TypeKind::Struct => ty.subtypes().get(index as usize).copied(),
-        _ => ty.element(),
-    }
-}
-
-/// Splits a path where it enters a vector, since LLVM has other instructions for those.
-fn split_at_vector<'p>(mut ty: Type<'_>, path: &'p [u32]) -> Result<(&'p [u32], Option<u32>)> {
-    let Some((&last, outer)) = path.split_last() else {
-        return Ok((path, None));
-    };
-    for &index in outer {
-        ty = member_type(ty, index).ok_or(IllTyped)?;
-    }
-    Ok(if ty.kind() == TypeKind::Vector { (outer, Some(last)) } else { (path, None) })
-}
-
-impl<'a> Writer<'a> {
-    /// The part of `composite` that `path` leads to.
-    pub(crate) fn extract(&self, composite: Value<'a>, path: &[u32]) -> Result<Value<'a>> {
-        let (outer, lane) = split_at_vector(composite.ty(), path)?;
-        let part =
-            if outer.is_empty() { composite } else { self.llvm.extract_value(composite, outer)? };
-        Ok(match lane {
-            Some(lane) => self.llvm.extract_element(part, self.llvm.int(32, lane.into())?)?,
-            None => part,
+impl Writer<'_> {
+    /// Splits a path where it enters a vector, since LLVM has other instructions for those.
+    fn split_at_vector<'p>(
+        &mut self,
+        composite: ValueId,
+        path: &'p [u32],
+    ) -> Result<(&'p [u32], Option<ValueId>)> {
+        let (&last, outer) = path.split_last().ok_or(ILL_TYPED)?;
+        let ty = outer
+            .iter()
+            .try_fold(self.llvm.view(composite).ty(), |ty, &index| ty.member(index.into()));
+        Ok(match ty.ok_or(ILL_TYPED)?.kind() {
+            TypeKind::Vector => (outer, Some(self.llvm.int(32, last.into())?)),
+            _ => (path, None),
         })
     }
 
-    pub(super) fn insert(
-        &self,
-        composite: Value<'a>,
-        mut part: Value<'a>,
-        path: &[u32],
-    ) -> Result<Value<'a>> {
-        let (outer, lane) = split_at_vector(composite.ty(), path)?;
-        if let Some(lane) = lane {
-            let vector = self.extract(composite, outer)?;
-            part = self.llvm.insert_element(vector, part, self.llvm.int(32, lane.into())?)?;
+    /// The part of `composite` that `path` leads to.
+    fn extract(&mut self, composite: ValueId, path: &[u32]) -> Result<ValueId> {
+        if path.is_empty() {
+            return Ok(composite);
         }
-        Ok(if outer.is_empty() { part } else { self.llvm.insert_value(composite, part, outer)? })
+        Ok(match self.split_at_vector(composite, path)? {
+            (outer, Some(lane)) => {
+                let vector = self.extract(composite, outer)?;
+                self.llvm.operation(Opcode::ExtractElement, &[vector, lane])?
+            }
+            _ => self.llvm.extract_value(composite, path)?,
+        })
+    }
+
+    fn insert(&mut self, composite: ValueId, part: ValueId, path: &[u32]) -> Result<ValueId> {
+        if path.is_empty() {
+            return Ok(part);
+        }
+        match self.split_at_vector(composite, path)? {
+            (outer, Some(lane)) => {
+                let vector = self.extract(composite, outer)?;
+                let vector = self.llvm.operation(Opcode::InsertElement, &[vector, part, lane])?;
+                self.insert(composite, vector, outer)
+            }
+            _ => Ok(self.llvm.insert_value(composite, part, path)?),
+        }
+    }
+
+    fn length_of(&self, composite: ValueId) -> u64 {
+        self.llvm.view(composite).ty().length()
     }
 
     /// Every direct part of a composite.
-    pub(crate) fn parts(&self, composite: Value<'a>) -> Result<Values<'a>> {
-        limits::EXPANSION.check(composite.ty().length())?;
-        (0..composite.ty().length() as u32).map(|index| self.extract(composite, &[index])).collect()
+    pub(crate) fn parts(&mut self, composite: ValueId) -> Result<Values> {
+        limits::EXPANSION.check(self.length_of(composite))?;
+        (0..self.length_of(composite) as u32)
+            .map(|index| self.extract(composite, &[index]))
+            .collect()
     }
 
-    /// The composite of type `ty` with these parts, inserted one by one.
-    pub(crate) fn assemble(&self, ty: Type<'a>, parts: &[Value<'a>]) -> Result<Value<'a>> {
-        let start = self.llvm.poison(ty)?;
-        (0..).zip(parts).try_fold(start, |whole, (index, &part)| self.insert(whole, part, &[index]))
+    /// The composite of type `ty` with these parts. Those that are not constant are inserted one by one.
+    pub(crate) fn assemble(&mut self, ty: TypeId, parts: &[ValueId]) -> Result<ValueId> {
+        let mut constants = Values::from_slice(parts);
+        for part in constants.iter_mut().filter(|part| part.is_local()) {
+            let ty = self.llvm.type_of(*part);
+            *part = self.llvm.poison(ty)?;
+        }
+        let start = self.llvm.aggregate(ty, &constants)?;
+        let mut computed = (0..).zip(parts).filter(|(_, part)| part.is_local());
+        computed.try_fold(start, |whole, (index, &part)| self.insert(whole, part, &[index]))
     }
 
-    pub(super) fn composite_extract(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(super) fn composite_extract(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let composite = self.operand(it, 0)?;
         self.extract(composite, &literals(it.rest(1))?)
     }
 
-    pub(super) fn composite_insert(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(super) fn composite_insert(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let (part, composite) = self.pair(it)?;
-        let path = literals(it.rest(2))?;
-        // A small composite of constants stays a constant.
-        if path.len() == 1
-            && composite.ty().length() <= 16
-            && let Ok(constant) = self.without_block(|| self.insert(composite, part, &path))
-        {
-            return Ok(constant);
-        }
-        self.insert(composite, part, &path)
+        self.insert(composite, part, &literals(it.rest(2))?)
     }
 
-    pub(crate) fn construct(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(crate) fn construct(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let (ty, parts) = (self.result_type(it)?, self.values(it.operands)?);
-        if ty.kind() != TypeKind::Vector {
-            return self.composite_of(ty, &parts);
+        if self.llvm.view(ty).kind() != TypeKind::Vector {
+            return self.assemble(ty, &parts);
         }
         // A vector may be made of shorter ones.
         let mut lanes = Values::new();
         for part in parts {
-            match part.ty().kind() {
+            match self.llvm.view(part).ty().kind() {
                 TypeKind::Vector => lanes.extend(self.parts(part)?),
                 _ => lanes.push(part),
             }
         }
-        self.composite_of(ty, &lanes)
+        match lanes[..] {
+            [first, _, _, ..] if lanes.iter().all(|&lane| lane == first) => self.repeat(first, ty),
+            _ => self.assemble(ty, &lanes),
+        }
     }
 
-    pub(crate) fn replicate(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(crate) fn replicate(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let (ty, part) = (self.result_type(it)?, self.operand(it, 0)?);
-        limits::EXPANSION.check(ty.length())?;
-        self.composite_of(ty, &vec![part; ty.length() as usize])
+        self.repeat(part, ty)
     }
 
-    fn composite_of(&self, ty: Type<'a>, parts: &[Value<'a>]) -> Result<Value<'a>> {
-        if let Ok(constant) = self.llvm.aggregate(ty, parts) {
-            return Ok(constant);
+    /// The composite of type `ty` whose every part is `part`.
+    pub(crate) fn repeat(&mut self, part: ValueId, ty: TypeId) -> Result<ValueId> {
+        let (kind, length) = (self.llvm.view(ty).kind(), self.llvm.view(ty).length());
+        limits::EXPANSION.check(length)?;
+        if kind != TypeKind::Vector || !part.is_local() {
+            return self.assemble(ty, &vec![part; length as usize]);
         }
-        if ty.length() != parts.len() as u64 {
-            return Err(IllTyped.into());
-        }
-        if ty.kind() == TypeKind::Vector || self.ir.is_shader() {
-            return self.assemble(ty, parts);
-        }
-        // Back ends handle aggregates best in memory.
-        let (llvm, slot) = (&self.llvm, self.temporary(ty)?);
-        for (index, &part) in (0..).zip(parts) {
-            if member_type(ty, index) != Some(part.ty()) {
-                return Err(IllTyped.into());
-            }
-            let path = [llvm.int(32, 0)?, llvm.int(32, index.into())?];
-            let store =
-                llvm.store(part, self.named("gep", llvm.gep(ty, slot, &path, true))?, false)?;
-            if ty.is_packed() {
-                llvm.set_alignment(store, 1)?;
-            }
-        }
-        Ok(llvm.load(ty, slot, false)?)
+        let nothing = self.llvm.poison(ty)?;
+        let first = self.insert(nothing, part, &[0])?;
+        Ok(self.llvm.shuffle(first, nothing, &vec![Some(0); length as usize])?)
     }
 
-    pub(super) fn vector_shuffle(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(super) fn vector_shuffle(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let (first, second) = self.pair(it)?;
-        let (first_length, second_length) = (first.ty().length(), second.ty().length());
+        let [first_length, second_length] =
+            [first, second].map(|vector| self.length_of(vector) as u32);
         // LLVM wants both vectors to be of one length.
         let length = first_length.max(second_length);
-        let widen = |vector: Value<'a>| -> Result<_> {
-            let own = vector.ty().length();
-            if own == length {
-                return Ok(vector);
-            }
-            let mask: Vec<_> =
-                (0..length).map(|lane| if lane < own { lane as i32 } else { -1 }).collect();
-            Ok(self.llvm.shuffle(vector, self.llvm.poison(vector.ty())?, &mask)?)
+        let lane = |component: u32| match component {
+            UNDEFINED_LANE => Ok(None),
+            lane if lane < first_length => Ok(Some(lane)),
+            lane if lane - first_length < second_length => Ok(Some(lane - first_length + length)),
+            _ => Err(ILL_TYPED.into()),
         };
-        let lane = |component: u32| match u64::from(component) {
-            _ if component == UNDEFINED_LANE => Ok(-1),
-            lane if lane < first_length => Ok(lane as i32),
-            lane if lane < first_length + second_length => {
-                Ok((lane - first_length + length) as i32)
-            }
-            _ => Err(IllTyped.into()),
-        };
-        let mask: SmallVec<[i32; 16]> =
+        let mask: SmallVec<[_; 16]> =
             literals(it.rest(2))?.into_iter().map(lane).collect::<Result<_>>()?;
-        Ok(self.llvm.shuffle(widen(first)?, widen(second)?, &mask)?)
+        let (first, second) = (self.lengthen(first, length)?, self.lengthen(second, length)?);
+        Ok(self.llvm.shuffle(first, second, &mask)?)
     }
 
-    pub(super) fn scale(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
-        let (vector, factor) = self.pair(it)?;
-        let factor = self.splat(factor, vector.ty(), "")?;
-        self.named("scale", self.llvm.binary(rspv_llvm::Opcode::FMul, vector, factor))
-    }
-
-    pub(crate) fn splat(&self, scalar: Value<'a>, ty: Type<'a>, name: &str) -> Result<Value<'a>> {
-        let (llvm, nothing) = (&self.llvm, self.llvm.poison(ty)?);
-        let first =
-            self.named(".splatinsert", llvm.insert_element(nothing, scalar, llvm.int(64, 0)?))?;
-        self.named(name, llvm.shuffle(first, nothing, &vec![0; ty.length() as usize]))
-    }
-
-    /// A new variable of the current function.
-    fn temporary(&self, ty: Type<'a>) -> Result<Value<'a>> {
-        Ok(self.llvm.alloca(ty, None, self.address_space(StorageClass::Function)?, true)?)
-    }
-
-    /// Stores `value`, and loads it as `ty`, which must have the same layout.
-    fn through_memory(&self, value: Value<'a>, ty: Type<'a>) -> Result<Value<'a>> {
-        let slot = self.temporary(value.ty())?;
-        let alignment = slot.alignment().unwrap_or(1);
-        self.llvm.set_alignment(self.llvm.store(value, slot, false)?, alignment)?;
-        let loaded = self.llvm.load(ty, slot, false)?;
-        self.llvm.set_alignment(loaded, alignment)?;
-        Ok(loaded)
-    }
-
-    /// In a kernel, a copy is an instruction of its own, so that it can keep its name.
-    pub(super) fn copy_object(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
-        let value = self.operand(it, 0)?;
-        if self.size_of(value.ty()).is_ok() && !self.ir.is_shader() {
-            self.through_memory(value, value.ty())
-        } else {
-            Ok(value)
+    fn lengthen(&mut self, vector: ValueId, length: u32) -> Result<ValueId> {
+        let own = self.length_of(vector) as u32;
+        if own == length {
+            return Ok(vector);
         }
+        let mask: Vec<_> = (0..length).map(|lane| (lane < own).then_some(lane)).collect();
+        let ty = self.llvm.type_of(vector);
+        let nothing = self.llvm.poison(ty)?;
+        Ok(self.llvm.shuffle(vector, nothing, &mask)?)
     }
-
-    pub(super) fn copy_logical(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
-        let (value, ty) = (self.operand(it, 0)?, self.result_type(it)?);
-        self.recast(value, ty, &mut 0)
-    }
-
-    /// `value` as a type with the same members. `steps` counts the work so far.
-    fn recast(&self, value: Value<'a>, ty: Type<'a>, steps: &mut u64) -> Result<Value<'a>> {
-        if value.ty() == ty {
-            return Ok(value);
-        }
-        if have_one_layout(value.ty(), ty, steps)? {
-            return self.through_memory(value, ty);
-        }
-        let mut parts = self.parts(value)?;
-        for (index, part) in (0..).zip(&mut parts) {
-            *part = self.recast(*part, member_type(ty, index).ok_or(IllTyped)?, steps)?;
-        }
-        self.assemble(ty, &parts)
-    }
-}
-
-/// Whether two types that differ only in their names and packing are laid out alike.
-fn have_one_layout(a: Type<'_>, b: Type<'_>, steps: &mut u64) -> Result<bool> {
-    *steps += 1;
-    limits::EXPANSION.check(*steps)?;
-    if a == b {
-        return Ok(true);
-    }
-    let is_aggregate = matches!(a.kind(), TypeKind::Struct | TypeKind::Array);
-    if !is_aggregate || a.kind() != b.kind() || a.length() != b.length() {
-        return Err(IllTyped.into());
-    }
-    for (&a, &b) in a.subtypes().iter().zip(b.subtypes()) {
-        if !have_one_layout(a, b, steps)? {
-            return Ok(false);
-        }
-    }
-    Ok(a.is_packed() == b.is_packed())
 }

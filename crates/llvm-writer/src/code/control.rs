@@ -2,78 +2,61 @@
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{self as ir, Error, Inst, Op, Operands};
-use rspv_llvm::{Block, IllTyped, Value};
+use rspv_llvm::{BlockId, Opcode, ValueId};
 use smallvec::SmallVec;
 
-use super::{Operation, Values};
+use super::Operation;
+use crate::fault::ILL_TYPED;
 use crate::{Fault, Result, Writer};
 
-type Blocks<'a> = SmallVec<[Block<'a>; 8]>;
+type Pairs = SmallVec<[(ValueId, BlockId); 8]>;
 
 /// For the block whose phis are being filled, how many edges come from each other block.
 type EdgeCounts = SecondaryMap<ir::Block, u32>;
 
-impl<'a> Writer<'a> {
-    fn target(&self, block: ir::Block) -> Result<Block<'a>> {
-        Ok(self.body.blocks[block].ok_or(IllTyped)?)
+impl Writer<'_> {
+    fn target(&self, block: ir::Block) -> Result<BlockId> {
+        Ok(self.body.blocks[block].expand().ok_or(ILL_TYPED)?)
     }
 
-    pub(super) fn terminator(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(super) fn terminator(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let terminator = match it.op {
-            Op::Branch => self.llvm.branch(self.target(it.operands.block(0)?)?)?,
+            Op::Branch => {
+                self.target(it.operands.block(0)?).and_then(|to| Ok(self.llvm.branch(to)?))?
+            }
             Op::BranchConditional => self.conditional_branch(it)?,
             Op::Switch => self.switch(it)?,
-            Op::Return => self.llvm.ret(None)?,
-            Op::ReturnValue => {
-                let result = self.operand(it, 0)?;
-                self.llvm.ret(Some(result))?
-            }
-            Op::Unreachable => self.llvm.unreachable()?,
+            Op::Return | Op::ReturnValue => self
+                .values(it.operands)
+                .and_then(|result| Ok(self.llvm.operation(Opcode::Ret, &result)?))?,
+            Op::Unreachable => self.llvm.operation(Opcode::Unreachable, &[])?,
             op => return Err(Fault::unknown(op)),
         };
         self.mark_back_edge(terminator, it);
         Ok(terminator)
     }
 
-    fn conditional_branch(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    fn conditional_branch(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let condition = self.operand(it, 0)?;
         let (then, otherwise) =
             (self.target(it.operands.block(1)?)?, self.target(it.operands.block(2)?)?);
         let branch = self.llvm.branch_if(condition, then, otherwise)?;
         if let weights @ [_, _] = it.rest(3) {
-            let node = self.operands_node(&[self.llvm.metadata_text("branch_weights")], weights)?;
-            self.attach(branch, "prof", node);
+            let node = self.titled_node("branch_weights", weights)?;
+            self.llvm.attach(branch, "prof", node);
         }
         Ok(branch)
     }
 
-    fn switch(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    fn switch(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let selector = self.operand(it, 0)?;
-        let (mut cases, mut targets) = (Values::new(), Blocks::new());
+        let mut cases = Pairs::from_slice(&[(selector, self.target(it.operands.block(1)?)?)]);
         for case in it.rest(2).split_inclusive(|operand| operand.block().is_some()) {
-            let (target, literal) = case.split_last().ok_or(IllTyped)?;
-            cases.push(self.number(selector.ty(), literal)?);
-            targets.push(self.target(target.block().ok_or(IllTyped)?)?);
+            let (target, literal) = case.split_last().ok_or(ILL_TYPED)?;
+            let target = self.target(target.block().ok_or(ILL_TYPED)?)?;
+            cases.push((self.number(self.llvm.type_of(selector), literal)?, target));
         }
-        Ok(self.llvm.switch(selector, self.target(it.operands.block(1)?)?, &cases, &targets)?)
-    }
-
-    pub(super) fn phi(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
-        let ty = self.result_type(it)?;
-        Ok(self.llvm.phi(ty, it.operands.len() as u32 / 2)?)
-    }
-
-    /// Nothing may stand before a phi, so the globals that it needs computed are computed first.
-    pub(super) fn compute_phi_operands(&mut self) -> Result<()> {
-        let body = self.body.ir;
-        let phis = body.layout.iter().flat_map(|&block| body.phis(block));
-        for global in phis.flat_map(|&phi| body.insts.operands(phi)).filter_map(|it| it.global()) {
-            if self.constant(global)?.is_none() {
-                let value = self.value(global.into())?;
-                self.body.computed_at_entry.insert(global, value);
-            }
-        }
-        Ok(())
+        Ok(self.llvm.switch(&cases)?)
     }
 
     pub(super) fn fill_phis(&mut self) -> std::result::Result<(), (Inst, Fault)> {
@@ -97,18 +80,16 @@ impl<'a> Writer<'a> {
 
     /// SPIR-V lists each parent once, and LLVM once for each edge. Leaves `counts` at zero.
     fn fill_phi(&mut self, phi: Inst, counts: &mut EdgeCounts, edges: usize) -> Result<()> {
-        let (mut values, mut blocks) = (Values::new(), Blocks::new());
+        let mut incoming = Pairs::new();
         for pair in self.body.ir.insts.operands(phi).chunks(2) {
             let (value, from) = (pair.value(0)?, pair.block(1)?);
             for _ in 0..std::mem::take(&mut counts[from]) {
-                let computed = value.global().and_then(|it| self.body.computed_at_entry.get(&it));
-                values.push(computed.copied().map_or_else(|| self.value(value), Ok)?);
-                blocks.push(self.target(from)?);
+                incoming.push((self.value(value)?, self.target(from)?));
             }
         }
-        if values.len() != edges {
+        if incoming.len() != edges {
             return Err(Error::invalid("OpPhi lacks a value for a predecessor of its block").into());
         }
-        Ok(self.llvm.set_incoming(self.body.values[phi].ok_or(IllTyped)?, &values, &blocks)?)
+        Ok(self.llvm.set_incoming(self.body.values[phi].expand().ok_or(ILL_TYPED)?, &incoming)?)
     }
 }

@@ -1,7 +1,7 @@
 //! Conversions between numbers and pointers.
 
 use rspv_ir::{Llvm, Op};
-use rspv_llvm::{IllTyped, Opcode, Type, TypeKind, Value};
+use rspv_llvm::{Opcode, TypeId, TypeKind, ValueId};
 
 use crate::{Result, Writer};
 
@@ -38,67 +38,59 @@ pub(super) fn conversion_of(op: Op) -> Option<Conversion> {
     })
 }
 
-fn is_pointer(ty: Type<'_>) -> bool {
-    ty.scalar().kind() == TypeKind::Pointer
-}
-
-fn float_bits(ty: Type<'_>) -> u32 {
-    match ty.scalar().kind() {
-        TypeKind::Double => 64,
-        TypeKind::Float => 32,
-        _ => 16,
-    }
-}
-
-impl<'a> Writer<'a> {
+impl Writer<'_> {
     pub(crate) fn convert(
-        &self,
+        &mut self,
         how: Conversion,
-        value: Value<'a>,
-        to: Type<'a>,
-    ) -> Result<Value<'a>> {
-        let from = value.ty();
+        value: ValueId,
+        to: TypeId,
+    ) -> Result<ValueId> {
+        let (from, target) = (self.llvm.view(value).ty(), self.llvm.view(to));
+        let growth = target.scalar_width().cmp(&from.scalar_width());
         let opcode = match how {
             Conversion::Exactly(opcode) => opcode,
-            Conversion::Reinterpret => return self.reinterpret(value, to),
-            _ if from == to => return Ok(value),
-            Conversion::Float => return self.convert_float(value, to),
-            _ if from.scalar().int_width() > to.scalar().int_width() => Opcode::Trunc,
+            _ if from == target => return Ok(value),
+            Conversion::Reinterpret => match (from.is_pointer(), target.is_pointer()) {
+                (true, true) if from.address_space() != target.address_space() => {
+                    Opcode::AddrSpaceCast
+                }
+                (true, false) => return self.through_address(value, from.id(), to, true),
+                (false, true) => return self.through_address(value, to, to, false),
+                _ => Opcode::BitCast,
+            },
+            // Between `half` and `bfloat` the way leads through `float`, which holds both exactly.
+            Conversion::Float if growth.is_eq() => {
+                let float = self.llvm.plain_type(TypeKind::Float)?;
+                let wide = self.llvm.shaped_like(to, float)?;
+                let value = self.llvm.cast(Opcode::FPExt, value, wide)?;
+                return Ok(self.llvm.cast(Opcode::FPTrunc, value, to)?);
+            }
+            Conversion::Float if growth.is_gt() => Opcode::FPExt,
+            Conversion::Float => Opcode::FPTrunc,
+            _ if growth.is_lt() => Opcode::Trunc,
             Conversion::Unsigned => Opcode::ZExt,
             Conversion::Signed => Opcode::SExt,
         };
         Ok(self.llvm.cast(opcode, value, to)?)
     }
 
-    fn convert_float(&self, mut value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
-        // Between `half` and `bfloat` the way leads through `float`, which holds both exactly.
-        if float_bits(value.ty()) == float_bits(to) {
-            let wide = self.shaped_like(to, self.llvm.plain_type(TypeKind::Float)?)?;
-            value = self.llvm.cast(Opcode::FPExt, value, wide)?;
+    /// A cast between a `pointer` and numbers, by way of one integer as wide as the pointer.
+    fn through_address(
+        &mut self,
+        value: ValueId,
+        pointer: TypeId,
+        to: TypeId,
+        is_from_pointer: bool,
+    ) -> Result<ValueId> {
+        let bits = self.llvm.data_layout().pointer_bits(self.llvm.view(pointer).address_space());
+        let int = self.llvm.int_type(bits)?;
+        let (mut steps, address) =
+            ([Conversion::Reinterpret; 2], self.llvm.shaped_like(pointer, int)?);
+        match is_from_pointer {
+            true => steps[0] = Conversion::Exactly(Opcode::PtrToInt),
+            false => steps[1] = Conversion::Exactly(Opcode::IntToPtr),
         }
-        let widens = float_bits(value.ty()) < float_bits(to);
-        Ok(self.llvm.cast(if widens { Opcode::FPExt } else { Opcode::FPTrunc }, value, to)?)
-    }
-
-    fn reinterpret(&self, value: Value<'a>, to: Type<'a>) -> Result<Value<'a>> {
-        let (llvm, from) = (&self.llvm, value.ty());
-        let bits_of = |pointer: Type<'a>| {
-            self.shaped_like(
-                pointer,
-                llvm.int_type(llvm.module().pointer_bits(pointer.address_space()))?,
-            )
-        };
-        let bitcast = |value: Value<'a>, to| -> std::result::Result<_, IllTyped> {
-            if value.ty() == to { Ok(value) } else { llvm.cast(Opcode::BitCast, value, to) }
-        };
-        Ok(match (is_pointer(from), is_pointer(to)) {
-            (true, true) if from.address_space() != to.address_space() => {
-                llvm.cast(Opcode::AddrSpaceCast, value, to)?
-            }
-            (true, true) => llvm.cast(Opcode::BitCast, value, to)?,
-            (true, false) => bitcast(llvm.cast(Opcode::PtrToInt, value, bits_of(from)?)?, to)?,
-            (false, true) => llvm.cast(Opcode::IntToPtr, bitcast(value, bits_of(to)?)?, to)?,
-            (false, false) => bitcast(value, to)?,
-        })
+        let address = self.convert(steps[0], value, address)?;
+        self.convert(steps[1], address, to)
     }
 }

@@ -1,7 +1,7 @@
 //! Loop controls as `llvm.loop` metadata.
 
 use rspv_ir::{self as ir, LoopControl, Operand, Operands, mask_parts};
-use rspv_llvm::Value;
+use rspv_llvm::ValueId;
 
 use super::Operation;
 use crate::{Result, Writer};
@@ -16,21 +16,21 @@ impl<'a> Writer<'a> {
                     if self.ir.is_shader() && name == "llvm.loop.unroll.enable" {
                         name = ir::Shader::UNROLL_HINT;
                     }
-                    hints.push(self.operands_node(&[self.llvm.metadata_text(name)], parameters)?)
+                    hints.push(self.titled_node(name, parameters)?)
                 }
                 None => hints.extend(self.fpga_loop_hints(header, LoopControl(bit), parameters)?),
             }
         }
-        self.body.loops[header] = Some(self.llvm.distinct_node(&hints, true));
+        self.body.loops[header] = self.llvm.distinct_node(&hints, true).into();
         Ok(())
     }
 
     /// LLVM describes a loop on the branches back to its header.
-    pub(super) fn mark_back_edge(&self, terminator: Value<'a>, it: Operation<'_>) {
+    pub(super) fn mark_back_edge(&mut self, terminator: ValueId, it: Operation<'_>) {
         if let Some(node) =
-            it.operands.iter().find_map(|operand| self.body.loops[operand.block()?])
+            it.operands.iter().find_map(|operand| self.body.loops[operand.block()?].expand())
         {
-            self.attach(terminator, "llvm.loop", node);
+            self.llvm.attach(terminator, "llvm.loop", node);
         }
     }
 }

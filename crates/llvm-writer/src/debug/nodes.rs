@@ -1,18 +1,19 @@
 //! Makes the metadata for each node.
 //!
-//! Every cycle passes through a distinct node. So those are made first, with placeholders for what
-//! they refer to, and the rest can then be made after their parts.
+//! Every cycle passes through a distinct node. So those are reserved first and filled last, and the
+//! rest can be made after their parts.
 
-use rspv_ir::debug::{Datum, Field, Graph, Kind, Node, flags};
+use rspv_ir::debug::{Datum, Field, Graph, Kind, Node, flags, operations};
 use rspv_ir::entity::SecondaryMap;
-use rspv_llvm::Metadata;
-use rspv_llvm::debug::Item;
+use rspv_llvm::MetadataId;
+use rspv_llvm::debug::NewItem;
+use rspv_llvm::versions::since;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use crate::Writer;
 
-type Fields<'a> = SmallVec<[(Field, Item<'a, 'a>); 12]>;
+type Fields<'a> = SmallVec<[(Field, NewItem<'a>); 12]>;
 
 fn is_distinct(graph: &Graph, node: Node) -> bool {
     match graph.kind(node) {
@@ -30,32 +31,15 @@ impl<'a> Writer<'a> {
     pub(super) fn write_nodes(&mut self) {
         let graph = self.graph();
         let mut seen = SecondaryMap::<Node, bool>::new();
-        for file in graph.nodes().filter(|&node| graph.kind(node) == Kind::File) {
-            self.write_with_parts(file, &mut seen);
-        }
-        let mut waiting = Vec::new();
-        for node in graph.nodes().filter(|&node| is_distinct(graph, node)) {
-            let is_ready = |&(field, datum): &(Field, Datum)| match datum {
-                Datum::Node(part) => seen[part],
-                _ => !matches!(
-                    field,
-                    Field::Elements
-                        | Field::Templates
-                        | Field::Enums
-                        | Field::Globals
-                        | Field::Imports
-                ),
-            };
-            let late = graph.fields(node).iter().filter(|it| !is_ready(it));
-            let late: SmallVec<[_; 4]> = late.map(|&(field, _)| field).collect();
-            let (made, placeholders) =
-                self.llvm.distinct_debug_node(graph.kind(node), &self.fields(node, &late), &late);
-            (self.debug.nodes[node], seen[node]) = (made, true);
-            waiting.extend(placeholders.into_iter().map(|placeholder| (node, placeholder)));
+        let distinct: Vec<_> = graph.nodes().filter(|&node| is_distinct(graph, node)).collect();
+        for &node in &distinct {
+            (self.debug.nodes[node], seen[node]) = (Some(self.llvm.reserve_debug_node()), true);
         }
         graph.nodes().for_each(|node| self.write_with_parts(node, &mut seen));
-        for (node, (field, placeholder)) in waiting {
-            placeholder.resolve(self.metadata(field, graph.get(node, field)));
+        for node in distinct {
+            if let (Some(made), fields) = (self.debug.nodes[node], self.fields(node)) {
+                self.llvm.fill_debug_node(made, graph.kind(node), &fields);
+            }
         }
     }
 
@@ -81,74 +65,82 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn uniqued(&self, node: Node) -> Option<Metadata<'a>> {
-        let graph = self.graph();
-        match graph.kind(node) {
-            Kind::Unknown => None,
+    fn uniqued(&mut self, node: Node) -> Option<MetadataId> {
+        match self.graph().kind(node) {
             Kind::Expression => {
-                let words =
-                    graph.list(node, Field::Elements).iter().filter_map(|word| word.number());
-                let words: SmallVec<[_; 8]> = words.collect();
-                self.llvm.debug_node(Kind::Expression, &[(Field::Elements, Item::Words(&words))])
+                let steps = operations(self.graph(), node);
+                self.llvm.debug_expression(&steps)
             }
-            kind => self.llvm.debug_node(kind, &self.fields(node, &[])),
+            kind => {
+                let fields = self.fields(node);
+                self.llvm.debug_node(kind, &fields)
+            }
         }
     }
 
-    /// The fields of a node as LLVM has them, but for those that are `late`.
-    fn fields(&self, node: Node, late: &[Field]) -> Fields<'a> {
-        let graph = self.graph();
-        let mut fields = Fields::new();
-        for &(field, datum) in graph.fields(node).iter().filter(|(field, _)| !late.contains(field))
-        {
+    /// The fields of a node as LLVM has them.
+    fn fields(&mut self, node: Node) -> Fields<'a> {
+        let (graph, mut fields) = (self.graph(), Fields::new());
+        for &(field, datum) in graph.fields(node) {
             let item = match (graph.kind(node), field, datum) {
                 (Kind::File, Field::Name, _) => {
                     let (folder, name) = split(graph.string(datum));
-                    fields.push((Field::Directory, Item::Text(folder.into())));
-                    Some(Item::Text(name.into()))
+                    fields.push((Field::Directory, NewItem::Text(folder)));
+                    Some(NewItem::Text(name))
                 }
                 (Kind::Derived | Kind::Parameter, Field::Value, Datum::Number(bits)) => {
-                    self.constant_of(node, bits).map(Item::Node)
+                    self.constant_of(node, bits).map(NewItem::Node)
                 }
-                (_, _, Datum::Number(number)) => Some(Item::Number(number)),
-                (_, _, Datum::Text(_)) => Some(Item::Text(graph.string(datum).into())),
-                _ => self.metadata(field, datum).map(Item::Node),
+                (_, _, Datum::Number(number)) => Some(NewItem::Number(number)),
+                (_, _, Datum::Text(_)) => Some(NewItem::Text(graph.string(datum))),
+                _ => self.metadata(field, datum).map(NewItem::Node),
             };
             fields.extend(item.map(|item| (field, item)));
+        }
+        if graph.kind(node) == Kind::Function && self.llvm.version() >= since::TYPED_SUBPROGRAMS {
+            // A field that stands twice has its first content.
+            fields.extend(
+                self.llvm
+                    .debug_node(Kind::Signature, &[])
+                    .map(|unknown| (Field::Type, NewItem::Node(unknown))),
+            );
         }
         fields
     }
 
-    fn metadata(&self, field: Field, datum: Datum) -> Option<Metadata<'a>> {
-        let one = |datum: &Datum| match datum.node()? {
-            global if field == Field::Globals => self.placement(global),
-            node => self.debug.nodes[node],
-        };
+    fn metadata(&mut self, field: Field, datum: Datum) -> Option<MetadataId> {
         match datum {
-            Datum::Global(global) => self.llvm.metadata_value(self.written(global)?).ok(),
+            Datum::Global(global) => {
+                self.written(global).and_then(|symbol| self.llvm.metadata_value(symbol).ok())
+            }
             Datum::List(_) => {
+                let all = self.graph().items(datum).iter();
                 let mut items: SmallVec<[_; 8]> =
-                    self.graph().items(datum).iter().map(one).collect();
+                    all.map(|&item| item.node().and_then(|_| self.metadata(field, item))).collect();
                 if field == Field::Enums {
                     let mut listed = FxHashSet::default();
                     items.retain(|item| listed.insert(*item));
                 }
-                Some(self.llvm.debug_list(&items))
+                Some(self.llvm.node(&items))
             }
-            _ => one(&datum),
+            _ if field == Field::Globals => self.placement(datum.node()?),
+            _ => self.debug.nodes[datum.node()?],
         }
     }
 
     /// Pairs a global variable with its expression, and gives the pair to the module's variable.
-    fn placement(&self, global: Node) -> Option<Metadata<'a>> {
+    fn placement(&mut self, global: Node) -> Option<MetadataId> {
         let expression =
             self.metadata(Field::Expression, self.graph().get(global, Field::Expression));
-        let mut fields =
-            Fields::from_iter([(Field::Entity, Item::Node(self.debug.nodes[global]?))]);
-        fields.extend(expression.map(|expression| (Field::Expression, Item::Node(expression))));
+        let expression = expression.or_else(|| self.llvm.debug_expression(&[]))?;
+        let fields = [
+            (Field::Entity, NewItem::Node(self.debug.nodes[global]?)),
+            (Field::Expression, NewItem::Node(expression)),
+        ];
         let placement = self.llvm.debug_node(Kind::Placement, &fields)?;
         if let Datum::Global(variable) = self.graph().get(global, Field::Value)
-            && let Some(variable) = self.written(variable)
+            && let Some(variable) =
+                self.written(variable).filter(|_| self.ir.variable(variable).is_some())
         {
             self.llvm.attach_debug_node(variable, placement);
         }
@@ -156,7 +148,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The constant with these bits that has the type of `node`.
-    fn constant_of(&self, node: Node, bits: u64) -> Option<Metadata<'a>> {
+    fn constant_of(&mut self, node: Node, bits: u64) -> Option<MetadataId> {
         let width = Some(self.type_size(node)).filter(|size| (1..64).contains(size));
         self.llvm.metadata_int(width.unwrap_or(64) as u32, bits).ok()
     }

@@ -1,7 +1,8 @@
 //! Restores the attributes, metadata and linkage that `NonSemantic.AuxData` carries.
 
+use crate::fault::ILL_TYPED;
 use rspv_ir::{AuxData, InstSet, Op, Operand, Operands};
-use rspv_llvm::{AttributePlace, IllTyped, Linkage, Value};
+use rspv_llvm::{AttributePlace, Linkage, ValueId};
 
 use crate::code::Operation;
 use crate::{Result, Writer};
@@ -27,21 +28,22 @@ impl<'a> Writer<'a> {
         string.and_then(|it| self.ir.globals.operands(it).first().copied()).unwrap_or(operand)
     }
 
-    fn restore(&mut self, subject: Value<'a>, it: Operation<'_>) -> Result<()> {
+    fn restore(&mut self, subject: ValueId, it: Operation<'_>) -> Result<()> {
         let operands: Vec<_> = it.rest(1).iter().map(|&it| self.inline_string(it)).collect();
         match it.op {
             AuxData::FunctionAttribute | AuxData::GlobalVariableAttribute => {
                 self.add_named_attribute(subject, AttributePlace::Function, &operands)?;
             }
             AuxData::FunctionMetadata | AuxData::GlobalVariableMetadata => {
-                let node = self.operands_node(&[], operands.get(1..).ok_or(IllTyped)?)?;
-                self.attach(subject, self.ir.text(operands.text(0)?), node);
+                let node = self.operands_node(&[], operands.get(1..).ok_or(ILL_TYPED)?)?;
+                self.llvm.attach(subject, self.ir.text(operands.text(0)?), node);
             }
             // The one linkage that it has a number for is 0.
             AuxData::Linkage
-                if self.constant_number(operands.value(0)?)? == 0 && !subject.is_declaration() =>
+                if self.constant_number(operands.value(0)?)? == 0
+                    && !self.llvm.view(subject).is_declaration() =>
             {
-                self.llvm.set_linkage(subject, Linkage::AvailableExternally);
+                self.llvm.symbol_mut(subject)?.linkage = Linkage::AvailableExternally;
             }
             _ => {}
         }

@@ -4,7 +4,7 @@ use rspv_ir::{
     self as ir, Decoration, ExecutionMode, Func, FunctionParameterAttribute, Mode,
     NamedMaximumNumberOfRegisters, Operand, Operands, fpga, operands,
 };
-use rspv_llvm::{Metadata, Value};
+use rspv_llvm::{MetadataId, ValueId};
 
 use crate::{Result, Writer};
 
@@ -13,7 +13,7 @@ impl<'a> Writer<'a> {
         &mut self,
         func: Func,
         body: &ir::Function,
-        function: Value<'a>,
+        function: ValueId,
     ) -> Result<()> {
         let globals = &self.ir.globals;
         for (name, kind, count) in fpga::FUNCTION_DECORATIONS {
@@ -47,8 +47,8 @@ impl<'a> Writer<'a> {
 
     /// Attaches a number of `bits` for each parameter, if any has one of its own.
     fn attach_per_parameter(
-        &self,
-        function: Value<'a>,
+        &mut self,
+        function: ValueId,
         name: &str,
         body: &ir::Function,
         (bits, default): (u32, u32),
@@ -58,33 +58,20 @@ impl<'a> Writer<'a> {
             let node =
                 |&param| self.llvm.metadata_int(bits, number(param).unwrap_or(default).into());
             let numbers = body.params.iter().map(node).collect::<rspv_llvm::Built<Vec<_>>>()?;
-            self.attach(function, name, self.llvm.node(&numbers));
+            self.attach_list(function, name, &numbers);
         }
         Ok(())
     }
 
-    pub(crate) fn attach_operands(
-        &mut self,
-        to: Value<'a>,
-        name: &str,
-        operands: &[Operand],
-    ) -> Result<()> {
-        let node = self.operands_node(&[], operands)?;
-        self.attach(to, name, node);
-        Ok(())
-    }
-
     /// Writes a mode that has metadata of its own, and says whether `mode` is one.
-    pub(crate) fn attach_vendor_mode(&mut self, kernel: Value<'a>, mode: &Mode) -> Result<bool> {
+    pub(crate) fn attach_vendor_mode(&mut self, kernel: ValueId, mode: &Mode) -> Result<bool> {
         if let Some(&(name, ..)) = fpga::KERNEL_MODES.iter().find(|row| row.1 == mode.kind) {
-            // LLVM prints metadata in the order that it first met each kind.
-            fpga::KERNEL_MODES.iter().for_each(|row| _ = self.llvm.module().metadata_kind(row.0));
             self.attach_operands(kernel, name, &mode.operands)?;
         } else if let Some(&(name, _, flag)) =
             fpga::INTERFACES.iter().find(|row| row.1 == mode.kind)
         {
             let flag = (mode.operands.word(0)? != 0).then_some(flag);
-            self.attach(kernel, "ip_interface", self.texts_node([name].into_iter().chain(flag)));
+            self.attach_texts(kernel, "ip_interface", [name].into_iter().chain(flag));
         } else if mode.kind == ExecutionMode::NamedSubgroupSizeINTEL {
             self.attach_operands(kernel, "intel_reqd_sub_group_size", &operands![u32::MAX])?;
         } else {
@@ -94,7 +81,7 @@ impl<'a> Writer<'a> {
     }
 
     /// The parameter of a register limit, where `spirv.ExecutionMode` does not hold it as a number.
-    pub(crate) fn register_limit(&mut self, mode: &Mode) -> Result<Option<Metadata<'a>>> {
+    pub(crate) fn register_limit(&mut self, mode: &Mode) -> Result<Option<MetadataId>> {
         Ok(match mode.kind {
             ExecutionMode::MaximumRegistersIdINTEL => {
                 Some(self.operands_node(&[], &mode.operands)?)

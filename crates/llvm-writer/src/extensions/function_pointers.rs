@@ -1,16 +1,19 @@
 //! `SPV_INTEL_function_pointers`.
 
 use rspv_ir::{Decor, FunctionParameterAttribute, Global, Inst, Op, Operands, StorageClass};
-use rspv_llvm::{AttributePlace, CallingConvention, Opcode, Value};
+use rspv_llvm::{AttributePlace, CallingConvention, NewCall, ValueId};
 use rustc_hash::FxHashSet;
 
-use crate::code::Operation;
+use crate::code::{Conversion, Operation};
 use crate::{Result, Writer};
 
 impl<'a> Writer<'a> {
     /// The address space of pointers to functions.
     pub(crate) fn code_address_space(&self) -> Result<u32> {
-        self.address_space(StorageClass::CodeSectionINTEL)
+        match self.options.function_pointer_address_space {
+            true => self.address_space(StorageClass::CodeSectionINTEL),
+            false => Ok(self.llvm.data_layout().program_space),
+        }
     }
 
     /// The functions that need that address space, because their address is taken.
@@ -21,27 +24,31 @@ impl<'a> Writer<'a> {
         pointers.filter_map(|it| globals.operands(it).first()?.global()).collect()
     }
 
-    pub(crate) fn function_pointer(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(crate) fn function_pointer(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let (function, ty) = (self.operand(it, 0)?, self.result_type(it)?);
-        if function.ty() == ty {
-            return Ok(function);
-        }
-        Ok(self.llvm.cast(Opcode::AddrSpaceCast, function, ty)?)
+        self.convert(Conversion::Reinterpret, function, ty)
     }
 
-    pub(crate) fn call_through_pointer(&mut self, it: Operation<'_>) -> Result<Value<'a>> {
+    pub(crate) fn call_through_pointer(&mut self, it: Operation<'_>) -> Result<ValueId> {
         let (callee, arguments) = (self.operand(it, 0)?, self.values(it.rest(1))?);
-        let parameters: Vec<_> = arguments.iter().map(|argument| argument.ty()).collect();
+        let parameters: Vec<_> =
+            arguments.iter().map(|&argument| self.llvm.type_of(argument)).collect();
         let result = self.result_type(it)?;
         let ty = self.llvm.function_type(result, &parameters, false)?;
-        Ok(self.llvm.call_as(ty, callee, &arguments, CallingConvention::SPIR_FUNC, None)?)
+        Ok(self.llvm.call_as(NewCall {
+            ty,
+            callee,
+            arguments: &arguments,
+            convention: CallingConvention::SPIR_FUNC,
+            bundle: None,
+        })?)
     }
 
     /// Applies an `ArgumentAttributeINTEL` of `inst` to its `call`.
     pub(crate) fn add_argument_attribute(
         &mut self,
         inst: Inst,
-        call: Value<'a>,
+        call: ValueId,
         decor: Decor<'_>,
     ) -> Result<()> {
         let (index, kind) =

@@ -1,7 +1,8 @@
 //! `SPV_INTEL_memory_access_aliasing`, as `alias.scope` and `noalias` metadata.
 
+use crate::fault::ILL_TYPED;
 use rspv_ir::{self as ir, Decoration, Op, Operands};
-use rspv_llvm::{IllTyped, Metadata, Value};
+use rspv_llvm::{MetadataId, ValueId};
 
 use crate::{Result, Writer};
 
@@ -9,12 +10,12 @@ impl<'a> Writer<'a> {
     /// `kind` is `AliasScopeINTEL` or `NoAliasINTEL`.
     pub(crate) fn attach_alias_scopes(
         &mut self,
-        to: Value<'a>,
+        to: ValueId,
         kind: Decoration,
         list: ir::Value,
     ) -> Result<()> {
         let node = self.alias_node(list, Op::AliasScopeListDeclINTEL)?;
-        self.attach(
+        self.llvm.attach(
             to,
             if kind == Decoration::NoAliasINTEL { "noalias" } else { "alias.scope" },
             node,
@@ -23,9 +24,9 @@ impl<'a> Writer<'a> {
     }
 
     /// The node for a list of scopes, a scope or a domain, as `op` says.
-    fn alias_node(&mut self, declaration: ir::Value, op: Op) -> Result<Metadata<'a>> {
+    fn alias_node(&mut self, declaration: ir::Value, op: Op) -> Result<MetadataId> {
         let global =
-            declaration.global().filter(|&it| self.ir.globals.op(it) == op).ok_or(IllTyped)?;
+            declaration.global().filter(|&it| self.ir.globals.op(it) == op).ok_or(ILL_TYPED)?;
         if let Some(&known) = self.alias_scopes.get(&global) {
             return Ok(known);
         }

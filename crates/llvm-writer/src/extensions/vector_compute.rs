@@ -4,7 +4,7 @@ use rspv_ir::{
     Capability, DECORATING_ATTRIBUTES, Decor, Decoration, FloatControl, Func, Global,
     MODE_ATTRIBUTES, Mode, Operand, Operands,
 };
-use rspv_llvm::{AttributePlace, NewAttribute, Value};
+use rspv_llvm::{AttributePlace, NewAttribute, ValueId};
 
 use crate::Writer;
 
@@ -19,8 +19,8 @@ impl<'a> Writer<'a> {
     }
 
     fn add_number_attribute(
-        &self,
-        to: Value<'a>,
+        &mut self,
+        to: ValueId,
         place: AttributePlace,
         name: &str,
         number: Option<u32>,
@@ -31,8 +31,8 @@ impl<'a> Writer<'a> {
 
     /// Adds the string attribute that `decor` stands for, if there is one.
     pub(crate) fn add_string_attribute(
-        &self,
-        to: Value<'a>,
+        &mut self,
+        to: ValueId,
         mut place: AttributePlace,
         decor: Decor<'_>,
     ) {
@@ -52,21 +52,22 @@ impl<'a> Writer<'a> {
         self.add_number_attribute(to, place, name, number);
     }
 
-    pub(crate) fn mark_volatile_variable(&self, global: Global, variable: Value<'a>) {
+    pub(crate) fn mark_volatile_variable(&mut self, global: Global, variable: ValueId) {
         if self.ir.globals.decoration(global, Decoration::VectorComputeVariableINTEL).is_some() {
             self.add_number_attribute(variable, AttributePlace::Function, "VCVolatile", None);
         }
     }
 
-    pub(crate) fn add_function_float_controls(&self, func: Func, function: Value<'a>) {
+    pub(crate) fn add_function_float_controls(&mut self, func: Func, function: ValueId) {
+        let globals = &self.ir.globals;
         self.add_float_controls(function, |control, width| {
             let (kind, setting) = control.decoration;
             let operands = [Operand::Word(width), Operand::Word(setting)];
-            self.ir.globals.decorations(func.0).any(|it| it.kind == kind && it.operands == operands)
+            globals.decorations(func.0).any(|it| it.kind == kind && it.operands == operands)
         });
     }
 
-    pub(crate) fn add_mode_attributes(&self, kernel: Value<'a>, modes: &[&Mode]) {
+    pub(crate) fn add_mode_attributes(&mut self, kernel: ValueId, modes: &[&Mode]) {
         if !self.is_vector_compute() {
             return;
         }
@@ -88,8 +89,8 @@ impl<'a> Writer<'a> {
     }
 
     fn add_float_controls(
-        &self,
-        function: Value<'a>,
+        &mut self,
+        function: ValueId,
         is_chosen: impl Fn(&FloatControl, u32) -> bool,
     ) {
         let chosen = FloatControl::ALL

@@ -129,6 +129,8 @@ fn updated(c: &mut Code<'_, '_>, op: Op, old: Value, data: &[Value]) -> Result<V
         Llvm::AtomicFSub => c.op(Op::FSub, old, value),
         Llvm::AtomicFMax => intrinsics::float_extreme(c, Llvm::Maxnum, old, value),
         Llvm::AtomicFMin => intrinsics::float_extreme(c, Llvm::Minnum, old, value),
+        Llvm::AtomicFMaximumNum => intrinsics::float_extreme(c, Llvm::Maximumnum, old, value),
+        Llvm::AtomicFMinimumNum => intrinsics::float_extreme(c, Llvm::Minimumnum, old, value),
         Llvm::AtomicFMaximum => intrinsics::float_extreme(c, Llvm::Maximum, old, value),
         Llvm::AtomicFMinimum => intrinsics::float_extreme(c, Llvm::Minimum, old, value),
         Llvm::AtomicNand => {

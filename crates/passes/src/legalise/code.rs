@@ -303,28 +303,11 @@ impl<'a, 'm> Code<'a, 'm> {
             (Op::IAdd | Op::BitwiseOr | Op::BitwiseXor, Some(0), _)
             | (Op::IMul | Op::BitwiseAnd, _, Some(0)) => return Some(right),
             (Op::ULessThan, _, Some(0)) => 0,
-            (_, Some(a), Some(b)) if self.width(left) <= 64 => evaluate(op, a, b)?,
+            (_, Some(_), Some(_)) => {
+                return crate::fold::exact(self.module, op, ty, &operands![left, right]);
+            }
             _ => return None,
         };
         Some(self.module.const_int(ty, result))
     }
-}
-
-/// An operation on zero-extended operands, but for the unused bits of its result.
-fn evaluate(op: Op, a: u64, b: u64) -> Option<u64> {
-    Some(match op {
-        Op::IAdd => a.wrapping_add(b),
-        Op::ISub => a.wrapping_sub(b),
-        Op::IMul => a.wrapping_mul(b),
-        Op::UMod => a.checked_rem(b)?,
-        Op::BitwiseAnd => a & b,
-        Op::BitwiseOr => a | b,
-        Op::BitwiseXor => a ^ b,
-        Op::ShiftLeftLogical => a.checked_shl(b.try_into().ok()?)?,
-        Op::ShiftRightLogical => a.checked_shr(b.try_into().ok()?)?,
-        Op::IEqual => (a == b).into(),
-        Op::INotEqual => (a != b).into(),
-        Op::ULessThan => (a < b).into(),
-        _ => return None,
-    })
 }

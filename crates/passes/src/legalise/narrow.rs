@@ -8,8 +8,8 @@ use super::bools::is_signed;
 use super::code::{self, Code, Values};
 use crate::shader::numbers::Support;
 use rspv_ir::{
-    ForwardOptions, Func, Glsl, Inst, Instruction, Module, Op, OpExt, Operand, OperandList,
-    Operands, Result, Rewrite, Type, Value, operands,
+    FloatFormat, ForwardOptions, Func, Glsl, Inst, Instruction, Module, Op, OpExt, Operand,
+    OperandList, Operands, Result, Rewrite, Type, Value, operands,
 };
 
 /// Rewrites each bit cast to or from such a number as shifts, and casts that every shader has.
@@ -147,20 +147,13 @@ fn widened(c: &mut Code<'_, '_>, value: Value, signed: bool) -> Value {
         return c.assemble(wide, &lanes);
     }
     let bits = match (c.module.int_value(value), c.module.signed_value(value)) {
-        (Some(half), _) if c.module.is_float(ty) => half_to_single(half as u32).into(),
+        (Some(half), _) if c.module.is_float(ty) => {
+            FloatFormat::HALF.convert(half, FloatFormat::SINGLE)
+        }
         (_, Some(number)) if signed => number as u64,
         (number, _) => number.unwrap_or(0),
     };
     c.module.const_int(wide, bits)
-}
-
-fn half_to_single(half: u32) -> u32 {
-    let size = match half & 0x7fff {
-        special @ 0x7c00.. => special << 13 | 0x7f80_0000,
-        // Both kinds have denormals, so scaling moves the exponent from one bias to the other.
-        finite => (f32::from_bits(finite << 13) * 2f32.powi(127 - 15)).to_bits(),
-    };
-    half >> 15 << 31 | size
 }
 
 /// Makes each narrow phi a conversion of a wide one.
@@ -230,18 +223,4 @@ fn widen(c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
     let wide = computed_type(c, ty);
     let result = c.remake(inst, op, wide, &operands);
     Ok(Rewrite::Replace(c.make(conversion(c.module, ty, false), ty, &[result])))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn a_half_widens_exactly() {
-        let widen = |half| f32::from_bits(super::half_to_single(half));
-        assert_eq!(
-            [0x3c00, 0xc500, 0x7bff, 0x0001].map(widen),
-            [1.0, -5.0, 65504.0, 2f32.powi(-24)]
-        );
-        assert_eq!(widen(0xfc00), f32::NEG_INFINITY);
-        assert!(widen(0x7e00).is_nan());
-    }
 }

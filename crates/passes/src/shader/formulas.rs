@@ -13,8 +13,6 @@ use rspv_ir::{
     operands,
 };
 
-use crate::specialise::integers;
-
 /// How many operations a formula may have, counting a shared one each time.
 const MAX_SIZE: u64 = limits::NESTING.most / 2;
 
@@ -97,7 +95,11 @@ pub fn default_value(module: &mut Module, constant: Value) -> Result<u64> {
     let value = interpret(module, formula, &mut |module, ty, part| match part {
         Part::Leaf { default, .. } => Some(module.const_int(ty, default.into())),
         Part::SizeOf(_) => None,
-        Part::Operation(op, operands) => integers::fold(module, op, ty, operands),
+        Part::Operation(op, values) => {
+            let operands: rspv_ir::OperandList =
+                values.iter().copied().map(Operand::Value).collect();
+            crate::fold::exact(module, op, ty, &operands)
+        }
     });
     value.and_then(|value| module.int_value(value)).ok_or_else(too_complex)
 }

@@ -5,7 +5,6 @@ use rspv_ir::{
     Builder, Class, Func, Function, Glsl, Inst, InstSet, Llvm, Module, Op, OpExt, Operand,
 };
 
-use super::retain_instructions;
 use crate::promote::is_volatile;
 
 /// Removes the instructions without an effect whose results are not needed, cycles of phis too.
@@ -40,7 +39,7 @@ fn remove_unneeded(builder: &mut Builder<'_>, may_go: impl Fn(&Function, Inst) -
             }
         }
     }
-    retain_instructions(func, |inst| needed[inst])
+    func.retain(|_, inst| needed[inst])
 }
 
 /// Whether an instruction does nothing but give its result.

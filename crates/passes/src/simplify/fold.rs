@@ -1,17 +1,11 @@
 //! Folds integer and boolean constants, composites that are taken apart again, and branches.
 
 use rspv_ir::{
-    Block, Builder, Decoration, Instruction, Module, Op, Operand, Result, Rewrite, Type, Value,
-    operands,
+    Block, Builder, Decoration, Instruction, Module, Op, Operand, Result, Rewrite, Value, operands,
 };
-use smallvec::SmallVec;
-
-use crate::specialise::integers;
 
 /// How far back the search for an inserted part goes, which keeps the time linear.
 const MAX_INSERTS: usize = 256;
-
-type Lanes = SmallVec<[Value; 4]>;
 
 /// Returns whether anything was folded.
 pub fn fold_instructions(builder: &mut Builder<'_>) -> Result<bool> {
@@ -81,27 +75,8 @@ fn fold(builder: &mut Builder<'_>, instruction: &Instruction) -> Option<Value> {
             let index = u32::try_from(module.int_value(index)?).ok()?;
             extract(builder, vector, &[Word(index)])
         }
-        (Op::CompositeConstruct, parts) if module.vector_len(ty) == Some(parts.len() as u32) => {
-            let lanes = parts.iter().map(|part| part.value()).collect::<Option<Lanes>>()?;
-            constant_vector(module, ty, &lanes)
-        }
-        (Op::CompositeInsert, &[V(lane), V(vector), Word(index)]) => {
-            let mut lanes = lanes(module, vector)?;
-            *lanes.get_mut(index as usize)? = lane;
-            constant_vector(module, ty, &lanes)
-        }
-        (Op::VectorShuffle, &[V(first), V(second), ref picks @ ..]) => {
-            let mut all = lanes(module, first)?;
-            all.extend(lanes(module, second)?);
-            let undefined = module.undef(module.scalar_of(ty));
-            let pick = |index: &Operand| {
-                Some(all.get(index.word()? as usize).copied().unwrap_or(undefined))
-            };
-            constant_vector(module, ty, &picks.iter().map(pick).collect::<Option<Lanes>>()?)
-        }
-        (op, &[V(left @ Value::Global(_))]) => compute(module, op, ty, &[left]),
-        (op, &[V(left @ Value::Global(_)), V(right @ Value::Global(_))]) => {
-            compute(module, op, ty, &[left, right])
+        (op, operands @ [V(Value::Global(_)), ..]) if module.scalar_width(ty).is_some() => {
+            crate::fold::exact(module, op, ty, operands)
         }
         _ => None,
     }
@@ -128,32 +103,4 @@ fn extract(builder: &mut Builder<'_>, mut composite: Value, mut path: &[Operand]
         };
     }
     None
-}
-
-fn lanes(module: &mut Module, vector: Value) -> Option<Lanes> {
-    let len = module.vector_len(module.globals.ty(vector.global()?)?)?;
-    (0..len).map(|index| module.const_part(vector, index.into())).collect()
-}
-
-fn constant_vector(module: &mut Module, ty: Type, lanes: &[Value]) -> Option<Value> {
-    let is_known = |&lane: &Value| {
-        module.int_value(lane).is_some()
-            || lane.global().is_some_and(|lane| module.globals.op(lane) == Op::Undef)
-    };
-    lanes.iter().all(is_known).then(|| module.const_composite(ty, lanes))
-}
-
-/// Applies an integer or boolean operation to constants, lane by lane.
-fn compute(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
-    if let Some(len) = module.vector_len(ty) {
-        let (scalar, mut results) = (module.scalar_of(ty), Lanes::new());
-        let of = |value: &Value| lanes(module, *value).filter(|lanes| lanes.len() == len as usize);
-        let operands = values.iter().map(of).collect::<Option<SmallVec<[Lanes; 2]>>>()?;
-        for lane in 0..len as usize {
-            let values: Lanes = operands.iter().map(|lanes| lanes[lane]).collect();
-            results.push(integers::fold(module, op, scalar, &values)?);
-        }
-        return Some(module.const_composite(ty, &results));
-    }
-    integers::fold(module, op, ty, values)
 }

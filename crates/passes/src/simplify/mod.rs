@@ -61,15 +61,3 @@ impl Substitution {
         func.substitute(|value| self.resolve(value));
     }
 }
-
-/// Takes the instructions that `keep` refuses out of their blocks. Returns whether there was one.
-fn retain_instructions(func: &mut Function, keep: impl Fn(Inst) -> bool) -> bool {
-    let mut changed = false;
-    for &block in &func.layout {
-        let insts = &mut func.blocks[block].insts;
-        let len = insts.len();
-        insts.retain(|&inst| keep(inst));
-        changed |= insts.len() != len;
-    }
-    changed
-}

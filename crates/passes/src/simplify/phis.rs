@@ -4,7 +4,7 @@ use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{Function, Inst};
 use smallvec::SmallVec;
 
-use super::{Substitution, retain_instructions};
+use super::Substitution;
 
 /// Returns whether there was one.
 pub fn remove_trivial_phis(func: &mut Function) -> bool {
@@ -32,7 +32,7 @@ pub fn remove_trivial_phis(func: &mut Function) -> bool {
             }
         }
     }
-    let changed = retain_instructions(func, |inst| !trivial.replaces(inst));
+    let changed = func.retain(|_, inst| !trivial.replaces(inst));
     if changed {
         trivial.apply(func);
     }

@@ -2,7 +2,20 @@
 
 use std::fs::{self, OpenOptions};
 use std::io::{self, Read, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use super::system;
+
+/// Held while an output has its temporary name, so that the process does not end then.
+pub static DRAFT: Mutex<()> = Mutex::new(());
+
+/// The one spelling of the file that `path` names, or would name once it is written.
+pub fn true_path(path: &Path) -> PathBuf {
+    let in_folder =
+        || Some(Path::new(".").join(path.parent()?).canonicalize().ok()?.join(path.file_name()?));
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.into())
+}
 
 /// Whether `path` is `-`, which stands for standard input or output.
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -31,7 +44,7 @@ pub fn read(path: &Path) -> io::Result<Vec<u8>> {
 /// Replaces a file in one step. A device or a pipe is written in place.
 pub fn write(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if is_standard_stream(path) {
-        let mut stdout = io::stdout().lock();
+        let mut stdout = system::standard_output()?;
         return stdout.write_all(bytes).and_then(|()| stdout.flush());
     }
     match fs::metadata(path) {
@@ -49,22 +62,18 @@ fn names_descriptor(path: &Path) -> bool {
 fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
     let unique = std::hash::BuildHasher::hash_one(&std::hash::RandomState::new(), path);
     let draft = path.with_file_name(format!(".rspv-{unique:x}"));
-    let mut file = OpenOptions::new().write(true).create_new(true).open(&draft)?;
-    file.write_all(bytes)
-        .and_then(|()| permissions.map_or(Ok(()), |old| file.set_permissions(old)))
-        .and_then(|()| move_over(&draft, path))
-        .inspect_err(|_| drop(fs::remove_file(&draft)))
+    let _held = DRAFT.lock();
+    system::without_signals(|| {
+        let mut file = OpenOptions::new().write(true).create_new(true).open(&draft)?;
+        file.write_all(bytes)
+            .and_then(|()| permissions.map_or(Ok(()), |old| file.set_permissions(old)))
+            .and_then(|()| move_over(&draft, path))
+            .inspect_err(|_| drop(fs::remove_file(&draft)))
+    })
 }
 
 /// Renaming over a file makes ext4 write the new one to disk first, which takes as long as a small
 /// translation. Swapping the two is as atomic, and leaves that for later.
 fn move_over(draft: &Path, path: &Path) -> io::Result<()> {
-    #[cfg(target_os = "linux")]
-    {
-        use rustix::fs::{CWD, RenameFlags, renameat_with};
-        if renameat_with(CWD, draft, CWD, path, RenameFlags::EXCHANGE).is_ok() {
-            return fs::remove_file(draft);
-        }
-    }
-    fs::rename(draft, path)
+    if system::exchange(draft, path) { fs::remove_file(draft) } else { fs::rename(draft, path) }
 }

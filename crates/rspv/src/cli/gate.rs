@@ -1,18 +1,18 @@
-//! `--round-trip`: finds the inputs, checks each in a process of its own, and sums up.
+//! `--round-trip`: finds the inputs, has workers check them, and sums up.
 
 mod reports;
 mod worker;
 
 use std::fs;
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rspv::Job;
 use walkdir::WalkDir;
 
 use super::workers::{Outcome, Workers};
-use super::{Failure, files};
+use super::{Failure, files, terminal};
+pub use worker::checker;
 
 const EXTENSIONS: [&str; 5] = ["bc", "ll", "spv", "spt", "spvasm"];
 
@@ -32,9 +32,6 @@ pub struct GateOptions {
     /// Write a JSON report
     #[arg(long, value_name = "FILE", requires = "round_trip")]
     json: Option<PathBuf>,
-    /// Check the one input in this process, as each of the gate's workers does
-    #[arg(long, hide = true, requires = "round_trip")]
-    in_process: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -70,20 +67,16 @@ struct Case {
 }
 
 impl GateOptions {
-    pub fn run(&self, job: &Job, paths: &[PathBuf], mut workers: Workers) -> Result<(), Failure> {
-        if let (true, [input]) = (self.in_process, paths) {
-            return worker::check(job, input);
-        }
+    pub fn run(&self, paths: &[PathBuf], workers: &Workers) -> Result<(), Failure> {
         let inputs = find_inputs(paths)?;
         let expected = self.expected_failures.as_deref().map_or(Ok(Vec::new()), read_list)?;
-        workers.options.push("--in-process".into());
         let judge = |(input, outcome): (&PathBuf, Outcome)| {
             let must_fail = input.canonicalize().is_ok_and(|input| expected.contains(&input));
             Case::new(input, outcome, must_fail)
         };
         let cases: Vec<_> = inputs.iter().zip(workers.run(&inputs)?).map(judge).collect();
         let validated = worker::has_validator();
-        io::stdout().write_all(reports::text(&cases, validated).as_bytes())?;
+        terminal::print(&reports::text(&cases, validated))?;
         let documents =
             [(&self.junit, reports::junit(&cases)), (&self.json, reports::json(&cases, validated))];
         for (path, text) in documents.iter().filter_map(|(path, text)| Some((path.as_ref()?, text)))

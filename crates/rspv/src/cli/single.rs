@@ -1,80 +1,80 @@
 //! Runs a job on one input, in this process.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
-use rspv::{Action, Helper, Host, Job, SpirvForm, Stage};
+use rspv::{Action, Host, Job, SpirvForm};
 
-use super::guard::Guard;
-use super::helper::SecondThread;
 use super::timing::Timeline;
 use super::{Arguments, Failure, diagnostic, files};
 
-struct Process {
-    guard: Guard,
+struct Process<'a> {
     timeline: Timeline,
-    helper: Option<Arc<dyn Helper>>,
+    /// Whether the process ends after this input.
+    is_last: bool,
+    /// Takes what belongs on standard error.
+    remark: &'a mut dyn FnMut(&str),
 }
 
-impl Host for Process {
-    fn begin(&mut self, stage: Stage) {
-        self.guard.begin(stage);
-        self.timeline.begin(stage.name(), stage.is_inside_llvm());
+impl Host for Process<'_> {
+    fn begin(&mut self, step: &'static str) {
+        self.timeline.begin(step);
     }
 
-    /// The process is about to end, which frees memory far faster.
+    fn show(&mut self, listing: &str) {
+        (self.remark)(listing);
+    }
+
+    /// The end of the process frees memory far faster.
     fn discard<T>(&mut self, value: T) {
-        std::mem::forget(value);
-    }
-
-    fn helper(&self) -> Option<Arc<dyn Helper>> {
-        self.helper.clone()
+        if self.is_last {
+            std::mem::forget(value);
+        }
     }
 }
 
-pub fn run(job: &Job, input: &Path, arguments: &Arguments) -> Result<(), Failure> {
-    let output = match &arguments.output {
-        Some(named) => named.clone(),
-        None => default_output(job.action, input),
-    };
+/// Returns what belongs on standard output, if that is text about the module.
+pub fn run(
+    job: &Job,
+    input: &Path,
+    arguments: &Arguments,
+    remark: &mut dyn FnMut(&str),
+) -> Result<String, Failure> {
+    let output = arguments.output.clone().unwrap_or_else(|| default_output(job, input));
     if arguments.output.is_none() && output == input && !files::is_standard_stream(input) {
         let input = input.display();
         return Err(Failure::usage(&format!("the output would replace {input}; name it with -o")));
     }
-    let mut timeline = Timeline::default();
-    timeline.begin("read the file", false);
+    let mut process = Process { timeline: Timeline::default(), is_last: !arguments.worker, remark };
+    process.begin("read-file");
     let bytes = files::read(input).map_err(|error| Failure::io("read", input, &error))?;
-    let name = files::name_in_messages(input);
-    let guard = Guard::install(&name, bytes.len());
-    // The report shows one stage after another.
-    let has_use = matches!(job.action, Action::Forward(_)) && !arguments.time_report;
-    let helper = has_use.then(|| SecondThread::start(guard, &name, bytes.len())).flatten();
-    let helper = helper.map(|thread| Arc::new(thread) as _);
-    let mut process = Process { guard, timeline, helper };
     let mut produce = |job: &Job, path: &Path| {
         let result = job.run_for(&mut process, &bytes);
-        let result = result.map_err(|error| diagnostic::explain(&error, &name, &bytes))?;
-        process.timeline.begin("write the file", false);
-        files::write(path, &result).map_err(|error| Failure::io("write", path, &error))
+        let result = result.map_err(|error| {
+            diagnostic::explain(&error, &files::name_in_messages(input), &bytes)
+        })?;
+        process.begin("write-file");
+        match files::is_standard_stream(path) && job.output().is_none() {
+            true => Ok(String::from_utf8_lossy(&result).into_owned()),
+            false => files::write(path, &result)
+                .map(|()| String::new())
+                .map_err(|error| Failure::io("write", path, &error)),
+        }
     };
-    produce(job, &output)?;
+    let printed = produce(job, &output)?;
     if let Some(path) = &arguments.fnvar_spv_out {
         produce(&Job { action: Action::Convert(SpirvForm::Binary), ..job.clone() }, path)?;
     }
     if arguments.time_report {
-        io::stderr().write_all(process.timeline.to_string().as_bytes())?;
+        (process.remark)(&process.timeline.to_string());
     }
-    // Waking the helper only to end it would delay the exit.
-    std::mem::forget(process);
-    Ok(())
+    Ok(printed)
 }
 
 /// Where the output goes without `-o`.
-pub fn default_output(action: Action, input: &Path) -> PathBuf {
-    match action.output().filter(|_| !files::is_standard_stream(input)) {
+pub fn default_output(job: &Job, input: &Path) -> PathBuf {
+    match job.output().filter(|_| !files::is_standard_stream(input)) {
         None => "-".into(),
-        Some(format) if matches!(action, Action::Regularise(_)) => {
+        Some(format) if matches!(job.action, Action::Regularise(_)) => {
             input.with_extension(format!("regularized.{}", format.extension()))
         }
         Some(format) => input.with_extension(format.extension()),

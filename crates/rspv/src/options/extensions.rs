@@ -9,7 +9,7 @@ const MIN_LIKENESS: f64 = 0.6;
 
 /// What `+all` leaves out: drivers that embed llvm-spirv 22 refuse a module with one of these
 /// extensions, and ordinary code could bring them in.
-const ONLY_BY_NAME: [Extension; 4] = [
+pub const ONLY_BY_NAME: [Extension; 4] = [
     Extension::SPV_AMD_weak_linkage,
     Extension::SPV_KHR_abort,
     Extension::SPV_KHR_float_controls2,

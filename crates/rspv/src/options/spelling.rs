@@ -1,19 +1,12 @@
 //! Rewrites a command line in LLVM's style as one that clap reads.
 //!
 //! LLVM's tools take any option with one dash or two, its value after `=` or a space even if that
-//! starts with a dash, `=true` or `=false` after a switch, and more arguments from `@file`.
+//! starts with a dash, and `=true` or `=false` after a switch.
 
 use std::ffi::{OsStr, OsString};
-use std::fs;
-use std::path::Path;
 
 use clap::{Arg, Command};
 use clap_lex::OsStrExt;
-
-use super::UsageError;
-
-/// How deep `@file` may nest, so that a file which names itself is an error.
-const MAX_FILE_NESTING: usize = 32;
 
 /// A command line with the options told from the operands.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -26,14 +19,8 @@ pub struct Words {
 
 impl Words {
     /// Splits `arguments`, which lack the program's name, by the options that `command` has.
-    pub fn split(
-        command: &Command,
-        arguments: impl IntoIterator<Item = OsString>,
-    ) -> Result<Self, UsageError> {
-        let mut expanded = Vec::new();
-        expand_files(arguments, 0, &mut expanded)?;
-        let mut words = Self::default();
-        let mut rest = expanded.into_iter();
+    pub fn split(command: &Command, arguments: impl IntoIterator<Item = OsString>) -> Self {
+        let (mut words, mut rest) = (Self::default(), arguments.into_iter());
         while let Some(word) = rest.next() {
             match word.as_encoded_bytes() {
                 b"--" => words.operands.extend(&mut rest),
@@ -41,7 +28,7 @@ impl Words {
                 _ => words.operands.push(word),
             }
         }
-        Ok(words)
+        words
     }
 
     fn add_option(
@@ -99,30 +86,6 @@ fn takes_pair(option: &Arg) -> bool {
         .is_some_and(|names| names.iter().any(|it| it == super::registers::VALUES))
 }
 
-fn expand_files(
-    arguments: impl IntoIterator<Item = OsString>,
-    depth: usize,
-    expanded: &mut Vec<OsString>,
-) -> Result<(), UsageError> {
-    for argument in arguments {
-        // As in LLVM, `@name` is an ordinary word if there is no such file.
-        let name = argument.to_str().and_then(|word| word.strip_prefix('@'));
-        let Some(name) = name.filter(|name| Path::new(name).exists()) else {
-            expanded.push(argument);
-            continue;
-        };
-        let fault = |cause: &str| UsageError::Value(format!("cannot read @{name}: {cause}"));
-        if depth == MAX_FILE_NESTING {
-            return Err(fault("it includes itself"));
-        }
-        let text = fs::read_to_string(name).map_err(|error| fault(&error.to_string()))?;
-        let words = shlex::split(&text.trim_start_matches('\u{feff}').replace('\r', ""));
-        let words = words.ok_or_else(|| fault("a quote is not closed"))?;
-        expand_files(words.into_iter().map(OsString::from), depth + 1, expanded)?;
-    }
-    Ok(())
-}
-
 fn find<'a>(command: &'a Command, name: &str) -> Option<&'a Arg> {
     command.get_arguments().find(|option| {
         option.get_long() == Some(name)
@@ -152,7 +115,7 @@ mod tests {
             .arg(Arg::new("on").long("on").action(clap::ArgAction::SetTrue))
             .arg(Arg::new("ext").long("ext"))
             .arg(Arg::new("maybe").long("maybe").require_equals(true));
-        let words = Words::split(&command, line.split(' ').map(OsString::from)).unwrap();
+        let words = Words::split(&command, line.split(' ').map(OsString::from));
         words.arguments().collect::<Vec<_>>().join(" ".as_ref()).into_string().unwrap()
     }
 

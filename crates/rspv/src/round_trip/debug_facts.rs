@@ -4,7 +4,7 @@
 use rspv_ir::debug::dwarf::tag;
 use rspv_ir::debug::{Field, Kind};
 use rspv_llvm::debug::Item;
-use rspv_llvm::{Metadata, Module, Opcode, Value};
+use rspv_llvm::{Metadata, MetadataKind, Module, Opcode, Value};
 use std::collections::HashSet;
 
 use super::difference::Facts;
@@ -12,22 +12,22 @@ use super::difference::Facts;
 /// How many pointers, arrays, qualifiers and typedefs are followed from a variable.
 const MAX_TYPE_DEPTH: usize = 32;
 
-pub fn of(module: Module<'_>) -> Facts {
+pub fn of(module: &Module) -> Facts {
     let mut facts = Facts::new();
     let mut named = HashSet::new();
     for unit in module.named_metadata("llvm.dbg.cu") {
-        named.extend(list(unit, Field::Globals).filter_map(|placed| node(placed, Field::Entity)));
+        named.extend(list(unit, Field::Globals).filter_map(|placed| placed.node_in(Field::Entity)));
     }
     for function in module.functions().filter(|function| !function.is_declaration()) {
-        if let Some(subprogram) = function.metadata(module.metadata_kind("dbg")) {
+        if let Some(subprogram) = function.metadata(MetadataKind::DEBUG) {
             named.extend(list(subprogram, Field::Elements).chain([subprogram]));
             let subject = subject(subprogram).unwrap_or_default();
             facts.extend(
                 return_lines(function).map(|line| format!("{subject}: returns at line {line}")),
             );
         }
-        let instructions = function.blocks().flat_map(|block| block.instructions());
-        named.extend(instructions.flat_map(Value::debug_site).filter_map(|record| record.variable));
+        let records = function.instructions().flat_map(Value::debug_records);
+        named.extend(records.map(|record| module.view(record.variable)));
     }
     for (entity, subject) in named.into_iter().filter_map(|entity| Some((entity, subject(entity)?)))
     {
@@ -37,71 +37,54 @@ pub fn of(module: Module<'_>) -> Facts {
     facts
 }
 
-fn field(of: Metadata<'_>, wanted: Field) -> Option<Item<'_, '_>> {
-    of.describe().1.find(|(field, _)| *field == wanted).map(|(_, item)| item)
-}
-
-fn node(of: Metadata<'_>, wanted: Field) -> Option<Metadata<'_>> {
-    let Item::Node(node) = field(of, wanted)? else {
-        return None;
-    };
-    Some(node)
-}
-
 fn list(of: Metadata<'_>, wanted: Field) -> impl Iterator<Item = Metadata<'_>> {
-    let items = if let Some(Item::List(items)) = field(of, wanted) { items } else { &[] };
-    items.iter().flatten().copied()
+    let list = if let Some(Item::List(list)) = of.item(wanted) { Some(list) } else { None };
+    list.into_iter().flat_map(Metadata::operands).flatten()
 }
 
-fn number(of: Metadata<'_>, wanted: Field) -> u64 {
-    if let Some(Item::Number(number)) = field(of, wanted) { number } else { 0 }
-}
-
-fn name(of: Metadata<'_>) -> Option<String> {
-    let Item::Text(name) = field(of, Field::Name)? else {
-        return None;
-    };
-    Some(name.into_owned())
+fn name(of: Metadata<'_>) -> Option<&str> {
+    if let Item::Text(name) = of.item(Field::Name)? { Some(name) } else { None }
 }
 
 fn subject(entity: Metadata<'_>) -> Option<String> {
-    let kind = match entity.describe().0 {
+    let kind = match entity.debug_kind() {
         Kind::Function => "function",
         Kind::Local | Kind::Global => "variable",
         _ => return None,
     };
-    Some(format!("{kind} {} at line {}", name(entity)?, number(entity, Field::Line)))
+    Some(format!("{kind} {} at line {}", name(entity)?, entity.number_in(Field::Line)))
 }
 
 /// The lines of the returns that something leads to. No pass moves or merges those.
 fn return_lines(function: Value<'_>) -> impl Iterator<Item = u32> {
+    let targets: HashSet<_> = function.blocks().flat_map(|block| block.successors()).collect();
     let live = function
         .blocks()
         .enumerate()
-        .filter(|(index, block)| *index == 0 || block.as_value().users().next().is_some());
+        .filter(move |(index, block)| *index == 0 || targets.contains(block));
     live.filter_map(|(_, block)| block.terminator())
         .filter(|last| last.opcode() == Some(Opcode::Ret))
-        .filter_map(|last| Some(last.debug_site().location?.place().line))
+        .filter_map(|last| Some(last.place()?.line))
 }
 
 /// The typedef that a variable is declared with, the type at the bottom, and the members of that.
 /// Typedefs of typedefs may be skipped on the way.
 fn type_facts(variable: Metadata<'_>) -> Vec<String> {
-    let chain = std::iter::successors(node(variable, Field::Type), |&ty| node(ty, Field::Type));
+    let chain = std::iter::successors(variable.node_in(Field::Type), |&ty| ty.node_in(Field::Type));
     let chain: Vec<_> = chain.take(MAX_TYPE_DEPTH).collect();
-    let declared = chain.first().filter(|&&ty| number(ty, Field::Tag) == tag::TYPEDEF);
+    let declared = chain.first().filter(|&&ty| ty.number_in(Field::Tag) == tag::TYPEDEF);
     let bottom = chain
         .last()
         .filter(|_| chain.len() < MAX_TYPE_DEPTH)
-        .filter(|ty| matches!(ty.describe().0, Kind::Basic | Kind::Composite));
+        .filter(|ty| matches!(ty.debug_kind(), Kind::Basic | Kind::Composite));
     let names =
         declared.into_iter().chain(bottom).filter_map(|&ty| Some(format!("is {}", name(ty)?)));
     let elements = bottom.into_iter().flat_map(|&ty| list(ty, Field::Elements));
     let members =
-        elements.filter(|element| matches!(element.describe().0, Kind::Derived | Kind::Enumerator));
+        elements.filter(|element| matches!(element.debug_kind(), Kind::Derived | Kind::Enumerator));
     names
         .chain(members.filter_map(|member| {
-            Some(format!("has {} at bit {}", name(member)?, number(member, Field::Offset)))
+            Some(format!("has {} at bit {}", name(member)?, member.number_in(Field::Offset)))
         }))
         .collect()
 }

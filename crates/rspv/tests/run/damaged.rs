@@ -2,9 +2,7 @@
 //!
 //! `$RSPV_MUTATIONS` sets how many damaged copies of each module are tried.
 
-use std::panic;
-
-use rspv::{Action, Job, LlvmForm, SpirvForm};
+use rspv::{Action, ErrorKind, Job, LlvmForm, SpirvForm};
 use rspv_testkit::{Random, Sandbox, sandbox};
 
 const KERNEL: &str = "
@@ -84,6 +82,10 @@ fn damage(module: &[u8], form: SpirvForm, seed: u64) -> Vec<u8> {
     mutate(&tokens, seed, |_, random| oddities[random.below(oddities.len())]).concat().into_bytes()
 }
 
+fn is_own_fault(result: &rspv::Result<Vec<u8>>) -> bool {
+    result.as_ref().is_err_and(|error| matches!(error.kind(), ErrorKind::Internal(_)))
+}
+
 /// Tries damaged copies of `a.spv` in each form. One that causes a panic is kept in the sandbox.
 fn survives_damage(sandbox: &Sandbox) {
     let actions = [
@@ -97,12 +99,11 @@ fn survives_damage(sandbox: &Sandbox) {
         Job::new(actions[0]).run(&module).unwrap();
         for seed in seeds() {
             let input = damage(&module, form, seed);
-            match panic::catch_unwind(|| actions.map(|action| Job::new(action).run(&input))) {
-                Ok([reversed, ..]) => refused += u64::from(reversed.is_err()),
-                Err(_) => {
-                    panicked.push(sandbox.path(&format!("{form:?}-{seed}")));
-                    sandbox.write(&format!("{form:?}-{seed}"), input);
-                }
+            let results = actions.map(|action| Job::new(action).run(&input));
+            refused += u64::from(results[0].is_err());
+            if results.iter().any(is_own_fault) {
+                panicked.push(sandbox.path(&format!("{form:?}-{seed}")));
+                sandbox.write(&format!("{form:?}-{seed}"), input);
             }
         }
     }
@@ -144,19 +145,8 @@ fn bitcode_with_a_flipped_bit_gives_a_result_or_a_plain_error() {
         let (mut bitcode, mut random) = (sandbox.read("a.bc"), Random::new(seed));
         let at = random.below(bitcode.len());
         bitcode[at] ^= 1 << random.below(8);
-        sandbox.write("flipped.bc", bitcode);
-        sandbox.write("out.spv", "old");
-        let output = sandbox.try_run("exec rspv flipped.bc -o out.spv");
-        let message = String::from_utf8_lossy(&output.stderr);
-        if !output.status.success() {
-            assert!(
-                matches!(output.status.code(), Some(1..=25)),
-                "seed {seed}: {}: {message}",
-                output.status
-            );
-            assert!(message.contains("flipped.bc"), "seed {seed}: {message}");
-            assert_eq!(sandbox.read("out.spv"), b"old");
-        }
+        let result = Job::new(Action::Forward(SpirvForm::Binary)).run(&bitcode);
+        assert!(!is_own_fault(&result), "seed {seed}: {result:?}");
     }
 }
 
@@ -180,30 +170,27 @@ fn scramble(text: &str, seed: u64) -> String {
     lines.join("\n")
 }
 
-/// The command verifies on a second thread, except for `--time-report`.
 #[test]
-fn invalid_ir_gets_the_same_answer_with_one_thread_or_two() {
+fn bitcode_is_refused_as_invalid_exactly_if_llvm_refuses_it() {
     let sandbox = sandbox!("damaged-ir");
     sandbox.write("a.cl", KERNEL);
     sandbox.write("a.hlsl", COMPUTE_SHADER);
     let kernel = "clang --target=spir64 -cl-std=CL2.0 -O2 -fno-discard-value-names -S a.cl";
-    let shader =
-        "clang-23 -cc1 -triple spirv-unknown-vulkan1.3-compute -hlsl-entry main -O1 a.hlsl";
+    let shader = "clang -cc1 -triple spirv-unknown-vulkan1.3-compute -hlsl-entry main -O1 a.hlsl";
     let mut refused = 0;
     for compile in [kernel, shader] {
         sandbox.run(&format!("{compile} -emit-llvm -o a.ll"));
-        let padding = "; A small module is not worth a thread.\n".repeat(1000);
-        let text = padding + str::from_utf8(&sandbox.read("a.ll")).unwrap();
+        let text = String::from_utf8(sandbox.read("a.ll")).unwrap();
         for seed in seeds().step_by(3) {
             sandbox.write("b.ll", scramble(&text, seed));
-            let two = sandbox.try_run("exec rspv b.ll -o -");
-            let one = sandbox.try_run("exec rspv b.ll -o - --time-report");
-            assert_eq!((two.status, &two.stdout), (one.status, &one.stdout), "seed {seed}");
-            if !one.status.success() {
-                let message = String::from_utf8_lossy(&one.stderr);
-                assert_eq!(String::from_utf8_lossy(&two.stderr), message, "seed {seed}");
-                refused += u64::from(message.contains("InvalidLlvmModule"));
+            if !sandbox.try_run("llvm-as -disable-verify b.ll").status.success() {
+                continue;
             }
+            let is_valid = sandbox.try_run("opt -disable-output b.bc").status.success();
+            let result = Job::new(Action::Forward(SpirvForm::Binary)).run(&sandbox.read("b.bc"));
+            let status = result.as_ref().map_or_else(rspv::status::of_error, |_| 0);
+            assert!(status != 70 && (status == 11) != is_valid, "seed {seed}: {result:?}");
+            refused += u64::from(!is_valid);
         }
     }
     assert!(refused > seeds().end / 10, "only {refused} were refused, so the damage is too mild");

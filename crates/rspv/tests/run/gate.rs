@@ -103,11 +103,7 @@ fn a_changed_signature_and_invalid_output_are_caught() {
         "comparing the LLVM IR",
         "has 4 parameters",
     );
-    assert_shows(
-        &reverse("i32 %a, %b", "i32 %difference, %b"),
-        "second forward",
-        "InvalidLlvmModule",
-    );
+    assert_shows(&reverse("i32 %a, %b", "i32 %difference, %b"), "reverse", "InvalidLlvmModule");
 }
 
 #[test]

@@ -7,7 +7,6 @@ mod debug;
 mod gate;
 mod legalise;
 mod library;
-#[cfg(feature = "llvm-19")]
-mod llvm_19;
 mod opencl;
+mod pocl;
 mod vulkan;

@@ -57,13 +57,8 @@ pub struct Needs<'m> {
 
 impl<'m> Needs<'m> {
     pub fn new(module: &'m Module, options: &ForwardOptions) -> Result<Self> {
-        let max_version = match module.version {
-            Some(asked) if asked > options.max_version && !module.is_shader() => {
-                let message = "TripleMaxVersionIncompatible: Triple version and maximum version are incompatible.";
-                return Err(Error::unsupported(message));
-            }
-            asked => asked.map_or(options.max_version, |asked| asked.min(options.max_version)),
-        };
+        let max_version =
+            module.version.map_or(options.max_version, |asked| asked.min(options.max_version));
         let is_16_bit_float =
             |ty| module.type_op(ty) == Op::TypeFloat && module.scalar_width(ty) == Some(16);
         let mut needs = Needs {

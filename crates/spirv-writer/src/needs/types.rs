@@ -53,10 +53,9 @@ impl Needs<'_> {
                 Capability::ArbitraryPrecisionIntegersINTEL
             }
             _ => {
-                return Err(Error::unsupported(format!(
-                    "InvalidBitWidth: Invalid bit width in input: {width}\nAllow it with \
-                     --spirv-ext=+SPV_INTEL_arbitrary_precision_integers"
-                )));
+                let detail =
+                    "Allow it with --spirv-ext=+SPV_INTEL_arbitrary_precision_integers".into();
+                return Err(ErrorKind::IntegerWidth { width, detail }.into());
             }
         };
         self.capability(capability)

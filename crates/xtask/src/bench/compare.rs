@@ -18,61 +18,6 @@ const BACK_END: &[&str] =
 pub struct Options {
     #[command(flatten)]
     modules: Modules,
-    /// The llvm-spirv to compare with
-    #[arg(long, default_value = "llvm-spirv")]
-    peer: PathBuf,
-    /// What to time
-    #[arg(long, value_delimiter = ',', default_value = "forward,reverse")]
-    paths: Vec<Route>,
-}
-
-/// A path through rspv.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
-enum Route {
-    /// Beside llvm-spirv
-    Forward,
-    /// Beside llvm-spirv -r
-    Reverse,
-    /// Beside llvm-spirv -to-text
-    ToText,
-    /// Beside llvm-spirv -to-binary
-    ToBinary,
-    /// Beside spirv-dis
-    Disassemble,
-    /// Beside spirv-as
-    Assemble,
-    /// From .ll to SPIR-V, beside llvm-as, which only makes the bitcode that llvm-spirv needs
-    LlvmText,
-    /// Beside clang-23, for a folder of shaders
-    Shader,
-}
-
-/// Modules by their bitcode.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Class {
-    Small,
-    Medium,
-    Large,
-    Debug,
-}
-
-impl Class {
-    /// The class of a module, given its translation too.
-    pub fn of(bitcode: &Path, spirv: &Path) -> Result<Class> {
-        let has_debug_info = fs::read(spirv)?.windows(9).any(|name| name == b"DebugInfo");
-        Ok(match fs::metadata(bitcode)?.len() {
-            _ if has_debug_info => Class::Debug,
-            ..20_000 => Class::Small,
-            20_000..1_000_000 => Class::Medium,
-            _ => Class::Large,
-        })
-    }
-}
-
-struct Sample {
-    ours: Cost,
-    theirs: Cost,
-    inside_llvm: f64,
 }
 
 /// One module, and its translation.
@@ -97,10 +42,8 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
         }
     }
     ensure!(!samples.is_empty(), "no module was timed: is `--peer` an llvm-spirv that reads them?");
-    println!(
-        "| path | class | modules | rspv ms | peer ms | speed | rspv MB | peer MB | inside LLVM |"
-    );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
+    println!("| path | class | modules | rspv ms | peer ms | speed | rspv MB | peer MB |");
+    println!("|---|---|--:|--:|--:|--:|--:|--:|");
     for ((route, class), samples) in &samples {
         println!("| {route:?} | {class:?} | {} |", row(samples));
     }
@@ -112,12 +55,11 @@ fn row(samples: &[Sample]) -> String {
     let mean = |figure: fn(&Sample) -> f64| geometric_mean(samples, figure);
     let (ours, theirs) = (mean(|s| s.ours.milliseconds), mean(|s| s.theirs.milliseconds));
     format!(
-        "{} | {ours:.1} | {theirs:.1} | {:.1}× | {:.0} | {:.0} | {:.0}%",
+        "{} | {ours:.1} | {theirs:.1} | {:.1}× | {:.0} | {:.0}",
         samples.len(),
         theirs / ours,
         mean(|s| s.ours.megabytes),
         mean(|s| s.theirs.megabytes),
-        100.0 * mean(|s| s.inside_llvm) / ours,
     )
 }
 
@@ -146,7 +88,7 @@ impl Subject<'_> {
             return Ok(None);
         };
         let rspv = self.bench.rspv(option, &input, "out");
-        Ok(Some(Sample { ours: rspv.cost()?, theirs, inside_llvm: rspv.reported("inside LLVM")? }))
+        Ok(Some(Sample { ours: rspv.cost()?, theirs }))
     }
 
     fn as_llvm_text(&self) -> Result<PathBuf> {

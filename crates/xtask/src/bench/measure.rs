@@ -56,11 +56,6 @@ impl Invocation {
         })
     }
 
-    /// The milliseconds in one row of the command's own `--time-report`.
-    pub fn reported(&self, row: &str) -> Result<f64> {
-        least(|| figure(&self.run_as(&[&self.program, "--time-report".as_ref()])?, row))
-    }
-
     fn run_as(&self, start: &[&OsStr]) -> Result<String> {
         let output = tool(start[0]).args(&start[1..]).args(&self.arguments).output();
         let output = output.with_context(|| format!("cannot start {}", start[0].display()))?;

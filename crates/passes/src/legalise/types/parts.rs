@@ -5,7 +5,8 @@ use super::super::code::{self, Code};
 use super::{Form, Scheme};
 use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
-    Builder, Error, Func, Inst, Llvm, Module, Op, OpExt, Operands, Result, Rewrite, Type, TypeKind,
+    Builder, Error, ErrorKind, Func, Inst, Llvm, Module, Op, OpExt, Operands, Result, Rewrite,
+    Type, TypeKind,
 };
 
 /// Rewrites one instruction; gives nothing if it cannot.
@@ -53,10 +54,10 @@ fn only_moves(op: Op) -> bool {
 /// The error for a construct that cannot be adapted to the stand-in for `ty`.
 pub(super) fn refusal(module: &Module, construct: &str, ty: Option<Type>) -> Error {
     Error::unsupported(match ty.map(|ty| module.kind(ty)) {
-        Some(TypeKind::Int { width, .. }) => format!(
-            "InvalidBitWidth: Invalid bit width in input: {width}\n\
-             {construct} has no translation at this width"
-        ),
+        Some(TypeKind::Int { width, .. }) => {
+            let detail = format!("{construct} has no translation at this width");
+            return ErrorKind::IntegerWidth { width, detail }.into();
+        }
         Some(TypeKind::Vector { len, .. }) => {
             format!(
                 "Unsupported vector type with {len} elements\n{construct} has no translation for it"

@@ -72,9 +72,7 @@ fn count(cases: &[Case], verdict: Verdict) -> usize {
     cases.iter().filter(|case| case.verdict == verdict).count()
 }
 
-/// XML has no spelling for most control characters.
 fn escape(text: &str) -> String {
-    let marked_up =
-        text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    marked_up.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+    let text = crate::cli::terminal::harmless(text);
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

@@ -7,7 +7,6 @@ use std::process::{Command, Stdio};
 use rspv::Job;
 use rspv::round_trip::{self, Translator};
 
-use crate::cli::guard::Guard;
 use crate::cli::{Failure, files};
 
 const VALIDATOR: &str = "spirv-val";
@@ -16,14 +15,9 @@ const VULKAN: [&str; 3] = ["--target-env", "vulkan1.3", "--scalar-block-layout"]
 struct Validated {
     /// The last module that passed. The second trip often gives the same.
     known_valid: Vec<u8>,
-    guard: Guard,
 }
 
 impl Translator for Validated {
-    fn translate(&mut self, job: &Job, input: &[u8]) -> rspv::Result<Vec<u8>> {
-        job.run_for(&mut self.guard, input)
-    }
-
     fn validate(&mut self, spirv: &[u8], is_shader: bool) -> Result<(), String> {
         if spirv != self.known_valid {
             match validate(spirv, is_shader) {
@@ -40,11 +34,14 @@ pub fn has_validator() -> bool {
     Command::new(VALIDATOR).arg("--version").output().is_ok()
 }
 
-pub fn check(job: &Job, input: &Path) -> Result<(), Failure> {
-    let bytes = files::read(input).map_err(|error| Failure::io("read", input, &error))?;
-    let guard = Guard::install(&files::name_in_messages(input), bytes.len());
-    let result = round_trip::check(&bytes, job, &mut Validated { known_valid: Vec::new(), guard });
-    result.map_err(|fault| Failure { message: format!("{fault}\n"), status: 1 })
+pub fn checker(job: &Job) -> impl FnMut(&Path) -> Result<String, Failure> {
+    |input| {
+        let bytes = files::read(input).map_err(|error| Failure::io("read", input, &error))?;
+        let result = round_trip::check(&bytes, job, &mut Validated { known_valid: Vec::new() });
+        result
+            .map(|()| String::new())
+            .map_err(|fault| Failure { message: format!("{fault}\n"), status: 1 })
+    }
 }
 
 fn validate(spirv: &[u8], is_shader: bool) -> io::Result<()> {
