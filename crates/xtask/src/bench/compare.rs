@@ -18,6 +18,60 @@ const BACK_END: &[&str] =
 pub struct Options {
     #[command(flatten)]
     modules: Modules,
+    /// The llvm-spirv to compare with
+    #[arg(long, default_value = "llvm-spirv")]
+    peer: PathBuf,
+    /// What to time
+    #[arg(long, value_delimiter = ',', default_value = "forward,reverse")]
+    paths: Vec<Route>,
+}
+
+/// A path through rspv.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+enum Route {
+    /// Beside llvm-spirv
+    Forward,
+    /// Beside llvm-spirv -r
+    Reverse,
+    /// Beside llvm-spirv -to-text
+    ToText,
+    /// Beside llvm-spirv -to-binary
+    ToBinary,
+    /// Beside spirv-dis
+    Disassemble,
+    /// Beside spirv-as
+    Assemble,
+    /// From .ll to SPIR-V, beside llvm-as, which only makes the bitcode that llvm-spirv needs
+    LlvmText,
+    /// Beside clang-23, for a folder of shaders
+    Shader,
+}
+
+/// Modules by their bitcode.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Class {
+    Small,
+    Medium,
+    Large,
+    Debug,
+}
+
+impl Class {
+    /// The class of a module, given its translation too.
+    pub fn of(bitcode: &Path, spirv: &Path) -> Result<Class> {
+        let has_debug_info = fs::read(spirv)?.windows(9).any(|name| name == b"DebugInfo");
+        Ok(match fs::metadata(bitcode)?.len() {
+            _ if has_debug_info => Class::Debug,
+            ..20_000 => Class::Small,
+            20_000..1_000_000 => Class::Medium,
+            _ => Class::Large,
+        })
+    }
+}
+
+struct Sample {
+    ours: Cost,
+    theirs: Cost,
 }
 
 /// One module, and its translation.
