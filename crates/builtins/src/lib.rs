@@ -7,6 +7,7 @@
 
 mod facts;
 mod families;
+mod handles;
 mod itanium;
 mod lower;
 mod namesakes;
@@ -15,6 +16,7 @@ mod raise;
 pub mod shader;
 
 pub use families::spv_intrinsics::is_kernel_intrinsic;
+pub use handles::{mangled_handle, spirv_type};
 pub use itanium::{CType, Qualifiers, Signature, base_name, demangle, mangle};
 pub use lower::lower;
 pub use raise::raise;

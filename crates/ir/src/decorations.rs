@@ -90,6 +90,11 @@ impl<K: EntityRef> Arena<K> {
         self.decoration(key, kind)?.first()?.word()
     }
 
+    /// The first parameter of the first `kind` decoration on `key`, where that is a type.
+    pub fn decoration_type(&self, key: K, kind: Decoration) -> Option<crate::Type> {
+        self.decoration(key, kind)?.first()?.ty()
+    }
+
     /// The entries that have a decoration.
     pub fn decorated(&self) -> impl Iterator<Item = K> {
         let lists = self.decorations.first_and_last.iter();

@@ -20,6 +20,11 @@ impl Llvm {
     pub const NOT_OPENCL: Decoration = Decoration(0x8000_0012);
     /// On an access chain: it goes from a narrow value back to the start of the word that holds it.
     pub const WORD_AROUND: Decoration = Decoration(0x8000_0011);
+    /// What a parameter is known to point to, until pointers are typed. Operand: the type.
+    pub const POINTEE: Decoration = Decoration(0x8000_0013);
+    /// The opaque type that an older compiler passes as this pointer parameter, until pointers are
+    /// typed. Operand: the type.
+    pub const HANDLE: Decoration = Decoration(0x8000_0014);
     /// What a `byval` or `sret` argument of an indirect call points to, until pointers are typed.
     /// Operands: its index and the type.
     pub const ARGUMENT_POINTEE: Decoration = Decoration(0x8000_0010);

@@ -168,6 +168,11 @@ impl Module {
         }
     }
 
+    /// Whether the pointers that are read from LLVM IR will say what they point to by inference.
+    pub fn has_typed_pointers(&self, options: &crate::ForwardOptions) -> bool {
+        !self.is_shader() && !options.allows(crate::Extension::SPV_KHR_untyped_pointers)
+    }
+
     /// The width of a pointer, and of `size_t`.
     pub fn pointer_bits(&self) -> u32 {
         if self.addressing == AddressingModel::Physical32 { 32 } else { 64 }

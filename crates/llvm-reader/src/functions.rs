@@ -199,11 +199,9 @@ impl<'a> Reader<'a> {
         if is_shader && !tells_pointee {
             return Ok(());
         }
-        // The type that `byval` or `sret` names waits as the parameter's operand until its pointer
-        // is typed.
         if let (Some(_), Some(pointee)) = (kind, attribute.ty()) {
             let pointee = self.ty(pointee)?;
-            self.module.functions[&func].insts.set_operands(param, &operands![pointee]);
+            self.module.functions[&func].insts.decorate(param, Llvm::POINTEE, &operands![pointee]);
         }
         let bytes = || u32::try_from(attribute.int()).ok();
         let (decoration, word) = match (kind, attribute.name()) {

@@ -1,8 +1,7 @@
 //! Reads an LLVM module into the IR.
 //!
 //! The module is only read, in one walk, and each instruction maps to one operation. What SPIR-V
-//! forbids is left for the passes, and builtins stay calls. Pointers come out as opaque as LLVM's;
-//! for kernels, [`infer_pointees`] then infers what each points to.
+//! forbids is left for the passes, and builtins stay calls. Pointers come out as opaque as LLVM's.
 //!
 //! This crate sees LLVM only through the views of `rspv-llvm`.
 
@@ -17,14 +16,11 @@ mod header;
 mod kernels;
 mod operations;
 mod pipe_storage;
-mod pointees;
 mod shader;
 mod structors;
 mod target;
 mod types;
 mod variables;
-
-pub use pointees::infer_pointees;
 
 use rspv_ir::entity::{EntitySet, SecondaryMap, packed_option::PackedOption};
 use rspv_ir::{

@@ -2,16 +2,11 @@
 
 use crate::Reader;
 use rspv_ir::{
-    AddressingModel, Decoration, Error, Extension, FPEncoding, ForwardOptions, Llvm, Module, Op,
-    Result, StorageClass, Type, VULKAN_CLASSES, limits, operands, storage_class_of,
+    AddressingModel, Decoration, Error, Extension, FPEncoding, Llvm, Op, Result, StorageClass,
+    Type, VULKAN_CLASSES, limits, operands, storage_class_of,
 };
 use rspv_llvm::{self as llvm, TypeKind};
 use smallvec::SmallVec;
-
-/// Whether pointers in the output say what they point to.
-pub(crate) fn has_typed_pointers(module: &Module, options: &ForwardOptions) -> bool {
-    !module.is_shader() && !options.allows(Extension::SPV_KHR_untyped_pointers)
-}
 
 impl<'a> Reader<'a> {
     #[inline]
@@ -100,7 +95,7 @@ impl<'a> Reader<'a> {
 
     /// LLVM's `ptr`. Where pointers are typed it points to bytes, until inference knows better.
     pub(crate) fn opaque_pointer(&mut self, class: StorageClass) -> Type {
-        if has_typed_pointers(&self.module, self.options) {
+        if self.module.has_typed_pointers(self.options) {
             let byte = self.module.int_type(8);
             self.module.pointer_type(class, byte)
         } else {

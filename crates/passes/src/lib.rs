@@ -1,20 +1,14 @@
 //! Transformations of the IR of rspv.
+//!
+//! [`lists`] has the passes of each direction in their order. Those in `forward` lower what LLVM
+//! has to what SPIR-V allows, those in `reverse` raise SPIR-V to what LLVM can hold, and both use
+//! the tools in `shared`.
 
-pub mod bool_lanes;
-pub mod contraction;
-pub mod decorations;
-pub mod fast_math_defaults;
-mod fold;
-pub mod inline;
-mod legalise;
-pub mod matrices;
-pub mod overloads;
-pub mod promote;
-pub mod reverse;
-pub mod shader;
-pub mod simplify;
-pub mod structurise;
-pub mod undefined;
-pub mod volatile;
+mod forward;
+pub mod lists;
+mod reverse;
+mod shared;
 
-pub use legalise::{intrinsic_behind, legalise, restore_intrinsics};
+pub use reverse::specialise::specialise;
+pub use shared::helper_names::intrinsic_behind;
+pub use shared::{promote, simplify};

@@ -1,14 +1,13 @@
 //! The steps of a translation, in their order. Every entry point of the library comes through here.
 
 mod forward;
-mod lists;
 mod llvm;
 mod reverse;
 
 use rspv_ir::{Error, Module, Result};
+use rspv_passes::lists::{self, Pass};
 
 use crate::{Host, SpirvForm, format};
-use lists::Pass;
 
 /// Ways to look inside a translation.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

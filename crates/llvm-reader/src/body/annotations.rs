@@ -2,7 +2,6 @@
 
 use super::Body;
 use crate::extensions::annotations::text;
-use crate::types::has_typed_pointers;
 use crate::{decorations, untranslatable};
 use rspv_ir::{Extension, Llvm, Op, Operand, REGISTER_ANNOTATION, Result, Value, operands};
 use rspv_llvm::{self as llvm, TypeKind};
@@ -55,7 +54,7 @@ impl<'a> Body<'_, 'a> {
 
     /// Where pointers are typed, `llvm.ptr.annotation` takes and gives a pointer to bytes.
     fn as_bytes(&mut self, call: llvm::Value<'a>, subject: Value) -> Result<Value> {
-        let is_typed = has_typed_pointers(&self.reader.module, self.reader.options);
+        let is_typed = self.reader.module.has_typed_pointers(self.reader.options);
         if call.ty().kind() != TypeKind::Pointer || !is_typed {
             return Ok(subject);
         }

@@ -11,7 +11,7 @@ pub fn fold(module: &mut Module, _: &ReverseOptions) -> Result<()> {
                 let insts = &b.func.insts;
                 let ty = insts.ty(inst).filter(|_| may_fold(b.func, inst));
                 let result = ty.and_then(|ty| {
-                    crate::fold::rounded(b.module, insts.op(inst), ty, insts.operands(inst))
+                    crate::shared::fold::rounded(b.module, insts.op(inst), ty, insts.operands(inst))
                 });
                 Ok(result.map_or(Rewrite::Keep, Rewrite::Replace))
             })?;

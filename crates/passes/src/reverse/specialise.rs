@@ -5,7 +5,7 @@ use rspv_ir::{
     limits,
 };
 
-use crate::fold::{self, is_settled};
+use crate::shared::fold::{self, is_settled};
 
 /// Turns specialisation constants into plain ones. In a shader module, those that `options` does
 /// not name stay as they are.

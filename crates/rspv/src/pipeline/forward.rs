@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 
 use rspv_ir::{Error, ErrorKind, ForwardOptions, Module, Position, Result};
+use rspv_passes::lists;
 
-use super::{Flow, Pipeline, lists, llvm};
+use super::{Flow, Pipeline, llvm};
 use crate::{Host, LlvmForm, format};
 
 pub(super) const READ: &str = "read-llvm";

@@ -1,8 +1,9 @@
 //! From SPIR-V to LLVM IR.
 
 use rspv_ir::{Error, LlvmVersion, Module, Result, ReverseOptions};
+use rspv_passes::lists;
 
-use super::{Flow, Pipeline, lists, llvm};
+use super::{Flow, Pipeline, llvm};
 use crate::{Host, LlvmForm};
 
 pub(super) const READ: &str = "read-spirv";

@@ -16,7 +16,7 @@ const MAX_FOLDED_PARTS: u64 = 256;
 pub fn normalise(module: &mut Module) -> Result<()> {
     // A kernel's LLVM IR has no form for specialisation constants.
     if !module.is_shader() {
-        rspv_passes::reverse::specialise::specialise(module, &Default::default())?;
+        rspv_passes::specialise(module, &Default::default())?;
     }
     let mut layouts = Layouts::default();
     for func in module.definitions() {

@@ -1,0 +1,71 @@
+//! Turns what LLVM allows and SPIR-V forbids into valid code that computes the same values.
+//!
+//! Each pass may emit whatever the later ones remove, so an expansion is written once, for every
+//! width and length. A shader's memory must have valid types already, and its control flow stays
+//! unstructured. A kernel keeps its `freeze`s for [`super::undefined`].
+
+mod allocas;
+mod atomics;
+mod bitcast;
+mod blocks;
+mod bools;
+mod code;
+mod escapes;
+mod flow;
+mod forms;
+mod intrinsics;
+mod lanes;
+mod narrow;
+mod pointers;
+mod strides;
+mod target;
+mod traps;
+mod types;
+mod words;
+
+pub use narrow::widen_stored;
+
+use code::Code;
+use rspv_ir::{ForwardOptions, Module, Result};
+use target::Target;
+
+/// Turns traps into aborts or returns.
+pub fn lower_traps(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    traps::replace(module, &Target::new(module, options))
+}
+
+/// Orders blocks, and mends phis and variables.
+pub fn order_blocks(module: &mut Module, _: &ForwardOptions) -> Result<()> {
+    module.definitions().into_iter().try_for_each(|func| blocks::tidy(module, func))
+}
+
+/// Replaces the operations that only LLVM has.
+pub fn lower_intrinsics(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    let (target, mut helpers) = (Target::new(module, options), intrinsics::Helpers::default());
+    for func in module.definitions() {
+        intrinsics::expand(module, func, &target, &mut helpers)?;
+        if module.states_needs() {
+            narrow::split_casts(module, func, &target)?;
+        }
+    }
+    helpers.put_after_callers(module);
+    Ok(())
+}
+
+/// Replaces the integers and vectors that the target lacks.
+pub fn replace_types(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    types::replace(module, &Target::new(module, options))
+}
+
+/// Replaces the instructions whose operands SPIR-V does not take, such as sums of booleans.
+pub fn mend_forms(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    let target = Target::new(module, options);
+    module.definitions().into_iter().try_for_each(|func| forms::mend(module, func, &target))?;
+    strides::step_over_integers(module, &target);
+    Ok(())
+}
+
+/// Pads the variables that narrow atomics reach.
+pub fn pad_words(module: &mut Module, _: &ForwardOptions) -> Result<()> {
+    words::own_whole_words(module)
+}
