@@ -1,6 +1,6 @@
 //! What the specification says of an operation's types and effects, and its grammar does not.
 
-use rspv_ir::{Class, InstSet, Module, Op, OpExt, OpenCl, Type};
+use rspv_ir::{Class, InstSet, Module, Op, OpExt, OpenCl, Ops, Type};
 
 /// The chapter of the specification that has `op`.
 pub fn class(op: Op) -> Option<Class> {
@@ -81,7 +81,7 @@ pub fn pointee(module: &mut Module, op: Op, result: Type, operands: &[Type]) -> 
         OpenCl::Printf | Op::GenericCastToPtrExplicit | Op::CaptureEventProfilingInfo => {
             module.int_type(8)
         }
-        _ if (OpenCl::VloadHalf..=OpenCl::VstoreaHalfnR).contains(&op) => module.float_type(16),
+        _ if Ops::HALF_DATA.has(op) => module.float_type(16),
         _ if class(op) == Some(Class::Atomic) => result,
         // A packet may have any type, but must have one.
         _ if class(op) == Some(Class::Pipe) => {
@@ -93,8 +93,8 @@ pub fn pointee(module: &mut Module, op: Op, result: Type, operands: &[Type]) -> 
 
 /// Whether an untyped pointer will do where `op` has a [`pointee`].
 pub fn takes_untyped_pointer(op: Op) -> bool {
-    let needs_type = matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear)
-        || (OpenCl::Vloadn..=OpenCl::VstoreaHalfnR).contains(&op);
+    let needs_type =
+        matches!(op, Op::AtomicFlagTestAndSet | Op::AtomicFlagClear) || Ops::VECTOR_DATA.has(op);
     !needs_type && matches!(class(op), Some(Class::Atomic | Class::Memory | Class::Extended))
 }
 
@@ -107,7 +107,7 @@ pub fn is_convergent(op: Op) -> bool {
 
 /// Whether `op` is a terminator that LLVM lacks. There it is a call, and then `unreachable`.
 pub fn ends_invocation(op: Op) -> bool {
-    op == Op::Kill || op.is_terminator() && op > Op::Unreachable
+    op.is_terminator() && !rspv_ir::has_llvm_form(op)
 }
 
 /// Whether `op` works only in certain stages of a graphics or ray-tracing pipeline.

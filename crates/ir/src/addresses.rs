@@ -1,6 +1,6 @@
 //! Follows a function's pointers through access chains, casts and choices.
 
-use crate::{Function, Inst, Module, Op, OpExt, Operand, Type, Value};
+use crate::{Function, Inst, Module, Op, OpExt, Operand, Ops, Type, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Function {
@@ -60,7 +60,7 @@ impl Function {
 
     fn passes_address_on(&self, module: &Module, inst: Inst) -> bool {
         let op = self.insts.op(inst);
-        let is_cast = (Op::PtrCastToGeneric..=Op::Bitcast).contains(&op);
+        let is_cast = Ops::POINTER_CASTS.has(op);
         (is_cast || op.is_access_chain() || matches!(op, Op::CopyObject | Op::Select | Op::Phi))
             && self.insts.ty(inst).is_some_and(|ty| module.storage_class(ty).is_some())
     }

@@ -164,6 +164,11 @@ impl<K: EntityRef> Arena<K> {
         &mut self.pool[self.entries[key].operands.range()]
     }
 
+    /// The operands of all entries, dead ones too, for one quick search.
+    pub fn all_operands(&self) -> &[Operand] {
+        &self.pool
+    }
+
     /// The operands of all entries, dead ones too, for one sweep that substitutes uses.
     pub fn all_operands_mut(&mut self) -> &mut [Operand] {
         &mut self.pool

@@ -1,6 +1,6 @@
 //! IR-only decorations: what the LLVM writer needs to know of a function and SPIR-V cannot say.
 
-use crate::{Decoration, Llvm};
+use crate::{Decoration, Llvm, Shader};
 
 impl Llvm {
     /// An attribute of a function, parameter, call or variable. Operands: its name, and for a
@@ -28,4 +28,24 @@ impl Llvm {
     /// What a `byval` or `sret` argument of an indirect call points to, until pointers are typed.
     /// Operands: its index and the type.
     pub const ARGUMENT_POINTEE: Decoration = Decoration(0x8000_0010);
+
+    /// What a listing calls an IR-only decoration.
+    pub fn decoration_name(kind: Decoration) -> Option<&'static str> {
+        Some(match kind {
+            Llvm::ATTRIBUTE => "attribute",
+            Llvm::VARIADIC => "variadic",
+            Llvm::C_CONVENTION => "c convention",
+            Llvm::PRIVATE => "private",
+            Llvm::EXACT => "exact",
+            Llvm::APPROXIMATE => "approximate",
+            Llvm::NOT_OPENCL => "not opencl",
+            Llvm::WORD_AROUND => "word around",
+            Llvm::POINTEE => "pointee",
+            Llvm::HANDLE => "handle",
+            Llvm::ARGUMENT_POINTEE => "argument pointee",
+            Shader::VERBATIM => "verbatim",
+            Shader::CAPTURE_OFFSET => "capture offset",
+            _ => return None,
+        })
+    }
 }

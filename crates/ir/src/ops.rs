@@ -1,7 +1,7 @@
 //! Facts about opcodes that the grammar does not hold.
 
 use crate::debug::Debug;
-use crate::{Class, Llvm, Op, Operand, StorageClass};
+use crate::{Class, Llvm, Op, Operand, Shader, StorageClass};
 
 /// The operation that an `OpSpecConstantOp` holds, with its own operands; any other one itself.
 #[inline]
@@ -161,7 +161,20 @@ impl OpExt for Op {
     }
 
     fn describe(self) -> &'static str {
-        let fallback = if self.is_debug_record() { "debug record" } else { "unknown operation" };
-        self.info().map(|info| info.name()).or(Llvm::name(self)).unwrap_or(fallback)
+        self.info().map(|info| info.name()).or(Llvm::name(self)).unwrap_or(match self {
+            Debug::Declare => "debug.declare",
+            Debug::Value => "debug.value",
+            Shader::Bind => "shader.bind",
+            Shader::BindCounter => "shader.bind_counter",
+            Shader::Pointer => "shader.pointer",
+            Shader::Length => "shader.length",
+            Shader::Members => "shader.members",
+            Shader::NonUniformIndex => "shader.non_uniform_index",
+            Shader::Descriptor => "shader.descriptor",
+            Shader::SpecId => "shader.spec_id",
+            Shader::Pointee => "shader.pointee",
+            Shader::Pin => "shader.pin",
+            _ => "unknown operation",
+        })
     }
 }

@@ -1,63 +1,304 @@
 //! A listing of a module, to read while working on a pass. It is no file format.
+//!
+//! Numbers and simple types are spelled where they are used. Any other global that is in use has a
+//! name and a line of its own. What has no name is numbered in the order of its first mention.
 
-use crate::{Arena, Module, OpExt, Operand, Value};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fmt::{self, Display};
+
 use cranelift_entity::EntityRef;
-use std::fmt::{Display, Formatter, Result};
+
+use crate::debug::Field;
+use crate::{
+    Arena, Decor, Decoration, Enumerant, FloatFormat, Func, Function, Global, InstSet, Llvm,
+    Module, Op, OpExt, Operand, OperandInfo, OperandKind, OperandWalk, Type, TypeKind, Value,
+};
+
+/// How deeply types and constants are spelled within one another, and with how many parts.
+const MOST_DEPTH: u32 = 4;
+const MOST_PARTS: usize = 8;
 
 impl Display for Module {
-    fn fmt(&self, f: &mut Formatter<'_>) -> Result {
-        for global in self.globals.keys() {
-            self.print_entry(f, &self.globals, global)?;
-        }
-        for (func, body) in &self.functions {
-            writeln!(f, "\nfunction {} {}", func.0, self.name_of(*func).unwrap_or_default())?;
-            for &param in &body.params {
-                self.print_entry(f, &body.insts, param)?;
-            }
-            for &block in &body.layout {
-                writeln!(f, "{block}:")?;
-                for &inst in &body.blocks[block].insts {
-                    self.print_entry(f, &body.insts, inst)?;
-                }
-            }
-        }
-        Ok(())
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut printer = Printer {
+            module: self,
+            globals: Names::default(),
+            locals: Names::default(),
+            unlisted: BTreeSet::new(),
+        };
+        self.roots.iter().for_each(|&root| _ = printer.name(root));
+        let header = printer.header();
+        let functions: String =
+            self.functions.iter().map(|(&func, body)| printer.function(func, body)).collect();
+        write!(f, "{header}{}{functions}", printer.definitions())
     }
 }
 
-impl Module {
-    fn print_entry<K: EntityRef + Display>(
-        &self,
-        f: &mut Formatter<'_>,
-        arena: &Arena<K>,
-        key: K,
-    ) -> Result {
-        write!(f, "  {key}")?;
-        if let Some(ty) = arena.ty(key) {
-            write!(f, ": {}", ty.0)?;
+/// A distinct name for each operand of one scope.
+#[derive(Default)]
+struct Names {
+    given: HashMap<Operand, String>,
+    taken: HashSet<String>,
+    count: u32,
+}
+
+impl Names {
+    fn of(&mut self, operand: impl Into<Operand>, sigil: &str, own: Option<&str>) -> String {
+        let name = self.given.entry(operand.into()).or_insert_with(|| {
+            let own = own.unwrap_or_default().escape_debug().to_string();
+            let mut name = format!("{sigil}{own}");
+            while name == sigil || !self.taken.insert(name.clone()) {
+                name =
+                    format!("{sigil}{own}{}{}", if own.is_empty() { "" } else { "." }, self.count);
+                self.count += 1;
+            }
+            name
+        });
+        name.clone()
+    }
+}
+
+struct Printer<'a> {
+    module: &'a Module,
+    globals: Names,
+    locals: Names,
+    /// The globals that have been named, and still need their lines.
+    unlisted: BTreeSet<Global>,
+}
+
+fn list(items: impl IntoIterator<Item = String>) -> String {
+    items.into_iter().collect::<Vec<_>>().join(", ")
+}
+
+/// `head`, and after a space any `rest`.
+fn followed(head: impl Display, rest: &str) -> String {
+    format!("{head}{}{rest}", if rest.is_empty() { "" } else { " " })
+}
+
+impl Printer<'_> {
+    fn header(&mut self) -> String {
+        let (module, none) = (self.module, &Function::default());
+        let mut lines = format!("module {:?} {:?}\n", module.addressing, module.memory_model);
+        for entry in &module.entry_points {
+            lines += &format!(
+                "entry {:?} {:?} {}\n",
+                entry.model,
+                module.text(entry.name),
+                self.name(entry.func.0)
+            );
         }
-        write!(f, " = {}", arena.op(key).describe())?;
-        self.print_operands(f, arena.operands(key))?;
-        for decor in arena.decorations(key) {
-            write!(f, " [")?;
-            decor.member.iter().try_for_each(|member| write!(f, "member {member} "))?;
-            write!(f, "{:?}", decor.kind)?;
-            self.print_operands(f, decor.operands)?;
-            write!(f, "]")?;
+        for mode in &module.modes {
+            let operands = self.operands(
+                none,
+                mode.kind.info().map_or(&[], Enumerant::parameters),
+                &mode.operands,
+            );
+            lines += &format!(
+                "mode {} {}\n",
+                self.name(mode.func.0),
+                followed(format_args!("{:?}", mode.kind), &operands)
+            );
         }
-        arena.name(key).iter().try_for_each(|&name| write!(f, " ; {}", self.text(name)))?;
-        writeln!(f)
+        lines
     }
 
-    fn print_operands(&self, f: &mut Formatter<'_>, operands: &[Operand]) -> Result {
-        operands.iter().try_for_each(|operand| match *operand {
-            Operand::Value(Value::Global(global)) => write!(f, " {global}"),
-            Operand::Value(Value::Inst(inst)) => write!(f, " {inst}"),
-            Operand::Type(ty) => write!(f, " {}", ty.0),
-            Operand::Block(block) => write!(f, " {block}"),
-            Operand::Word(word) => write!(f, " {word}"),
-            Operand::Text(text) => write!(f, " {:?}", self.text(text)),
-            Operand::Node(node) => write!(f, " {node}"),
+    fn definitions(&mut self) -> String {
+        let (module, mut lines) = (self.module, Vec::new());
+        while let Some(global) = self.unlisted.pop_first() {
+            lines.push((
+                global,
+                self.line(&Function::default(), &module.globals, global, Some(global.into())),
+            ));
+        }
+        lines.sort_unstable();
+        let gap = (!lines.is_empty()).then(|| "\n".to_owned());
+        gap.into_iter().chain(lines.into_iter().map(|(_, line)| line)).collect()
+    }
+
+    fn function(&mut self, func: Func, body: &Function) -> String {
+        let module = self.module;
+        self.locals = Names::default();
+        let parameters = list(body.params.iter().map(|&param| {
+            followed(
+                self.result(body, param.into(), body.insts.ty(param)),
+                &self.decorations(body, &body.insts, param),
+            )
+        }));
+        let result = module.globals.ty(func.0).map(|ty| self.global(ty.0, 0)).unwrap_or_default();
+        let head = format!("\nfunction {}({parameters}) -> {result}", self.name(func.0));
+        let mut text = followed(head, &self.decorations(body, &module.globals, func.0));
+        if body.is_declaration() {
+            return text + "\n";
+        }
+        text += " {\n";
+        for &block in &body.layout {
+            text += &format!("{}:\n", self.operand(body, block.into()));
+            for &inst in &body.blocks[block].insts {
+                let has_value =
+                    body.insts.ty(inst).is_some_and(|ty| module.type_op(ty) != Op::TypeVoid);
+                text += &format!(
+                    "  {}",
+                    self.line(body, &body.insts, inst, has_value.then_some(inst.into()))
+                );
+            }
+        }
+        text + "}\n"
+    }
+
+    fn result(&mut self, body: &Function, value: Value, ty: Option<Type>) -> String {
+        let name = value
+            .global()
+            .map(|global| self.name(global))
+            .unwrap_or_else(|| self.operand(body, value.into()));
+        ty.map_or(name.clone(), |ty| format!("{name}: {}", self.global(ty.0, 0)))
+    }
+
+    fn line<K: EntityRef>(
+        &mut self,
+        body: &Function,
+        arena: &Arena<K>,
+        key: K,
+        result: Option<Value>,
+    ) -> String {
+        let op = arena.op(key);
+        let result =
+            result.map(|value| self.result(body, value, arena.ty(key)) + " = ").unwrap_or_default();
+        let set = match op.set() {
+            InstSet::OpenCl => "opencl.",
+            InstSet::Glsl => "glsl.",
+            _ => "",
+        };
+        let operands =
+            self.operands(body, op.info().map_or(&[], |info| info.operands()), arena.operands(key));
+        followed(
+            followed(format_args!("{result}{set}{}", op.describe()), &operands),
+            &self.decorations(body, arena, key),
+        ) + "\n"
+    }
+
+    fn decorations<K: EntityRef>(&mut self, body: &Function, arena: &Arena<K>, key: K) -> String {
+        let one = |Decor { kind, member, operands }| {
+            let member = member.map(|member| format!("member {member} ")).unwrap_or_default();
+            let name =
+                Llvm::decoration_name(kind).map_or_else(|| format!("{kind:?}"), String::from);
+            let operands = self.operands(
+                body,
+                Decoration::info(kind).map_or(&[], Enumerant::parameters),
+                operands,
+            );
+            format!("[{member}{}]", followed(name, &operands))
+        };
+        arena.decorations(key).map(one).collect::<Vec<_>>().join(" ")
+    }
+
+    /// The grammar tells which numbers have names.
+    fn operands(
+        &mut self,
+        body: &Function,
+        grammar: &'static [OperandInfo],
+        operands: &[Operand],
+    ) -> String {
+        let mut walk = OperandWalk::new(grammar);
+        list(operands.iter().map(|&operand| {
+            let (Some(kind), Operand::Word(word)) = (walk.next(), operand) else {
+                return self.operand(body, operand);
+            };
+            walk.saw(kind, word);
+            let mut name = String::new();
+            match kind {
+                OperandKind::Enum(kind) if kind.write_value(word, &mut name).is_ok() => name,
+                OperandKind::LiteralSpecConstantOpInteger => Op(word).describe().into(),
+                _ => word.to_string(),
+            }
+        }))
+    }
+
+    fn operand(&mut self, body: &Function, operand: Operand) -> String {
+        let module = self.module;
+        let text = |name: Option<_>| name.map(|name| module.text(name));
+        match operand {
+            Operand::Value(Value::Global(global)) | Operand::Type(Type(global)) => {
+                self.global(global, 0)
+            }
+            Operand::Value(Value::Inst(inst)) => {
+                self.locals.of(inst, "%", text(body.insts.name(inst)))
+            }
+            Operand::Block(block) => self.locals.of(block, "^", text(body.blocks[block].name)),
+            Operand::Word(word) => word.to_string(),
+            Operand::Text(symbol) => format!("{:?}", module.text(symbol)),
+            Operand::Node(node) => format!(
+                "!{:?}({})",
+                module.debug.graph.kind(node),
+                module.debug.graph.text(node, Field::Name)
+            ),
+        }
+    }
+
+    fn name(&mut self, global: Global) -> String {
+        let op = self.module.globals.op(global);
+        if op != Op::Function && !self.globals.given.contains_key(&global.into()) {
+            self.unlisted.insert(global);
+        }
+        let is_type = op.is_type() || matches!(op, Llvm::TypeTarget | Llvm::TypeToken);
+        self.globals.of(global, if is_type { "$" } else { "@" }, self.module.name_of(global))
+    }
+
+    fn global(&mut self, global: Global, depth: u32) -> String {
+        let globals = &self.module.globals;
+        let is_plain =
+            globals.name(global).is_none() && globals.decorations(global).next().is_none();
+        let is_small = depth <= MOST_DEPTH && globals.operands(global).len() <= MOST_PARTS;
+        let spelled = (is_plain && is_small).then(|| match globals.ty(global) {
+            Some(ty) => self.constant(global, ty, depth + 1),
+            None => self.ty(Type(global), depth + 1),
+        });
+        spelled.flatten().unwrap_or_else(|| self.name(global))
+    }
+
+    fn parts(&mut self, global: Global, depth: u32) -> String {
+        let parts = self.module.globals.operands(global).iter().filter_map(|part| part.global());
+        list(parts.map(|part| self.global(part, depth)))
+    }
+
+    fn ty(&mut self, ty: Type, depth: u32) -> Option<String> {
+        Some(match self.module.kind(ty) {
+            TypeKind::Void => "void".into(),
+            TypeKind::Bool => "bool".into(),
+            TypeKind::Int { width, signed } => format!("{}{width}", if signed { 's' } else { 'i' }),
+            TypeKind::Float { width, encoding: None } => format!("f{width}"),
+            TypeKind::Vector { element, len } => {
+                format!("<{len} x {}>", self.global(element.0, depth))
+            }
+            TypeKind::Array { element, len } => format!(
+                "[{} x {}]",
+                self.global(len.global()?, depth),
+                self.global(element.0, depth)
+            ),
+            TypeKind::RuntimeArray { element } => format!("[{}]", self.global(element.0, depth)),
+            TypeKind::Struct { .. } => format!("{{{}}}", self.parts(ty.0, depth)),
+            TypeKind::Pointer { class, pointee: None } => format!("ptr<{class:?}>"),
+            TypeKind::Pointer { class, pointee: Some(it) } => {
+                format!("ptr<{class:?}, {}>", self.global(it.0, depth))
+            }
+            _ => return None,
+        })
+    }
+
+    fn constant(&mut self, global: Global, ty: Type, depth: u32) -> Option<String> {
+        let (module, value) = (self.module, global.into());
+        Some(match (module.globals.op(global), module.float_format(ty)) {
+            (Op::ConstantTrue, _) => "true".into(),
+            (Op::ConstantFalse, _) => "false".into(),
+            (Op::ConstantNull, _) => "null".into(),
+            (Op::Undef, _) => "undef".into(),
+            (Op::PoisonKHR, _) => "poison".into(),
+            (Op::Constant, Some(FloatFormat::SINGLE)) => {
+                format!("{:?}", f32::from_bits(module.int_value(value)? as u32))
+            }
+            (Op::Constant, Some(format)) => format!("{:?}", format.value(module.int_value(value)?)),
+            (Op::Constant, None) => module.signed_value(value)?.to_string(),
+            (Op::ConstantComposite, _) => format!("({})", self.parts(global, depth)),
+            _ => return None,
         })
     }
 }

@@ -4,14 +4,17 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stage {
     /// As a reader leaves it. Blocks end, definitions dominate their uses, and each operation has
-    /// operands of the types that it takes. But any operation may stand here, LLVM's too; booleans
-    /// count as integers; and what a pointer's type says that it points to means nothing.
+    /// operands of the types that it takes. But what a pointer's type says that it points to means
+    /// nothing. If it was read from LLVM IR, it may have *LLVM's forms*: the operations of
+    /// [`Llvm`](crate::Llvm), booleans that count as integers, and pointers that compare as those do.
     Read,
-    /// As above, and each pointer is used as what its type says.
+    /// As read from LLVM IR, but each pointer is used as what its type says.
     Typed,
-    /// As above, with only the operations and forms of SPIR-V. The SPIR-V writer takes this.
+    /// Typed, with only the operations and forms of SPIR-V. The SPIR-V writer takes this.
     Legal,
-    /// As read, with only the operations that LLVM has an instruction or an intrinsic for. The LLVM
+    /// As read from SPIR-V, but it may have LLVM's forms as well.
+    Raised,
+    /// Raised, with only the operations that LLVM has an instruction or an intrinsic for. The LLVM
     /// writer takes this.
     ReadyForLlvm,
 }

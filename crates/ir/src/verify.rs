@@ -1,32 +1,38 @@
 //! The verifier: it checks in linear time that a module is well formed and well typed.
 //!
-//! It runs on what the SPIR-V reader made, so that later stages can trust the counts, kinds and
-//! types of operands, and on what the SPIR-V writer is given, so that a fault in a pass
-//! becomes an error and not a bad module. SPIR-V input is excused a few faults that producers are
-//! known to make and that LLVM IR cannot show, such as a wrong pointee type.
+//! It always runs on what the SPIR-V reader made, so that passes can trust the counts, kinds and
+//! types of operands, and on what the SPIR-V writer is given, so that a fault in a pass becomes an
+//! error and not a bad module. SPIR-V input is excused a few faults that producers are known to make
+//! and that LLVM IR cannot show, such as a wrong pointee type.
 
 mod composites;
 mod control;
 mod functions;
 mod globals;
+mod ir_only;
 mod memory;
 mod operands;
+mod shader_forms;
 mod signatures;
 mod vendor;
 
-use crate::{Error, Function, Module, Op, OpExt, Operand, Operands, Origin, Result, Type};
+use crate::{
+    Error, Function, Module, Op, OpExt, Operand, Operands, Ops, Origin, Result, Stage, Type,
+    TypeKind,
+};
 
-/// Checks `module`. Operations that only the IR has are passed over.
-pub fn verify(module: &Module) -> Result<()> {
-    globals::verify(module)?;
+/// Checks that `module` is what `stage` says.
+pub fn verify(module: &Module, stage: Stage) -> Result<()> {
+    globals::verify(module, stage)?;
     let mut verifier = functions::Verifier::default();
-    module.functions.iter().try_for_each(|(&func, body)| verifier.verify(module, func, body))
+    module.functions.iter().try_for_each(|(&func, body)| verifier.verify(module, stage, func, body))
 }
 
 /// One instruction under check, in a function or outside.
 #[derive(Clone, Copy)]
 struct Subject<'a> {
     module: &'a Module,
+    stage: Stage,
     body: &'a Function,
     op: Op,
     ty: Option<Type>,
@@ -39,9 +45,19 @@ impl Subject<'_> {
     fn verify(&self) -> Result<()> {
         self.operand_kinds()?;
         match signatures::of(self.op) {
+            Some(_) if self.compares_pointers() => self.expect(1, self.operand_type(0)?),
             Some(signature) => self.signature(signature),
             None => self.irregular(),
         }
+    }
+
+    /// LLVM compares pointers as it does integers.
+    #[inline]
+    fn compares_pointers(&self) -> bool {
+        let is_pointer = |ty| self.module.storage_class(self.module.scalar_of(ty)).is_some();
+        self.has_llvm_forms()
+            && Ops::INT_COMPARISONS.has(self.op)
+            && self.operand_type(0).is_ok_and(is_pointer)
     }
 
     fn irregular(&self) -> Result<()> {
@@ -87,6 +103,27 @@ impl Subject<'_> {
         self.module.origin == Origin::Spirv
     }
 
+    /// Whether it may have a form that only LLVM has, such as a sum of booleans.
+    #[inline]
+    fn has_llvm_forms(&self) -> bool {
+        match self.stage {
+            Stage::Read => !self.is_input(),
+            stage => stage != Stage::Legal,
+        }
+    }
+
+    /// Whether the type of a pointer says what it is used as.
+    #[inline]
+    fn has_true_pointees(&self) -> bool {
+        matches!(self.stage, Stage::Typed | Stage::Legal)
+    }
+
+    #[inline]
+    fn is_int(&self, ty: Type) -> bool {
+        let op = self.module.type_op(ty);
+        op == Op::TypeInt || op == Op::TypeBool && self.has_llvm_forms()
+    }
+
     /// Whether a value of the type `found` may stand where one of the type `wanted` should.
     #[inline]
     fn fits(&self, found: Type, wanted: Type) -> bool {
@@ -96,12 +133,17 @@ impl Subject<'_> {
     fn are_alike(&self, found: Type, wanted: Type) -> bool {
         let module = self.module;
         let (found_scalar, wanted_scalar) = (module.scalar_of(found), module.scalar_of(wanted));
+        // A type that has been replaced in place, as small floats are, may now have a twin.
+        let is_twin = matches!(module.kind(found_scalar), kind @ TypeKind::Int { .. } if kind == module.kind(wanted_scalar));
+        if is_twin && self.has_llvm_forms() {
+            return module.vector_len(found) == module.vector_len(wanted);
+        }
         let class = module.storage_class(found_scalar);
         let is_untyped = |ty| module.pointee(ty).is_none();
         class.is_some()
             && class == module.storage_class(wanted_scalar)
             && module.vector_len(found) == module.vector_len(wanted)
-            && (self.is_input() || is_untyped(found_scalar) || is_untyped(wanted_scalar))
+            && (!self.has_true_pointees() || is_untyped(found_scalar) || is_untyped(wanted_scalar))
     }
 
     /// Refuses operand `index` unless it has the type `wanted`.

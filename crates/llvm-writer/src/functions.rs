@@ -143,14 +143,18 @@ impl<'a> Writer<'a> {
         self.annotate_global(function, func.0)
     }
 
-    pub(crate) fn attach_function_metadata(
-        &mut self,
-        func: Func,
-        body: &'a ir::Function,
-    ) -> Result<()> {
-        let function = self.written(func).ok_or(ILL_TYPED)?;
-        self.attach_parameter_decorations(function, body)?;
-        self.attach_fpga_metadata(func, body, function)
+    pub(crate) fn attach_function_metadata(&mut self) -> Result<()> {
+        let argument_types = self.preserved_argument_types();
+        self.ir.functions.iter().try_for_each(|(&func, body)| {
+            self.at_global(func.0, |writer| {
+                let function = writer.written(func).ok_or(ILL_TYPED)?;
+                if let Some(&name) = writer.kernels.get(&func) {
+                    writer.describe_arguments(function, name, body, &argument_types)?;
+                }
+                writer.attach_parameter_decorations(function, body)?;
+                writer.attach_fpga_metadata(func, body, function)
+            })
+        })
     }
 
     fn add_control_attributes(

@@ -16,20 +16,10 @@ impl<'a> Writer<'a> {
         for mode in &self.ir.modes {
             modes.entry(mode.func).or_default().push(mode);
         }
-        let argument_types = self.preserved_argument_types();
         let (mut constructors, mut destructors) = (Vec::new(), Vec::new());
         for entry in &self.ir.entry_points {
             self.at_global(entry.func.0, |writer| {
-                let (kernel, body) = writer
-                    .written(entry.func)
-                    .zip(writer.ir.functions.get(&entry.func))
-                    .ok_or(ILL_TYPED)?;
-                writer.describe_arguments(
-                    kernel,
-                    writer.ir.text(entry.name),
-                    body,
-                    &argument_types,
-                )?;
+                let kernel = writer.written(entry.func).ok_or(ILL_TYPED)?;
                 let modes = modes.get(&entry.func).map_or(&[][..], Vec::as_slice);
                 writer.add_mode_attributes(kernel, modes);
                 for mode in modes {

@@ -93,10 +93,8 @@ impl<'a> Writer<'a> {
         for (&func, body) in self.ir.functions.iter().filter(|(_, body)| !body.is_declaration()) {
             self.write_body(func, body)?;
         }
+        self.attach_function_metadata()?;
         self.write_entry_points()?;
-        for (&func, body) in &self.ir.functions {
-            self.at_global(func.0, |writer| writer.attach_function_metadata(func, body))?;
-        }
         self.restore_auxdata()?;
         self.write_global_annotations()?;
         self.write_module_metadata()?;

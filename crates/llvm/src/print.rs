@@ -31,16 +31,18 @@ fn printed<'a>(
     printer.text + if is_whole { "" } else { "..." }
 }
 
-/// An instruction of `function`.
-pub(crate) fn instruction<'a>(function: Value<'a>, instruction: Value<'_>) -> String {
-    printed(Some(function), |printer| {
-        let instruction = function.at(instruction.id);
-        if instruction.ty().kind() != TypeKind::Void {
-            printer.value(instruction)?;
-            printer.write_str(" = ")?;
-        }
-        printer.operation(instruction)
-    })
+impl Value<'_> {
+    /// An instruction of this function, as text.
+    pub fn text_of(self, instruction: Value<'_>) -> String {
+        printed(Some(self), |printer| {
+            let instruction = self.at(instruction.id);
+            if instruction.ty().kind() != TypeKind::Void {
+                printer.value(instruction)?;
+                printer.write_str(" = ")?;
+            }
+            printer.operation(instruction)
+        })
+    }
 }
 
 impl Display for Type<'_> {

@@ -2,7 +2,7 @@
 //!
 //! A pass may assume the stage that the one before it leaves, and the first [`Stage::Read`].
 
-use rspv_ir::Stage::{Legal, Read, ReadyForLlvm, Typed};
+use rspv_ir::Stage::{Legal, Raised, Read, ReadyForLlvm, Typed};
 use rspv_ir::{ForwardOptions, Module, Result, ReverseOptions, Stage};
 
 use crate::forward::shader::{self, conventions};
@@ -34,8 +34,7 @@ pub const KERNEL_FORWARD: &[Pass<ForwardOptions>] = &[
     pass("lower-builtins", rspv_builtins::lower, Typed),
     pass("promote", promote::promote_if_asked, Typed),
     pass("forbid-fusing", forward::contraction::forbid_fusing, Typed),
-    pass("lower-traps", legalise::lower_traps, Typed),
-    pass("order-blocks", legalise::order_blocks, Typed),
+    pass("settle-blocks", legalise::settle_blocks, Typed),
     pass("lower-intrinsics", legalise::lower_intrinsics, Typed),
     pass("replace-types", legalise::replace_types, Typed),
     pass("mend-forms", legalise::mend_forms, Typed),
@@ -59,8 +58,7 @@ pub const SHADER_FORWARD: &[Pass<ForwardOptions>] = &[
     pass("lower-device-addresses", conventions::device_addresses::convert, Typed),
     pass("admit-numbers", shader::numbers::admit_edits, Typed),
     pass("complete-stages", shader::stages::complete, Typed),
-    pass("lower-traps", legalise::lower_traps, Typed),
-    pass("order-blocks", legalise::order_blocks, Typed),
+    pass("settle-blocks", legalise::settle_blocks, Typed),
     pass("lower-intrinsics", legalise::lower_intrinsics, Typed),
     pass("replace-types", legalise::replace_types, Typed),
     pass("mend-forms", legalise::mend_forms, Typed),
@@ -80,22 +78,22 @@ pub const SHADER_FORWARD: &[Pass<ForwardOptions>] = &[
 /// From SPIR-V to LLVM IR, for OpenCL.
 pub const KERNEL_REVERSE: &[Pass<ReverseOptions>] = &[
     pass("specialise", reverse::specialise::specialise, Read),
-    pass("separate-kernels", reverse::kernels::separate, Read),
-    pass("store-initialisers", reverse::memory::store_initialisers, Read),
-    pass("compute-constants", reverse::computed_constants::compute_operations, Read),
-    pass("apply-defaults", fast_math_defaults::apply_defaults, Read),
-    pass("guard-divisions", reverse::divisions::guard_divisions, Read),
-    pass("raise-helpers", reverse::intrinsics::raise_helpers, Read),
-    pass("expand-matrices", reverse::matrices::expand, Read),
-    pass("mark-unseen-code", reverse::convergence::mark_unseen_code, Read),
-    pass("fit-to-opencl", reverse::overloads::fit_to_opencl, Read),
-    pass("access-whole-vectors", reverse::bool_lanes::access_whole_vectors, Read),
-    pass("mark-volatile", reverse::volatile::mark_accesses, Read),
-    pass("raise-builtins", rspv_builtins::raise, Read),
-    pass("fold", reverse::constant_operations::fold, Read),
-    pass("expand", reverse::expansions::expand, Read),
-    pass("compute-samplers", reverse::computed_constants::compute_samplers, Read),
-    pass("align-packed", reverse::memory::align_packed_accesses, Read),
+    pass("separate-kernels", reverse::kernels::separate, Raised),
+    pass("store-initialisers", reverse::memory::store_initialisers, Raised),
+    pass("compute-constants", reverse::computed_constants::compute_operations, Raised),
+    pass("apply-defaults", fast_math_defaults::apply_defaults, Raised),
+    pass("guard-divisions", reverse::divisions::guard_divisions, Raised),
+    pass("raise-helpers", reverse::intrinsics::raise_helpers, Raised),
+    pass("expand-matrices", reverse::matrices::expand, Raised),
+    pass("mark-unseen-code", reverse::convergence::mark_unseen_code, Raised),
+    pass("fit-to-opencl", reverse::overloads::fit_to_opencl, Raised),
+    pass("access-whole-vectors", reverse::bool_lanes::access_whole_vectors, Raised),
+    pass("mark-volatile", reverse::volatile::mark_accesses, Raised),
+    pass("raise-builtins", rspv_builtins::raise, Raised),
+    pass("fold", reverse::constant_operations::fold, Raised),
+    pass("expand", reverse::expansions::expand, Raised),
+    pass("compute-samplers", reverse::computed_constants::compute_samplers, Raised),
+    pass("align-packed", reverse::memory::align_packed_accesses, Raised),
     pass("mark-lifetimes", reverse::lifetimes::mark_variables, ReadyForLlvm),
     pass("mark-callers", reverse::convergence::mark_callers, ReadyForLlvm),
 ];
@@ -103,15 +101,15 @@ pub const KERNEL_REVERSE: &[Pass<ReverseOptions>] = &[
 /// From SPIR-V to LLVM IR, for Vulkan.
 pub const SHADER_REVERSE: &[Pass<ReverseOptions>] = &[
     pass("specialise", reverse::specialise::specialise, Read),
-    pass("apply-defaults", fast_math_defaults::apply_defaults, Read),
-    pass("guard-divisions", reverse::divisions::guard_divisions, Read),
-    pass("raise-shader", reverse::shader::raise, Read),
-    pass("mark-volatile", reverse::volatile::mark_accesses, Read),
-    pass("raise-builtins", rspv_builtins::raise, Read),
-    pass("store-initialisers", reverse::memory::store_initialisers, Read),
-    pass("compute-constants", reverse::computed_constants::compute_operations, Read),
-    pass("expand", reverse::expansions::expand, Read),
-    pass("align-packed", reverse::memory::align_packed_accesses, Read),
+    pass("apply-defaults", fast_math_defaults::apply_defaults, Raised),
+    pass("guard-divisions", reverse::divisions::guard_divisions, Raised),
+    pass("raise-shader", reverse::shader::raise, Raised),
+    pass("mark-volatile", reverse::volatile::mark_accesses, Raised),
+    pass("raise-builtins", rspv_builtins::raise, Raised),
+    pass("store-initialisers", reverse::memory::store_initialisers, Raised),
+    pass("compute-constants", reverse::computed_constants::compute_operations, Raised),
+    pass("expand", reverse::expansions::expand, Raised),
+    pass("align-packed", reverse::memory::align_packed_accesses, Raised),
     pass("mark-lifetimes", reverse::lifetimes::mark_variables, ReadyForLlvm),
     pass("mark-callers", reverse::convergence::mark_callers, ReadyForLlvm),
 ];

@@ -4,7 +4,7 @@ mod forward;
 mod llvm;
 mod reverse;
 
-use rspv_ir::{Error, Module, Result};
+use rspv_ir::{Error, Module, Result, Stage};
 use rspv_passes::lists::{self, Pass};
 
 use crate::{Host, SpirvForm, format};
@@ -69,14 +69,21 @@ impl<H: Host> Pipeline<'_, H> {
         for pass in passes {
             self.host.begin(pass.name);
             (pass.run)(module, options)?;
-            self.inspect(pass.name, module)?;
+            self.inspect(pass.name, module, pass.leaves)?;
         }
         Ok(())
     }
 
-    fn inspect(&mut self, pass: &str, module: &Module) -> Flow<()> {
+    fn inspect(&mut self, pass: &str, module: &Module, stage: Stage) -> Flow<()> {
         if self.inspection.print_after.iter().any(|name| name == pass || name == "all") {
             self.host.show(&format!("; after {pass}\n{module}\n"));
+        }
+        if self.inspection.verify_each {
+            self.host.begin("verify");
+            // These only say again what the input says, so a rule that is broken after them is its fault.
+            let is_faithful = [forward::READ, "infer-pointees", "lower-builtins"].contains(&pass);
+            rspv_ir::verify(module, stage)
+                .map_err(|error| if is_faithful { error } else { error.in_output_of(pass) })?;
         }
         match self.inspection.stop_after.as_deref() {
             Some(last) if last == pass => Err(Halt::Stopped(module.to_string())),

@@ -4,7 +4,7 @@ use crate::sections::Section;
 use crate::writer::Writer;
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
-    Class, Decoration, Error, Func, Global, Module, Op, Operand, Result, StorageClass, Type,
+    Class, Decoration, Error, Func, Global, Module, Op, Operand, Ops, Result, StorageClass, Type,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -243,7 +243,7 @@ impl Writer<'_> {
 
 /// Whether `op` makes a specialisation constant.
 pub fn is_specialised(op: Op) -> bool {
-    (Op::SpecConstantTrue..=Op::SpecConstantOp).contains(&op)
+    Ops::SPEC_CONSTANTS.has(op)
 }
 
 /// The type of `global` at index 0, then its operands, each if it is a global; none past the end.

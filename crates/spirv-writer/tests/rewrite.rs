@@ -10,7 +10,7 @@ const KERNEL: &str = include_str!("kernel.spvasm");
 /// Reads `words` and writes them again, with what they need worked out afresh.
 fn rewrite(words: &[u32], max_version: Version, extensions: ExtensionSet) -> Result<Vec<u32>> {
     let mut module = read(words, &Default::default())?;
-    verify(&module)?;
+    verify(&module, rspv_ir::Stage::Read)?;
     (module.capabilities, module.extensions, module.version) = Default::default();
     write(&module, &ForwardOptions { max_version, extensions, ..Default::default() })
 }

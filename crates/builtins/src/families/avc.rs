@@ -1,6 +1,6 @@
 //! Intel's device-side motion estimation. Its functions are its operations' names in snake case.
 
-use rspv_ir::{Module, Op, Result, StorageClass, Value, operands};
+use rspv_ir::{Module, Op, Ops, Result, StorageClass, Value, operands};
 
 use super::{Family, images, named};
 use crate::lower::{Call, Declaration, Lowering, lowering};
@@ -132,7 +132,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         sampler = parts.map(|[_, sampler]| sampler).or(sampler);
         // The one sampler comes just before the payload.
         let ty = raising.b.module.type_op(raising.b.type_of(arg)?);
-        let is_payload = (Op::TypeAvcImePayloadINTEL..=Op::TypeAvcSicPayloadINTEL).contains(&ty);
+        let is_payload = Ops::AVC_PAYLOAD_TYPES.has(ty);
         args.extend(sampler.take_if(|_| is_payload));
         args.push(parts.map_or(arg, |[image, _]| image));
     }
@@ -144,9 +144,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
 /// Makes private pointers of the opaque types, as they are in the OpenCL C libraries of drivers.
 pub fn erase_types(module: &mut Module) {
     for global in module.globals.keys() {
-        if (Op::TypeAvcImePayloadINTEL..=Op::TypeAvcSicResultINTEL)
-            .contains(&module.globals.op(global))
-        {
+        if Ops::AVC_TYPES.has(module.globals.op(global)) {
             module.globals.replace(
                 global,
                 Op::TypeUntypedPointerKHR,

@@ -1,7 +1,7 @@
 //! The functions of OpenCL.std, which the grammar names much as OpenCL C does, and `printf`.
 
 use rspv_ir::{
-    Error, Extension, InstSet, Layouts, Op, OpenCl, OperandList, Result, StorageClass, Value,
+    Error, Extension, InstSet, Layouts, Op, OpenCl, OperandList, Ops, Result, StorageClass, Value,
     operands,
 };
 
@@ -90,9 +90,8 @@ fn check_format(call: &mut Call<'_, '_>) -> Result<()> {
 }
 
 fn takes_scalars_for_vectors(op: Op) -> bool {
-    let is_common = (OpenCl::Fclamp..=OpenCl::Smoothstep).contains(&op);
-    let is_integer = (OpenCl::SMax..=OpenCl::UMin).contains(&op)
-        || matches!(op, OpenCl::SClamp | OpenCl::UClamp);
+    let is_common = Ops::OPENCL_COMMON.has(op);
+    let is_integer = Ops::OPENCL_EXTREMES.has(op) || matches!(op, OpenCl::SClamp | OpenCl::UClamp);
     is_common
         || is_integer
         || matches!(op, OpenCl::Fmax | OpenCl::Fmin | OpenCl::Ldexp | OpenCl::Pown | OpenCl::Rootn)

@@ -73,6 +73,5 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let lane = module.int_type(module.scalar_width(source).filter(|_| is_opencl).unwrap_or(8));
     let lanes = module.shaped_like(source, lane);
     let answer = raising.call(callee.returning(lanes), &[value])?;
-    let answer = raising.b.convert(Op::UConvert, bytes, answer)?;
     raising.b.convert(Op::UConvert, raising.ty, answer).map(Some)
 }

@@ -1,7 +1,7 @@
 //! The general form: any operation as `__spirv_Name` or `__spirv_ocl_name`, with its postfixes.
 
 use rspv_ir::{
-    Class, Decoration, Error, FPEncoding, InstSet, Module, Op, OpenCl, Result, StorageClass,
+    Class, Decoration, Error, FPEncoding, InstSet, Module, Op, OpenCl, Ops, Result, StorageClass,
     TargetEnv, Type, TypeKind, Value, operands,
 };
 
@@ -210,7 +210,7 @@ fn names_result(raising: &Raising<'_, '_>) -> bool {
         | OpenCl::VloadHalfn
         | OpenCl::VloadaHalfn => true,
         OpenCl::Nan => is_bfloat16(raising, raising.ty),
-        op => conversions::signs(op).is_some() || (Op::SDot..=Op::SUDotAccSat).contains(&op),
+        op => conversions::signs(op).is_some() || Ops::INT_DOT_PRODUCTS.has(op),
     }
 }
 
@@ -274,8 +274,8 @@ fn spelling(raising: &Raising<'_, '_>) -> &'static str {
         Op::ImageWrite if images::is_unsigned(raising) => "ssus",
         Op::UDot | Op::UDotAccSat if raising.env == TargetEnv::SpvIr => "u",
         Op::SUDot | Op::SUDotAccSat if raising.env == TargetEnv::SpvIr => "sus",
-        _ if (Op::GroupNonUniformShuffle..=Op::GroupNonUniformShuffleDown).contains(&op) => "ssu",
-        _ if (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&op) => "sssu",
+        _ if Ops::SUBGROUP_SHUFFLES.has(op) => "ssu",
+        _ if Ops::SUBGROUP_ARITHMETIC.has(op) => "sssu",
         _ if conversions::signs(op).is_some_and(|(source, _)| source) => "us",
         _ if op.set() == InstSet::OpenCl => maths::spelling(op),
         _ => avc::spelling(op).unwrap_or("s"),

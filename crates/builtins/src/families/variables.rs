@@ -1,5 +1,6 @@
 //! Builtin variables on the way back to LLVM, where each load of one becomes a call.
 
+use rspv_ir::entity::EntitySet;
 use rspv_ir::{
     Builder, BuiltIn, BuiltinFormat, Decoration, Function, Global, Inst, Layouts, LinkageType,
     Module, Op, OpExt, Operand, Result, ReverseOptions, Rewrite, StorageClass, TargetEnv, Type,
@@ -13,7 +14,7 @@ use crate::raise::{Callee, Declarations, Form, Part, callee};
 
 /// An address inside a builtin variable.
 #[derive(Clone, Copy)]
-struct Place {
+struct Address {
     variable: Global,
     builtin: BuiltIn,
     /// The type of the whole variable.
@@ -24,35 +25,54 @@ struct Place {
 }
 
 struct Reader<'a> {
-    places: FxHashMap<Value, Place>,
+    addresses: FxHashMap<Value, Address>,
+    /// The loads of a whole vector that is only ever taken apart, so that only those lanes are read.
+    taken_apart: FxHashMap<Inst, Address>,
     layouts: Layouts,
     env: TargetEnv,
     declarations: &'a mut Declarations,
 }
 
-/// Replaces the builtin variables of a kernel module by calls, or gives them their standard names.
+/// Readdresses the builtin variables of a kernel module by calls, or gives them their standard names.
 pub fn raise(
     module: &mut Module,
     options: &ReverseOptions,
     declarations: &mut Declarations,
 ) -> Result<()> {
-    let variables: Vec<Place> =
+    let variables: Vec<Address> =
         module.roots.iter().filter_map(|&global| whole_variable(module, global)).collect();
     if variables.is_empty() || module.is_shader() {
         return Ok(());
     }
     if (options.target_env, options.builtin_format) == (TargetEnv::SpvIr, BuiltinFormat::Global) {
-        variables.into_iter().for_each(|place| rename(module, place));
+        variables.into_iter().for_each(|inside| rename(module, inside));
         return Ok(());
     }
-    let places = variables.into_iter().map(|place| (place.variable.into(), place)).collect();
-    let mut reader =
-        Reader { places, layouts: Layouts::default(), env: options.target_env, declarations };
+    let addresses = variables.into_iter().map(|inside| (inside.variable.into(), inside)).collect();
+    let mut reader = Reader {
+        addresses,
+        taken_apart: FxHashMap::default(),
+        layouts: Layouts::default(),
+        env: options.target_env,
+        declarations,
+    };
     reader.trace_constants(module);
-    let global_places = reader.places.clone();
+    let constants = reader.addresses.clone();
     let mut has_copies = false;
+    let mut named = EntitySet::new();
+    named.extend(constants.keys().filter_map(|constant| constant.global()));
     for func in module.definitions() {
-        match reader.trace(module, &module.functions[&func]) {
+        let body = &module.functions[&func];
+        if !body
+            .insts
+            .all_operands()
+            .iter()
+            .filter_map(|it| it.global())
+            .any(|it| named.contains(it))
+        {
+            continue;
+        }
+        match reader.trace(module, body) {
             Uses::None => continue,
             Uses::OnlyLoads => module.rewrite(func, |b, inst| reader.replace_load(b, inst))?,
             Uses::Other => {
@@ -60,29 +80,25 @@ pub fn raise(
                 module.edit(func, |b| reader.replace_by_copies(b))?;
             }
         }
-        reader.places.clone_from(&global_places);
+        reader.addresses.clone_from(&constants);
     }
     if has_copies {
         variable_copies::make_inputs_private(module);
     }
-    module.roots.retain(|&global| !global_places.contains_key(&global.into()));
+    module.roots.retain(|&global| !constants.contains_key(&global.into()));
     for entry_point in &mut module.entry_points {
-        entry_point.interface.retain(|&global| !global_places.contains_key(&global.into()));
+        entry_point.interface.retain(|&global| !constants.contains_key(&global.into()));
     }
     Ok(())
 }
 
-fn whole_variable(module: &Module, variable: Global) -> Option<Place> {
+fn whole_variable(module: &Module, variable: Global) -> Option<Address> {
     let builtin = BuiltIn(module.globals.decoration_word(variable, Decoration::BuiltIn)?);
-    let ty = match module.globals.op(variable) {
-        Op::Variable => module.pointee(module.globals.ty(variable)?)?,
-        Op::UntypedVariableKHR => module.globals.operands(variable).get(1)?.ty()?,
-        _ => return None,
-    };
-    builtin.info().map(|_| Place { variable, builtin, ty, offset: 0, lane: None })
+    let ty = module.variable(variable)?.contents?;
+    builtin.info().map(|_| Address { variable, builtin, ty, offset: 0, lane: None })
 }
 
-fn rename(module: &mut Module, Place { variable, builtin, .. }: Place) {
+fn rename(module: &mut Module, Address { variable, builtin, .. }: Address) {
     module
         .globals
         .retain_decorations(variable, |decor| decor.kind != Decoration::LinkageAttributes);
@@ -102,54 +118,66 @@ impl Reader<'_> {
             module.globals.keys().filter(|&global| module.globals.op(global) == Op::SpecConstantOp)
         {
             if let [Operand::Word(op), operands @ ..] = module.globals.operands(global)
-                && let Some(place) = self.derive(module, &Function::default(), Op(*op), operands)
+                && let Some(inside) = self.derive(module, &Function::default(), Op(*op), operands)
             {
-                self.places.insert(global.into(), place);
+                self.addresses.insert(global.into(), inside);
             }
         }
     }
 
-    /// Finds the place that each of the function's pointers into a builtin points to.
+    /// Finds the address that each of the function's pointers into a builtin points to.
     fn trace(&mut self, module: &Module, body: &Function) -> Uses {
         let mut uses = Uses::None;
+        self.taken_apart.clear();
         // A phi may come before the pointer that it takes, so phis are looked at last.
         let is_phi = |inst: &Inst| body.insts.op(*inst) == Op::Phi;
         for inst in body.body().filter(|inst| !is_phi(inst)).chain(body.body().filter(is_phi)) {
             let (op, operands) = (body.insts.op(inst), body.insts.operands(inst));
+            if !self.taken_apart.is_empty()
+                && !op.is_debug_record()
+                && !matches!(op, Op::CompositeExtract | Op::VectorExtractDynamic)
+            {
+                operands
+                    .iter()
+                    .filter_map(|it| it.inst())
+                    .for_each(|it| _ = self.taken_apart.remove(&it));
+            }
             let is_pointer = |&value: &Value| {
                 body.type_of(module, value).is_some_and(|ty| module.storage_class(ty).is_some())
             };
             let mut pointers =
                 operands.iter().filter_map(|operand| operand.value()).filter(is_pointer);
-            let Some(&place) = pointers.find_map(|pointer| self.places.get(&pointer)) else {
+            let Some(&inside) = pointers.find_map(|pointer| self.addresses.get(&pointer)) else {
                 continue;
             };
             if let Some(derived) = self.derive(module, body, op, operands) {
-                self.places.insert(inst.into(), derived);
+                self.addresses.insert(inst.into(), derived);
             } else if !(op.is_debug_record()
-                || op == Op::Load && self.can_read(module, place, body.insts.ty(inst)))
+                || op == Op::Load && self.can_read(module, inside, body.insts.ty(inst)))
             {
                 return Uses::Other;
+            } else if body.insts.ty(inst) == Some(inside.ty) && dimensions(module, inside).is_some()
+            {
+                self.taken_apart.insert(inst, inside);
             }
             uses = Uses::OnlyLoads;
         }
         uses
     }
 
-    /// Where a cast or an access chain points, if its base is a known place.
+    /// Where a cast or an access chain points, if its base is a known address.
     fn derive(
         &mut self,
         module: &Module,
         body: &Function,
         op: Op,
         operands: &[Operand],
-    ) -> Option<Place> {
+    ) -> Option<Address> {
         let mut values = operands.iter().filter_map(|operand| operand.value());
         let base = values.next()?;
-        let mut place = *self.places.get(&base)?;
-        if matches!(op, Op::Bitcast | Op::CopyObject | Op::PtrCastToGeneric | Op::GenericCastToPtr)
-        {
-            return Some(place);
+        let mut inside = *self.addresses.get(&base)?;
+        if op.casts_pointer() || op == Op::CopyObject {
+            return Some(inside);
         } else if !op.is_access_chain() {
             return None;
         }
@@ -161,58 +189,66 @@ impl Reader<'_> {
             }
             match module.int_value(index) {
                 Some(0) => {}
-                _ if place.lane.is_some() => return None,
+                _ if inside.lane.is_some() => return None,
                 Some(count) => {
-                    place.offset = count
+                    inside.offset = count
                         .checked_mul(self.layouts.size(module, ty)?)?
-                        .checked_add(place.offset)?
+                        .checked_add(inside.offset)?
                 }
-                None if place.offset == 0 && ty == module.scalar_of(place.ty) => {
-                    place.lane = Some(index)
+                None if inside.offset == 0 && ty == module.scalar_of(inside.ty) => {
+                    inside.lane = Some(index)
                 }
                 None => return None,
             }
         }
-        Some(place)
+        Some(inside)
     }
 
-    /// Whether a `ty` at `place` is one lane of the variable, or all of it.
-    fn can_read(&mut self, module: &Module, place: Place, ty: Option<Type>) -> bool {
+    /// Whether a `ty` at `inside` is one lane of the variable, or all of it.
+    fn can_read(&mut self, module: &Module, inside: Address, ty: Option<Type>) -> bool {
         let bits = |ty| {
             Some(
                 u64::from(module.scalar_width(ty)?) * u64::from(module.vector_len(ty).unwrap_or(1)),
             )
         };
-        let (Some(read), Some(whole)) = (ty.and_then(bits), bits(place.ty)) else {
+        let (Some(read), Some(whole)) = (ty.and_then(bits), bits(inside.ty)) else {
             return false;
         };
-        let start = place.offset.saturating_mul(8);
-        let is_lane = Some(read) == bits(module.scalar_of(place.ty))
+        let start = inside.offset.saturating_mul(8);
+        let is_lane = Some(read) == bits(module.scalar_of(inside.ty))
             && start.is_multiple_of(read)
             && start < whole;
-        is_lane || read == whole && start == 0 && place.lane.is_none()
+        is_lane || read == whole && start == 0 && inside.lane.is_none()
     }
 
     fn replace_load(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
         let op = b.func.insts.op(inst);
+        if let [Operand::Value(Value::Inst(vector)), lane] = *b.func.insts.operands(inst)
+            && let Some(&inside) = self.taken_apart.get(&vector)
+        {
+            let index =
+                lane.value().unwrap_or_else(|| b.module.const_u32(lane.word().unwrap_or(0)));
+            return self.read_lane(b, inside, index).map(Rewrite::Replace);
+        }
         let operands = b.func.insts.operands(inst).iter();
-        let Some(&place) = operands
+        let Some(&inside) = operands
             .filter_map(|operand| operand.value())
-            .find_map(|value| self.places.get(&value))
+            .find_map(|value| self.addresses.get(&value))
         else {
             return Ok(Rewrite::Keep);
         };
-        if op != Op::Load {
+        if op != Op::Load || self.taken_apart.contains_key(&inst) {
             return Ok(Rewrite::Remove);
         }
-        let (ty, lane) = (b.type_of(inst.into())?, b.module.scalar_of(place.ty));
+        let (ty, lane) = (b.type_of(inst.into())?, b.module.scalar_of(inside.ty));
         let value = match self.layouts.size(b.module, lane) {
-            Some(size) if lane != place.ty && Some(size) == self.layouts.size(b.module, ty) => {
-                let index =
-                    place.lane.unwrap_or_else(|| b.module.const_u32((place.offset / size) as u32));
-                self.read_lane(b, place, index)?
+            Some(size) if lane != inside.ty && Some(size) == self.layouts.size(b.module, ty) => {
+                let index = inside
+                    .lane
+                    .unwrap_or_else(|| b.module.const_u32((inside.offset / size) as u32));
+                self.read_lane(b, inside, index)?
             }
-            _ => self.read_whole(b, place)?,
+            _ => self.read_whole(b, inside)?,
         };
         b.convert(Op::Bitcast, ty, value).map(Rewrite::Replace)
     }
@@ -222,12 +258,12 @@ impl Reader<'_> {
         let operands = b.func.body().flat_map(|inst| b.func.insts.operands(inst));
         let mut used: Vec<Value> =
             operands.filter_map(|operand| Some(operand.global()?.into())).collect();
-        used.retain(|value| self.places.contains_key(value));
+        used.retain(|value| self.addresses.contains_key(value));
         used.sort();
         used.dedup();
         let mut copies = FxHashMap::default();
         b.rewrite(|b, inst| {
-            if !matches!(b.func.insts.op(inst), Op::Variable | Op::UntypedVariableKHR) {
+            if !b.func.insts.op(inst).is_variable() {
                 for pointer in used.drain(..) {
                     copies.insert(pointer, self.copy(b, pointer)?);
                 }
@@ -238,14 +274,14 @@ impl Reader<'_> {
         variable_copies::make_private(b, copies.into_values().collect())
     }
 
-    /// What stands for the constant `pointer`: the same place in a new local variable.
+    /// What stands for the constant `pointer`: the same address in a new local variable.
     fn copy(&mut self, b: &mut Builder<'_>, pointer: Value) -> Result<Value> {
-        let place = self.places[&pointer];
-        let (value, variable) = (self.read_whole(b, place)?, b.variable(place.ty));
+        let inside = self.addresses[&pointer];
+        let (value, variable) = (self.read_whole(b, inside)?, b.variable(inside.ty));
         b.effect(Op::Store, &operands![variable, value]);
         let (byte, local) =
             (b.module.int_type(8), b.module.untyped_pointer_type(StorageClass::Function));
-        let offset = b.module.const_u32(place.offset as u32);
+        let offset = b.module.const_u32(inside.offset as u32);
         let address =
             b.emit(Op::UntypedPtrAccessChainKHR, local, &operands![byte, variable, offset]);
         let ty = b.type_of(pointer)?;
@@ -254,26 +290,26 @@ impl Reader<'_> {
         Ok(b.emit(cast, ty, &operands![address]))
     }
 
-    fn read_whole(&mut self, b: &mut Builder<'_>, place: Place) -> Result<Value> {
-        let Some(lanes) = dimensions(b.module, place) else {
-            return self.call(b, place.builtin, place.ty, None);
+    fn read_whole(&mut self, b: &mut Builder<'_>, inside: Address) -> Result<Value> {
+        let Some(lanes) = dimensions(b.module, inside) else {
+            return self.call(b, inside.builtin, inside.ty, None);
         };
-        let mut vector = b.module.poison(place.ty);
+        let mut vector = b.module.poison(inside.ty);
         for index in 0..lanes {
             let dimension = b.module.const_u32(index);
-            let lane = self.read_lane(b, place, dimension)?;
-            vector = b.emit(Op::CompositeInsert, place.ty, &operands![lane, vector, index]);
+            let lane = self.read_lane(b, inside, dimension)?;
+            vector = b.emit(Op::CompositeInsert, inside.ty, &operands![lane, vector, index]);
         }
         Ok(vector)
     }
 
-    fn read_lane(&mut self, b: &mut Builder<'_>, place: Place, index: Value) -> Result<Value> {
-        let (lane, int) = (b.module.scalar_of(place.ty), b.module.int_type(32));
-        if dimensions(b.module, place).is_some() {
+    fn read_lane(&mut self, b: &mut Builder<'_>, inside: Address, index: Value) -> Result<Value> {
+        let (lane, int) = (b.module.scalar_of(inside.ty), b.module.int_type(32));
+        if dimensions(b.module, inside).is_some() {
             let dimension = b.convert(Op::UConvert, int, index)?;
-            return self.call(b, place.builtin, lane, Some(dimension));
+            return self.call(b, inside.builtin, lane, Some(dimension));
         }
-        let vector = self.call(b, place.builtin, place.ty, None)?;
+        let vector = self.call(b, inside.builtin, inside.ty, None)?;
         Ok(b.emit(Op::VectorExtractDynamic, lane, &operands![vector, index]))
     }
 
@@ -293,8 +329,8 @@ impl Reader<'_> {
 }
 
 /// How many lanes a builtin has that is read one dimension at a time.
-fn dimensions(module: &Module, place: Place) -> Option<u32> {
-    module
-        .vector_len(place.ty)
-        .filter(|_| opencl_function(place.builtin).is_none_or(|(_, has_dimensions)| has_dimensions))
+fn dimensions(module: &Module, inside: Address) -> Option<u32> {
+    module.vector_len(inside.ty).filter(|_| {
+        opencl_function(inside.builtin).is_none_or(|(_, has_dimensions)| has_dimensions)
+    })
 }

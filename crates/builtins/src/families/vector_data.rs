@@ -1,6 +1,6 @@
 //! `vload4`, `vstore_half2_rte` and their kin, whose names hold literal operands.
 
-use rspv_ir::{Op, OpenCl, Result, Value};
+use rspv_ir::{Op, OpenCl, Ops, Result, Value};
 
 use super::conversions::{Modifiers, ROUNDINGS};
 use super::{Family, lanes_suffix, maths};
@@ -30,7 +30,7 @@ const FUNCTIONS: [(Op, &str, bool, bool); 14] = [
 
 /// Whether `op` is one of these.
 pub fn has(op: Op) -> bool {
-    (OpenCl::Vloadn..=OpenCl::VstoreaHalfnR).contains(&op)
+    Ops::VECTOR_DATA.has(op)
 }
 
 fn is_load(stem: &str) -> bool {

@@ -149,19 +149,19 @@ fn lane(call: &mut Call<'_, '_>, vector: Value, index: Value) -> Result<Value> {
 
 /// Reads one dimension, and answers `beyond` if there is no such dimension.
 fn read_checked(call: &mut Call<'_, '_>, builtin: BuiltIn, beyond: u64) -> Result<Value> {
-    let (vector, dimension, ty) =
-        (read_dimensions(call, builtin)?, call.arg(0)?, call.arg_type(0)?);
-    let zero = call.b.module.const_zero(ty);
-    let (exists, index) = match call.b.module.int_value(dimension) {
-        Some(number) => {
-            (call.b.module.const_bool(number < 3), if number < 3 { dimension } else { zero })
-        }
-        None => {
-            let three = call.b.module.const_int(ty, 3);
-            let exists = call.b.compare(Op::ULessThan, dimension, three)?;
-            (exists, call.b.select(exists, dimension, zero)?)
-        }
-    };
-    let (value, beyond) = (lane(call, vector, index)?, call.b.module.const_int(call.ty, beyond));
+    let (dimension, ty) = (call.arg(0)?, call.arg_type(0)?);
+    let (known, beyond) =
+        (call.b.module.int_value(dimension), call.b.module.const_int(call.ty, beyond));
+    if known >= Some(3) {
+        return Ok(beyond);
+    }
+    let vector = read_dimensions(call, builtin)?;
+    if known.is_some() {
+        return lane(call, vector, dimension);
+    }
+    let [zero, three] = [0, 3].map(|number| call.b.module.const_int(ty, number));
+    let exists = call.b.compare(Op::ULessThan, dimension, three)?;
+    let index = call.b.select(exists, dimension, zero)?;
+    let value = lane(call, vector, index)?;
     call.b.select(exists, value, beyond)
 }

@@ -1,6 +1,9 @@
 //! Tells the instructions that the LLVM writer has a form for from those that need a builtin.
 
-use rspv_ir::{Class, Decoration, Function, Inst, Module, Op, OpExt, Operand, TargetEnv, Type};
+use rspv_ir::{
+    Class, Decoration, EXPANDED_FOR_LLVM, Function, Inst, Module, Op, OpExt, Operand, Ops,
+    TargetEnv, Type, has_llvm_form,
+};
 
 use crate::facts;
 use crate::families::{conversions, small_floats};
@@ -37,7 +40,7 @@ impl Natives {
         if class == Class::Conversion && !self.is_plain_conversion(module, body, inst) {
             return false;
         }
-        has_instruction(op, class)
+        has_instruction(op)
             && !(self.has_foreign_types && computes_with_foreign_type(module, body, inst, class))
     }
 
@@ -63,69 +66,10 @@ impl Natives {
     }
 }
 
-fn has_instruction(op: Op, class: Class) -> bool {
-    match op {
-        Op::ExpectKHR
-        | Op::AssumeTrueKHR
-        | Op::FmaKHR
-        | Op::FreezeKHR
-        | Op::PoisonKHR
-        | Op::ArithmeticFenceEXT
-        | Op::FunctionPointerCallINTEL
-        | Op::AsmCallINTEL
-        | Op::VariableLengthArrayINTEL
-        | Op::UntypedVariableLengthArrayINTEL
-        | Op::SaveMemoryINTEL
-        | Op::RestoreMemoryINTEL
-        | Op::LoopControlINTEL
-        | Op::FPGARegINTEL
-        | Op::MaskedGatherINTEL
-        | Op::MaskedScatterINTEL
-        | Op::PtrCastToCrossWorkgroupINTEL
-        | Op::CrossWorkgroupCastToPtrINTEL
-        | Op::ConditionalCopyObjectINTEL
-        | Op::PtrEqual
-        | Op::PtrNotEqual
-        | Op::PtrDiff
-        | Op::CopyLogical
-        | Op::CompositeConstructReplicateEXT
-        | Op::BitReverse
-        | Op::SizeOf
-        | Op::Undef
-        | Op::Nop => true,
-        Op::Dot
-        | Op::UMulExtended
-        | Op::SMulExtended
-        | Op::GenericPtrMemSemantics
-        | Op::GenericCastToPtrExplicit
-        | Op::SatConvertSToU
-        | Op::SatConvertUToS
-        | Op::QuantizeToF16
-        | Op::ImageTexelPointer
-        | Op::ArrayLength => false,
-        _ if (Op::Any..=Op::SignBitSet).contains(&op)
-            || (Op::BitFieldInsert..=Op::BitCount).contains(&op) =>
-        {
-            false
-        }
-        _ if (Op::UntypedVariableKHR..=Op::UntypedInBoundsPtrAccessChainKHR).contains(&op)
-            && class == Class::Memory =>
-        {
-            true
-        }
-        _ => match class {
-            _ if op.is_terminator() => !facts::ends_invocation(op),
-            Class::Debug | Class::Function | Class::ControlFlow => true,
-            // Extensions add to these chapters too, but nothing that LLVM has.
-            Class::Composite
-            | Class::Memory
-            | Class::Conversion
-            | Class::Arithmetic
-            | Class::Bit
-            | Class::RelationalAndLogical => op <= Op::BitCount,
-            _ => false,
-        },
-    }
+fn has_instruction(op: Op) -> bool {
+    has_llvm_form(op)
+        || EXPANDED_FOR_LLVM.contains(&op)
+        || matches!(op, Op::LifetimeStart | Op::LifetimeStop)
 }
 
 fn first_operand_type(module: &Module, body: &Function, inst: Inst) -> Option<Type> {
@@ -153,8 +97,7 @@ fn computes_with_foreign_type(module: &Module, body: &Function, inst: Inst, clas
             is_matrix(body.insts.operands(inst).first().and_then(|base| base.ty()))
         }
         (op, Class::Conversion) => {
-            let converts_float =
-                (Op::ConvertFToU..=Op::ConvertUToF).contains(&op) || op == Op::FConvert;
+            let converts_float = Ops::CONVERSIONS_ACROSS_KINDS.has(op) || op == Op::FConvert;
             let needs_builtin = |(from, to)| small_floats::needs_builtin(module, op, from, to);
             is_matrix(result) || converts_float && source.zip(result).is_some_and(needs_builtin)
         }

@@ -1,7 +1,7 @@
 //! Arithmetic intrinsics that are more than one instruction in Vulkan.
 
 use super::{Call, Lowered, gather, lanes, map_lanes, wrong_arguments};
-use rspv_ir::{Builder, Glsl, Op, Operands, Result, Type, Value, operands};
+use rspv_ir::{Builder, Glsl, Op, Operands, Ops, Result, Type, Value, operands};
 
 pub fn plain(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
     let mut args = call.args.clone();
@@ -9,7 +9,7 @@ pub fn plain(b: &mut Builder<'_>, call: &Call, op: Op) -> Lowered {
         let eta = b.convert(Op::FConvert, b.module.scalar_of(call.ty), args.value(2)?)?;
         args[2] = eta.into();
     }
-    let is_derivative = (Op::DPdx.0..=Op::FwidthCoarse.0).contains(&op.0);
+    let is_derivative = Ops::DERIVATIVES.has(op);
     if is_derivative && b.module.scalar_width(call.ty) != Some(32) {
         // Vulkan has derivatives of 32-bit floats only.
         let single = b.module.float_type(32);

@@ -47,7 +47,10 @@ impl Subject<'_> {
                 Some(lanes) if joins_vectors => (module.scalar_of(found), lanes),
                 _ => (found, 1),
             };
-            if !self.fits(found, wanted) {
+            // To LLVM a pipe storage is a pointer, until pointees are inferred.
+            let is_untyped =
+                module.type_op(wanted) == Op::TypePipeStorage && !self.has_true_pointees();
+            if !self.fits(found, wanted) && !is_untyped {
                 return Err(self.fault(&format!("operand {index} has the wrong type")));
             }
             count += u64::from(lanes);

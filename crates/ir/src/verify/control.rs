@@ -1,7 +1,7 @@
 //! The operands of phis, switches and calls.
 
 use super::Subject;
-use crate::{Op, Operands, Result, TypeKind};
+use crate::{Op, Operands, Result, Stage, TypeKind};
 
 impl Subject<'_> {
     pub(super) fn phi(&self) -> Result<()> {
@@ -15,7 +15,9 @@ impl Subject<'_> {
     }
 
     pub(super) fn switch(&self) -> Result<()> {
-        let TypeKind::Int { width, .. } = self.module.kind(self.operand_type(0)?) else {
+        let selector = self.operand_type(0)?;
+        let Some(width) = self.module.scalar_width(selector).filter(|_| self.is_int(selector))
+        else {
             return Err(self.fault("its selector is not an integer"));
         };
         self.operands.block(1)?;
@@ -29,8 +31,8 @@ impl Subject<'_> {
 
     pub(super) fn call(&self) -> Result<()> {
         let module = self.module;
-        let signature =
-            module.as_func(self.operands.value(0)?).and_then(|callee| module.signature(callee));
+        let callee = module.as_func(self.operands.value(0)?);
+        let signature = callee.and_then(|callee| module.signature(callee));
         let Some(TypeKind::Function { result, params }) =
             signature.map(|signature| module.kind(signature))
         else {
@@ -39,7 +41,7 @@ impl Subject<'_> {
         self.require(self.fits(self.result()?, result), "its result is not the callee's")?;
         // llvm-spirv passes the extra arguments of a variadic declaration.
         let has_enough = self.operands.len() - 1 == params.len()
-            || self.is_input() && self.operands.len() > params.len();
+            || self.stage != Stage::Legal && self.operands.len() > params.len();
         self.require(has_enough, "it has the wrong number of arguments")?;
         for index in 1..self.operands.len() {
             self.require(
@@ -47,7 +49,10 @@ impl Subject<'_> {
                 "an argument is a function",
             )?;
         }
-        (0..params.len()).try_for_each(|index| self.expect(index + 1, params.ty(index)?))
+        // Until builtins are lowered, some take whatever pointer they are given.
+        let is_open = self.stage == Stage::Typed && callee.is_some_and(|it| module.is_import(it));
+        let subject = Subject { stage: if is_open { Stage::Read } else { self.stage }, ..*self };
+        (0..params.len()).try_for_each(|index| subject.expect(index + 1, params.ty(index)?))
     }
 
     /// Checks which operands of a branch or a merge instruction are labels.

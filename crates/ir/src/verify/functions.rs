@@ -3,13 +3,13 @@
 use super::Subject;
 use crate::{
     Block, Cfg, Dominators, Error, Func, Function, Inst, Module, Op, OpExt, Operand, Operands,
-    Origin, Result, Site, StorageClass, Type, TypeKind, Value,
+    Result, Site, Stage, StorageClass, Type, TypeKind, Value,
 };
 use cranelift_entity::EntityRef;
 
 /// Where an instruction stands.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum Standing {
     Nowhere,
     Parameter,
     /// In this block, at this index.
@@ -19,7 +19,7 @@ enum Place {
 /// Side tables that one function after another reuses.
 #[derive(Default)]
 pub struct Verifier {
-    places: Vec<Place>,
+    places: Vec<Standing>,
     in_layout: Vec<bool>,
     /// For each block, the last phi that had it as a parent.
     parent_of: Vec<Option<Inst>>,
@@ -28,9 +28,15 @@ pub struct Verifier {
 }
 
 impl Verifier {
-    pub fn verify(&mut self, module: &Module, func: Func, body: &Function) -> Result<()> {
+    pub fn verify(
+        &mut self,
+        module: &Module,
+        stage: Stage,
+        func: Func,
+        body: &Function,
+    ) -> Result<()> {
         let at_function = |error: Error| error.at(|| module.position(func, Site::default()));
-        let result = signature(module, func, body).map_err(at_function)?;
+        let result = signature(module, stage, func, body).map_err(at_function)?;
         if body.is_declaration() {
             return Ok(());
         }
@@ -45,9 +51,17 @@ impl Verifier {
                 if op.is_debug_record() {
                     continue;
                 }
-                let subject = Subject { module, body, op, ty, operands };
+                let Some(subject) =
+                    (Subject { module, stage, body, op, ty, operands }).without_shader_forms()
+                else {
+                    continue;
+                };
                 let mut check = || {
                     subject.verify()?;
+                    subject.require(
+                        stage != Stage::ReadyForLlvm || crate::has_llvm_form(op),
+                        "LLVM has no form for it",
+                    )?;
                     position(&subject, block, index, previous, result)?;
                     if op == Op::Phi {
                         self.phi(&subject, inst, block)
@@ -63,10 +77,10 @@ impl Verifier {
     }
 
     fn place_all(&mut self, body: &Function) -> Result<()> {
-        reset(&mut self.places, body.insts.len(), Place::Nowhere);
+        reset(&mut self.places, body.insts.len(), Standing::Nowhere);
         reset(&mut self.in_layout, body.blocks.len(), false);
         reset(&mut self.parent_of, body.blocks.len(), None);
-        body.params.iter().for_each(|param| self.places[param.index()] = Place::Parameter);
+        body.params.iter().for_each(|param| self.places[param.index()] = Standing::Parameter);
         for &block in &body.layout {
             if std::mem::replace(&mut self.in_layout[block.index()], true) {
                 return Err(Error::invalid("a block stands twice in its function"));
@@ -75,8 +89,8 @@ impl Verifier {
                 return Err(Error::invalid("a block does not end with a terminator"));
             }
             for (index, inst) in (0..).zip(&body.blocks[block].insts) {
-                if std::mem::replace(&mut self.places[inst.index()], Place::At(block, index))
-                    != Place::Nowhere
+                if std::mem::replace(&mut self.places[inst.index()], Standing::At(block, index))
+                    != Standing::Nowhere
                 {
                     return Err(Error::invalid("an instruction stands twice in its function"));
                 }
@@ -89,10 +103,10 @@ impl Verifier {
     #[inline]
     fn reaches(&self, value: Inst, block: Block, index: u32) -> bool {
         match self.places.get(value.index()) {
-            None | Some(Place::Nowhere) => false,
-            Some(Place::Parameter) => true,
-            Some(&Place::At(home, at)) if home == block => at < index,
-            Some(&Place::At(home, _)) => {
+            None | Some(Standing::Nowhere) => false,
+            Some(Standing::Parameter) => true,
+            Some(&Standing::At(home, at)) if home == block => at < index,
+            Some(&Standing::At(home, _)) => {
                 self.dominators.dominates(home, block) || !self.cfg.is_reachable(block)
             }
         }
@@ -105,13 +119,14 @@ impl Verifier {
                 // A loop's hints may name an access in the loop.
                 Operand::Value(Value::Inst(used)) if subject.op.controls_loop() => {
                     subject.require(
-                        self.places[used.index()] != Place::Nowhere,
+                        self.places[used.index()] != Standing::Nowhere,
                         "it names a value that was removed",
                     )?;
                 }
                 Operand::Value(Value::Inst(used)) => {
                     subject.require(
-                        self.reaches(used, block, index),
+                        self.reaches(used, block, index)
+                            || subject.has_llvm_forms() && !self.cfg.is_reachable(block),
                         "it uses a value that is not defined on every path to it",
                     )?;
                 }
@@ -138,7 +153,7 @@ impl Verifier {
                 pair[0].inst().is_none_or(|value| self.reaches(value, parent, u32::MAX));
             subject.require(is_defined, "a value is not defined on every path to its parent")?;
             let is_repeat = self.parent_of[parent.index()].replace(phi) == Some(phi);
-            subject.require(!is_repeat || subject.is_input(), "a parent is repeated")?;
+            subject.require(!is_repeat || subject.stage != Stage::Legal, "a parent is repeated")?;
             reachable_parents += usize::from(!is_repeat && self.cfg.is_reachable(parent));
         }
         let predecessors = self.cfg.predecessors(block);
@@ -156,14 +171,20 @@ fn reset<T: Clone>(table: &mut Vec<T>, len: usize, value: T) {
 }
 
 /// Checks a function's header and parameters against its type, and gives its return type.
-fn signature(module: &Module, func: Func, body: &Function) -> Result<Type> {
+fn signature(module: &Module, stage: Stage, func: Func, body: &Function) -> Result<Type> {
     let Some(TypeKind::Function { result, params }) =
         module.signature(func).map(|ty| module.kind(ty))
     else {
         return Err(Error::invalid("a function's type is not a function type"));
     };
-    let header =
-        Subject { module, body, op: Op::Function, ty: module.globals.ty(func.0), operands: &[] };
+    let header = Subject {
+        module,
+        stage,
+        body,
+        op: Op::Function,
+        ty: module.globals.ty(func.0),
+        operands: &[],
+    };
     header.require(header.fits(header.result()?, result), "its result is not that of its type")?;
     let agrees = |(&param, wanted): (&Inst, &Operand)| {
         body.insts
@@ -206,7 +227,7 @@ fn position(
                 previous.is_none_or(|op| matches!(op, Op::Variable | Op::UntypedVariableKHR));
             let is_first = follows_variables && body.entry() == Some(block);
             subject.require(
-                is_first || module.origin == Origin::Spirv,
+                is_first || subject.stage != Stage::Legal,
                 "it is not at the start of its function",
             )
         }

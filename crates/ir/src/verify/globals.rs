@@ -2,19 +2,20 @@
 
 use super::Subject;
 use crate::{
-    Class, Error, FPEncoding, FloatFormat, Function, Global, Module, Op, OpExt, Operand, Operands,
-    Origin, Position, Result, Scope, StorageClass, Type, TypeKind,
+    Error, FPEncoding, FloatFormat, Function, Global, Module, Op, OpExt, Operand, Operands, Ops,
+    Origin, Position, Result, Scope, Stage, StorageClass, Type, TypeKind,
 };
 use std::cell::LazyCell;
 
-pub fn verify(module: &Module) -> Result<()> {
+pub fn verify(module: &Module, stage: Stage) -> Result<()> {
     let (body, live) = (&Function::default(), LazyCell::new(|| live_globals(module)));
     for global in module.globals.keys() {
         let (op, ty, operands) =
             (module.globals.op(global), module.globals.ty(global), module.globals.operands(global));
         // Passes leave behind what they have replaced, which is not written.
-        if let Err(error) = (Subject { module, body, op, ty, operands }).global(global)
-            && (module.origin == Origin::Spirv || live[global.as_u32() as usize])
+        if let Err(error) = (Subject { module, stage, body, op, ty, operands }).global(global)
+            && (module.origin == Origin::Spirv && stage == Stage::Read
+                || live[global.as_u32() as usize])
         {
             let name = module.name_of(global);
             return Err(
@@ -65,17 +66,25 @@ impl Subject<'_> {
     fn global(&self, global: Global) -> Result<()> {
         let is_local = |operand: &Operand| operand.inst().is_some() || operand.block().is_some();
         self.require(!self.operands.iter().any(is_local), "it uses a value of a function")?;
+        if self.has_formulas(Type(global)) {
+            return Ok(());
+        }
         self.verify()?;
         let members = if self.op == Op::TypeStruct { self.operands.len() } else { 0 };
         let on_member = |member: u32| (member as usize) < members;
         let all_on_members =
             self.module.globals.decorations(global).all(|decor| decor.member.is_none_or(on_member));
-        self.require(all_on_members, "a decoration is on a member that it does not have")?;
+        // A shader's variable carries the decorations of its members through LLVM IR.
+        let is_carrier = self.op.is_variable() && self.has_llvm_forms();
+        self.require(
+            all_on_members || is_carrier,
+            "a decoration is on a member that it does not have",
+        )?;
         match self.op {
             Op::Constant | Op::SpecConstant => self.number(),
             Op::SpecConstantOp => self.operation(),
             Op::Variable | Op::UntypedVariableKHR => self.require(
-                self.operands.word(0)? != StorageClass::Function.0,
+                self.operands.word(0)? != StorageClass::Function.0 || self.has_llvm_forms(),
                 "it is in no function",
             ),
             Op::Undef | Op::ConstantNull => {
@@ -104,17 +113,12 @@ impl Subject<'_> {
     }
 
     fn operation(&self) -> Result<()> {
-        use Class::{Arithmetic, Bit, Composite, Conversion, Memory, RelationalAndLogical};
         let op = Op(self.operands.word(0)?);
-        let is_pure = op.info().filter(|info| info.has_type).is_some_and(|info| match info.class {
-            Memory => info.name().contains("AccessChain"),
-            class => {
-                matches!(class, Arithmetic | Bit | Composite | Conversion | RelationalAndLogical)
-            }
-        });
-        let is_cast =
-            matches!(op, Op::PtrCastToCrossWorkgroupINTEL | Op::CrossWorkgroupCastToPtrINTEL);
-        self.require(is_pure || is_cast, "its operation cannot be constant")?;
+        let is_pure = op.only_computes() || op.is_access_chain() || op.casts_pointer();
+        self.require(
+            is_pure && (!op.is_ir_only() || self.has_llvm_forms()),
+            "its operation cannot be constant",
+        )?;
         Subject { op, operands: &self.operands[1..], ..*self }.verify()
     }
 
@@ -141,7 +145,7 @@ impl Subject<'_> {
                 let is_integer = module.type_op(self.operand_type(1)?) == Op::TypeInt;
                 self.is_data(element)
                     && is_integer
-                    && (self.is_input() || module.int_value(len) != Some(0))
+                    && (self.stage != Stage::Legal || module.int_value(len) != Some(0))
             }
             TypeKind::RuntimeArray { element } => self.is_data(element),
             TypeKind::Struct { members } => members.iter().all(is_data),
@@ -155,8 +159,7 @@ impl Subject<'_> {
             TypeKind::Other(Op::TypeCooperativeMatrixKHR) => return self.cooperative_matrix(),
             // These are decoded above unless an operand is of the wrong kind.
             TypeKind::Other(op) => {
-                !(Op::TypeVoid..=Op::TypeFunction).contains(&op)
-                    || matches!(op, Op::TypeSampler | Op::TypeOpaque)
+                !Ops::FIRST_TYPES.has(op) || matches!(op, Op::TypeSampler | Op::TypeOpaque)
             }
         };
         self.require(is_valid, "its operands make no type")

@@ -2,7 +2,7 @@
 
 use super::Subject;
 use super::signatures::Want;
-use crate::{Op, Operands, Result, StorageClass, Type, TypeKind};
+use crate::{Op, Operands, Result, Stage, StorageClass, Type, TypeKind};
 
 impl Subject<'_> {
     /// Whether `pointer` is a pointer through which a `value` may be accessed.
@@ -10,7 +10,9 @@ impl Subject<'_> {
     pub(super) fn points_to(&self, pointer: Type, value: Type) -> bool {
         match self.module.pointee(pointer) {
             Some(pointee) => {
-                self.fits(value, pointee) || self.is_input() && !self.module.is_shader()
+                self.fits(value, pointee)
+                    || !self.has_true_pointees()
+                        && (self.has_llvm_forms() || !self.module.is_shader())
             }
             None => self.module.storage_class(pointer).is_some(),
         }
@@ -81,7 +83,10 @@ impl Subject<'_> {
     fn index_into(&self, mut ty: Type, first: usize, has_element: bool) -> Result<Type> {
         let module = self.module;
         for index in first..self.operands.len() {
-            self.require(module.is_int(self.operand_type(index)?), "an index is not an integer")?;
+            self.require(
+                self.is_int(self.lane(self.operand_type(index)?)),
+                "an index is not an integer",
+            )?;
             if has_element && index == first {
                 continue;
             }
@@ -120,7 +125,7 @@ impl Subject<'_> {
             (true, false) => module.is_int(to),
             (false, true) => module.is_int(from),
             // llvm-spirv casts between opaque types, and between booleans and integers.
-            (false, false) if self.is_input() => bits(from) == bits(to),
+            (false, false) if self.stage != Stage::Legal => bits(from) == bits(to),
             (false, false) => is_number(from) && is_number(to) && bits(from) == bits(to),
         };
         self.require(

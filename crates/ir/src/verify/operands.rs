@@ -1,13 +1,16 @@
 //! The count and the kinds of operands, by the grammar.
 
 use super::Subject;
-use crate::{Op, Operand, OperandKind, OperandWalk, Result, Value};
+use crate::{Op, OpExt, Operand, OperandKind, OperandWalk, Result, Stage, Value};
 
 impl Subject<'_> {
     #[inline]
     pub(super) fn operand_kinds(&self) -> Result<()> {
         let Some(info) = self.op.info() else {
-            return Ok(());
+            return self.require(
+                self.stage != Stage::Legal || !self.op.is_ir_only(),
+                "SPIR-V has no such operation",
+            );
         };
         self.require(!info.has_type || self.ty.is_some(), "it has no result type")?;
         // The width of their literals depends on a type, and is checked with it.

@@ -1,7 +1,7 @@
 //! The types that regular instructions take and give, as one table.
 
 use super::Subject;
-use crate::{Glsl, InstSet, Op, OpenCl, Result, Type};
+use crate::{Glsl, InstSet, Op, OpExt, OpenCl, Ops, Result, Type};
 
 /// What a type must be. Numbers and booleans may be scalars, vectors or cooperative matrices.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,17 +30,17 @@ pub enum Want {
 /// What the result must be, then each of the leading operands.
 pub type Signature = &'static [Want];
 
-const INT_SCALAR: Want = Want::Is(Op::TypeInt);
+pub const INT_SCALAR: Want = Want::Is(Op::TypeInt);
 const BOOL_SCALAR: Want = Want::Is(Op::TypeBool);
-const VECTOR: Want = Want::Is(Op::TypeVector);
+pub const VECTOR: Want = Want::Is(Op::TypeVector);
 const IMAGE: Want = Want::Is(Op::TypeImage);
 const SAMPLED_IMAGE: Want = Want::Is(Op::TypeSampledImage);
 const PIPE: Want = Want::Is(Op::TypePipe);
 const MATRIX: Want = Want::Is(Op::TypeMatrix);
-const STRUCT: Want = Want::Is(Op::TypeStruct);
-const INTS: Want = Want::Lanes(&Want::Int);
-const FLOATS: Want = Want::Lanes(&Want::Float);
-const POINTERS: Want = Want::Lanes(&Want::Pointer);
+pub const STRUCT: Want = Want::Is(Op::TypeStruct);
+pub const INTS: Want = Want::Lanes(&Want::Int);
+pub const FLOATS: Want = Want::Lanes(&Want::Float);
+pub const POINTERS: Want = Want::Lanes(&Want::Pointer);
 
 #[inline]
 pub fn of(op: Op) -> Option<Signature> {
@@ -48,13 +48,9 @@ pub fn of(op: Op) -> Option<Signature> {
         InstSet::Core => core(op),
         InstSet::OpenCl => Some(opencl(op)),
         InstSet::Glsl => glsl(op),
+        _ if op.is_ir_only() => Some(super::ir_only::of(op)),
         _ => None,
     }
-}
-
-/// Whether `op` is one of the instructions numbered from `first` to `last`.
-fn among(op: Op, first: Op, last: Op) -> bool {
-    (first..=last).contains(&op)
 }
 
 #[inline]
@@ -116,15 +112,15 @@ fn core(op: Op) -> Option<Signature> {
         Op::IsValidReserveId => &[BOOL_SCALAR, Is(Op::TypeReserveId)],
         Op::MaskedGatherINTEL => &[VECTOR, POINTERS],
         Op::MaskedScatterINTEL => &[Any, VECTOR, Pointer],
-        _ if among(op, Op::IEqual, Op::SLessThanEqual) => &[Bool, INTS, AsFirst],
-        _ if among(op, Op::FOrdEqual, Op::FUnordGreaterThanEqual) || among(op, Op::IsNan, Op::Unordered) => &[Bool, FLOATS, AsFirst],
-        _ if among(op, Op::AtomicIIncrement, Op::AtomicXor) => &[INT_SCALAR, Pointer, Any, Any, AsResult],
-        _ if among(op, Op::ImageSampleImplicitLod, Op::ImageSampleProjDrefExplicitLod) => &[Any, SAMPLED_IMAGE],
-        _ if among(op, Op::ImageQueryFormat, Op::ImageQuerySamples) => &[Int, IMAGE],
-        _ if among(op, Op::ReadPipe, Op::GetMaxPipePackets) => &[Any, PIPE],
-        _ if among(op, Op::GroupReserveReadPipePackets, Op::GroupCommitWritePipe) => &[Any, Any, PIPE],
-        _ if among(op, Op::DPdx, Op::FwidthCoarse) => &[Float, AsResult],
-        _ if among(op, Op::SDot, Op::SUDotAccSat) => &[INT_SCALAR, Int, Int],
+        _ if Ops::INT_COMPARISONS.has(op) => &[Bool, INTS, AsFirst],
+        _ if Ops::FLOAT_COMPARISONS.has(op) || Ops::FLOAT_TESTS.has(op) => &[Bool, FLOATS, AsFirst],
+        _ if Ops::ATOMIC_ARITHMETIC.has(op) => &[INT_SCALAR, Pointer, Any, Any, AsResult],
+        _ if Ops::SAMPLING.has(op) => &[Any, SAMPLED_IMAGE],
+        _ if Ops::IMAGE_QUERIES.has(op) => &[Int, IMAGE],
+        _ if Ops::PIPES.has(op) => &[Any, PIPE],
+        _ if Ops::GROUP_PIPES.has(op) => &[Any, Any, PIPE],
+        _ if Ops::DERIVATIVES.has(op) => &[Float, AsResult],
+        _ if Ops::INT_DOT_PRODUCTS.has(op) => &[INT_SCALAR, Int, Int],
         _ => return None,
     })
 }
@@ -147,8 +143,8 @@ fn opencl(op: Op) -> Signature {
         OpenCl::Prefetch => &[Any, Pointer, INT_SCALAR],
         OpenCl::Bitselect => &[Any, AsResult, AsResult, AsResult],
         OpenCl::Select => &[Any, AsResult, AsResult, INTS],
-        _ if among(op, OpenCl::Vstoren, OpenCl::VstoreaHalfnR) => &[Any, Any, INT_SCALAR, Pointer],
-        _ if op < OpenCl::SAbs => &[Float, AsResult, AsResult, AsResult],
+        _ if Ops::VECTOR_DATA.has(op) => &[Any, Any, INT_SCALAR, Pointer],
+        _ if Ops::OPENCL_FLOATS.has(op) => &[Float, AsResult, AsResult, AsResult],
         _ => &[Int, AsResult, AsResult, AsResult],
     }
 }
@@ -166,9 +162,9 @@ fn glsl(op: Op) -> Option<Signature> {
         Glsl::Length | Glsl::Distance => &[LaneOfFirst, Float, AsFirst],
         Glsl::Refract => &[Float, AsResult, AsResult, Is(Op::TypeFloat)],
         Glsl::IMix => return None,
-        _ if among(op, Glsl::PackSnorm4x8, Glsl::PackDouble2x32) => &[Any, VECTOR],
-        _ if among(op, Glsl::UnpackSnorm2x16, Glsl::UnpackDouble2x32) => &[VECTOR],
-        _ if among(op, Glsl::InterpolateAtCentroid, Glsl::InterpolateAtOffset) => &[PointeeOfFirst, Pointer],
+        _ if Ops::PACKING.has(op) => &[Any, VECTOR],
+        _ if Ops::UNPACKING.has(op) => &[VECTOR],
+        _ if Ops::INTERPOLATION.has(op) => &[PointeeOfFirst, Pointer],
         _ => &[Float, AsResult, AsResult, AsResult],
     })
 }
@@ -177,10 +173,18 @@ impl Subject<'_> {
     #[inline]
     pub(super) fn signature(&self, signature: Signature) -> Result<()> {
         if let Some(ty) = self.ty {
-            self.require(self.meets(ty, signature[0])?, "its result has the wrong type")?;
+            self.require(
+                self.meets(ty, signature[0])? || self.stands_for(ty, signature[0]),
+                "its result has the wrong type",
+            )?;
         }
+        self.require(
+            self.operands.len() + 1 >= signature.len() || !self.op.is_ir_only(),
+            "it has too few operands",
+        )?;
         for (index, &want) in signature[1..].iter().enumerate().take(self.operands.len()) {
-            if !self.meets(self.operand_type(index)?, want)? {
+            let ty = self.operand_type(index)?;
+            if !self.meets(ty, want)? && !self.stands_for(ty, want) {
                 return Err(self.fault(&format!("operand {index} has the wrong type")));
             }
         }
@@ -193,9 +197,10 @@ impl Subject<'_> {
         Ok(match want {
             Want::Any => true,
             Want::Bool => module.type_op(self.lane(ty)) == Op::TypeBool,
-            Want::Int => module.type_op(self.lane(ty)) == Op::TypeInt,
+            Want::Int => self.is_int(self.lane(ty)),
             Want::Float => module.type_op(self.lane(ty)) == Op::TypeFloat,
             Want::Pointer => module.storage_class(self.lane(ty)).is_some(),
+            Want::Is(Op::TypeInt) => self.is_int(ty),
             Want::Is(op) => module.type_op(ty) == op,
             Want::AsResult => self.fits_but_for_sign(ty, self.result()?),
             Want::AsFirst => self.fits_but_for_sign(ty, self.operand_type(0)?),

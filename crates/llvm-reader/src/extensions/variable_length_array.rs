@@ -26,12 +26,14 @@ impl<'a> Reader<'a> {
             Some(call) if !self.may_import("llvm.stacksave") => {
                 ErrorKind::UnknownIntrinsic(format!(
                     "Translation of llvm.stacksave intrinsic requires {name} extension or \
-                 -spirv-allow-unknown-intrinsics option.\ncall {} @{}()\nAllow it with --spirv-ext=+{name}", call.ty(), call.callee().map_or("", llvm::Value::name)
+                 -spirv-allow-unknown-intrinsics option.\n{}\nAllow it with --spirv-ext=+{name}",
+                    function.text_of(call)
                 ))
                 .into()
             }
             _ => untranslatable(format_args!(
-                "{alloca}\nTranslation of dynamic alloca requires {name} extension.\nAllow it with --spirv-ext=+{name}"
+                "{}\nTranslation of dynamic alloca requires {name} extension.\nAllow it with --spirv-ext=+{name}",
+                function.text_of(alloca)
             )),
         })
     }

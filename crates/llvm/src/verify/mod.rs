@@ -177,7 +177,7 @@ impl Value<'_> {
     #[cold]
     pub fn position_of(self, instruction: Value<'_>) -> Position {
         let index = self.instructions().position(|own| own.id == instruction.id).unwrap_or(0);
-        let detail = Some(crate::print::instruction(self, instruction));
+        let detail = Some(self.text_of(instruction));
         Position::Instruction { function: self.name().into(), index: index as u32 + 1, detail }
     }
 }

@@ -29,13 +29,9 @@ use code::Code;
 use rspv_ir::{ForwardOptions, Module, Result};
 use target::Target;
 
-/// Turns traps into aborts or returns.
-pub fn lower_traps(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    traps::replace(module, &Target::new(module, options))
-}
-
-/// Orders blocks, and mends phis and variables.
-pub fn order_blocks(module: &mut Module, _: &ForwardOptions) -> Result<()> {
+/// Turns traps into aborts or returns, then orders blocks, and mends phis and variables.
+pub fn settle_blocks(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    traps::replace(module, &Target::new(module, options))?;
     module.definitions().into_iter().try_for_each(|func| blocks::tidy(module, func))
 }
 

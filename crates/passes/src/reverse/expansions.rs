@@ -1,21 +1,10 @@
 //! Expands the operations of SPIR-V's core that LLVM has no one instruction for.
 
 use rspv_ir::{
-    Access, Builder, Decoration, Error, Inst, Layouts, Llvm, Module, Op, Operand, Operands, Result,
-    ReverseOptions, Rewrite, StorageClass, Type, TypeKind, Value, limits, operands,
+    Access, Builder, Decoration, EXPANDED_FOR_LLVM, Error, Inst, Layouts, Llvm, Module, Op,
+    Operand, Operands, Result, ReverseOptions, Rewrite, StorageClass, Type, TypeKind, Value,
+    limits, operands,
 };
-
-const EXPANDED: [Op; 9] = [
-    Op::SMod,
-    Op::FMod,
-    Op::IAddCarry,
-    Op::ISubBorrow,
-    Op::VectorTimesScalar,
-    Op::CopyLogical,
-    Op::CopyMemory,
-    Op::PtrDiff,
-    Op::SizeOf,
-];
 
 /// That of the variable which a logical copy goes through, as LLVM prefers it for aggregates.
 const ALIGNMENT: u32 = 8;
@@ -23,7 +12,7 @@ const ALIGNMENT: u32 = 8;
 /// Replaces each of them where it stands.
 pub fn expand(module: &mut Module, _: &ReverseOptions) -> Result<()> {
     let mut layouts = Layouts::default();
-    module.rewrite_all(&EXPANDED, |b, inst| {
+    module.rewrite_all(&EXPANDED_FOR_LLVM, |b, inst| {
         let old = b.func.insts.get(inst);
         let (first, second) = (old.operands.value(0), old.operands.value(1));
         let mut pointee_size =

@@ -3,7 +3,7 @@
 
 use rspv_ir::{
     Class, Decoration, ExecutionMode, FPFastMathMode, ForwardOptions, Func, Function, Inst,
-    InstSet, Module, Op, Operands, Result, ReverseOptions, Type, operands,
+    InstSet, Module, Op, Operands, Ops, Result, ReverseOptions, Type, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -37,7 +37,7 @@ fn governing_type(module: &Module, body: &Function, inst: Inst) -> Option<Type> 
     let op = body.insts.op(inst);
     let computes = matches!(op.set(), InstSet::OpenCl | InstSet::Glsl)
         || op.info()?.class == Class::Arithmetic
-        || (Op::FOrdEqual..=Op::FUnordGreaterThanEqual).contains(&op)
+        || Ops::FLOAT_COMPARISONS.has(op)
         || matches!(op, Op::Ordered | Op::Unordered);
     let first = body.type_of(module, body.insts.operands(inst).first()?.value()?)?;
     let first = match module.kind(first) {

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use rspv_ir::{Error, ErrorKind, ForwardOptions, Module, Position, Result};
+use rspv_ir::{Error, ErrorKind, ForwardOptions, Position, Result, Stage};
 use rspv_passes::lists;
 
-use super::{Flow, Pipeline, llvm};
+use super::{Flow, Halt, Inspection, Pipeline, llvm};
 use crate::{Host, LlvmForm, format};
 
 pub(super) const READ: &str = "read-llvm";
@@ -53,21 +53,29 @@ impl<H: Host> Pipeline<'_, H> {
         self.host.begin(READ);
         let mut module = rspv_llvm_reader::read(&source, options)?;
         drop(source);
-        self.inspect(READ, &module)?;
+        self.inspect(READ, &module, Stage::Read)?;
         let passes = if module.is_shader() { lists::SHADER_FORWARD } else { lists::KERNEL_FORWARD };
         self.run_passes(&mut module, passes, options)?;
-        let words = self.write_spirv(&module, options)?;
+        // This comes first, as an extension that is lacking explains more than the fault that it causes.
+        self.host.begin("write-spirv");
+        let words = rspv_spirv_writer::write(&module, options)?;
+        self.host.begin("verify");
+        if let Err(fault) = rspv_ir::verify(&module, Stage::Legal) {
+            return Err(if self.inspection.verify_each {
+                fault.into()
+            } else {
+                blame(fault, bitcode, options)
+            });
+        }
         self.host.discard(module);
         Ok(words)
     }
+}
 
-    fn write_spirv(&mut self, module: &Module, options: &ForwardOptions) -> Result<Vec<u32>> {
-        // This comes first, as an extension that is lacking explains more than the fault that it causes.
-        self.host.begin("write-spirv");
-        let words = rspv_spirv_writer::write(module, options)?;
-        self.host.begin("verify");
-        rspv_ir::verify(module).map(|()| words)
-    }
+/// Finds out whether the input or a pass is behind an invalid result, by verifying after each.
+fn blame(fault: Error, bitcode: &[u8], options: &ForwardOptions) -> Halt {
+    let inspection = &Inspection { verify_each: true, ..Inspection::default() };
+    Pipeline { host: &mut (), inspection }.lower(bitcode, options).err().unwrap_or(fault.into())
 }
 
 /// The data layout that clang gives to the triple of `--mtriple`; empty for any other.

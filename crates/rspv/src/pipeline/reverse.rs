@@ -1,6 +1,6 @@
 //! From SPIR-V to LLVM IR.
 
-use rspv_ir::{Error, LlvmVersion, Module, Result, ReverseOptions};
+use rspv_ir::{Error, LlvmVersion, Module, Result, ReverseOptions, Stage};
 use rspv_passes::lists;
 
 use super::{Flow, Pipeline, llvm};
@@ -13,7 +13,7 @@ impl<H: Host> Pipeline<'_, H> {
         self.host.begin(READ);
         let module = rspv_spirv_reader::read(words, options)?;
         self.host.begin("verify");
-        rspv_ir::verify(&module).map(|()| module)
+        rspv_ir::verify(&module, Stage::Read).map(|()| module)
     }
 
     /// Translates what [`Pipeline::read_spirv`] gave.
@@ -24,7 +24,7 @@ impl<H: Host> Pipeline<'_, H> {
         options: &ReverseOptions,
     ) -> Flow<Vec<u8>> {
         check_version(options.llvm_version, form)?;
-        self.inspect(READ, &module)?;
+        self.inspect(READ, &module, Stage::Read)?;
         let passes = if module.is_shader() { lists::SHADER_REVERSE } else { lists::KERNEL_REVERSE };
         self.run_passes(&mut module, passes, options)?;
         let bitcode = self.write_bitcode(module, options)?;

@@ -4,7 +4,7 @@ use super::operands::Admitted;
 use super::{Needs, hints};
 use rspv_ir::{
     Capability, Class, FPEncoding, Function, GroupOperation, Inst, MemoryAccess, Op, OpInfo,
-    OpenCl, Operand, Result, Type, TypeKind, Version, mask_parts,
+    OpenCl, Operand, Ops, Result, Type, TypeKind, Version, mask_parts,
 };
 use std::borrow::Cow;
 
@@ -162,8 +162,7 @@ impl Needs<'_> {
     }
 
     fn non_uniform(&mut self, inst: Use<'_>) -> Result<()> {
-        let is_arithmetic =
-            (Op::GroupNonUniformIAdd..=Op::GroupNonUniformLogicalXor).contains(&inst.op);
+        let is_arithmetic = Ops::SUBGROUP_ARITHMETIC.has(inst.op);
         let is_broadcast =
             matches!(inst.op, Op::GroupNonUniformBroadcast | Op::GroupNonUniformQuadBroadcast);
         match *inst.operands {

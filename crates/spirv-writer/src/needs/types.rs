@@ -3,7 +3,7 @@
 use super::Needs;
 use rspv_ir::{
     AccessQualifier, Capability, CooperativeMatrixUse, Dim, Error, ErrorKind, FPEncoding, Global,
-    Op, Operand, Result, Scope, Type, TypeKind, Version,
+    Op, Operand, Ops, Result, Scope, Type, TypeKind, Version,
 };
 
 impl Needs<'_> {
@@ -33,9 +33,7 @@ impl Needs<'_> {
             TypeKind::Other(Op::TypeCooperativeMatrixKHR) => {
                 self.matrix(module.globals.operands(global))
             }
-            TypeKind::Other(op)
-                if (Op::TypeVmeImageINTEL..=Op::TypeAvcSicResultINTEL).contains(&op) =>
-            {
+            TypeKind::Other(op) if op == Op::TypeVmeImageINTEL || Ops::AVC_TYPES.has(op) => {
                 self.capability(Capability::Groups)
             }
             _ => Ok(()),

@@ -1,8 +1,8 @@
 //! What the `__spirv_*` calls of a shader need beyond those of a kernel.
 
 use rspv_ir::{
-    Class, DebugPrintf, InstSet, Module, Op, OpExt, Operand, OperandList, Result, Shader, Type,
-    Value, operands,
+    Class, DebugPrintf, InstSet, Module, Op, OpExt, Operand, OperandList, Ops, Result, Shader,
+    Type, Value, operands,
 };
 
 use crate::facts;
@@ -166,7 +166,7 @@ fn texel_pointer(call: &mut Call<'_, '_>) -> Result<Value> {
 
 /// The texels of an image may be signed, which the integers of LLVM are not.
 fn image_operation(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
-    let is_query = (Op::ImageQueryFormat..=Op::ImageQuerySamples).contains(&op);
+    let is_query = Ops::IMAGE_QUERIES.has(op);
     if is_query || matches!(op, Op::SampledImage | Op::Image | Op::ImageSparseTexelsResident) {
         return call.forward(op);
     }

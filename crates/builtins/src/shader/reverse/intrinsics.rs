@@ -1,7 +1,7 @@
 //! Reads the table of `llvm.spv.*` from right to left, and knows LLVM's generic intrinsics.
 
 use rspv_ir::{
-    Decoration, Dim, Glsl, ImageOperands, Llvm, MemorySemantics, Module, Op, Operand, Result,
+    Decoration, Dim, Glsl, ImageOperands, Llvm, MemorySemantics, Module, Op, Operand, Ops, Result,
     Scope, Shader, StorageClass, Value, operands,
 };
 
@@ -69,10 +69,10 @@ pub fn raise(raising: &mut Raising<'_, '_>) -> Raised {
         Op::Any => Some("any"),
         Op::Dot => Some("fdot"),
         Glsl::Length | Glsl::Distance if !takes_vector => None,
-        _ if (Op::ImageSampleImplicitLod..=Op::ImageDrefGather).contains(&op) => {
+        _ if Ops::SAMPLING_AND_GATHERING.has(op) => {
             return sample(raising);
         }
-        _ if (Op::GroupNonUniformElect..=Op::GroupNonUniformQuadSwap).contains(&op) => {
+        _ if Ops::SUBGROUP.has(op) => {
             return wave(raising);
         }
         _ => row(|form| matches!(form, Form::Plain(own) if own == op)),

@@ -3,7 +3,7 @@
 use super::code::{Code, Values};
 use super::{Target, intrinsics};
 use rspv_ir::{
-    Error, Extension, Function, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, Operands,
+    Error, Extension, Function, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, Operands, Ops,
     Result, Rewrite, StorageClass, Type, TypeKind, Value, operands,
 };
 
@@ -13,7 +13,7 @@ pub const WORD: u32 = 32;
 /// Whether the core instruction `op` cannot work on `ty`: LLVM allows narrow types, pointers and
 /// vectors too.
 pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> bool {
-    let is_core = (Op::AtomicLoad..=Op::AtomicXor).contains(&op);
+    let is_core = Ops::ATOMICS.has(op);
     let lacks =
         |width| width < WORD && !(width == 16 && target.allows(Extension::SPV_INTEL_16bit_atomics));
     match module.kind(ty) {

@@ -2,7 +2,7 @@
 
 use super::Code;
 use super::pointers::Access;
-use rspv_ir::{Inst, Instruction, Op, Operand, Operands, Result, Rewrite, Value};
+use rspv_ir::{Inst, Instruction, Op, Operand, Operands, Ops, Result, Rewrite, Value};
 
 /// The width at which a boolean is an integer that every target has.
 const WIDE: u32 = 32;
@@ -66,7 +66,7 @@ pub fn is_signed(op: Op) -> bool {
 
 /// Whether `op` compares the sizes of two integers.
 pub fn is_ordering(op: Op) -> bool {
-    (Op::UGreaterThan..=Op::SLessThanEqual).contains(&op)
+    Ops::INT_ORDERINGS.has(op)
 }
 
 /// A boolean as 0 and 1, or as 0 and -1.

@@ -5,7 +5,8 @@ use super::lanes::is_lanewise;
 use super::{Target, atomics, blocks, bools, intrinsics};
 use rspv_ir::{
     Class, Error, Func, Function, Inst, InstSet, Instruction, Llvm, Module, Op, OpExt, OpenCl,
-    Operand, Operands, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version, operands,
+    Operand, Operands, Ops, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version,
+    operands,
 };
 
 /// What is wrong with an instruction.
@@ -82,7 +83,7 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
             (true, Fault::PointerLanes)
         }
         _ if is_integer_operation(op) => {
-            let converts = (Op::ConvertFToU..=Op::Bitcast).contains(&op);
+            let converts = Ops::CONVERSIONS.has(op);
             (
                 is_bool(func.insts.ty(inst)) || converts && is_bool(operand_type(0)),
                 Fault::BoolArithmetic,
@@ -131,8 +132,8 @@ pub fn is_integer_operation(op: Op) -> bool {
     matches!(
         op,
         Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::Bitcast
-    ) || (Op::ShiftRightLogical..=Op::Not).contains(&op)
-        || (Op::ConvertFToU..=Op::SConvert).contains(&op)
+    ) || Ops::BITWISE.has(op)
+        || Ops::CONVERSIONS_OF_INTEGERS.has(op)
         || matches!(op, Op::ConvertPtrToU | Op::ConvertUToPtr)
 }
 

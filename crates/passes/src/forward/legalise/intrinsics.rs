@@ -22,7 +22,7 @@ pub use hints::is_constant;
 use super::code::{self, Code};
 use super::{Target, atomics};
 use rspv_ir::{
-    Error, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList, Operands,
+    Error, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList, Operands, Ops,
     Result, Rewrite, Type, Value, Variant,
 };
 
@@ -43,9 +43,7 @@ pub fn expand(
         Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),
         op if !is_intrinsic(op) => Ok(Rewrite::Keep),
         Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
-        op if (Llvm::AtomicNand..=Llvm::AtomicUSubSat).contains(&op) => {
-            atomics::read_modify_write(c, inst)
-        }
+        op if Ops::LLVM_ATOMICS.has(op) => atomics::read_modify_write(c, inst),
         op if target.shader && is_convergence(op) => Ok(Rewrite::Keep),
         _ => {
             let call = Call::take(c, inst);
@@ -70,7 +68,7 @@ fn member(c: &Code<'_, '_>, extract: Inst) -> Option<Value> {
 }
 
 fn is_convergence(op: Op) -> bool {
-    (Llvm::ConvergenceEntry..=Llvm::ConvergenceUse).contains(&op)
+    Ops::CONVERGENCE.has(op)
 }
 
 /// One use of an intrinsic.

@@ -13,12 +13,16 @@ use rspv_ir::{
     Result, Type, TypeKind, operands,
 };
 
+const TRAPS: [Op; 2] = [Llvm::Trap, Llvm::UbsanTrap];
+
 /// Replaces every trap. The blocks need tidying afterwards.
 pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
     let aborts = target.allows(Extension::SPV_KHR_abort);
     let stops = |body: &Function| {
-        body.insts.keys().any(|inst| is_trap(body.insts.op(inst)))
-            || !aborts && body.layout.iter().any(|&block| dead_end(module, body, block).is_some())
+        body.insts.may_hold(&TRAPS) && body.body().any(|inst| is_trap(body.insts.op(inst)))
+            || !aborts
+                && body.insts.may_hold(&[Op::Unreachable])
+                && body.layout.iter().any(|&block| dead_end(module, body, block).is_some())
     };
     let stopping = module.functions.iter().filter(|(_, body)| stops(body));
     let mut stopping: Vec<Func> = stopping.map(|(&func, _)| func).collect();
@@ -52,7 +56,7 @@ fn end_at_trap(builder: &mut Builder<'_>, block: Block, aborts: bool) {
 }
 
 fn is_trap(op: Op) -> bool {
-    matches!(op, Llvm::Trap | Llvm::UbsanTrap)
+    TRAPS.contains(&op)
 }
 
 /// Makes the first trap of `block` its last instruction.

@@ -3,7 +3,7 @@
 use super::solver::{Node, Term};
 use super::{Inference, Mismatch, User};
 use rspv_ir::{
-    Arena, Function, Llvm, Module, Op, OpExt, Operand, Type, TypeKind, Value, held_operation,
+    Arena, Function, Llvm, Module, Op, OpExt, Operand, Ops, Type, TypeKind, Value, held_operation,
 };
 
 /// One global or instruction, with an `OpSpecConstantOp` seen as the operation that it holds.
@@ -344,10 +344,9 @@ pub(super) fn is_blank(op: Op) -> bool {
 }
 
 fn is_comparison(op: Op) -> bool {
-    (Op::IEqual.0..=Op::SLessThanEqual.0).contains(&op.0)
+    Ops::INT_COMPARISONS.has(op)
 }
 
 fn is_atomic_update(op: Op) -> bool {
-    (Op::AtomicExchange.0..=Op::AtomicXor.0).contains(&op.0)
-        || (Llvm::AtomicNand.0..=Llvm::AtomicUSubSat.0).contains(&op.0)
+    Ops::ATOMIC_UPDATES.has(op) || Ops::LLVM_ATOMICS.has(op)
 }

@@ -3,8 +3,8 @@
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
     Arena, Builder, Decor, Decoration, Error, ForwardOptions, Global, ImageOperands, Inst,
-    MemoryModel, MemorySemantics, Module, Op, Operand, OperandKind, OperandList, Operands, Result,
-    Rewrite, Scope, Shader, Value,
+    MemoryModel, MemorySemantics, Module, Op, Operand, OperandKind, OperandList, Operands, Ops,
+    Result, Rewrite, Scope, Shader, Value,
 };
 
 const ORDERS: u32 = MemorySemantics::Acquire.0
@@ -77,7 +77,7 @@ fn is_zero(module: &Module, value: Value) -> bool {
 /// LLVM's intrinsics always have a texel offset. Only now is it known whether that is constant.
 fn settle_offset(b: &mut Builder<'_>, inst: Inst) -> Result<()> {
     let op = b.func.insts.op(inst);
-    if !(Op::ImageSampleImplicitLod.0..=Op::ImageDrefGather.0).contains(&op.0) {
+    if !Ops::SAMPLING_AND_GATHERING.has(op) {
         return Ok(());
     }
     let mut operands = b.func.insts.get(inst).operands;

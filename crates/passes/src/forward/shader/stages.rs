@@ -3,7 +3,7 @@
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{
     BuiltIn, Decoration, Error, ExecutionMode, ExecutionModel, ForwardOptions, Func, Global, Mode,
-    Module, Op, Operand, Operands, Result, Scope, Site, StorageClass, Type, TypeKind,
+    Module, Op, Operand, Operands, Ops, Result, Scope, Site, StorageClass, Type, TypeKind,
 };
 
 /// Where an instruction is.
@@ -48,7 +48,7 @@ impl Uses {
             Op::ImageSampleImplicitLod | Op::ImageSampleDrefImplicitLod | Op::ImageQueryLod => {
                 &mut self.derivative
             }
-            _ if (Op::DPdx..=Op::FwidthCoarse).contains(&op) => &mut self.derivative,
+            _ if Ops::DERIVATIVES.has(op) => &mut self.derivative,
             _ => return,
         };
         *noted = Some(here);

@@ -3,7 +3,7 @@
 mod floats;
 mod integers;
 
-use rspv_ir::{Module, Op, Operand, Type, Value, limits};
+use rspv_ir::{Module, Op, Operand, Ops, Type, Value, limits};
 use smallvec::SmallVec;
 
 /// The longest composite that is taken apart, so that a chain of insertions takes linear time.
@@ -26,19 +26,14 @@ pub fn rounded(module: &mut Module, op: Op, ty: Type, operands: &[Operand]) -> O
     })
 }
 
-/// What an operation gives that has no result for these numbers.
+/// What an operation gives that has no result for these numbers: as in LLVM, poison.
 fn undefined(module: &mut Module, op: Op, ty: Type, values: &[Value]) -> Option<Value> {
     module.scalar_width(ty).filter(|&width| width <= 64)?;
     values.iter().try_for_each(|&value| module.int_value(value).map(drop))?;
-    match op {
-        Op::UDiv | Op::SDiv | Op::UMod | Op::SRem | Op::SMod => Some(module.poison(ty)),
-        Op::ShiftLeftLogical
-        | Op::ShiftRightLogical
-        | Op::ShiftRightArithmetic
-        | Op::ConvertFToU
-        | Op::ConvertFToS => Some(module.const_zero(ty)),
-        _ => None,
-    }
+    let is_partial = Ops::DIVISIONS.has(op) && op != Op::FDiv
+        || Ops::SHIFTS.has(op)
+        || matches!(op, Op::ConvertFToU | Op::ConvertFToS);
+    is_partial.then(|| module.poison(ty))
 }
 
 /// Whether `value` is a constant that specialising cannot change.

@@ -2,7 +2,7 @@
 
 use super::Call;
 use crate::forward::legalise::code::Code;
-use rspv_ir::{Glsl, Llvm, Op, OpenCl, Result, Value};
+use rspv_ir::{Glsl, Llvm, Op, OpenCl, Ops, Result, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     let (op, a) = (call.op, call.arg(0)?);
@@ -32,11 +32,11 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
             let not_above = c.choose(below, minus_one, zero);
             c.choose(at_most, not_above, one)
         }
-        _ if (Llvm::SAddWithOverflow..=Llvm::UMulWithOverflow).contains(&op) => {
+        _ if Ops::WITH_OVERFLOW.has(op) => {
             let (result, overflow) = checked(c, op, a, b)?;
             c.pair(call.ty, result, overflow)
         }
-        _ if (Llvm::SAddSat..=Llvm::UShlSat).contains(&op) => saturated(c, op, a, b)?,
+        _ if Ops::SATURATING.has(op) => saturated(c, op, a, b)?,
         _ => fixed_point(c, op, a, b, call.immediate(c, 2)?),
     })
 }
@@ -125,7 +125,7 @@ fn saturated(c: &mut Code<'_, '_>, op: Op, a: Value, b: Value) -> Result<Value> 
 fn fixed_point(c: &mut Code<'_, '_>, op: Op, a: Value, b: Value, scale: u32) -> Value {
     let (width, signed) = (c.width(a), is_signed(op));
     let [a, b] = [a, b].map(|side| c.resize(side, (2 * width).next_multiple_of(32), signed));
-    let mut result = if op < Llvm::SDivFix {
+    let mut result = if Ops::FIXED_POINT_PRODUCTS.has(op) {
         let product = c.mul(a, b);
         c.shr(product, scale, signed)
     } else {

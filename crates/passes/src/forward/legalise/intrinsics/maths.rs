@@ -3,12 +3,12 @@
 use super::{Call, evaluate};
 use crate::forward::legalise::code::{Code, Values};
 use crate::forward::legalise::pointers::Access;
-use rspv_ir::{Error, Extension, Glsl, Llvm, Op, OpenCl, Result, Type, Value};
+use rspv_ir::{Error, Extension, Glsl, Llvm, Op, OpenCl, Ops, Result, Type, Value};
 use std::f64::consts::{LOG2_10, LOG10_2, PI};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     let (op, x, shader) = (call.op, call.arg(0)?, c.target.shader);
-    if shader && (Llvm::Acos..=Llvm::Powi).contains(&op) && c.width(x) > 32 {
+    if shader && Ops::TRANSCENDENTAL.has(op) && c.width(x) > 32 {
         return Err(call.refuse("for doubles in a shader"));
     }
     if let Some(direct) = direct(c, call) {
@@ -19,7 +19,8 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     match op {
         Llvm::FMulAdd => multiply_then_add(c, call),
         Llvm::Lrint | Llvm::Llrint | Llvm::Lround | Llvm::Llround => {
-            let rounding = if op < Llvm::Lround { Llvm::Rint } else { Llvm::Round };
+            let rounding =
+                if matches!(op, Llvm::Lrint | Llvm::Llrint) { Llvm::Rint } else { Llvm::Round };
             let whole = apply(c, call, rounding, &[x])?;
             Ok(c.make(Op::ConvertFToS, call.ty, &[whole]))
         }

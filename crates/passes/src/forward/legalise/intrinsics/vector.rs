@@ -2,7 +2,7 @@
 
 use super::{Call, evaluate};
 use crate::forward::legalise::code::{Code, Values};
-use rspv_ir::{Error, Llvm, Op, Result, Type, Value};
+use rspv_ir::{Error, Llvm, Op, Ops, Result, Type, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     if let Some(op) = reducer(call.op) {
@@ -19,11 +19,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
         }
         Llvm::VectorDeinterleave => deinterleave(c, call),
         Llvm::MatrixMultiply => multiply(c, call),
-        op if (Llvm::VectorExtract..=Llvm::VectorInterleave).contains(&op)
-            || op == Llvm::MatrixTranspose =>
-        {
-            permute(c, call)
-        }
+        op if Ops::REARRANGING.has(op) || op == Llvm::MatrixTranspose => permute(c, call),
         Llvm::VectorCompress | Llvm::VectorExtractLastActive | Llvm::VectorMatch => {
             by_mask(c, call)
         }

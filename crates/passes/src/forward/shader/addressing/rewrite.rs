@@ -8,7 +8,7 @@ use super::trace::{Traced, Tracer};
 use super::{is_traced, resources};
 use rspv_ir::{
     Builder, Decoration, Error, Inst, Instruction, Llvm, MemoryAccess, Op, OpExt, Operand,
-    OperandList, Operands, Result, Rewrite, Shader, Value, operands,
+    OperandList, Operands, Ops, Result, Rewrite, Shader, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -131,9 +131,7 @@ impl<'a> Rewriter<'a> {
                 let number = resources::as_number(b, &mut self.tracer.objects, &address)?;
                 b.convert(Op::UConvert, ty, number).map(Some)
             }
-            (op, _) if (Op::IEqual.0..=Op::SLessThanEqual.0).contains(&op.0) => {
-                self.compare(b, op, operands)
-            }
+            (op, _) if Ops::INT_COMPARISONS.has(op) => self.compare(b, op, operands),
             (Op::PtrEqual, _) => self.compare(b, Op::IEqual, operands),
             (Op::PtrNotEqual, _) => self.compare(b, Op::INotEqual, operands),
             (Shader::Length, Some(ty)) => {

@@ -3,8 +3,8 @@
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Builder, Class, Decoration, Error, Inst, Module, Op, Operand, OperandList, Operands, Result,
-    Rewrite, Shader, Type, Value,
+    Builder, Class, Decoration, Error, Inst, Module, Op, Operand, OperandList, Operands, Ops,
+    Result, Rewrite, Shader, Type, Value,
 };
 use rustc_hash::FxHashSet;
 
@@ -83,10 +83,10 @@ fn as_constant(
     let (op, ty) =
         (b.func.insts.op(inst), b.func.insts.ty(inst).filter(|&ty| is_plain(b.module, ty))?);
     let is_integer = matches!(op, Op::IAdd | Op::ISub | Op::IMul | Op::UDiv | Op::SDiv | Op::UMod)
-        || (Op::IEqual..=Op::SLessThanEqual).contains(&op)
-        || (Op::ShiftRightLogical..=Op::Not).contains(&op);
+        || Ops::INT_COMPARISONS.has(op)
+        || Ops::BITWISE.has(op);
     let is_general = matches!(op, Op::CompositeExtract | Op::CompositeInsert | Op::VectorShuffle)
-        || (Op::LogicalEqual..=Op::Select).contains(&op);
+        || Ops::LOGIC.has(op);
     let mut operands = OperandList::from_slice(&[op.0.into()]);
     for &operand in b.func.insts.operands(inst) {
         operands.push(match operand {
