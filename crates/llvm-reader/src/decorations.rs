@@ -72,7 +72,7 @@ impl<'a> Reader<'a> {
                 return Ok(self.module.symbol(text).into());
             }
             (Some(name), OperandKind::Enum(kind)) => {
-                return Ok(kind.value_named(&name).ok_or_else(malformed)?.into());
+                return Ok(kind.value_named(name).ok_or_else(malformed)?.into());
             }
             (Some(_), _) | (None, OperandKind::LiteralString) => return Err(malformed()),
             (None, _) => {}

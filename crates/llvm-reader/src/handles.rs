@@ -10,7 +10,7 @@ impl<'a> Reader<'a> {
     /// Notes which pointer parameters of `func` are opaque types, though no mangled name says so.
     pub(crate) fn note_handle_parameters(&mut self, source: llvm::Value<'a>, func: Func) {
         let names: Vec<Option<String>> = if source.is_declaration() {
-            leading_handles(&source.name()).iter().map(|&name| Some(name.into())).collect()
+            leading_handles(source.name()).iter().map(|&name| Some(name.into())).collect()
         } else {
             self.argument_handles(source)
         };

@@ -60,7 +60,7 @@ impl<'a> Reader<'a> {
 
     fn read_kernel(&mut self, source: llvm::Value<'a>, modes: Modes) -> Result<()> {
         let func = self.entry_function(source)?;
-        let name = self.module.symbol(&source.name());
+        let name = self.module.symbol(source.name());
         let (model, interface) = (ExecutionModel::Kernel, Vec::new());
         self.module.entry_points.push(EntryPoint { model, func, name, interface });
         let modes = modes.into_iter().map(|(kind, operands)| Mode { func, kind, operands });

@@ -29,7 +29,7 @@ impl<'a> Reader<'a> {
         let ty = self.ty(variable.ty())?;
         let storage = self.module.globals.push(Op::ConstantPipeStorage, Some(ty), &literals);
         if !variable.name().is_empty() {
-            self.module.set_name(storage, &variable.name());
+            self.module.set_name(storage, variable.name());
         }
         Ok(storage.into())
     }

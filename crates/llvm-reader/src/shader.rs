@@ -163,14 +163,14 @@ impl<'a> Reader<'a> {
             }
             return Ok(());
         };
-        let (func, model) = (self.function(source)?, execution_model(&stage.text())?);
+        let (func, model) = (self.function(source)?, execution_model(stage.text())?);
         let result = self.module.globals.ty(func.0);
         if source.parameters().next().is_some() || result != Some(self.module.void_type()) {
             return Err(Error::unsupported(
                 "A shader's entry point can have neither parameters nor a result.",
             ));
         }
-        let name = self.module.symbol(&source.name());
+        let name = self.module.symbol(source.name());
         self.module.entry_points.push(EntryPoint { model, func, name, interface: Vec::new() });
         let mut modes =
             listed.iter().map(|&node| self.listed_mode(node)).collect::<Result<Vec<_>>>()?;
@@ -188,7 +188,7 @@ impl<'a> Reader<'a> {
             )
         {
             let size = attributes.get("hlsl.numthreads").map(|size| size.text());
-            modes.push((ExecutionMode::LocalSize, group_size(size.as_deref().unwrap_or("1,1,1"))?));
+            modes.push((ExecutionMode::LocalSize, group_size(size.unwrap_or("1,1,1"))?));
         }
         if attributes.get("enable-maximal-reconvergence").is_some_and(|flag| flag.text() == "true")
         {

@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn name_global(&mut self, source: llvm::Value<'a>, global: Global) {
         let name = source.name();
         if !name.is_empty() {
-            self.module.set_name(global, &name);
+            self.module.set_name(global, name);
         }
         let linkage = match source.linkage() {
             Linkage::Internal | Linkage::Private => return,
@@ -203,6 +203,6 @@ impl<'a> Reader<'a> {
             }
             _ => LinkageType::Export,
         };
-        self.module.set_linkage(global, &name, linkage);
+        self.module.set_linkage(global, name, linkage);
     }
 }

@@ -61,7 +61,7 @@ impl<'a> Body<'_, 'a> {
 
     fn scope(&self, source: llvm::Value<'a>) -> Scope {
         let name = self.reader.llvm.sync_scope_name(source.sync_scope());
-        match name.strip_suffix("-one-as").unwrap_or(&name) {
+        match name.strip_suffix("-one-as").unwrap_or(name) {
             "singlethread" | "work_item" => Scope::Invocation,
             "subgroup" | "sub_group" | "wavefront" => Scope::Subgroup,
             "workgroup" | "work_group" => Scope::Workgroup,

@@ -13,7 +13,7 @@ impl<'a> Body<'_, 'a> {
         target: llvm::Value<'a>,
     ) -> Result<Inst> {
         let (op, callee) = match target.as_inline_asm() {
-            Some(code) => (Op::AsmCallINTEL, self.inline_assembly(target, &code)?),
+            Some(code) => (Op::AsmCallINTEL, self.inline_assembly(target, code)?),
             None => {
                 let construct =
                     "a call through a pointer, or with another signature than its callee's";

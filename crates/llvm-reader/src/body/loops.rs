@@ -77,7 +77,7 @@ impl<'a> Body<'_, 'a> {
                 continue;
             };
             let since = |version| self.reader.max_version() >= version;
-            let (control, parameter) = match (&*name, number(hint, 1)) {
+            let (control, parameter) = match (name, number(hint, 1)) {
                 ("llvm.loop.unroll.disable", _) | ("llvm.loop.unroll.count", Some(1)) => {
                     (LoopControl::DontUnroll, None)
                 }

@@ -44,7 +44,7 @@ impl<'a> Body<'_, 'a> {
         let Some(attribute) = source.attributes(AttributePlace::Function).get(MAX_ERROR) else {
             return Ok(());
         };
-        let (ulps, extension) = (parse(&attribute.text())?, Extension::SPV_INTEL_fp_max_error);
+        let (ulps, extension) = (parse(attribute.text())?, Extension::SPV_INTEL_fp_max_error);
         let is_met = guaranteed_error(self.func.insts.op(inst)).is_some_and(|worst| worst <= ulps);
         if is_met && !self.reader.options.allows(extension) {
             return Ok(());

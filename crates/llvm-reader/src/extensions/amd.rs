@@ -29,10 +29,8 @@ impl<'a> Reader<'a> {
             return;
         }
         if source.is_externally_initialised() && self.marks_host_access() {
-            let access = operands![
-                HostAccessQualifier::ReadWriteINTEL.0,
-                self.module.symbol(&source.name())
-            ];
+            let access =
+                operands![HostAccessQualifier::ReadWriteINTEL.0, self.module.symbol(source.name())];
             let found = vec![(Decoration::HostAccessINTEL, access[..].into())];
             crate::decorations::apply(&mut self.module.globals, variable, found);
         }

@@ -11,7 +11,7 @@ impl<'a> Reader<'a> {
     pub(super) fn read_auxdata(&mut self, source: llvm::Value<'a>, global: Global) -> Result<()> {
         // A call of a builtin becomes an instruction, and its declaration goes.
         if !self.options.preserve_auxdata
-            || (source.is_declaration() && rspv_builtins::is_builtin(&source.name()))
+            || (source.is_declaration() && rspv_builtins::is_builtin(source.name()))
         {
             return Ok(());
         }
@@ -23,15 +23,15 @@ impl<'a> Reader<'a> {
             let (name, text) = (attribute.name(), attribute.text());
             // The format has no place for the argument of a keyword.
             if attribute.is_string() || attribute.is_flag() {
-                let mut details = vec![self.string(&name)];
-                details.extend((!text.is_empty()).then(|| self.string(&text)));
+                let mut details = vec![self.string(name)];
+                details.extend((!text.is_empty()).then(|| self.string(text)));
                 self.add_auxdata(attribute_op, global, &details);
             }
         }
         for (kind, node) in source.attachments() {
             let name = self.llvm.metadata_kind_name(kind);
-            if !TRANSLATED.contains(&name) && node.operands().all(|it| is_plain(it)) {
-                let details = self.flat_metadata(&name, node)?;
+            if !TRANSLATED.contains(&name) && node.operands().all(is_plain) {
+                let details = self.flat_metadata(name, node)?;
                 self.add_auxdata(metadata_op, global, &details);
             }
         }
@@ -52,7 +52,7 @@ impl<'a> Reader<'a> {
         for part in node.operands().flatten() {
             details.push(match part.as_value() {
                 Some(value) => self.constant(value)?.into(),
-                None => self.string(&part.as_text().unwrap_or_default()),
+                None => self.string(part.as_text().unwrap_or_default()),
             });
         }
         Ok(details)

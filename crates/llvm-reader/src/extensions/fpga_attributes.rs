@@ -23,10 +23,10 @@ impl<'a> Reader<'a> {
     pub(super) fn read_fpga_metadata(&mut self, source: llvm::Value<'a>, global: Global) {
         for (kind, node) in source.attachments() {
             let name = self.llvm.metadata_kind_name(kind);
-            let found = self.fpga_decoration(source, &name, node).into_iter().collect();
+            let found = self.fpga_decoration(source, name, node).into_iter().collect();
             decorations::apply(&mut self.module.globals, global, found);
             if let Some(func) = self.module.as_func(global.into()) {
-                self.read_fpga_arguments(func, &name, node);
+                self.read_fpga_arguments(func, name, node);
             }
         }
     }
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn vendor_modes(&mut self, source: llvm::Value<'a>) -> Result<Vec<Mode>> {
         let mut modes = Vec::new();
         for (kind, node) in source.attachments() {
-            modes.extend(match &*self.llvm.metadata_kind_name(kind) {
+            modes.extend(match self.llvm.metadata_kind_name(kind) {
                 "ip_interface" => interface(node),
                 REGISTER_MODE => self.register_limit(node)?,
                 name => {

@@ -67,7 +67,7 @@ impl<'a> Reader<'a> {
             return;
         };
         let is_plain_call = |callee: llvm::Value<'_>| {
-            !callee.is_declaration() || !rspv_builtins::is_builtin(&callee.name())
+            !callee.is_declaration() || !rspv_builtins::is_builtin(callee.name())
         };
         for (kind, bit, decoration) in *kinds {
             let can_keep = |&list: &_| self.aliasing.as_ref().is_some_and(|it| it.can_keep(list));

@@ -70,7 +70,7 @@ impl<'a> Reader<'a> {
                 _ => self.has_vector_compute(),
             };
             if is_allowed && kind == Decoration::FuncParamDescINTEL {
-                found.push((kind, operands![self.module.symbol(&attribute.text())][..].into()));
+                found.push((kind, operands![self.module.symbol(attribute.text())][..].into()));
             } else if is_allowed {
                 found.push((kind, number(attribute)?.map(Operand::Word).into_iter().collect()));
             }
