@@ -5,7 +5,7 @@
 ; RUN: not rspv %t/huge.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=HUGE
 ; RUN: not rspv %t/thread-local.ll -o %t.spv 2>&1 | FileCheck %s --check-prefix=THREAD
 ; THREAD: @count is thread_local
-; INTRINSIC: llvm.returnaddress
+; INTRINSIC: llvm.addressofreturnaddress
 ; ATOMIC: Invalid bit width in input: 128
 ; ATOMIC-NEXT: AtomicIAdd has no translation at this width
 ; ATOMIC-NEXT: in @f, instruction 1
@@ -14,7 +14,7 @@
 ;--- intrinsic.ll
 target triple = "spir64"
 define spir_func ptr @f() {
-  %r = call ptr @llvm.returnaddress(i32 0)
+  %r = call ptr @llvm.addressofreturnaddress.p0()
   ret ptr %r
 }
 

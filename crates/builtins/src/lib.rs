@@ -21,6 +21,8 @@ pub use itanium::{CType, Qualifiers, Signature, base_name, demangle, mangle};
 pub use lower::lower;
 pub use raise::raise;
 
+use rspv_ir::{ForwardOptions, Func, Module};
+
 /// A list of values that stays on the stack at the usual lengths.
 type Values = smallvec::SmallVec<[rspv_ir::Value; 8]>;
 
@@ -28,6 +30,11 @@ type Values = smallvec::SmallVec<[rspv_ir::Value; 8]>;
 pub fn is_builtin(name: &str) -> bool {
     let base = base_name(name);
     base.len() != name.len() || base.starts_with("__") || base == "printf"
+}
+
+/// Whether [`lower`] will replace the calls of `func`.
+pub fn lowers(module: &Module, func: Func, options: &ForwardOptions) -> bool {
+    lower::Builtin::resolve(module, func, options).is_some()
 }
 
 /// The opaque type that the builtin of this name gives, and older compilers call a pointer.

@@ -4,8 +4,8 @@
 //! unused bits of the last word clear (SPIR-V's sign extension of narrow signed types aside).
 
 use crate::{
-    Decoration, Global, Module, Op, OpExt, Operand, OperandList, Type, TypeKind, Value,
-    held_operation,
+    Decoration, ForwardOptions, Global, Module, Op, OpExt, Operand, OperandList, StorageClass,
+    Type, TypeKind, Value, class_cast, held_operation,
 };
 
 impl Module {
@@ -115,6 +115,27 @@ impl Module {
             }
             _ => op.casts_pointer() || op.is_access_chain(),
         }
+    }
+
+    /// The constant `address` as a pointer of type `ty`, which has another storage class. Where no one
+    /// instruction does that, it goes by way of a generic pointer, or else of an integer.
+    pub fn const_class_cast(
+        &mut self,
+        address: Global,
+        ty: Type,
+        options: &ForwardOptions,
+    ) -> Option<Global> {
+        let (from, to) = (self.storage_class(self.globals.ty(address)?)?, self.storage_class(ty)?);
+        let generic = StorageClass::Generic;
+        let steps = match class_cast(from, generic).zip(class_cast(generic, to)) {
+            _ if let Some(direct) = class_cast(from, to) => vec![(direct, ty)],
+            _ if (from, to) == (generic, StorageClass::UniformConstant) => return None,
+            Some((up, down)) => vec![(up, self.opaque_pointer(generic, options)), (down, ty)],
+            None => vec![(Op::ConvertPtrToU, self.size_type()), (Op::ConvertUToPtr, ty)],
+        };
+        Some(steps.into_iter().fold(address, |source, (op, ty)| {
+            self.globals.push(Op::SpecConstantOp, Some(ty), &crate::operands![op.0, source])
+        }))
     }
 
     /// An undefined value.

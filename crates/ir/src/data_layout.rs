@@ -1,6 +1,6 @@
 //! The sizes and alignments that an LLVM module's `target datalayout` states.
 
-use crate::SizeAlign;
+use crate::{SizeAlign, StorageClass, address_space_of};
 
 /// Alignments in bytes, each for a width in bits, with the narrowest first.
 type Alignments = Vec<(u64, u64)>;
@@ -15,6 +15,8 @@ pub struct DataLayout {
     pointers: Vec<(u32, SizeAlign)>,
     /// The least alignment of a struct that is not packed.
     pub(crate) structs: u64,
+    /// The address space of allocas. If that is not 0, as for AMD's GPUs, then 0 is the generic one.
+    pub stack_space: u32,
 }
 
 impl DataLayout {
@@ -26,6 +28,7 @@ impl DataLayout {
             vectors: Vec::new(),
             pointers: vec![(0, SizeAlign { size: 8, align: 8 })],
             structs: 1,
+            stack_space: 0,
         };
         text.split('-').for_each(|rule| _ = layout.add_rule(rule));
         (!text.is_empty()).then_some(layout)
@@ -62,7 +65,12 @@ impl DataLayout {
         get(&self.vectors, bits)
     }
 
-    pub(crate) fn pointer(&self, address_space: u32) -> Option<SizeAlign> {
+    pub(crate) fn pointer(&self, class: StorageClass) -> Option<SizeAlign> {
+        let address_space = match class {
+            StorageClass::Function => self.stack_space,
+            StorageClass::Generic if self.stack_space != 0 => 0,
+            _ => address_space_of(class)?,
+        };
         get(&self.pointers, address_space).or(get(&self.pointers, 0))
     }
 }
@@ -91,7 +99,8 @@ mod tests {
             (layout.float(64), layout.vector(96), layout.vector(64)),
             (Some(4), Some(4), None)
         );
-        assert_eq!([1, 3].map(|space| layout.pointer(space).unwrap().size), [4, 2]);
+        let classes = [StorageClass::CrossWorkgroup, StorageClass::Workgroup];
+        assert_eq!(classes.map(|class| layout.pointer(class).unwrap().size), [4, 2]);
         assert_eq!(layout.structs, 1);
         assert_eq!(DataLayout::parse(""), None);
     }

@@ -1,7 +1,10 @@
 //! Function bodies: instructions, and apart from them the blocks that give their order.
 
 use crate::debug::{Location, Node};
-use crate::{Arena, Block, Inst, Module, Op, OpExt, Operand, Symbol, Type, Value};
+use crate::{
+    Arena, Block, Decoration, FunctionParameterAttribute, Inst, Llvm, Module, Op, OpExt, Operand,
+    Symbol, Type, Value,
+};
 use cranelift_entity::packed_option::PackedOption;
 use cranelift_entity::{PrimaryMap, SecondaryMap};
 
@@ -53,6 +56,22 @@ impl Function {
     pub fn reserve(&mut self, count: usize) {
         self.insts.reserve(count);
         self.sites.resize(self.insts.len() + count);
+    }
+
+    /// Whether a parameter has this `FuncParamAttr`.
+    pub fn has_attribute(&self, param: Inst, attribute: FunctionParameterAttribute) -> bool {
+        let wanted = (Decoration::FuncParamAttr, &[Operand::Word(attribute.0)][..]);
+        self.insts.decorations(param).any(|decor| (decor.kind, decor.operands) == wanted)
+    }
+
+    /// What a call says that its argument `index`, a `byval` or `sret` pointer, points to.
+    pub fn argument_pointee(&self, call: Inst, index: usize) -> Option<Type> {
+        self.insts.decorations(call).find_map(|decor| match (decor.kind, decor.operands) {
+            (Llvm::ARGUMENT_POINTEE, &[Operand::Word(at), Operand::Type(ty)]) => {
+                (at as usize == index).then_some(ty)
+            }
+            _ => None,
+        })
     }
 
     /// Whether it has no code.

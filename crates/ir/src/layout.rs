@@ -89,7 +89,7 @@ impl Layouts {
             TypeKind::Float { width, .. } => number(width, DataLayout::float),
             TypeKind::Pointer { class, .. } => {
                 let bytes = u64::from(module.pointer_bits() / 8);
-                let stated = stated.and_then(|it| it.pointer(crate::address_space_of(class)?));
+                let stated = stated.and_then(|it| it.pointer(class));
                 stated.map_or((bytes, bytes), |it| (it.size, it.align))
             }
             TypeKind::Vector { element, len } => {

@@ -25,7 +25,7 @@ impl Llvm {
     /// The opaque type that an older compiler passes as this pointer parameter, until pointers are
     /// typed. Operand: the type.
     pub const HANDLE: Decoration = Decoration(0x8000_0014);
-    /// What a `byval` or `sret` argument of an indirect call points to, until pointers are typed.
+    /// What a `byval` or `sret` argument of an indirect or variadic call points to, until pointers are typed.
     /// Operands: its index and the type.
     pub const ARGUMENT_POINTEE: Decoration = Decoration(0x8000_0010);
 

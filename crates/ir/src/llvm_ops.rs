@@ -222,6 +222,13 @@ llvm_ops! {
     VpReverse = "llvm.experimental.vp.reverse",
     VpSplice = "llvm.experimental.vp.splice",
     FCmp = "llvm.experimental.constrained.fcmp",
+    VaStart = "llvm.va_start",
+    VaCopy = "llvm.va_copy",
+    VaEnd = "llvm.va_end",
+    /// Operand: the list.
+    VaArg = "va_arg",
+    /// A trap that stands for a call of Rust's panic machinery.
+    Panic = "panic",
     Assume = "llvm.assume",
     Expect = "llvm.expect",
     ExpectWithProbability = "llvm.expect.with.probability",
@@ -229,7 +236,7 @@ llvm_ops! {
     Trap = "llvm.trap",
     DebugTrap = "llvm.debugtrap",
     UbsanTrap = "llvm.ubsantrap",
-    /// Any intrinsic that only informs optimisers and tools, and whose result means nothing.
+    /// Any intrinsic that only informs optimisers and tools, and whose result may be zero.
     Hint = "llvm.donothing",
     /// Any intrinsic that returns its first operand.
     Identity = "llvm.ssa.copy",
@@ -246,7 +253,7 @@ const SYNONYMS: &[(Op, &str)] = &[
         "codeview.annotation experimental.noalias.scope.decl fake.use instrprof.callsite \
          instrprof.cover instrprof.increment instrprof.increment.step instrprof.mcdc.parameters \
          instrprof.mcdc.tvbitmap.update instrprof.timestamp instrprof.value.profile invariant.end \
-         invariant.start pcmarker prefetch pseudoprobe sideeffect",
+         invariant.start pcmarker prefetch pseudoprobe sideeffect frameaddress returnaddress",
     ),
     (
         Llvm::Identity,

@@ -3,8 +3,9 @@
 use crate::debug::DebugInfo;
 use crate::{
     AddressingModel, Arena, Builder, Capability, DataLayout, Decoration, ExecutionMode,
-    ExecutionModel, ExtensionSet, Func, Function, Global, Layout, LinkageType, MemoryModel, Op,
-    Operand, OperandList, Result, SourceLanguage, Symbol, Type, Value, Version, operands,
+    ExecutionModel, ExtensionSet, ForwardOptions, Func, Function, Global, Layout, LinkageType,
+    MemoryModel, Op, Operand, OperandList, Result, SourceLanguage, StorageClass, Symbol, Type,
+    Value, Version, operands,
 };
 use cranelift_entity::EntityRef;
 use indexmap::map::RawEntryApiV1;
@@ -169,8 +170,28 @@ impl Module {
     }
 
     /// Whether the pointers that are read from LLVM IR will say what they point to by inference.
-    pub fn has_typed_pointers(&self, options: &crate::ForwardOptions) -> bool {
+    pub fn has_typed_pointers(&self, options: &ForwardOptions) -> bool {
         !self.is_shader() && !options.allows(crate::Extension::SPV_KHR_untyped_pointers)
+    }
+
+    /// LLVM's `ptr`. Where pointers are typed it points to bytes, until inference knows better.
+    pub fn opaque_pointer(&mut self, class: StorageClass, options: &ForwardOptions) -> Type {
+        if self.has_typed_pointers(options) {
+            let byte = self.int_type(8);
+            self.pointer_type(class, byte)
+        } else {
+            self.untyped_pointer_type(class)
+        }
+    }
+
+    /// The newest version that a translation from LLVM IR may have: the triple's, or the options'.
+    pub fn max_version(&self, options: &ForwardOptions) -> Version {
+        self.version.map_or(options.max_version, |asked| asked.min(options.max_version))
+    }
+
+    /// Whether LLVM's address space 0 has been read as the generic one, as its allocas have another.
+    pub fn is_generic_by_default(&self) -> bool {
+        self.data_layout.as_ref().is_some_and(|layout| layout.stack_space != 0)
     }
 
     /// The width of a pointer, and of `size_t`.
@@ -244,11 +265,33 @@ impl Module {
         self.globals.decorate(global.into(), Decoration::LinkageAttributes, &operands);
     }
 
+    /// Makes a function or variable internal.
+    pub fn remove_linkage(&mut self, global: impl Into<Global>) {
+        self.globals
+            .retain_decorations(global.into(), |it| it.kind != Decoration::LinkageAttributes);
+    }
+
     /// Adds a function with parameters and no block. It has no name or linkage yet.
     pub fn add_function(&mut self, result: Type, params: &[Type]) -> Func {
         let signature = self.function_type(result, params);
         let func = Func(self.globals.push(Op::Function, Some(result), &operands![0, signature]));
         self.functions.insert(func, Function::with_params(params));
+        func
+    }
+
+    /// Adds a function with the header, the parameters and the decorations of `model`, and no block.
+    pub fn add_function_like(&mut self, model: Func) -> Func {
+        let header = self.globals.get(model.0);
+        let func = Func(self.globals.push(header.op, header.ty, &header.operands));
+        self.globals.copy_decorations(model.0, func.0);
+        let (source, mut body) = (&self.functions[&model], Function::default());
+        for &param in &source.params {
+            let copy = body.insts.push(Op::FunctionParameter, source.insts.ty(param), &[]);
+            body.insts.set_name(copy, source.insts.name(param));
+            source.insts.decorations(param).for_each(|it| body.insts.add_decoration(copy, it));
+            body.params.push(copy);
+        }
+        self.functions.insert(func, body);
         func
     }
 

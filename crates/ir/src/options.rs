@@ -7,6 +7,8 @@ use crate::{AddressSpaceMap, Error, Extension, ExtensionSet, Result, Version};
 pub struct ForwardOptions {
     /// A target triple to replace that of bitcode or text as it is parsed.
     pub triple: Option<String>,
+    /// The names of functions to take for kernels, whatever their calling convention.
+    pub kernels: Vec<String>,
     /// The highest SPIR-V version that may be written.
     pub max_version: Version,
     /// The extensions that a kernel module may use.
@@ -63,6 +65,7 @@ impl Default for ForwardOptions {
     fn default() -> Self {
         ForwardOptions {
             triple: None,
+            kernels: Vec::new(),
             max_version: Version::V1_6,
             extensions: ExtensionSet::default(),
             unknown_intrinsics: Vec::new(),

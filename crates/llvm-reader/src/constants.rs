@@ -5,9 +5,7 @@
 
 use crate::operations::fixed_lane;
 use crate::{Reader, untranslatable};
-use rspv_ir::{
-    Llvm, Op, Operand, OperandList, Result, StorageClass, Type, Value, class_cast, operands,
-};
+use rspv_ir::{Llvm, Op, Operand, OperandList, Result, StorageClass, Type, Value, operands};
 use rspv_llvm::{self as llvm, Opcode, TypeKind, ValueKind};
 
 impl<'a> Reader<'a> {
@@ -116,25 +114,16 @@ impl<'a> Reader<'a> {
         Ok(self.module.globals.push(Op::SpecConstantOp, Some(ty), &operands).into())
     }
 
-    /// A cast that no one instruction makes, such as that of a function in a virtual table: by way
-    /// of a generic pointer, or else of an integer.
+    /// A cast that no one instruction makes, such as that of a function in a virtual table. One from
+    /// or to the default address space waits until it is known where that lies.
     fn cast_in_two_steps(&mut self, address: Operand, ty: Type) -> Option<Value> {
-        let from = self.module.globals.ty(address.global()?)?;
-        let (from, to) = (self.module.storage_class(from)?, self.module.storage_class(ty)?);
-        let generic = StorageClass::Generic;
-        let (first, halfway, second) = match class_cast(from, generic).zip(class_cast(generic, to))
-        {
-            _ if self.module.is_shader()
-                || (from, to) == (generic, StorageClass::UniformConstant) =>
-            {
-                return None;
-            }
-            Some((first, second)) => (first, self.opaque_pointer(generic), second),
-            None => (Op::ConvertPtrToU, self.module.size_type(), Op::ConvertUToPtr),
-        };
-        let globals = &mut self.module.globals;
-        let halfway = globals.push(Op::SpecConstantOp, Some(halfway), &operands![first.0, address]);
-        Some(globals.push(Op::SpecConstantOp, Some(ty), &operands![second.0, halfway]).into())
+        let address = address.global().filter(|_| !self.module.is_shader())?;
+        let is_default = |ty| self.module.storage_class(ty) == Some(StorageClass::Function);
+        let is_data = self.module.globals.op(address) != Op::ConstantFunctionPointerINTEL;
+        if is_default(ty) || is_data && is_default(self.module.globals.ty(address)?) {
+            return None;
+        }
+        Some(self.module.const_class_cast(address, ty, self.options)?.into())
     }
 
     fn constants(&mut self, source: llvm::Value<'a>) -> Result<OperandList> {

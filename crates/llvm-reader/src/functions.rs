@@ -1,6 +1,6 @@
 //! Function headers: signatures, attributes, and what a call of each function stands for.
 
-use crate::{Reader, body, decorations, inside, kernels};
+use crate::{Reader, body, decorations, inside};
 use rspv_ir::{
     Decoration, Error, ErrorKind, Extension, Func, FunctionControl, FunctionParameterAttribute,
     Inst, Llvm, Op, Operand, Result, operands,
@@ -35,13 +35,20 @@ impl<'a> Reader<'a> {
         let (declarations, definitions): (Vec<_>, Vec<_>) =
             self.llvm.functions().partition(|function| function.is_declaration());
         for source in declarations {
-            // These have no translation of their own, so only a call of one can be at fault.
-            if !source.name().starts_with("llvm.") && !is_variadic(source) {
+            // These may have no translation, or no use but in code that is left out.
+            let only_if_used = source.name().starts_with("llvm.")
+                || is_variadic(source)
+                || self.unwinding.has_handlers
+                || self.trap_for(source).is_some();
+            if !only_if_used {
                 self.function(source).map_err(inside(source))?;
             }
         }
         let mut scratch = body::Scratch::default();
         for source in definitions {
+            if self.trap_for(source).is_some() {
+                continue;
+            }
             let func = self.function(source).map_err(inside(source))?;
             body::read(self, source, func, &mut scratch)?;
         }
@@ -83,9 +90,11 @@ impl<'a> Reader<'a> {
     }
 
     fn declare_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
-        if is_variadic(source)
-            && !(source.is_declaration() && rspv_builtins::is_builtin(source.name()))
-        {
+        let has_form = match source.is_declaration() {
+            true => rspv_builtins::is_builtin(source.name()),
+            false => !self.module.is_shader(),
+        };
+        if is_variadic(source) && !has_form {
             return Err(ErrorKind::VariadicImport.into());
         }
         let signature = source.inner_type().and_then(llvm::Type::signature);
@@ -98,6 +107,9 @@ impl<'a> Reader<'a> {
         let control = self.function_control(source.attributes(AttributePlace::Function));
         self.module.globals.operands_mut(func.0)[0] = Operand::Word(control.0);
         self.name_global(source, func.0);
+        if is_variadic(source) && !source.is_declaration() {
+            self.module.globals.decorate(func.0, Llvm::VARIADIC, &[]);
+        }
         if !self.module.is_shader() {
             for attribute in
                 source.attributes(AttributePlace::Return).iter().filter_map(parameter_attribute)
@@ -152,7 +164,7 @@ impl<'a> Reader<'a> {
                 .map(|attribute| {
                     (
                         parameter_attribute(attribute)
-                            .or_else(|| self.amd_parameter_attribute(attribute)),
+                            .or_else(|| self.amd_parameter_attribute(source, attribute)),
                         attribute,
                     )
                 })
@@ -162,10 +174,10 @@ impl<'a> Reader<'a> {
                 self.read_parameter_attribute(func, param, kind, attribute)?;
             }
         }
-        if kernels::is_kernel(&source) {
+        if self.is_kernel(source) {
             self.read_argument_metadata(source, func);
         }
-        if !self.module.is_shader() && (source.is_declaration() || kernels::is_kernel(&source)) {
+        if !self.module.is_shader() && (source.is_declaration() || self.is_kernel(source)) {
             self.note_handle_parameters(source, func);
         }
         let lists = source.metadata(self.kinds.parameter_decorations);
@@ -231,9 +243,7 @@ impl<'a> Reader<'a> {
                 self.export_variable_as(target, alias).map_err(inside(alias))?;
             } else {
                 let forwarder = self.forwarder(target).map_err(inside(alias))?;
-                self.module.globals.retain_decorations(forwarder.0, |decor| {
-                    decor.kind != Decoration::LinkageAttributes
-                });
+                self.module.remove_linkage(forwarder);
                 self.name_global(alias, forwarder.0);
             }
         }
@@ -249,7 +259,7 @@ impl<'a> Reader<'a> {
     }
 }
 
-fn is_variadic(function: llvm::Value<'_>) -> bool {
+pub(crate) fn is_variadic(function: llvm::Value<'_>) -> bool {
     function.inner_type().is_some_and(llvm::Type::is_variadic)
 }
 

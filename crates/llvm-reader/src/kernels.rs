@@ -6,7 +6,7 @@ use rspv_ir::{
     Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, Func, FunctionParameterAttribute,
     Mode, Op, Operand, OperandList, Result, Version, operands,
 };
-use rspv_llvm::{self as llvm, CallingConvention, Metadata, TypeKind};
+use rspv_llvm::{self as llvm, CallingConvention, Metadata, TypeKind, ValueKind};
 use rustc_hash::FxHashMap;
 
 type Modes = Vec<(ExecutionMode, OperandList)>;
@@ -18,18 +18,34 @@ const SIZE_MODES: [(&str, ExecutionMode, usize); 3] = [
     ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
 ];
 
-pub(crate) fn is_kernel(function: &llvm::Value<'_>) -> bool {
-    function.calling_convention() == CallingConvention::SPIR_KERNEL && !function.is_declaration()
-}
+const CONVENTIONS: [CallingConvention; 3] = [
+    CallingConvention::SPIR_KERNEL,
+    CallingConvention::AMDGPU_KERNEL,
+    CallingConvention::PTX_KERNEL,
+];
 
 impl<'a> Reader<'a> {
+    pub(crate) fn is_kernel(&self, function: llvm::Value<'a>) -> bool {
+        let is_named = || self.options.kernels.iter().any(|name| name == function.name());
+        !function.is_declaration()
+            && (CONVENTIONS.contains(&function.calling_convention()) || is_named())
+    }
+
     pub(crate) fn read_kernels(&mut self) -> Result<()> {
+        for name in &self.options.kernels {
+            let function = self.llvm.symbol(name).filter(|it| it.kind() == ValueKind::Function);
+            if function.is_none_or(llvm::Value::is_declaration) {
+                return Err(Error::unsupported(format!(
+                    "--kernel names @{name}, and the module defines no such function"
+                )));
+            }
+        }
         let mut listed = self.listed_modes();
         // Only the order of their entry points can say in which order these run.
         let structors = self.structors()?;
-        let kernels =
-            self.llvm.functions().filter(|it| is_kernel(it) && !structors.contains_key(it));
-        for source in kernels.chain(structors.keys().copied()) {
+        let is_plain = |it: &llvm::Value<'a>| self.is_kernel(*it) && !structors.contains_key(it);
+        let kernels: Vec<_> = self.llvm.functions().filter(is_plain).collect();
+        for source in kernels.into_iter().chain(structors.keys().copied()) {
             let listed = listed.remove(&source).unwrap_or_default();
             let modes = self.modes(source, &listed, structors.get(&source).copied());
             modes.and_then(|modes| self.read_kernel(source, modes)).map_err(inside(source))?;
@@ -101,11 +117,8 @@ impl<'a> Reader<'a> {
     fn entry_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         let own = self.function(source)?;
         let entry = if self.called.contains(own) { self.forwarder(source)? } else { own };
-        for func in [own, entry] {
-            self.module
-                .globals
-                .retain_decorations(func.0, |decor| decor.kind != Decoration::LinkageAttributes);
-        }
+        self.module.remove_linkage(own);
+        self.module.remove_linkage(entry);
         Ok(entry)
     }
 

@@ -20,6 +20,7 @@ mod shader;
 mod structors;
 mod target;
 mod types;
+mod unwinding;
 mod variables;
 
 use rspv_ir::entity::{EntitySet, SecondaryMap, packed_option::PackedOption};
@@ -44,6 +45,8 @@ pub fn read(source: &llvm::Module, options: &ForwardOptions) -> Result<Module> {
         aliasing: extensions::Aliasing::new(source, options),
         debug: debug::Seen::default(),
         depth: 0,
+        stack_space: target::stack_space(source),
+        unwinding: unwinding::Unwinding::new(source),
     };
     reader.read_header()?;
     reader.read_variables()?;
@@ -77,6 +80,9 @@ struct Reader<'a> {
     debug: debug::Seen<'a>,
     /// How many types and constants are being read inside one another.
     depth: u32,
+    /// The address space of allocas.
+    stack_space: u32,
+    unwinding: unwinding::Unwinding<'a>,
 }
 
 /// The kinds of metadata that every function or instruction is asked for.
@@ -112,7 +118,7 @@ impl Kinds {
 impl Reader<'_> {
     /// The newest version that the output may have.
     fn max_version(&self) -> Version {
-        self.module.version.unwrap_or(self.options.max_version)
+        self.module.max_version(self.options)
     }
 
     /// Runs `read` one level deeper, within the limit on nesting.

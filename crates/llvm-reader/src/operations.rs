@@ -42,7 +42,13 @@ impl<'a> Reader<'a> {
             Opcode::SIToFP => Op::ConvertSToF,
             Opcode::FPTrunc | Opcode::FPExt => Op::FConvert,
             Opcode::PtrToInt | Opcode::PtrToAddr => Op::ConvertPtrToU,
+            Opcode::IntToPtr if self.is_narrow_stack_address(value) => {
+                return Err(untranslatable(
+                    "the data layout gives an alloca's address fewer bits than the target does",
+                ));
+            }
             Opcode::IntToPtr => Op::ConvertUToPtr,
+            Opcode::VAArg if !self.module.is_shader() => Llvm::VaArg,
             Opcode::BitCast => Op::Bitcast,
             Opcode::Select => Op::Select,
             Opcode::Freeze => Llvm::Freeze,
@@ -61,6 +67,14 @@ impl<'a> Reader<'a> {
                 return Err(untranslatable(format_args!("SPIR-V has nothing like {opcode:?}")));
             }
         })
+    }
+
+    fn is_narrow_stack_address(&self, pointer: llvm::Value<'a>) -> bool {
+        let space = pointer.ty().scalar().address_space();
+        space != 0
+            && space == self.stack_space
+            && pointer.id().is_local()
+            && self.llvm.data_layout().pointer_bits(space) < self.module.pointer_bits()
     }
 
     fn address_space_cast(&self, cast: llvm::Value<'a>) -> Result<Op> {

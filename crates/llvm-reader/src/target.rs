@@ -34,8 +34,20 @@ pub(crate) fn new_module(source: &llvm::Module, options: &ForwardOptions) -> Res
         module.generator = Module::AMD_GENERATOR_VERSION;
     }
     module.data_layout = DataLayout::parse(source.data_layout().text());
+    module.data_layout.iter_mut().for_each(|layout| layout.stack_space = stack_space(source));
     module.version = requested_version(version, options)?;
     Ok(module)
+}
+
+/// The address space of allocas, where that is none of OpenCL's named ones; else 0. A module that
+/// was given another data layout shows it only in its code.
+pub(crate) fn stack_space(source: &llvm::Module) -> u32 {
+    let first = source.functions().filter_map(|function| function.instructions().next());
+    let allocas = first.filter(|it| it.opcode() == Some(llvm::Opcode::Alloca));
+    match source.data_layout().alloca_space {
+        stated @ 4.. => stated,
+        _ => allocas.map(|it| it.ty().address_space()).find(|&space| space > 4).unwrap_or(0),
+    }
 }
 
 /// The version in an architecture such as `spirv64v1.2`.

@@ -93,18 +93,15 @@ impl<'a> Reader<'a> {
         Ok(ty)
     }
 
-    /// LLVM's `ptr`. Where pointers are typed it points to bytes, until inference knows better.
     pub(crate) fn opaque_pointer(&mut self, class: StorageClass) -> Type {
-        if self.module.has_typed_pointers(self.options) {
-            let byte = self.module.int_type(8);
-            self.module.pointer_type(class, byte)
-        } else {
-            self.module.untyped_pointer_type(class)
-        }
+        self.module.opaque_pointer(class, self.options)
     }
 
     pub(crate) fn storage_class(&self, address_space: u32) -> Result<StorageClass> {
+        let has_own_stack = self.stack_space != 0 && !self.module.is_shader();
         match storage_class_of(address_space) {
+            _ if has_own_stack && address_space == self.stack_space => Ok(StorageClass::Function),
+            _ if has_own_stack && address_space == 0 => Ok(StorageClass::Generic),
             // Both are parts of global memory, so telling them apart is only a hint.
             Some(StorageClass::DeviceOnlyINTEL | StorageClass::HostOnlyINTEL)
                 if !self.options.allows(Extension::SPV_INTEL_usm_storage_classes) =>

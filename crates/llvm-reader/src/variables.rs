@@ -22,7 +22,10 @@ fn is_bookkeeping(variable: llvm::Value<'_>) -> bool {
 }
 
 fn refuse_shared_thread_local(variable: llvm::Value<'_>, class: StorageClass) -> Result<()> {
-    let is_shared = matches!(class, StorageClass::CrossWorkgroup | StorageClass::Workgroup);
+    let is_shared = matches!(
+        class,
+        StorageClass::CrossWorkgroup | StorageClass::Workgroup | StorageClass::Function
+    );
     let is_own_state = !variable.is_declaration() && !variable.is_constant_variable();
     if is_shared && is_own_state && variable.is_thread_local() {
         return Err(untranslatable(format_args!(
@@ -39,7 +42,8 @@ impl<'a> Reader<'a> {
             let is_own = is_internal(variable) || variable.is_declaration();
             let only_if_used = is_bookkeeping(variable)
                 && !self.is_vector_compute_variable(variable)
-                || self.is_private(variable) && is_own;
+                || self.is_unplaced(variable) && is_own
+                || variable.is_declaration() && self.unwinding.has_handlers;
             if !only_if_used && !self.is_structor_list(variable) {
                 self.constant(variable).map_err(inside(variable))?;
             }
@@ -47,8 +51,8 @@ impl<'a> Reader<'a> {
         self.initialise_variables()
     }
 
-    /// Whether a kernel's variable lives in private memory, where SPIR-V has no globals.
-    pub(crate) fn is_private(&self, variable: llvm::Value<'a>) -> bool {
+    /// Whether a kernel's variable has no address space, so that a pass must find it one.
+    fn is_unplaced(&self, variable: llvm::Value<'a>) -> bool {
         variable.ty().address_space() == 0
             && !self.module.is_shader()
             && !self.is_vector_compute_variable(variable)
@@ -57,13 +61,6 @@ impl<'a> Reader<'a> {
     pub(crate) fn declare_variable(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         if describes_pipe_storage(source) {
             return self.pipe_storage(source);
-        }
-        if self.is_private(source) {
-            return Err(untranslatable(format_args!(
-                "Global variable cannot have Function storage class. \
-                 Consider setting a proper address space.\nOriginal LLVM value:\n{}",
-                source.definition()
-            )));
         }
         let data = self.inner_type(source)?;
         let class = self.storage_class(source.ty().address_space())?;
@@ -77,7 +74,9 @@ impl<'a> Reader<'a> {
         } else {
             class
         };
-        refuse_shared_thread_local(source, class)?;
+        if class != StorageClass::Function || !self.module.is_shader() {
+            refuse_shared_thread_local(source, class)?;
+        }
         let pointer = self.opaque_pointer(class);
         let operands = operands![class.0, data];
         let variable = self.module.globals.push(Op::UntypedVariableKHR, Some(pointer), &operands);

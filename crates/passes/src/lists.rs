@@ -30,12 +30,19 @@ const fn pass<O>(
 
 /// From LLVM IR to SPIR-V, for OpenCL.
 pub const KERNEL_FORWARD: &[Pass<ForwardOptions>] = &[
+    pass("drop-panic-messages", forward::panics::drop_messages, Read),
+    pass("pack-variadics", forward::variadics::pack_arguments, Read),
+    pass("close-cycles", forward::cycles::close_at_run_time, Read),
+    pass("split-tables", forward::tables::split_long_tables, Read),
+    pass("place-pointers", forward::spaces::place_pointers, Read),
     pass("infer-pointees", forward::pointees::infer_pointees, Typed),
+    pass("lower-c-library", legalise::lower_c_library, Typed),
     pass("lower-builtins", rspv_builtins::lower, Typed),
     pass("promote", promote::promote_if_asked, Typed),
     pass("forbid-fusing", forward::contraction::forbid_fusing, Typed),
     pass("settle-blocks", legalise::settle_blocks, Typed),
     pass("lower-intrinsics", legalise::lower_intrinsics, Typed),
+    pass("widen-bfloats", legalise::widen_bfloats, Typed),
     pass("replace-types", legalise::replace_types, Typed),
     pass("mend-forms", legalise::mend_forms, Typed),
     pass("pad-words", legalise::pad_words, Typed),

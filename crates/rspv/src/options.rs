@@ -111,6 +111,9 @@ struct ForwardFlags {
     /// Replace the module's target triple
     #[arg(long, value_name = "TRIPLE")]
     mtriple: Option<String>,
+    /// Make kernels of these functions, for a language that cannot mark them
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    kernel: Vec<String>,
     /// Write intrinsics that have no translation as calls: those with one of these prefixes, or all
     #[arg(long, value_name = "PREFIX", value_delimiter = ',')]
     #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "")]
@@ -276,6 +279,7 @@ impl JobOptions {
         }
         Ok(ForwardOptions {
             triple: flags.mtriple.clone(),
+            kernels: flags.kernel.clone(),
             max_version: both.spirv_max_version,
             extensions: choices.allowed_with(
                 both.spirv_preserve_auxdata.then_some(Extension::SPV_KHR_non_semantic_info),

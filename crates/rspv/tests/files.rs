@@ -11,7 +11,7 @@ use rspv_testkit::sandbox;
 use walkdir::WalkDir;
 
 const EXTENSIONS: &[&str] =
-    &["cl", "comp", "frag", "hip", "hlsl", "ll", "spt", "spvasm", "test", "vert"];
+    &["c", "cl", "comp", "cpp", "frag", "hip", "hlsl", "ll", "rs", "spt", "spvasm", "test", "vert"];
 
 fn main() {
     // This program is also the `run-shader` of `RUN:` lines, so no second one need be built.

@@ -58,7 +58,9 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 /// The operand that gives an integer texel its sign, where the version has one.
 fn extension_for(declaration: &Declaration<'_>, is_unsigned: bool) -> ImageOperands {
     match is_unsigned {
-        _ if declaration.options.max_version < Version::V1_4 => ImageOperands::None,
+        _ if declaration.module.max_version(declaration.options) < Version::V1_4 => {
+            ImageOperands::None
+        }
         true => ImageOperands::ZeroExtend,
         false => ImageOperands::SignExtend,
     }

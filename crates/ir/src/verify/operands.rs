@@ -17,6 +17,9 @@ impl Subject<'_> {
         if matches!(self.op, Op::Switch | Op::Constant | Op::SpecConstant) {
             return Ok(());
         }
+        if crate::held_operation(self.op, self.operands).0.is_ir_only() {
+            return Ok(());
+        }
         let mut walk = OperandWalk::new(info.operands());
         for (index, &operand) in self.operands.iter().enumerate() {
             let kind = walk.next().ok_or_else(|| self.fault("it has too many operands"))?;

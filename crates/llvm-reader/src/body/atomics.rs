@@ -34,6 +34,13 @@ impl<'a> Body<'_, 'a> {
         Ok(self.append(Op::MemoryBarrier, None, &operands))
     }
 
+    /// The least fence that no driver moves an access across.
+    pub(super) fn compiler_barrier(&mut self) -> Inst {
+        let scope = if self.reader.module.is_shader() { Scope::Device } else { Scope::Workgroup };
+        let operands = [self.number(scope.0), self.semantics(Some(Ordering::AcquireRelease))];
+        self.append(Op::MemoryBarrier, None, &operands)
+    }
+
     pub(super) fn push_scope_and_semantics(
         &mut self,
         source: llvm::Value<'a>,

@@ -1,9 +1,9 @@
 //! Calls of functions and of intrinsics.
 
 use super::Body;
-use crate::functions::{Callee, resolve_alias};
+use crate::functions::{Callee, is_variadic, resolve_alias};
 use crate::untranslatable;
-use rspv_ir::{Func, Inst, Llvm, Op, Operand, OperandList, Result, Shader, Value};
+use rspv_ir::{Func, Inst, Llvm, Op, Operand, OperandList, Result, Shader, Value, operands};
 use rspv_llvm::{self as llvm, AttributePlace, FastMath, TypeKind, ValueKind};
 
 impl<'a> Body<'_, 'a> {
@@ -11,8 +11,14 @@ impl<'a> Body<'_, 'a> {
         let target = source.callee().ok_or_else(|| untranslatable("a call has no callee"))?;
         let function = resolve_alias(target);
         self.read_bundles(source, function)?;
+        if let Some(result) = self.empty_assembly(source, target)? {
+            return Ok(result);
+        }
         if function.kind() != ValueKind::Function || function.inner_type() != source.inner_type() {
             return self.indirect_call(source, target).map(Value::Inst);
+        }
+        if let Some(trap) = self.reader.trap_for(function) {
+            return Ok(self.append(trap, None, &[]).into());
         }
         match self.reader.callee(function)? {
             Callee::Function(callee) => self.direct_call(source, function, callee),
@@ -26,6 +32,21 @@ impl<'a> Body<'_, 'a> {
         .map(Value::Inst)
     }
 
+    /// Nothing on a device can throw, so this is a call and a branch.
+    pub(super) fn invoke(&mut self, source: llvm::Value<'a>) -> Result<Value> {
+        if let Some(thrower) = self.reader.thrower_behind(source) {
+            return Err(untranslatable(format_args!(
+                "{source}\nSPIR-V has no exceptions, and @{} may throw one. \
+                 Declare it noexcept or nounwind, or compile without exceptions.",
+                thrower.name()
+            )));
+        }
+        let result = self.call(source)?;
+        let next: OperandList = source.targets().take(1).map(|it| self.label(it)).collect();
+        self.append(Op::Branch, None, &next);
+        Ok(result)
+    }
+
     fn direct_call(
         &mut self,
         source: llvm::Value<'a>,
@@ -37,10 +58,26 @@ impl<'a> Body<'_, 'a> {
         self.push_values(&mut operands, source.arguments())?;
         let inst = self.emit(source, Op::FunctionCall, &operands)?;
         self.read_builtin_flags(source, function, inst);
+        if is_variadic(function) && !function.is_declaration() {
+            self.read_copied_arguments(source, inst)?;
+        }
         if self.reader.kinds.max_error.is_some() {
             self.read_error_attribute(source, inst)?;
         }
         Ok(inst)
+    }
+
+    /// No parameter says of a variadic argument that it is passed by value, so the call must.
+    fn read_copied_arguments(&mut self, source: llvm::Value<'a>, call: Inst) -> Result<()> {
+        for index in 0..source.arguments().len() as u32 {
+            let attributes = source.attributes(AttributePlace::Parameter(index));
+            let copied = attributes.get("byval").or_else(|| attributes.get("byref"));
+            if let Some(pointee) = copied.and_then(llvm::Attribute::ty) {
+                let operands = operands![index, self.reader.ty(pointee)?];
+                self.func.insts.decorate(call, Llvm::ARGUMENT_POINTEE, &operands);
+            }
+        }
+        Ok(())
     }
 
     fn intrinsic(&mut self, source: llvm::Value<'a>, op: Op) -> Result<Inst> {

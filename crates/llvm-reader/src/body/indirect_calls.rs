@@ -17,7 +17,12 @@ impl<'a> Body<'_, 'a> {
             None => {
                 let construct =
                     "a call through a pointer, or with another signature than its callee's";
-                self.reader.options.require(Extension::SPV_INTEL_function_pointers, construct)?;
+                // Such a call may only serve the message of a panic, which is dropped later.
+                if !self.reader.unwinding.has_panics {
+                    self.reader
+                        .options
+                        .require(Extension::SPV_INTEL_function_pointers, construct)?;
+                }
                 (Op::FunctionPointerCallINTEL, self.value(target)?)
             }
         };

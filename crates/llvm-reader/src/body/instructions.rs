@@ -16,6 +16,7 @@ impl<'a> Body<'_, 'a> {
             Opcode::Store => self.store(source),
             Opcode::Alloca => self.alloca(source),
             Opcode::Call => return self.call(source),
+            Opcode::Invoke => return self.invoke(source),
             Opcode::Fence => self.fence(source),
             Opcode::AtomicRmw => self.atomic_update(source),
             Opcode::AtomicCmpXchg => self.compare_exchange(source),
@@ -101,7 +102,9 @@ impl<'a> Body<'_, 'a> {
     fn phi(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
         let mut operands = OperandList::new();
         for (value, parent) in source.incoming() {
-            operands.extend([self.value(value)?.into(), self.label(parent)]);
+            if !self.handlers.contains(parent.id()) {
+                operands.extend([self.value(value)?.into(), self.label(parent)]);
+            }
         }
         self.emit(source, Op::Phi, &operands)
     }

@@ -3,104 +3,40 @@
 use super::Body;
 use crate::untranslatable;
 use rspv_ir::{
-    Decoration, Inst, Llvm, MemoryAccess, Op, Operand, OperandList, Result, StorageClass, Type,
-    Value, operands,
+    Decoration, Inst, Llvm, MemoryAccess, Op, Operand, OperandList, Result, StorageClass, operands,
 };
-use rspv_llvm::{self as llvm, Opcode, ValueKind};
-use rustc_hash::FxHashSet;
+use rspv_llvm as llvm;
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn alloca(&mut self, source: llvm::Value<'a>) -> Result<Inst> {
-        let element = self.reader.inner_type(source)?;
-        let inst = match source.operand(0).and_then(llvm::Value::as_u64) {
-            Some(1) => self.variable(source, element, None)?,
+        let (element, class) = (self.reader.inner_type(source)?, StorageClass::Function);
+        let (op, operands) = match source.operand(0).and_then(llvm::Value::as_u64) {
+            Some(1) => (Op::UntypedVariableKHR, operands![class.0, element]),
             Some(count) => {
                 let array = self.reader.module.array_type(element, count);
-                self.variable(source, array, None)?
+                (Op::UntypedVariableKHR, operands![class.0, array])
             }
             None => {
                 self.reader.check_variable_length_array(self.source, source)?;
-                let operands = [element.into(), self.operand(source, 0)?];
-                self.emit(source, Llvm::DynamicAlloca, &operands)?
+                (Llvm::DynamicAlloca, [element.into(), self.operand(source, 0)?])
             }
         };
-        self.align(source, inst);
-        Ok(inst)
-    }
-
-    fn variable(
-        &mut self,
-        source: llvm::Value<'a>,
-        data: Type,
-        initialiser: Option<Value>,
-    ) -> Result<Inst> {
-        if source.ty().address_space() != 0 {
-            return Err(untranslatable("an alloca must be in address space 0"));
-        }
-        let mut operands = OperandList::from_slice(&operands![StorageClass::Function.0, data]);
-        operands.extend(initialiser.map(Operand::Value));
-        self.emit(source, Op::UntypedVariableKHR, &operands)
-    }
-
-    fn align(&mut self, source: llvm::Value<'a>, variable: Inst) {
+        let ty = self.reader.ty(source.ty())?;
+        let is_generic = match self.reader.module.storage_class(ty) {
+            Some(StorageClass::Function) => false,
+            Some(StorageClass::Generic) if !self.reader.module.is_shader() => true,
+            _ => return Err(untranslatable("an alloca must be in private or generic memory")),
+        };
+        let own = if is_generic { self.reader.opaque_pointer(class) } else { ty };
+        let inst = self.append(op, Some(own), &operands);
         if let Some(bytes) = alignment(source).filter(|_| !self.reader.module.is_shader()) {
-            self.func.insts.decorate(variable, Decoration::Alignment, &operands![bytes]);
+            self.func.insts.decorate(inst, Decoration::Alignment, &operands![bytes]);
         }
-    }
-
-    /// SPIR-V has no globals in private memory, so each function gets its own copy of a constant one.
-    pub(super) fn private_constant(&mut self, source: llvm::Value<'a>) -> Result<Value> {
-        let is_copyable = source.is_constant_variable() && crate::variables::is_internal(source);
-        let Some(initialiser) = source.initialiser().filter(|_| is_copyable) else {
-            return self.reader.constant(source);
-        };
-        if self.outlives_call(source) {
-            return Err(untranslatable(format_args!(
-                "the address of {source}, a constant in private memory, outlives its function. \
-                 Consider setting a proper address space."
-            )));
-        }
-        let data = self.reader.inner_type(source)?;
-        let initialiser = self.reader.constant(initialiser)?;
-        let variable = self.variable(source, data, Some(initialiser))?;
-        self.align(source, variable);
-        Ok(variable.into())
-    }
-
-    /// Whether this function may return the address of `variable`, or leave it in others' memory.
-    fn outlives_call(&self, variable: llvm::Value<'a>) -> bool {
-        let signature = self.source.inner_type().and_then(llvm::Type::signature);
-        let returns_pointer = signature.is_some_and(|(ty, _)| ty.kind() == llvm::TypeKind::Pointer);
-        let mut derived = FxHashSet::from_iter([variable]);
-        let is_derived = |derived: &FxHashSet<_>, mut value: llvm::Value<'a>| {
-            while let Some(base) =
-                value.operand(0).filter(|_| value.kind() == ValueKind::Expression)
-            {
-                value = base;
-            }
-            derived.contains(&value)
-        };
-        for inst in self.source.blocks().flat_map(llvm::Block::instructions) {
-            if !inst.operands().any(|operand| is_derived(&derived, operand)) {
-                continue;
-            }
-            match (inst.opcode(), inst.operand(0), inst.operand(1)) {
-                (Some(Opcode::Ret), ..) => return true,
-                (Some(Opcode::Store), Some(value), Some(place))
-                    if is_derived(&derived, value)
-                        && (returns_pointer || place.opcode() != Some(Opcode::Alloca)) =>
-                {
-                    return true;
-                }
-                _ if inst.ty().kind() == llvm::TypeKind::Pointer
-                    && inst.opcode() != Some(Opcode::Load) =>
-                {
-                    derived.insert(inst);
-                }
-                _ => {}
-            }
-        }
-        false
+        Ok(if is_generic {
+            self.append(Op::PtrCastToGeneric, Some(ty), &[inst.into()])
+        } else {
+            inst
+        })
     }
 
     #[inline]

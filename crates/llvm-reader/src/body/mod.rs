@@ -1,6 +1,7 @@
 //! Function bodies: the walk over blocks, and what each LLVM value has become.
 
 mod annotations;
+mod assembly;
 mod atomics;
 mod cache_controls;
 mod calls;
@@ -14,7 +15,7 @@ pub(crate) mod max_error;
 mod memory;
 
 use crate::{Reader, decorations, untranslatable};
-use rspv_ir::entity::SecondaryMap;
+use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{Block, Func, Function, Inst, Op, Operand, OperandList, Result, Site, Type, Value};
 use rspv_llvm::{self as llvm, ValueKind};
 use rustc_hash::FxHashMap;
@@ -46,6 +47,8 @@ struct Body<'r, 'a> {
     latches: Vec<(Block, llvm::Metadata<'a>)>,
     /// The access chains in each `llvm.index.group`.
     index_groups: FxHashMap<llvm::Metadata<'a>, Vec<Inst>>,
+    /// The blocks that only an exception would reach.
+    handlers: EntitySet<llvm::BlockId>,
 }
 
 pub(crate) fn read<'a>(
@@ -82,6 +85,7 @@ pub(crate) fn read<'a>(
         has_forward: false,
         latches: Vec::new(),
         index_groups: FxHashMap::default(),
+        handlers: crate::unwinding::handlers(source),
     };
     body.func.subprogram = body.reader.subprogram(source);
     body.read_blocks()?;
@@ -92,6 +96,11 @@ impl<'a> Body<'_, 'a> {
     fn read_blocks(&mut self) -> Result<()> {
         for (index, block) in self.source.blocks().enumerate() {
             self.block = self.func.layout[index];
+            if self.handlers.contains(block.id()) {
+                self.site.origin += block.instructions().len() as u32;
+                self.append(Op::Unreachable, None, &[]);
+                continue;
+            }
             for instruction in block.instructions() {
                 self.site.origin += 1;
                 self.read_debug_site(instruction);
@@ -159,10 +168,7 @@ impl<'a> Body<'_, 'a> {
             return self.local(source).map_or_else(|| self.stand_in(source), Ok);
         }
         match source.kind() {
-            ValueKind::Expression => self.hoisted(source, Self::translate),
-            ValueKind::Variable if self.reader.is_private(source) => {
-                self.hoisted(source, Self::private_constant)
-            }
+            ValueKind::Expression => self.hoisted(source),
             _ => self.reader.constant(source),
         }
     }
@@ -182,11 +188,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// A constant that takes instructions. They go to the entry block, so one copy serves all uses.
-    fn hoisted(
-        &mut self,
-        source: llvm::Value<'a>,
-        compute: fn(&mut Self, llvm::Value<'a>) -> Result<Value>,
-    ) -> Result<Value> {
+    fn hoisted(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         if let Some(&known) = self.scratch.hoisted.get(&source) {
             return Ok(known);
         }
@@ -195,7 +197,7 @@ impl<'a> Body<'_, 'a> {
         let block = std::mem::replace(&mut self.block, entry);
         let terminator = (block != entry).then(|| self.func.blocks[entry].insts.pop()).flatten();
         self.reader.depth += 1;
-        let value = compute(self, source)?;
+        let value = self.translate(source)?;
         self.reader.depth -= 1;
         self.func.blocks[entry].insts.extend(terminator);
         self.block = block;

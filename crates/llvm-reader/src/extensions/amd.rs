@@ -12,9 +12,10 @@ impl<'a> Reader<'a> {
     /// Clang passes aggregates `byref` for this target and never `byval`, so one can stand for the other.
     pub(crate) fn amd_parameter_attribute(
         &self,
+        function: llvm::Value<'a>,
         attribute: llvm::Attribute<'_>,
     ) -> Option<FunctionParameterAttribute> {
-        (self.module.is_for_amd() && attribute.name() == "byref")
+        (attribute.name() == "byref" && (self.module.is_for_amd() || self.is_kernel(function)))
             .then_some(FunctionParameterAttribute::ByVal)
     }
 

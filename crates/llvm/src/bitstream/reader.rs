@@ -38,6 +38,8 @@ enum Rest {
     Nothing,
     Array(Scalar),
     Blob,
+    /// A list that is not last. Zig defines such an abbreviation, and LLVM refuses only a use of it.
+    Impossible,
 }
 
 #[derive(Clone)]
@@ -285,6 +287,7 @@ impl<'a> Reader<'a> {
                     let count = self.count(&mut bits)?;
                     fields.extend((0..count).map(|_| bits.scalar(element)));
                 }
+                Rest::Impossible => return Err(impossible()),
                 Rest::Blob => record.blob = self.blob(&mut bits)?,
             }
             code
@@ -317,7 +320,6 @@ impl<'a> Reader<'a> {
     }
 
     fn abbreviation(&mut self) -> Result<Abbreviation> {
-        let impossible = || damaged("an abbreviation is impossible");
         let mut left = self.bits.variable(5).checked_sub(1).ok_or_else(impossible)?;
         let code = self.encoding().ok().ok_or_else(impossible)?;
         let (start, mut rest) = (self.scalars.len(), Rest::Nothing);
@@ -325,7 +327,9 @@ impl<'a> Reader<'a> {
             left -= 1;
             match (self.encoding(), left) {
                 (Ok(scalar), _) if self.room() > 0 => self.scalars.push(scalar),
+                (Err(BLOB | ARRAY), _) if matches!(rest, Rest::Impossible) => {}
                 (Err(BLOB), 0) => rest = Rest::Blob,
+                (Err(BLOB), _) | (Err(ARRAY), 0 | 2..) => rest = Rest::Impossible,
                 (Err(ARRAY), 1) => {
                     (rest, left) = (Rest::Array(self.encoding().ok().ok_or_else(impossible)?), 0);
                 }
@@ -357,6 +361,11 @@ impl<'a> Reader<'a> {
 #[inline]
 fn narrow(code: u64) -> u32 {
     u32::try_from(code).unwrap_or(u32::MAX)
+}
+
+#[cold]
+fn impossible() -> rspv_ir::Error {
+    damaged("an abbreviation is impossible")
 }
 
 #[cold]

@@ -186,6 +186,7 @@ pub struct CallingConvention(pub u32);
 #[allow(missing_docs, reason = "the names are LLVM's")]
 impl CallingConvention {
     pub const C: Self = Self(0);
+    pub const PTX_KERNEL: Self = Self(71);
     pub const SPIR_FUNC: Self = Self(75);
     pub const SPIR_KERNEL: Self = Self(76);
     pub const AMDGPU_KERNEL: Self = Self(91);

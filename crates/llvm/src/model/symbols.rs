@@ -225,6 +225,11 @@ impl<'a> Value<'a> {
         self.target(ValueKind::Variable)
     }
 
+    /// The routine that handles the exceptions of a function.
+    pub fn personality(self) -> Option<Value<'a>> {
+        self.target(ValueKind::Function)
+    }
+
     /// What an alias stands for.
     pub fn aliasee(self) -> Option<Value<'a>> {
         self.target(ValueKind::Alias)

@@ -11,7 +11,7 @@ use rspv_ir::{
 
 /// Removes every such decoration.
 pub fn drop_misplaced(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    let version = module.version.map_or(options.max_version, |it| it.min(options.max_version));
+    let version = module.max_version(options);
     for (global, kept) in misplaced(module, &module.globals, version) {
         keep(&mut module.globals, global, &kept);
     }

@@ -6,9 +6,11 @@
 
 mod allocas;
 mod atomics;
+mod bfloat;
 mod bitcast;
 mod blocks;
 mod bools;
+pub(super) mod c_library;
 mod code;
 mod escapes;
 mod flow;
@@ -28,6 +30,16 @@ pub use narrow::widen_stored;
 use code::Code;
 use rspv_ir::{ForwardOptions, Module, Result};
 use target::Target;
+
+/// Replaces the calls of C's library, which no driver has.
+pub fn lower_c_library(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    c_library::replace(module, options)
+}
+
+/// Computes with `bfloat`s as with floats, where only their type is allowed.
+pub fn widen_bfloats(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    bfloat::widen(module, options)
+}
 
 /// Turns traps into aborts or returns, then orders blocks, and mends phis and variables.
 pub fn settle_blocks(module: &mut Module, options: &ForwardOptions) -> Result<()> {

@@ -6,9 +6,7 @@
 //! wrapper is dropped.
 
 use rspv_ir::entity::SecondaryMap;
-use rspv_ir::{
-    Decoration, EntryPoint, Func, Function, Mode, Module, Op, Operand, Result, ReverseOptions,
-};
+use rspv_ir::{EntryPoint, Func, Mode, Module, Op, Operand, Result, ReverseOptions};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Leaves each entry point with a function that nothing else names.
@@ -67,17 +65,7 @@ fn wrapped_function(module: &Module, entry: &EntryPoint) -> Option<Func> {
 
 /// A function with the header and the parameters of `code`, which only calls that.
 fn wrap(module: &mut Module, code: Func) -> Result<Func> {
-    let header = module.globals.get(code.0);
-    let wrapper = Func(module.globals.push(header.op, header.ty, &header.operands));
-    module.globals.copy_decorations(code.0, wrapper.0);
-    module.globals.retain_decorations(wrapper.0, |it| it.kind != Decoration::LinkageAttributes);
-    let (source, mut body) = (&module.functions[&code], Function::default());
-    for &param in &source.params {
-        let copy = body.insts.push(Op::FunctionParameter, source.insts.ty(param), &[]);
-        body.insts.set_name(copy, source.insts.name(param));
-        source.insts.decorations(param).for_each(|decor| body.insts.add_decoration(copy, decor));
-        body.params.push(copy);
-    }
-    module.functions.insert(wrapper, body);
+    let wrapper = module.add_function_like(code);
+    module.remove_linkage(wrapper);
     module.edit(wrapper, |b| b.forward_to(code)).map(|()| wrapper)
 }

@@ -57,8 +57,7 @@ pub struct Needs<'m> {
 
 impl<'m> Needs<'m> {
     pub fn new(module: &'m Module, options: &ForwardOptions) -> Result<Self> {
-        let max_version =
-            module.version.map_or(options.max_version, |asked| asked.min(options.max_version));
+        let max_version = module.max_version(options);
         let is_16_bit_float =
             |ty| module.type_op(ty) == Op::TypeFloat && module.scalar_width(ty) == Some(16);
         let mut needs = Needs {

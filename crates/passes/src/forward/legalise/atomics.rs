@@ -3,8 +3,8 @@
 use super::code::{Code, Values};
 use super::{Target, intrinsics};
 use rspv_ir::{
-    Error, Extension, Function, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, Operands, Ops,
-    Result, Rewrite, StorageClass, Type, TypeKind, Value, operands,
+    Error, Extension, Function, Inst, Instruction, Llvm, Module, Op, OpExt, Operands, Ops, Result,
+    Rewrite, StorageClass, Type, TypeKind, Value, operands,
 };
 
 /// The narrowest integer that every target can update atomically.
@@ -28,9 +28,12 @@ pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> boo
 /// Intel's CPU runtime links an atomic on a generic pointer only if the host asks for OpenCL C 2.0.
 pub fn named_pointer(module: &Module, func: &Function, inst: Inst) -> Option<Value> {
     let address = func.insts.operands(inst).first()?.value()?;
-    let (Op::PtrCastToGeneric, &[Operand::Value(named)]) = func.definition(module, address) else {
-        return None;
+    let source = |value, cast| {
+        let (op, operands) = func.definition(module, value);
+        let (op, operands) = rspv_ir::held_operation(op, operands);
+        operands.first()?.value().filter(|_| op == cast)
     };
+    let named = source(source(address, Op::Bitcast).unwrap_or(address), Op::PtrCastToGeneric)?;
     let class = module.storage_class(func.type_of(module, named)?)?;
     matches!(class, StorageClass::CrossWorkgroup | StorageClass::Workgroup).then_some(named)
 }

@@ -1,9 +1,7 @@
 //! Which addresses a function, or anything that it calls, may keep for later.
 
 use rspv_ir::entity::EntitySet;
-use rspv_ir::{
-    Class, Decoration, Func, Function, FunctionParameterAttribute, Inst, Module, Op, OpExt,
-};
+use rspv_ir::{Class, Func, Function, FunctionParameterAttribute, Inst, Module, Op, OpExt};
 use rustc_hash::FxHashMap;
 
 /// Calls nested deeper than this are taken to keep their arguments.
@@ -52,12 +50,7 @@ impl Search<'_> {
         let callee = callee?;
         let body = self.module.functions.get(&callee)?;
         let param = *body.params.get(index)?;
-        let promises = |attribute: Attribute| {
-            let mut all = body.insts.decorations(param);
-            all.any(|it| {
-                it.kind == Decoration::FuncParamAttr && it.operands == [attribute.0.into()]
-            })
-        };
+        let promises = |attribute| body.has_attribute(param, attribute);
         if promises(Attribute::NoCapture) || promises(Attribute::ByVal) {
             return Some(false);
         }

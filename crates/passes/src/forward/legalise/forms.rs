@@ -158,7 +158,10 @@ fn mend_one(c: &mut Code<'_, '_>, inst: Inst, fault: Fault) -> Result<Rewrite> {
         Fault::BoolInMemory => return bools::access(c, inst),
         Fault::Atomic => return atomics::through_cell(c, inst),
         Fault::GenericAtomic => {
-            let pointer = atomics::named_pointer(c.module, c.func, inst).unwrap_or(value(0)?);
+            let mut pointer = atomics::named_pointer(c.module, c.func, inst).unwrap_or(value(0)?);
+            if let Some(pointee) = c.module.pointee(c.type_of(value(0)?)?) {
+                pointer = c.pointer_to(pointer, pointee)?;
+            }
             c.func.insts.operands_mut(inst)[0] = pointer.into();
             return Ok(Rewrite::Keep);
         }

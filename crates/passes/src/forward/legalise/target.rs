@@ -16,8 +16,7 @@ pub struct Target<'a> {
 
 impl<'a> Target<'a> {
     pub fn new(module: &Module, options: &'a ForwardOptions) -> Self {
-        let most = options.max_version;
-        let version = module.version.map_or(most, |asked| asked.min(most));
+        let version = module.max_version(options);
         let is_simd = |func: &Func| {
             module.globals.decoration(func.0, Decoration::VectorComputeFunctionINTEL).is_some()
         };

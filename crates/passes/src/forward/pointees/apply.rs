@@ -158,8 +158,8 @@ impl Inference {
         };
         let mut operands = module.globals.get(old.0).operands;
         for (index, operand) in operands.iter_mut().enumerate() {
-            // The parameters are a function's first instructions.
-            let param = index.checked_sub(1).map(|index| self.inst_node(func, Inst::new(index)));
+            let param = |at| self.added_params.get(&(func, at)).copied().unwrap_or(Inst::new(at));
+            let param = index.checked_sub(1).map(|at| self.inst_node(func, param(at)));
             if let Operand::Type(ty) = operand {
                 *ty = self.resolve(module, *ty, param.unwrap_or(Self::global_node(func.0)), depth);
             }

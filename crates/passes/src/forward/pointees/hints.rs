@@ -5,8 +5,8 @@ use super::Inference;
 use super::solver::{Node, Term};
 use rspv_builtins::{CType, Signature, demangle, mangled_handle, opaque_result, takes_any_pointer};
 use rspv_ir::{
-    Decoration, FPEncoding, Func, FunctionParameterAttribute, Llvm, Module, Op, Operand, Type,
-    operands, storage_class_of,
+    FPEncoding, Func, FunctionParameterAttribute, Llvm, Module, Op, Type, operands,
+    storage_class_of,
 };
 
 impl Inference {
@@ -16,12 +16,8 @@ impl Inference {
             self.read_opaque_result(module, func);
             self.read_noted_handles(module, func);
             let body = &module.functions[&func];
-            let is_result = |&param: &_| {
-                let sret = [Operand::Word(FunctionParameterAttribute::Sret.0)];
-                let mut decorations = body.insts.decorations(param);
-                decorations
-                    .any(|decor| decor.kind == Decoration::FuncParamAttr && decor.operands == sret)
-            };
+            let is_result =
+                |&param: &_| body.has_attribute(param, FunctionParameterAttribute::Sret);
             let params = body.params.iter().copied().filter(|param| !is_result(param));
             let pointer = |param| {
                 Some(self.inst_node(func, param))

@@ -18,6 +18,7 @@ use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
     ForwardOptions, Func, Global, Inst, Module, Result, StorageClass, Type, TypeKind, Value,
 };
+use rustc_hash::FxHashMap;
 use solver::{Node, Solver};
 
 /// Gives each pointer of a kernel module, as the LLVM reader left it, a type to point to.
@@ -38,6 +39,9 @@ struct Inference {
     latest_pointer: SecondaryMap<Type, Option<(StorageClass, Type)>>,
     /// The node of each function's first instruction. Those of globals come before all of them.
     first_node: SecondaryMap<Func, u32>,
+    /// The parameters that a pass has added, by their places. The others are a function's first
+    /// instructions.
+    added_params: FxHashMap<(Func, usize), Inst>,
     /// The builtins whose pointer parameters take what they are given, unless their names type them.
     takes_any_pointer: SecondaryMap<Func, bool>,
     /// The uses that must be cast, or whose constant must be made again, in the order of functions.
@@ -73,10 +77,12 @@ impl Inference {
             };
         }
         let mut first_node = SecondaryMap::new();
-        let mut count = module.globals.len();
+        let (mut count, mut added_params) = (module.globals.len(), FxHashMap::default());
         for (&func, body) in &module.functions {
             first_node[func] = count as u32;
             count += body.insts.len();
+            let added = body.params.iter().enumerate().filter(|(at, param)| param.index() != *at);
+            added_params.extend(added.map(|(at, &param)| ((func, at), param)));
         }
         let solver = Solver::new(count, byte);
         Inference {
@@ -85,6 +91,7 @@ impl Inference {
             holds_pointer,
             latest_pointer: SecondaryMap::new(),
             first_node,
+            added_params,
             takes_any_pointer: SecondaryMap::new(),
             mismatches: Vec::new(),
             calls: Vec::new(),

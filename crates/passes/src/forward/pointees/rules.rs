@@ -44,14 +44,7 @@ impl<'m> View<'m> {
         let User::Inst(_, call) = self.user else {
             return None;
         };
-        self.body?.insts.decorations(call).find_map(|decor| match (decor.kind, decor.operands) {
-            (Llvm::ARGUMENT_POINTEE, &[Operand::Word(index), Operand::Type(ty)])
-                if index as usize == argument =>
-            {
-                Some(ty)
-            }
-            _ => None,
-        })
+        self.body?.argument_pointee(call, argument)
     }
 
     /// The type that an access chain leads to.
