@@ -3,6 +3,7 @@
 //!
 //! LLVM's reader trusts its input, so it is only ever given bitcode that rspv wrote.
 
+mod expressions;
 mod ffi;
 mod respell;
 
@@ -38,7 +39,7 @@ fn refused(reason: String) -> Error {
 }
 
 /// The bitcode of a text, as any clang from 15 to 23 writes it. `layout` serves if the text states
-/// no data layout. As in LLVM's own tools, broken debug info is dropped.
+/// no data layout. Debug info is left for rspv to judge, as LLVM 22 refuses some of a newer one's.
 pub fn assemble(text: &[u8], layout: &str) -> Result<Vec<u8>> {
     let respelled = respell::respell(text)?;
     with_room(text.len(), || {
@@ -49,9 +50,7 @@ pub fn assemble(text: &[u8], layout: &str) -> Result<Vec<u8>> {
                 .at(|| if at.line == 0 { Position::Module } else { place })
         })?;
         drop(respelled);
-        if !ffi::verify(&module).map_err(invalid)? {
-            module.strip_debug_info();
-        }
+        ffi::verify(&module).map_err(invalid)?;
         Ok(ffi::write_bitcode(&module))
     })
 }

@@ -1,15 +1,17 @@
 //! Prepares text for LLVM 22's parser: refuses nesting that would exhaust its stack, and rewrites the
-//! words that only LLVM 23 has. Lines stay lines, so that errors keep their numbers.
+//! words that only another release has. Lines stay lines, so that errors keep their numbers.
 
 use std::ffi::CString;
 
 use rspv_ir::{Error, ErrorKind, FloatFormat, Position, Result, limits};
 
+use crate::expressions;
+
 const FAST_MATH: &[&[u8]] =
     &[b"fast", b"reassoc", b"nnan", b"ninf", b"nsz", b"arcp", b"contract", b"afn"];
 
 /// The bytes that names, keywords and numbers are made of.
-static IN_WORDS: [bool; 256] = {
+pub static IN_WORDS: [bool; 256] = {
     let (mut table, mut byte) = ([false; 256], 0u8);
     while byte < 128 {
         table[byte as usize] =
@@ -22,9 +24,20 @@ static IN_WORDS: [bool; 256] = {
 pub fn respell(text: &[u8]) -> Result<CString> {
     let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
     let output = Vec::with_capacity(text.len() + 1);
-    let mut scan = Scan { text, rest: text, copied: 0, output, format: FloatFormat::DOUBLE };
+    let mut scan = Scan {
+        text,
+        rest: text,
+        copied: 0,
+        output,
+        format: FloatFormat::DOUBLE,
+        node: b"",
+        has_old_expressions: false,
+    };
     scan.run().map_err(|error| error.at(|| position(text, scan.offset())))?;
     scan.output.extend(&text[scan.copied..]);
+    if scan.has_old_expressions {
+        scan.output = expressions::compute_in_functions(&scan.output);
+    }
     CString::new(scan.output).map_err(|zero| {
         let error = Error::from(ErrorKind::Syntax("text cannot hold a zero byte".into()));
         error.at(|| position(&zero.clone().into_vec(), zero.nul_position() + 1))
@@ -46,6 +59,9 @@ struct Scan<'a> {
     output: Vec<u8>,
     /// A literal has the type that was named last.
     format: FloatFormat,
+    /// The kind of debug node that was named last.
+    node: &'a [u8],
+    has_old_expressions: bool,
 }
 
 impl<'a> Scan<'a> {
@@ -88,6 +104,7 @@ impl<'a> Scan<'a> {
             }
             self.rest = rest;
             match byte {
+                b'!' if rest.starts_with(b"DI") => self.node = self.take_word(),
                 b'%' | b'@' | b'!' | b'#' => _ = self.take_word(),
                 b';' => _ = self.take_while(|byte| byte != b'\n'),
                 b'"' => _ = self.take_string(),
@@ -111,16 +128,26 @@ impl<'a> Scan<'a> {
 
     fn word(&mut self) {
         let (start, word) = (self.offset(), self.take_word());
+        self.has_old_expressions |= expressions::is_old(word, self.rest);
         match word {
             b"target_mem" if self.rest.starts_with(b":") => self.replace(start, "target_mem0"),
-            _ if self.rest.starts_with(b":") => {}
+            _ if self.rest.starts_with(b":") => self.field(start, word),
+            b"DW_CC_LLVM_OpenCLKernel" => self.replace(start, "DW_CC_LLVM_DeviceKernel"),
+            b"DW_LNAME_HIP" => self.replace(start, "DW_LNAME_C_plus_plus"),
+            b"inrange" if !self.rest.starts_with(b"(") => self.replace(start, ""),
+            [b'b', width @ ..] if is_byte_type(word) => {
+                self.replace(start, &format!("i{}", width.escape_ascii()))
+            }
+            b"bitcast" => self.cast_of_bytes(start),
+            b"module" => self.drop_assembly(start),
             b"half" => self.format = FloatFormat::HALF,
             b"bfloat" => self.format = FloatFormat::BFLOAT,
             b"float" => self.format = FloatFormat::SINGLE,
             b"double" => self.format = FloatFormat::DOUBLE,
             b"datalayout" => self.data_layout(),
             b"sitofp" | b"uitofp" => self.drop_fast_math(),
-            b"dead_on_return" | b"denormal_fpenv" | b"nooutline" | b"flatten" | b"noipa" => {
+            b"dead_on_return" | b"denormal_fpenv" | b"nooutline" | b"flatten" | b"noipa"
+            | b"prefalign" | b"elementwise" => {
                 self.take_argument();
                 self.replace(start, "");
             }
@@ -131,6 +158,50 @@ impl<'a> Scan<'a> {
             }
             _ => {}
         }
+    }
+
+    /// Drops a field of debug info that only LLVM 23 has, and that the IR has no place for.
+    fn field(&mut self, start: usize, name: &[u8]) {
+        let is_new = match self.node {
+            b"DICompileUnit" => name == b"dialect",
+            b"DIBasicType" | b"DIFixedPointType" => matches!(name, b"file" | b"line" | b"scope"),
+            _ => false,
+        };
+        let before = self.text[self.copied..start].trim_ascii_end();
+        if is_new && before.ends_with(b",") {
+            self.take_while(|byte| !matches!(byte, b',' | b')' | b'\n'));
+            self.replace(self.copied + before.len() - 1, "");
+        }
+    }
+
+    /// Bytes may be cast to and from pointers as they are; the integers that stand for them may not.
+    fn cast_of_bytes(&mut self, start: usize) {
+        let line =
+            self.rest.split(|&byte| byte == b'\n').next().filter(|_| !self.rest.starts_with(b" ("));
+        let words =
+            line.unwrap_or_default().split(|&byte| !IN_WORDS[usize::from(byte)] && byte != b'%');
+        let mut types =
+            words.filter(|&word| word == b"ptr" || is_byte_type(word)).map(is_byte_type);
+        match (types.next(), types.next()) {
+            (Some(true), Some(false)) => self.replace(start, "inttoptr"),
+            (Some(false), Some(true)) => self.replace(start, "ptrtoint"),
+            _ => {}
+        }
+    }
+
+    /// LLVM 23 gives `module asm` properties and several strings. No translation reads it.
+    fn drop_assembly(&mut self, start: usize) {
+        self.take_while(|byte| byte == b' ');
+        if self.take_word() != b"asm" {
+            return;
+        }
+        self.take_argument();
+        while let Some(rest) = self.rest.trim_ascii_start().strip_prefix(b"\"") {
+            self.rest = rest;
+            self.take_string();
+        }
+        let lines = self.text[start..self.offset()].iter().filter(|&&byte| byte == b'\n');
+        self.replace(start, &"\n".repeat(lines.count()));
     }
 
     /// `ve` aligns vectors as their elements. The shader's reader takes these two rules for that.
@@ -176,6 +247,11 @@ impl<'a> Scan<'a> {
         };
         Some(if word.starts_with('-') { bits | format.sign() } else { bits })
     }
+}
+
+/// Whether `word` is one of LLVM 23's types of raw bits, such as `b8`.
+fn is_byte_type(word: &[u8]) -> bool {
+    matches!(word, [b'b', width @ ..] if !width.is_empty() && width.iter().all(u8::is_ascii_digit))
 }
 
 /// The nearest value to a decimal number, unless it is that value itself as a double.
@@ -225,6 +301,28 @@ mod tests {
         assert_eq!(
             respelled("flatten: dead_on_return(8) \"flatten 0.1\""),
             "flatten:  \"flatten 0.1\""
+        );
+    }
+
+    #[test]
+    fn bytes_become_integers() {
+        assert_eq!(
+            respelled("b1: %b8 = bitcast b64 %x to ptr"),
+            "b1: %b8 = inttoptr i64 %x to ptr"
+        );
+        assert_eq!(
+            respelled("bitcast <2 x ptr> %b8 to <2 x b64>"),
+            "ptrtoint <2 x ptr> %b8 to <2 x i64>"
+        );
+    }
+
+    #[test]
+    fn new_debug_fields_go_only_from_their_nodes() {
+        assert_eq!(
+            respelled(
+                "!DIBasicType(name: \"t\", file: !1, line: 2, size: 8) !DILabel(a: 1, line: 2)"
+            ),
+            "!DIBasicType(name: \"t\", size: 8) !DILabel(a: 1, line: 2)"
         );
     }
 
