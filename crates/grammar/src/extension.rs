@@ -18,6 +18,12 @@ impl Extension {
         EXTENSION_NAMES[self.0 as usize].text()
     }
 
+    /// The name that it has had since Altera took it over from Intel.
+    pub fn altera_name(self) -> Option<&'static str> {
+        let aliases = EXTENSION_ALIASES.iter().filter(|alias| alias.1 == self);
+        aliases.map(|alias| alias.0.text()).find(|name| name.starts_with("SPV_ALTERA_"))
+    }
+
     /// The extension with this name, be it the current one or a former one.
     pub fn from_name(name: &str) -> Option<Self> {
         match EXTENSION_NAMES.binary_search_by(|known| known.text().cmp(name)) {

@@ -73,6 +73,12 @@ impl AddressSpaceMap {
         address_space_of(class).map(|space| self.renumber(space))
     }
 
+    /// Whether private memory has the number that only AMD's back end gives it. That has its code in
+    /// address space 0, and knows no `spir_func`.
+    pub fn is_amdgpus(&self) -> bool {
+        self.of(StorageClass::Function) == Some(5)
+    }
+
     /// The number that `space` has in the output.
     pub fn renumber(&self, space: u32) -> u32 {
         self.0.iter().rfind(|pair| pair.0 == space).map_or(space, |pair| pair.1)

@@ -183,7 +183,7 @@ impl Module {
             Op::ConstantComposite => self.globals.operands(global).get(index as usize)?.value(),
             Op::ConstantCompositeReplicateEXT => self.globals.operands(global).first()?.value(),
             Op::ConstantNull => Some(self.const_zero(part_type)),
-            Op::Undef => Some(self.undef(part_type)),
+            op if op.is_undefined() => Some(self.intern(op, Some(part_type), &[]).into()),
             _ => None,
         }
     }

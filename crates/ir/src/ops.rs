@@ -26,6 +26,10 @@ pub trait OpExt: Copy {
     fn stays_in_bounds(self) -> bool;
     /// Whether it gives the same address with another type or in another storage class.
     fn casts_pointer(self) -> bool;
+    /// Whether it gives an undefined value, or poison.
+    fn is_undefined(self) -> bool;
+    /// Whether it gives a constant that every type has: zero, an undefined value or poison.
+    fn is_blank(self) -> bool;
     /// Whether it declares a variable.
     fn is_variable(self) -> bool;
     /// For the type of a handle, what it points into where LLVM has it as a pointer.
@@ -106,6 +110,16 @@ impl OpExt for Op {
                 | Op::CrossWorkgroupCastToPtrINTEL
                 | Llvm::AddrSpaceCast
         )
+    }
+
+    #[inline]
+    fn is_undefined(self) -> bool {
+        matches!(self, Op::Undef | Op::PoisonKHR)
+    }
+
+    #[inline]
+    fn is_blank(self) -> bool {
+        self == Op::ConstantNull || self.is_undefined()
     }
 
     #[inline]

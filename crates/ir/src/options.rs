@@ -13,6 +13,8 @@ pub struct ForwardOptions {
     pub max_version: Version,
     /// The extensions that a kernel module may use.
     pub extensions: ExtensionSet,
+    /// Those among them to declare by their `SPV_ALTERA_*` names, which newer drivers know.
+    pub altera_names: ExtensionSet,
     /// Prefixes of intrinsics that become calls of imported functions when they have no
     /// translation. The empty prefix allows all.
     pub unknown_intrinsics: Vec<String>,
@@ -68,6 +70,7 @@ impl Default for ForwardOptions {
             kernels: Vec::new(),
             max_version: Version::V1_6,
             extensions: ExtensionSet::default(),
+            altera_names: ExtensionSet::default(),
             unknown_intrinsics: Vec::new(),
             fp_contract: FpContract::default(),
             mem2reg: false,
@@ -154,7 +157,7 @@ pub struct ReverseOptions {
     pub llvm_version: LlvmVersion,
     /// Address spaces that get other numbers.
     pub address_spaces: AddressSpaceMap,
-    /// The address space of all functions, if not 0.
+    /// The address space of all functions, if not that of private memory.
     pub program_address_space: Option<u32>,
 }
 

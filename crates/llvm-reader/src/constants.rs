@@ -5,7 +5,9 @@
 
 use crate::operations::fixed_lane;
 use crate::{Reader, untranslatable};
-use rspv_ir::{Llvm, Op, Operand, OperandList, Result, StorageClass, Type, Value, operands};
+use rspv_ir::{
+    Extension, Llvm, Op, Operand, OperandList, Result, StorageClass, Type, Value, operands,
+};
 use rspv_llvm::{self as llvm, Opcode, TypeKind, ValueKind};
 
 impl<'a> Reader<'a> {
@@ -32,6 +34,7 @@ impl<'a> Reader<'a> {
         Ok(match (source.kind(), source.aliasee()) {
             (ValueKind::Int | ValueKind::Float, _) => self.module.const_bits(ty, source.words()),
             (ValueKind::Null, _) => self.module.const_zero(ty),
+            (ValueKind::Poison, _) if self.keeps_poison() => self.module.poison(ty),
             (ValueKind::Undef | ValueKind::Poison, _) => self.module.undef(ty),
             (ValueKind::Data, _) => self.data(source, ty),
             (ValueKind::Aggregate, _) => self.aggregate(source, ty)?,
@@ -51,6 +54,10 @@ impl<'a> Reader<'a> {
                 return Err(untranslatable(format_args!("SPIR-V has no constant like {source}")));
             }
         })
+    }
+
+    fn keeps_poison(&self) -> bool {
+        !self.module.is_shader() && self.options.allows(Extension::SPV_KHR_poison_freeze)
     }
 
     /// An array or vector of plain numbers.

@@ -4,7 +4,7 @@ use crate::header::number;
 use crate::{Reader, decorations, inside};
 use rspv_ir::{
     Decoration, EntryPoint, Error, ExecutionMode, ExecutionModel, Func, FunctionParameterAttribute,
-    Mode, Op, Operand, OperandList, Result, Version, operands,
+    LlvmVersion, Mode, Op, Operand, OperandList, Result, SourceLanguage, Version, operands,
 };
 use rspv_llvm::{self as llvm, CallingConvention, Metadata, TypeKind, ValueKind};
 use rustc_hash::FxHashMap;
@@ -113,13 +113,30 @@ impl<'a> Reader<'a> {
     }
 
     /// The function for a kernel's entry point. SPIR-V allows no call of an entry point, so a kernel
-    /// that is called as well gets a second one.
+    /// that is called as well, or that another module may call, gets a second one.
     fn entry_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         let own = self.function(source)?;
-        let entry = if self.called.contains(own) { self.forwarder(source)? } else { own };
-        self.module.remove_linkage(own);
+        let is_exported = self.module.linkage(own).is_some() && self.others_call_kernels();
+        let entry =
+            if is_exported || self.called.contains(own) { self.forwarder(source)? } else { own };
+        if !is_exported {
+            self.module.remove_linkage(own);
+        }
         self.module.remove_linkage(entry);
         Ok(entry)
+    }
+
+    /// OpenCL C lets a kernel call one of another module. Since version 21, clang gives each kernel a
+    /// plain function for that; before, it called the kernel itself.
+    fn others_call_kernels(&self) -> bool {
+        let release = |node: Metadata<'a>| {
+            let (_, version) = node.operand(0)?.as_text()?.split_once("clang version ")?;
+            version.split('.').next()?.parse::<u32>().ok()
+        };
+        let is_opencl_c =
+            self.module.source.language.is_some_and(|it| it.0 == SourceLanguage::OpenCL_C);
+        let release = self.llvm.named_metadata("llvm.ident").next().and_then(release);
+        is_opencl_c && release.is_some_and(|it| (LlvmVersion::OLDEST_READ.0..21).contains(&it))
     }
 
     /// The modes that OpenCL C's kernel attributes stand for.

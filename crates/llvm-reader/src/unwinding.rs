@@ -5,7 +5,7 @@ use crate::Reader;
 use crate::functions::{Callee, resolve_alias};
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{Llvm, Op};
-use rspv_llvm::{self as llvm, AttributePlace, Opcode, ValueKind};
+use rspv_llvm::{self as llvm, AttributePlace, Opcode};
 use rustc_hash::FxHashMap;
 
 /// The functions of C's and C++'s runtimes that end the program.
@@ -90,11 +90,7 @@ impl<'a> Reader<'a> {
             self.unwinding.throwers = Some(self.find_throwers());
         }
         let throwers = self.unwinding.throwers.as_ref().filter(|_| !has(invoke, "nounwind"))?;
-        let callee = resolve_alias(invoke.callee()?);
-        match callee.kind() {
-            ValueKind::Function => throwers.get(&callee).copied(),
-            _ => self.llvm.functions().find_map(|it| throwers.get(&it).copied()),
-        }
+        throwers.get(&resolve_alias(invoke.callee()?)).copied()
     }
 
     fn find_throwers(&mut self) -> FxHashMap<llvm::Value<'a>, llvm::Value<'a>> {

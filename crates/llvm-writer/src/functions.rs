@@ -93,8 +93,16 @@ impl<'a> Writer<'a> {
         let is_c = self.ir.globals.decoration(func.0, Llvm::C_CONVENTION).is_some();
         (
             name.unwrap_or_default(),
-            if is_c { CallingConvention::C } else { CallingConvention::SPIR_FUNC },
+            if is_c { CallingConvention::C } else { self.usual_convention() },
         )
+    }
+
+    /// The convention of a function that is no kernel.
+    pub(crate) fn usual_convention(&self) -> CallingConvention {
+        match self.options.address_spaces.is_amdgpus() {
+            true => CallingConvention::C,
+            false => CallingConvention::SPIR_FUNC,
+        }
     }
 
     /// The type that `func` is called with.

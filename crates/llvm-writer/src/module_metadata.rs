@@ -41,7 +41,14 @@ impl Writer<'_> {
         if self.ir.is_shader() {
             return self.write_shader_contract();
         }
-        if self.ir.modes.iter().all(|mode| mode.kind != ExecutionMode::ContractionOff) {
+        let forbids_fusing = |mode: &rspv_ir::Mode| {
+            let flags = mode.operands.last().and_then(|flags| self.ir.int_value(flags.value()?));
+            let fuses =
+                flags.is_some_and(|it| it as u32 & rspv_ir::FPFastMathMode::AllowContract.0 != 0);
+            mode.kind == ExecutionMode::ContractionOff
+                || mode.kind == ExecutionMode::FPFastMathDefault && !fuses
+        };
+        if !self.ir.modes.iter().any(forbids_fusing) {
             self.llvm.add_named_metadata("opencl.enable.FP_CONTRACT", &[]);
         }
         self.write_language()?;

@@ -25,10 +25,12 @@ pub(crate) fn describe(module: &Module, options: &ReverseOptions) -> Result<(Str
         _ => "spir64-unknown-unknown",
     };
     let space = |class| options.address_spaces.of(class).unwrap_or(0);
+    // A pointer to a function is a private one in SPIR-V.
+    let code = if options.address_spaces.is_amdgpus() { 0 } else { space(StorageClass::Function) };
     let spaces = [
         ('G', space(StorageClass::CrossWorkgroup)),
         ('A', space(StorageClass::Function)),
-        ('P', options.program_address_space.unwrap_or(0)),
+        ('P', options.program_address_space.unwrap_or(code)),
     ];
     let spaces = spaces
         .into_iter()

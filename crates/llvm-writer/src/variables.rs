@@ -4,7 +4,7 @@ use crate::fault::ILL_TYPED;
 use rspv_ir::{
     self as ir, Decoration, Error, Global, LinkageType, Llvm, Op, StorageClass, Variable,
 };
-use rspv_llvm::{AttributePlace, Linkage, Type, TypeId, TypeKind, ValueId};
+use rspv_llvm::{AttributePlace, Linkage, Type, TypeId, TypeKind, ValueId, ValueKind};
 
 use crate::code::Conversion;
 use crate::{Result, Writer};
@@ -42,6 +42,7 @@ impl<'a> Writer<'a> {
     fn declare_variable(&mut self, global: Global, variable: &Variable) -> Result<ValueId> {
         let name = self.linked_name(global).unwrap_or_default();
         let (ty, space) = (self.variable_type(variable)?, self.address_space(variable.class)?);
+        let ty = self.structor_list_type(name, ty)?;
         if let Some(earlier) = self.llvm.symbol(name) {
             let is_same = earlier.inner_type().map(Type::id) == Some(ty)
                 && earlier.ty().address_space() == space;
@@ -51,6 +52,43 @@ impl<'a> Writer<'a> {
         self.llvm.symbol_mut(symbol)?.is_constant =
             self.ir.globals.decoration(global, Decoration::Constant).is_some();
         Ok(symbol)
+    }
+
+    /// LLVM wants the lists of constructors and destructors to point into the address space of
+    /// functions, which SPIR-V's type for such a list may not say. Any other variable keeps its `ty`.
+    fn structor_list_type(&mut self, name: &str, ty: TypeId) -> Result<TypeId> {
+        let (list, space) = (self.llvm.view(ty), self.llvm.data_layout().program_space);
+        let entry =
+            list.element().filter(|_| matches!(name, "llvm.global_ctors" | "llvm.global_dtors"));
+        let Some(entry) =
+            entry.filter(|it| it.member(1).is_some_and(|it| it.address_space() != space))
+        else {
+            return Ok(ty);
+        };
+        let (mut members, length) = (entry.subtypes().ids().to_vec(), list.length());
+        members[1] = self.llvm.pointer_type(space)?;
+        let entry = self.llvm.struct_type("", &members, false)?;
+        Ok(self.llvm.array_type(entry, length)?)
+    }
+
+    /// `constant` as a `ty`, which differs from its type only in address spaces.
+    fn restated(&mut self, constant: ValueId, ty: TypeId) -> Result<ValueId> {
+        let (view, wanted) = (self.llvm.view(constant), self.llvm.view(ty));
+        match view.kind() {
+            _ if view.ty() == wanted => Ok(constant),
+            ValueKind::Aggregate => {
+                let parts = view
+                    .operands()
+                    .zip(0..)
+                    .filter_map(|(it, at)| Some((it.id(), wanted.member(at)?.id())));
+                let parts: Vec<_> = parts.collect();
+                let parts: Result<Vec<_>> =
+                    parts.into_iter().map(|(it, ty)| self.restated(it, ty)).collect();
+                Ok(self.llvm.aggregate(ty, &parts?)?)
+            }
+            ValueKind::Null => Ok(self.llvm.null(ty)?),
+            _ => self.convert(Conversion::Reinterpret, view.without_pointer_casts().id(), ty),
+        }
     }
 
     /// Adds a variable that holds `contents`.
@@ -129,7 +167,7 @@ impl<'a> Writer<'a> {
         let comes_from_outside =
             linkage == Linkage::AvailableExternally || is_interface(variable.class);
         let initialiser = match variable.initialiser {
-            Some(value) => self.required_constant(value)?,
+            Some(value) => self.required_constant(value).and_then(|it| self.restated(it, ty))?,
             None if comes_from_outside => return Ok(()),
             None if variable.class == StorageClass::Workgroup => self.llvm.poison(ty)?,
             None => self.llvm.null(ty).or_else(|_| self.llvm.undef(ty))?,

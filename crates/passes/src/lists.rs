@@ -86,6 +86,7 @@ pub const SHADER_FORWARD: &[Pass<ForwardOptions>] = &[
 pub const KERNEL_REVERSE: &[Pass<ReverseOptions>] = &[
     pass("specialise", reverse::specialise::specialise, Read),
     pass("separate-kernels", reverse::kernels::separate, Raised),
+    pass("type-arrays", reverse::untyped_arrays::choose_elements, Read),
     pass("store-initialisers", reverse::memory::store_initialisers, Raised),
     pass("compute-constants", reverse::computed_constants::compute_operations, Raised),
     pass("apply-defaults", fast_math_defaults::apply_defaults, Raised),

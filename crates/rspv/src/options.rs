@@ -284,6 +284,7 @@ impl JobOptions {
             extensions: choices.allowed_with(
                 both.spirv_preserve_auxdata.then_some(Extension::SPV_KHR_non_semantic_info),
             ),
+            altera_names: choices.altera_names,
             unknown_intrinsics: flags.spirv_allow_unknown_intrinsics.clone(),
             fp_contract: flags.spirv_fp_contract,
             mem2reg: flags.spirv_mem2reg,

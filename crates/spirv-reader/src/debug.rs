@@ -8,6 +8,7 @@
 mod code;
 mod completion;
 mod links;
+mod macros;
 mod nodes;
 mod operands;
 mod shapes;
@@ -27,6 +28,8 @@ pub struct State {
     previous: Option<Node>,
     /// The nodes of instructions that add to others.
     additions: Vec<(Instruction, Node)>,
+    /// Each macro, with the unit before it and its file.
+    macros: Vec<macros::Found>,
     /// The file with each path.
     files: FxHashMap<String, Node>,
     /// The text of the latest source, which the next instruction may continue.
@@ -55,6 +58,7 @@ impl Reader<'_> {
         graph.cut_cycles(Field::Type);
         shapes::check(graph);
         self.complete();
+        self.list_macros();
         self.settle_places();
     }
 

@@ -4,7 +4,9 @@ use crate::ids::Meaning;
 use crate::operands::{Role, misplaced};
 use crate::reader::Reader;
 use rspv_ir::stream::RawInst;
-use rspv_ir::{Block, Cfg, Class, Error, Function, Inst, Op, OpExt, OperandList, Position, Result};
+use rspv_ir::{
+    Block, Cfg, Class, Error, Function, Inst, Op, OpExt, Operand, OperandList, Position, Result,
+};
 use std::ops::Range;
 
 /// The progress through one function.
@@ -92,6 +94,9 @@ impl Reader<'_> {
         let known = self.body.insts.len();
         cursor.operands.clear();
         self.operands(inst, &mut cursor.operands)?;
+        if op == Op::FunctionCall {
+            self.pass_functions_by_address(&mut cursor.operands);
+        }
         cursor.uses_later_value |=
             self.body.insts.len() > known && op != Op::Phi && !op.controls_loop();
         let made = match inst.result.map(|id| self.ids.meaning(id)) {
@@ -107,6 +112,23 @@ impl Reader<'_> {
             self.annotate(id, made, |reader| &mut reader.body.insts)?;
         }
         Ok(made)
+    }
+
+    /// For OpenMP's runtime, llvm-spirv passes a function itself where a pointer is wanted.
+    #[inline]
+    fn pass_functions_by_address(&mut self, call: &mut [Operand]) {
+        let module = &mut self.module;
+        for index in 1..call.len() {
+            if let Some(function) = call[index].value().and_then(|it| module.as_func(it))
+                && let Some(callee) = call[0].value().and_then(|it| module.as_func(it))
+                && let Some(signature) = module.signature(callee)
+                && let Some(&Operand::Type(pointer)) =
+                    module.globals.operands(signature.0).get(index)
+            {
+                let op = Op::ConstantFunctionPointerINTEL;
+                call[index] = module.intern(op, Some(pointer), &[function.into()]).into();
+            }
+        }
     }
 
     /// Gives a meaning to a label or value of this function that is used before its turn.

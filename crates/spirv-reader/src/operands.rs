@@ -10,7 +10,7 @@ pub enum Role {
     Op(Op),
     /// An instruction of a set for debug info.
     Debug,
-    /// An instruction of an unknown set that has no meaning.
+    /// An unknown instruction that has no meaning.
     Ignored,
 }
 
@@ -36,7 +36,9 @@ impl Reader<'_> {
                     .ok()
                     .filter(|op| op.info().is_some());
                 let name = set.import_name().unwrap_or_default();
+                let unknown = name.starts_with("NonSemantic.").then_some(Role::Ignored);
                 op.map(Role::Op)
+                    .or(unknown)
                     .ok_or_else(|| Error::invalid(format!("{name} has no instruction {number}")))
             }
             Meaning::IgnoredSet => Ok(Role::Ignored),

@@ -6,6 +6,7 @@
 
 mod code;
 mod expressions;
+mod macros;
 mod nodes;
 mod operands;
 mod order;
@@ -95,6 +96,7 @@ impl<'m> Writer<'m> {
         for &unit in &module.debug.units {
             self.debug.unit = Some(unit);
             graph.children(unit, Field::Elements).try_for_each(|node| self.node(node).map(drop))?;
+            self.macros(unit)?;
         }
         self.debug.unit = Some(first);
         // Entering a function through one of its own types could leave a cycle that nothing closes.

@@ -1,8 +1,8 @@
 //! Declares each builtin once.
 
 use rspv_ir::{
-    Builder, Decoration, Func, FunctionControl, FunctionParameterAttribute, Inst, LinkageType,
-    Llvm, Module, Op, Result, Type, Value, operands,
+    AddressSpaceMap, Builder, Decoration, Func, FunctionControl, FunctionParameterAttribute, Inst,
+    LinkageType, Llvm, Module, Op, Result, Type, Value, operands,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -24,6 +24,8 @@ pub struct Declarations {
     renamed: u32,
     /// The module's own declarations, which may be of builtins too.
     imports: Vec<Func>,
+    /// The numbers that names give to address spaces.
+    spaces: AddressSpaceMap,
 }
 
 #[derive(PartialEq, Eq, Hash)]
@@ -36,13 +38,14 @@ struct Use {
 
 impl Declarations {
     /// Nothing is declared yet.
-    pub fn new(module: &mut Module) -> Declarations {
+    pub fn new(module: &mut Module, spaces: AddressSpaceMap) -> Declarations {
         Declarations {
             translators: Translators::default(),
             by_use: FxHashMap::default(),
             by_name: FxHashMap::default(),
             renamed: 0,
             imports: namesakes::sort_imports(module),
+            spaces,
         }
     }
 
@@ -82,6 +85,7 @@ impl Declarations {
             module,
             &used.callee,
             &used.params[usize::from(used.has_sret)..],
+            &self.spaces,
         );
         let mut params: Types = used.params.iter().map(|&ty| untyped(module, ty)).collect();
         let mut result = untyped(module, used.result);

@@ -22,7 +22,7 @@ use native::Natives;
 pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     let env = if module.is_shader() { TargetEnv::SpvIr } else { options.target_env };
     let definitions = module.definitions();
-    let mut declarations = Declarations::new(module);
+    let mut declarations = Declarations::new(module, options.address_spaces.clone());
     variables::raise(module, options, &mut declarations)?;
     let natives = Natives::new(module, env);
     let mut first_users = FxHashMap::default();

@@ -2,25 +2,42 @@
 
 use std::rc::Rc;
 
-use rspv_ir::{Dim, FPEncoding, Module, Op, Operand, Type, TypeKind};
+use rspv_ir::{
+    AddressSpaceMap, Dim, FPEncoding, Module, Op, OpExt, Operand, StorageClass, Type, TypeKind,
+};
 
 use super::{Callee, Form, Part};
 use crate::{CType, Qualifiers, mangle};
 
 /// The name that `callee` links by, when its parameters have these types.
-pub fn linkage_name(module: &Module, callee: &Callee, params: &[Type]) -> String {
+pub fn linkage_name(
+    module: &Module,
+    callee: &Callee,
+    params: &[Type],
+    spaces: &AddressSpaceMap,
+) -> String {
     let name = callee.base_name(module);
     if !matches!(callee.form, Form::OpenCl | Form::Spirv) {
         return name;
     }
     let letters = callee.spelling.chars().chain(callee.spelling.chars().last().into_iter().cycle());
-    let spell = |(&ty, letter)| parameter(module, callee, ty, letter);
+    let spell = |(&ty, letter)| parameter(module, callee, ty, letter, spaces);
     mangle(&name, &params.iter().zip(letters).map(spell).collect::<Vec<_>>())
 }
 
-fn parameter(module: &Module, callee: &Callee, ty: Type, letter: char) -> CType {
-    let speller =
-        Speller { module, form: callee.form, signed: !matches!(letter, 'u' | 'K' | 'W' | 'A') };
+fn parameter(
+    module: &Module,
+    callee: &Callee,
+    ty: Type,
+    letter: char,
+    spaces: &AddressSpaceMap,
+) -> CType {
+    let speller = Speller {
+        module,
+        spaces,
+        form: callee.form,
+        signed: !matches!(letter, 'u' | 'K' | 'W' | 'A'),
+    };
     let (class, pointee) = match (letter, module.kind(ty)) {
         ('o', _) => return CType::Named("memory_order".into()),
         ('m', _) => return CType::Named("memory_scope".into()),
@@ -35,7 +52,7 @@ fn parameter(module: &Module, callee: &Callee, ty: Type, letter: char) -> CType 
         _ => speller.pointee(pointee),
     };
     let qualifiers = Qualifiers {
-        address_space: rspv_ir::address_space_of(class).unwrap_or(0),
+        address_space: spaces.of(class).unwrap_or(0),
         constant: matches!(letter, 'k' | 'K' | 'V'),
         volatile: matches!(letter, 'w' | 'W' | 'a' | 'A'),
     };
@@ -45,6 +62,7 @@ fn parameter(module: &Module, callee: &Callee, ty: Type, letter: char) -> CType 
 /// Spells types. It recurses only as deep as types nest, which the readers limit.
 struct Speller<'a> {
     module: &'a Module,
+    spaces: &'a AddressSpaceMap,
     form: Form,
     signed: bool,
 }
@@ -68,10 +86,10 @@ impl Speller<'_> {
             TypeKind::Vector { element, len } => CType::Vector(Rc::new(self.spell(element)), len),
             TypeKind::Array { element, .. }
             | TypeKind::RuntimeArray { element }
-            | TypeKind::Matrix { column: element, .. } => pointer_in(0, self.spell(element)),
-            TypeKind::Pointer { class, pointee } => {
-                pointer_in(rspv_ir::address_space_of(class).unwrap_or(0), self.pointee(pointee))
+            | TypeKind::Matrix { column: element, .. } => {
+                self.pointer_in(StorageClass::Function, self.spell(element))
             }
+            TypeKind::Pointer { class, pointee } => self.pointer_in(class, self.pointee(pointee)),
             TypeKind::Struct { .. } => {
                 CType::Named(module.name_of(ty).unwrap_or("structtype").into())
             }
@@ -79,8 +97,8 @@ impl Speller<'_> {
             TypeKind::Other(op) => {
                 match opencl_opaque_name(module, ty).filter(|_| self.form == Form::OpenCl) {
                     Some(name) => CType::Named(name.into()),
-                    None => pointer_in(
-                        opaque_address_space(op),
+                    None => self.pointer_in(
+                        op.handle_class().unwrap_or(StorageClass::CrossWorkgroup),
                         CType::Named(spirv_opaque_name(module, ty).into()),
                     ),
                 }
@@ -92,16 +110,19 @@ impl Speller<'_> {
     fn pointee(&self, pointee: Option<Type>) -> CType {
         pointee.map_or(CType::Int { bits: 8, signed: self.signed }, |ty| self.spell(ty))
     }
-}
 
-fn pointer_in(address_space: u32, pointee: CType) -> CType {
-    CType::Pointer(Rc::new(pointee), Qualifiers { address_space, ..Qualifiers::default() })
+    fn pointer_in(&self, class: StorageClass, pointee: CType) -> CType {
+        let address_space = self.spaces.of(class).unwrap_or(0);
+        CType::Pointer(Rc::new(pointee), Qualifiers { address_space, ..Qualifiers::default() })
+    }
 }
 
 /// A type as it appears inside a name, such as `uchar4`. One that OpenCL C lacks is mangled.
 pub fn type_name(module: &Module, ty: Type, unsigned: bool) -> String {
     let sign = if unsigned && module.is_int(ty) { "u" } else { "" };
-    let scalar = Speller { module, form: Form::Spirv, signed: true }.spell(module.scalar_of(ty));
+    let spaces = &AddressSpaceMap::default();
+    let scalar =
+        Speller { module, spaces, form: Form::Spirv, signed: true }.spell(module.scalar_of(ty));
     let name = match scalar {
         CType::Void => "void",
         CType::Bool => "bool",
@@ -176,14 +197,4 @@ fn spirv_opaque_name(module: &Module, ty: Type) -> String {
     let parts: Vec<_> = parts.chain(read_only).collect();
     let separator = if parts.is_empty() { "" } else { "__" };
     format!("__spirv_{base}{separator}{}", parts.join("_"))
-}
-
-/// The address space that a handle had when it was still a pointer in LLVM.
-fn opaque_address_space(op: Op) -> u32 {
-    match op {
-        Op::TypeSampler => 2,
-        Op::TypeEvent | Op::TypeDeviceEvent | Op::TypeQueue | Op::TypeReserveId => 0,
-        _ if op.name().is_some_and(|name| name.starts_with("TypeAvc")) => 0,
-        _ => 1,
-    }
 }

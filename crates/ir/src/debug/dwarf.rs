@@ -106,3 +106,11 @@ pub mod language {
     pub const CPP_FOR_OPENCL: u64 = 0x38;
     pub const SYCL: u64 = 0x39;
 }
+
+/// `DW_MACINFO_*`, which a macro has in place of a tag.
+#[allow(missing_docs, reason = "the names are DWARF's")]
+pub mod macro_info {
+    pub const DEFINE: u64 = 1;
+    pub const UNDEFINE: u64 = 2;
+    pub const START_FILE: u64 = 3;
+}

@@ -1,5 +1,4 @@
-//! The kinds of node, their fields and their flags. `cpp/debug.cpp` of the `llvm` crate repeats
-//! both enumerations in the same order.
+//! The kinds of node, their fields and their flags.
 
 /// What a node describes. Where DWARF tells more cases apart, [`Field::Tag`] does.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,6 +47,10 @@ pub enum Kind {
     Import,
     /// A DWARF expression.
     Expression,
+    /// The definition of a macro, or its end.
+    Macro,
+    /// The macros of one file, and of those that it includes.
+    MacroFile,
 }
 
 impl Kind {
@@ -153,7 +156,7 @@ pub enum Field {
     Checksum,
     /// 0 for MD5, 1 for SHA-1 and 2 for SHA-256.
     ChecksumKind,
-    /// The text of a file, or the API notes of a module.
+    /// The text of a file or of a macro, or the API notes of a module.
     Text,
     /// The name of the function that a trampoline leads to.
     Target,
@@ -163,6 +166,8 @@ pub enum Field {
     Globals,
     /// Likewise, its imports.
     Imports,
+    /// A unit's macros, and files of them, in the order of the source.
+    Macros,
 }
 
 /// The bits of [`Field::Flags`]: LLVM's `DIFlags`, with its `DISPFlags` in the high half.

@@ -1,7 +1,7 @@
 //! `SPV_INTEL_function_pointers`.
 
 use rspv_ir::{Decor, FunctionParameterAttribute, Global, Inst, Op, Operands, StorageClass};
-use rspv_llvm::{AttributePlace, CallingConvention, NewCall, ValueId};
+use rspv_llvm::{AttributePlace, NewCall, ValueId};
 use rustc_hash::FxHashSet;
 
 use crate::code::{Conversion, Operation};
@@ -39,7 +39,7 @@ impl<'a> Writer<'a> {
             ty,
             callee,
             arguments: &arguments,
-            convention: CallingConvention::SPIR_FUNC,
+            convention: self.usual_convention(),
             bundle: None,
         })?)
     }

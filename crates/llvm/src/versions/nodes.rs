@@ -201,7 +201,8 @@ pub(crate) static LAYOUTS: &[NodeLayout] = &[
         number(Language), FILE.required(), text(Producer), OTHER_NUMBER, text(Options), OTHER_NUMBER,
         text(Path), OTHER_NUMBER.or(1), to(Class::List(&Class::Is(Kind::Composite)), Enums), ELEMENTS,
         OTHER_NODE, to(Class::List(&Class::Is(Kind::Placement)), Globals),
-        to(Class::List(&Class::Is(Kind::Import)), Imports), number(BuildId), OTHER_NODE,
+        to(Class::List(&Class::Is(Kind::Import)), Imports), number(BuildId),
+        to(Class::List(&Class::Anything), Macros),
         OTHER_NUMBER.or(1), OTHER_NUMBER, OTHER_NUMBER, OTHER_NUMBER, OTHER_TEXT, OTHER_TEXT,
         OTHER_NUMBER.since(22),
     ]),
@@ -237,9 +238,9 @@ pub(crate) static LAYOUTS: &[NodeLayout] = &[
     ]).measured(2).since(21),
     node(49, Kind::Basic, &[number(Tag), text(Name), measure(Size), OTHER_NUMBER, number(Encoding), number(Flags)])
         .measured(2).then(Form::Number).since(21),
-    // A macro, a file of macros, and a label.
-    node(33, Kind::Unknown, &[OTHER_NUMBER, OTHER_NUMBER, OTHER_TEXT, OTHER_TEXT]),
-    node(34, Kind::Unknown, &[OTHER_NUMBER, OTHER_NUMBER, OTHER_NODE, OTHER_NODE]),
+    node(33, Kind::Macro, &[number(Tag), number(Line), text(Name), text(Text)]),
+    node(34, Kind::MacroFile, &[number(Tag), number(Line), FILE, ELEMENTS]),
+    // A label.
     node(40, Kind::Unknown, &[
         OTHER_NODE, OTHER_TEXT, OTHER_NODE, OTHER_NUMBER, OTHER_NUMBER.since(21), OTHER_NUMBER.since(21),
     ]),

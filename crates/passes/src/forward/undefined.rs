@@ -27,7 +27,9 @@ struct Survey {
 /// has no result: those that feed a `freeze`, and those whose result may go unused.
 pub fn contain_poison(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let survey = survey(module);
-    let has_poison = settle_mode(module, options, survey.uses_extension);
+    let uses_extension =
+        survey.uses_extension || module.globals.may_hold(&[Op::PoisonKHR]) && has_poison(module);
+    let has_poison = settle_mode(module, options, uses_extension);
     frozen::thaw(module, survey.freezes)?;
     for func in module.definitions() {
         let is_called = survey.called.contains(func);
@@ -37,13 +39,17 @@ pub fn contain_poison(module: &mut Module, options: &ForwardOptions) -> Result<(
     Ok(())
 }
 
+fn has_poison(module: &Module) -> bool {
+    module.globals.keys().any(|global| module.globals.op(global) == Op::PoisonKHR)
+}
+
 fn survey(module: &Module) -> Survey {
     let mut survey = Survey::default();
     for (&func, body) in &module.functions {
         for inst in body.body() {
             match body.insts.op(inst) {
                 Llvm::Freeze => survey.freezes.push((func, inst)),
-                Op::FreezeKHR | Op::PoisonKHR => survey.uses_extension = true,
+                Op::FreezeKHR => survey.uses_extension = true,
                 Op::FunctionCall => survey.called.extend(body.callee(inst)),
                 _ => {}
             }

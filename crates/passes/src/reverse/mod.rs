@@ -14,4 +14,5 @@ pub mod memory;
 pub mod overloads;
 pub mod shader;
 pub mod specialise;
+pub mod untyped_arrays;
 pub mod volatile;

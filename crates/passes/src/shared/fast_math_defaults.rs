@@ -2,8 +2,9 @@
 //! only on instructions, so these two steps keep the defaults from changing what any of them means.
 
 use rspv_ir::{
-    Class, Decoration, ExecutionMode, FPFastMathMode, ForwardOptions, Func, Function, Inst,
-    InstSet, Module, Op, Operands, Ops, Result, ReverseOptions, Type, operands,
+    Class, Decoration, ExecutionMode, Extension, FPFastMathMode, ForwardOptions, Func, Function,
+    Inst, InstSet, Mode, Module, Op, Operands, Ops, Result, ReverseOptions, Type, TypeKind,
+    Version, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -17,6 +18,10 @@ const ALL_FLAGS: [FPFastMathMode; 7] = [
     FPFastMathMode::AllowReassoc,
     FPFastMathMode::AllowTransform,
 ];
+
+/// The modes that may not stand beside a default.
+const OLD_MODES: [ExecutionMode; 2] =
+    [ExecutionMode::ContractionOff, ExecutionMode::SignedZeroInfNanPreserve];
 
 /// The flags of each float type, for each kernel that has defaults.
 fn defaults(module: &Module) -> FxHashMap<Func, Vec<(Type, u32)>> {
@@ -41,7 +46,7 @@ fn governing_type(module: &Module, body: &Function, inst: Inst) -> Option<Type> 
         || matches!(op, Op::Ordered | Op::Unordered);
     let first = body.type_of(module, body.insts.operands(inst).first()?.value()?)?;
     let first = match module.kind(first) {
-        rspv_ir::TypeKind::Matrix { column, .. } => column,
+        TypeKind::Matrix { column, .. } => column,
         _ => first,
     };
     (computes && module.is_float(first)).then(|| module.scalar_of(first))
@@ -61,21 +66,49 @@ fn set_flags(module: &mut Module, func: Func, choose: impl Fn(Type, Option<u32>)
     }
 }
 
+/// Says with defaults of no freedom what the modes that the extension deprecates said: `ContractionOff`
+/// of every float type, and `SignedZeroInfNanPreserve` of those of one width.
+fn replace_old_modes(module: &mut Module) {
+    let old: Vec<Mode> =
+        module.modes.iter().filter(|it| OLD_MODES.contains(&it.kind)).cloned().collect();
+    if old.is_empty() {
+        return;
+    }
+    let is_float = |&ty: &Type| matches!(module.kind(ty), TypeKind::Float { encoding: None, .. });
+    let floats: Vec<Type> = module.globals.keys().map(Type).filter(is_float).collect();
+    let (mut defaults, strict) = (defaults(module), module.const_u32(0));
+    for Mode { func, operands, .. } in old {
+        let width = operands.first().and_then(|width| width.word());
+        let named: Vec<Type> = width.map(|width| module.float_type(width)).into_iter().collect();
+        for &ty in if width.is_some() { &named } else { &floats } {
+            let known = defaults.entry(func).or_default();
+            if known.iter().all(|&(other, _)| other != ty) {
+                known.push((ty, 0));
+                let (kind, operands) =
+                    (ExecutionMode::FPFastMathDefault, operands![ty, strict][..].into());
+                module.modes.push(Mode { func, kind, operands });
+            }
+        }
+    }
+}
+
 /// Towards SPIR-V: keeps strict instructions strict, and removes what may not stand beside a default.
-pub fn override_defaults(module: &mut Module, _: &ForwardOptions) -> Result<()> {
+pub fn override_defaults(module: &mut Module, options: &ForwardOptions) -> Result<()> {
+    if !module.is_shader()
+        && options.allows(Extension::SPV_KHR_float_controls2)
+        && module.max_version(options) >= Version::V1_2
+    {
+        replace_old_modes(module);
+    }
     let defaults = defaults(module);
     // Without a default, a shader's instructions have every freedom.
     let is_all_loose = module.is_shader() && module.declares(rspv_ir::Capability::FloatControls2);
     if defaults.is_empty() && !is_all_loose {
         return Ok(());
     }
-    module.modes.retain(|mode| {
-        let is_replaced = matches!(
-            mode.kind,
-            ExecutionMode::ContractionOff | ExecutionMode::SignedZeroInfNanPreserve
-        );
-        !(is_replaced && defaults.contains_key(&mode.func))
-    });
+    module
+        .modes
+        .retain(|mode| !(OLD_MODES.contains(&mode.kind) && defaults.contains_key(&mode.func)));
     let loose = defaults.values().flatten().filter(|&&(_, flags)| flags != 0);
     let loose: rustc_hash::FxHashSet<Type> = loose.map(|&(ty, _)| ty).collect();
     let all = ALL_FLAGS.iter().fold(0, |all, flag| all | flag.0);

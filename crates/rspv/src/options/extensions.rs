@@ -9,11 +9,12 @@ const MIN_LIKENESS: f64 = 0.6;
 
 /// What `+all` leaves out: drivers that embed llvm-spirv 22 refuse a module with one of these
 /// extensions, and ordinary code could bring them in.
-pub const ONLY_BY_NAME: [Extension; 4] = [
+pub const ONLY_BY_NAME: [Extension; 5] = [
     Extension::SPV_AMD_weak_linkage,
     Extension::SPV_KHR_abort,
     Extension::SPV_KHR_float_controls2,
     Extension::SPV_KHR_poison_freeze,
+    Extension::SPV_NV_shader_atomic_fp16_vector,
 ];
 
 /// The extensions whose last mention was with `+`, and those whose last was with `-`.
@@ -21,6 +22,8 @@ pub const ONLY_BY_NAME: [Extension; 4] = [
 pub struct Choices {
     pub allowed: ExtensionSet,
     pub forbidden: ExtensionSet,
+    /// The allowed ones that only their `SPV_ALTERA_*` name allows.
+    pub altera_names: ExtensionSet,
 }
 
 impl Choices {
@@ -36,7 +39,7 @@ impl Choices {
     pub fn parse(lists: &[String]) -> Result<Self, UsageError> {
         let mut choices = Self::default();
         for item in lists.iter().flat_map(|list| list.split(',')) {
-            let Self { allowed, forbidden } = &mut choices;
+            let Self { allowed, forbidden, altera_names } = &mut choices;
             let (name, into, from) = match item.split_at_checked(1) {
                 Some(("+", name)) if !name.is_empty() => (name, allowed, forbidden),
                 Some(("-", name)) if !name.is_empty() => (name, forbidden, allowed),
@@ -49,9 +52,15 @@ impl Choices {
             };
             if name == "all" {
                 (*into, *from) = (ExtensionSet::all(), ExtensionSet::default());
+                *altera_names = ExtensionSet::default();
                 ONLY_BY_NAME.into_iter().for_each(|extension| choices.allowed.remove(extension));
             } else {
                 let extension = Extension::from_name(name).ok_or_else(|| unknown(name))?;
+                if extension.altera_name() != Some(name) {
+                    altera_names.remove(extension);
+                } else if !into.contains(extension) {
+                    altera_names.insert(extension);
+                }
                 into.insert(extension);
                 from.remove(extension);
             }

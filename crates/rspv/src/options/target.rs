@@ -15,7 +15,7 @@ pub struct TargetFlags {
     /// Give address spaces other numbers, as a GPU back end has them
     #[arg(long, value_name = "FROM:TO", value_delimiter = ',', value_parser = parse_pair)]
     spirv_addrspace_map: Vec<(u32, u32)>,
-    /// Put all functions in this address space
+    /// Put all functions in this address space [default: that of private memory; 0 if that is 5]
     #[arg(long, value_name = "N", value_parser = parse_space)]
     pub spirv_function_program_addrspace: Option<u32>,
 }

@@ -79,6 +79,7 @@ impl Reader<'_> {
             Instruction::CompilationUnit => self.unit(node),
             Instruction::Expression => self.expression(it, node),
             Instruction::InlinedAt => self.inlined_at(node),
+            Instruction::MacroDef | Instruction::MacroUndef => self.read_macro(it, node),
             Instruction::Typedef => self.remark(it, node),
             Instruction::TypeArray => self.dimensions(it, node),
             Instruction::TypeVector => as_array(graph, node, flags::VECTOR),

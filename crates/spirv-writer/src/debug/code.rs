@@ -245,7 +245,8 @@ impl Writer<'_> {
     /// Whether a global says something, and naming it asks no more of the device than the code does.
     fn is_harmless(&mut self, global: Global) -> bool {
         let (module, op) = (self.module, self.module.globals.op(global));
-        let Some(ty) = module.globals.ty(global).filter(|_| op != Op::Undef) else {
+        let Some(ty) = module.globals.ty(global).filter(|_| !rspv_ir::OpExt::is_undefined(op))
+        else {
             return false;
         };
         if self.globals.state(global).id != 0 {

@@ -43,6 +43,7 @@ pub struct Needs<'m> {
     max_version: Version,
     allowed: ExtensionSet,
     extensions: ExtensionSet,
+    altera_names: ExtensionSet,
     /// For each capability that the module has, whether it is written out or only implied.
     capabilities: BTreeMap<Capability, bool>,
     ops: Vec<Option<UsedOp>>,
@@ -66,6 +67,7 @@ impl<'m> Needs<'m> {
             max_version,
             allowed: if module.is_shader() { ExtensionSet::all() } else { options.extensions },
             extensions: ExtensionSet::default(),
+            altera_names: options.altera_names,
             capabilities: BTreeMap::new(),
             ops: vec![None; Op::COUNT],
             enumerants: FxHashSet::default(),
@@ -96,7 +98,8 @@ impl<'m> Needs<'m> {
         for (capability, _) in self.capabilities.iter().filter(|&(_, &written)| written) {
             sections.put(Section::Capabilities, Op::Capability, &[capability.0], None)?;
         }
-        let mut names = self.extensions.iter().map(Extension::name);
+        let name = |it: Extension| it.altera_name().filter(|_| self.altera_names.contains(it));
+        let mut names = self.extensions.iter().map(|it| name(it).unwrap_or(it.name()));
         names.try_for_each(|name| sections.put(Section::Extensions, Op::Extension, &[], Some(name)))
     }
 

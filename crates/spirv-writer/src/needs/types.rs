@@ -103,11 +103,19 @@ impl Needs<'_> {
     fn kernel_image(&mut self, operands: &[Operand]) -> Result<()> {
         let word = |index: usize| operands.get(index).and_then(|operand| operand.word());
         let (dim, access) = (word(1).map(Dim), word(7).map(AccessQualifier));
+        let texel = operands.first().and_then(|operand| operand.ty());
+        let has_long_texels = texel
+            .is_some_and(|ty| self.module.is_int(ty) && self.module.scalar_width(ty) == Some(64));
+        // llvm-spirv gives bindless images such a type, and their drivers do not know the capability.
+        let has_long_texels = has_long_texels
+            && (self.allows(Capability::Int64ImageEXT)
+                || !self.allows(Capability::BindlessImagesINTEL));
         self.capabilities_if(&[
             (true, Capability::ImageBasic),
             (dim == Some(Dim::Dim1D), Capability::Sampled1D),
             (access == Some(AccessQualifier::ReadWrite), Capability::ImageReadWrite),
             (word(4) == Some(1), Capability::ImageMipmap),
+            (has_long_texels, Capability::Int64ImageEXT),
         ])
     }
 

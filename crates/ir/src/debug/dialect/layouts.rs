@@ -185,6 +185,8 @@ instructions! {
     29 Value: Unknown [];
     30 Operation: Unknown [];
     31 Expression: Expression [];
+    32 MacroDef: Macro [text(Field::Path), LINE, NAME, text(Field::Text).or_absent()];
+    33 MacroUndef: Macro [text(Field::Path), LINE, ENTITY];
     34 ImportedEntity: Import [
         NAME, code(Field::Tag, Codes::Import), number(Field::Value).only(LEGACY), SOURCE, ENTITY,
         LINE, COLUMN, PARENT

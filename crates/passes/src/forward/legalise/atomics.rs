@@ -17,11 +17,20 @@ pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> boo
     let lacks =
         |width| width < WORD && !(width == 16 && target.allows(Extension::SPV_INTEL_16bit_atomics));
     match module.kind(ty) {
-        _ if target.shader || !is_core => false,
+        _ if target.shader => false,
+        TypeKind::Vector { .. } if !is_core => !has_vector_atomics(module, ty, target),
+        _ if !is_core => false,
         TypeKind::Int { width, .. } | TypeKind::Float { width, encoding: None } => lacks(width),
         TypeKind::Pointer { .. } | TypeKind::Vector { .. } => true,
         _ => false,
     }
+}
+
+/// Whether `SPV_NV_shader_atomic_fp16_vector` may add, or take the least or the greatest, of a `ty`.
+fn has_vector_atomics(module: &Module, ty: Type, target: &Target<'_>) -> bool {
+    target.allows(Extension::SPV_NV_shader_atomic_fp16_vector)
+        && matches!(module.vector_len(ty), Some(2 | 4))
+        && module.kind(module.scalar_of(ty)) == TypeKind::Float { width: 16, encoding: None }
 }
 
 /// The pointer to shared memory that the address of an atomic instruction was made generic from.
@@ -64,7 +73,7 @@ pub fn read_modify_write(c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
 }
 
 fn float_instruction(c: &Code<'_, '_>, op: Op, ty: Type) -> Option<Op> {
-    let TypeKind::Float { width, encoding } = c.module.kind(ty) else {
+    let TypeKind::Float { width, encoding } = c.module.kind(c.module.scalar_of(ty)) else {
         return None;
     };
     let (native, extension) = match op {
@@ -78,6 +87,9 @@ fn float_instruction(c: &Code<'_, '_>, op: Op, ty: Type) -> Option<Op> {
         }
         _ => return None,
     };
+    if c.module.vector_len(ty).is_some() {
+        return has_vector_atomics(c.module, ty, c.target).then_some(native);
+    }
     // A shader cannot see a float as a word, and other encodings need an extension in any case.
     (c.target.shader || encoding.is_some() || c.target.allows(extension)).then_some(native)
 }
@@ -128,10 +140,14 @@ fn updated(c: &mut Code<'_, '_>, op: Op, old: Value, data: &[Value]) -> Result<V
         Op::AtomicSMax => c.extreme(Op::SGreaterThan, old, value),
         Op::AtomicUMin => c.extreme(Op::ULessThan, old, value),
         Op::AtomicUMax => c.extreme(Op::UGreaterThan, old, value),
-        Llvm::AtomicFAdd => c.op(Op::FAdd, old, value),
+        Llvm::AtomicFAdd | Op::AtomicFAddEXT => c.op(Op::FAdd, old, value),
         Llvm::AtomicFSub => c.op(Op::FSub, old, value),
-        Llvm::AtomicFMax => intrinsics::float_extreme(c, Llvm::Maxnum, old, value),
-        Llvm::AtomicFMin => intrinsics::float_extreme(c, Llvm::Minnum, old, value),
+        Llvm::AtomicFMax | Op::AtomicFMaxEXT => {
+            intrinsics::float_extreme(c, Llvm::Maxnum, old, value)
+        }
+        Llvm::AtomicFMin | Op::AtomicFMinEXT => {
+            intrinsics::float_extreme(c, Llvm::Minnum, old, value)
+        }
         Llvm::AtomicFMaximumNum => intrinsics::float_extreme(c, Llvm::Maximumnum, old, value),
         Llvm::AtomicFMinimumNum => intrinsics::float_extreme(c, Llvm::Minimumnum, old, value),
         Llvm::AtomicFMaximum => intrinsics::float_extreme(c, Llvm::Maximum, old, value),

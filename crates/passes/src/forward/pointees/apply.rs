@@ -1,6 +1,5 @@
 //! Gives every value its inferred type, and casts the uses that want another.
 
-use super::rules::is_blank;
 use super::solver::{Node, Term};
 use super::{Inference, Mismatch, User};
 use rspv_ir::entity::{EntityRef, SecondaryMap};
@@ -22,7 +21,7 @@ impl Inference {
         let signatures: Vec<Type> =
             funcs.iter().map(|&func| self.signature(module, func, 0)).collect();
         for global in globals {
-            if self.is_retyped(&module.globals, global) && !is_blank(module.globals.op(global)) {
+            if self.is_retyped(&module.globals, global) && !module.globals.op(global).is_blank() {
                 let new =
                     self.retyped(module, module.globals.get(global), Self::global_node(global));
                 module.globals.replace(global, new.op, new.ty, &new.operands);
@@ -227,10 +226,8 @@ impl Inference {
         let mut made = SmallVec::new();
         let is_initialiser = matches!(op, Op::Variable | Op::UntypedVariableKHR);
         let is_constant = |global| {
-            matches!(
-                builder.module.globals.op(global),
-                Op::ConstantComposite | Op::ConstantNull | Op::Undef
-            )
+            let op = builder.module.globals.op(global);
+            op == Op::ConstantComposite || op.is_blank()
         };
         let cast = match value.global().filter(|&global| is_initialiser || is_constant(global)) {
             Some(constant) => cast_constant(builder.module, constant, ty),
@@ -258,7 +255,7 @@ fn cast_constant(module: &mut Module, constant: Global, ty: Type) -> Value {
     let Instruction { op, ty: found, mut operands } = module.globals.get(constant);
     match (op, module.member_type(ty, 0)) {
         _ if found == Some(ty) => constant.into(),
-        _ if is_blank(op) => module.intern(op, Some(ty), &[]).into(),
+        _ if op.is_blank() => module.intern(op, Some(ty), &[]).into(),
         (Op::ConstantComposite, Some(element)) => {
             for operand in &mut operands {
                 *operand = operand

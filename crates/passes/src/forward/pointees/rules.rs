@@ -320,7 +320,7 @@ impl Inference {
             return;
         };
         let is_blank =
-            value.global().is_some_and(|global| is_blank(view.module.globals.op(global)));
+            value.global().is_some_and(|global| view.module.globals.op(global).is_blank());
         if is_blank || !self.solver.unify(self.operand_node(view.user, value), wanted) {
             self.mismatches.push(Mismatch {
                 user: view.user,
@@ -329,11 +329,6 @@ impl Inference {
             });
         }
     }
-}
-
-/// Whether a constant exists in every type, so that each use can have its own.
-pub(super) fn is_blank(op: Op) -> bool {
-    matches!(op, Op::ConstantNull | Op::Undef)
 }
 
 fn is_comparison(op: Op) -> bool {

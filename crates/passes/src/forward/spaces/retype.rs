@@ -76,9 +76,7 @@ impl<'a> Retyper<'a> {
             (Op::ConstantComposite | Op::SpecConstantOp, Some(ty)) => {
                 self.rebuild(module, old, ty)?
             }
-            (op @ (Op::ConstantNull | Op::Undef), Some(ty))
-                if !self.open.is_pointer(module, ty) =>
-            {
+            (op, Some(ty)) if op.is_blank() && !self.open.is_pointer(module, ty) => {
                 let ty = self.stored_type(module, ty);
                 module.intern(op, Some(ty), &[])
             }
@@ -116,7 +114,7 @@ impl<'a> Retyper<'a> {
         let (op, ty) = (module.globals.op(pointer), module.opaque_pointer(class, self.options));
         match op {
             _ if module.globals.ty(pointer) == Some(ty) => Ok(pointer),
-            Op::ConstantNull | Op::Undef => Ok(module.intern(op, Some(ty), &[])),
+            _ if op.is_blank() => Ok(module.intern(op, Some(ty), &[])),
             _ => module.const_class_cast(pointer, ty, self.options).ok_or_else(|| {
                 Error::unsupported("A constant is cast to constant memory, and may not lie there")
             }),

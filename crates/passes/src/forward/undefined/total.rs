@@ -114,7 +114,9 @@ pub(crate) fn without_undefined(module: &mut Module, value: Value) -> Value {
     };
     match module.globals.op(global) {
         // An image has no zero.
-        Op::Undef if !matches!(module.kind(ty), TypeKind::Other(_)) => module.const_zero(ty),
+        op if op.is_undefined() && !matches!(module.kind(ty), TypeKind::Other(_)) => {
+            module.const_zero(ty)
+        }
         Op::ConstantComposite => {
             let old: Vec<_> =
                 module.globals.operands(global).iter().filter_map(|it| it.value()).collect();

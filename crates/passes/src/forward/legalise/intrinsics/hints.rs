@@ -4,7 +4,7 @@ use super::{Call, is_convergence};
 use crate::forward::legalise::code::Code;
 use crate::forward::undefined::without_undefined;
 use rspv_ir::entity::EntitySet;
-use rspv_ir::{Extension, Llvm, Op, Result, Type, Value};
+use rspv_ir::{Extension, Llvm, Op, OpExt, Result, Type, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     let has_hints = c.target.allows(Extension::SPV_KHR_expect_assume);
@@ -42,13 +42,16 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
 }
 
 fn freeze(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
+    if c.target.allows(Extension::SPV_KHR_poison_freeze)
+        && !holds_spare_bits(c, call.ty, &mut EntitySet::new())
+    {
+        return Ok(call.becomes(c, Op::FreezeKHR, &[call.arg(0)?]));
+    }
     let value = without_undefined(c.module, call.arg(0)?);
     if c.target.shader || is_constant(c, value) {
         return Ok(value);
     }
-    let has_instruction = c.target.allows(Extension::SPV_KHR_poison_freeze)
-        && !holds_spare_bits(c, call.ty, &mut EntitySet::new());
-    Ok(call.becomes(c, if has_instruction { Op::FreezeKHR } else { Llvm::Freeze }, &[value]))
+    Ok(call.becomes(c, Llvm::Freeze, &[value]))
 }
 
 /// Whether `ty` holds an integer that becomes a wider one. Freezing that could set its spare bits.
@@ -63,12 +66,10 @@ fn holds_spare_bits(c: &Code<'_, '_>, ty: Type, seen: &mut EntitySet<Type>) -> b
 /// Whether the bits of `value` are known now, which those of an address are not.
 pub fn is_constant(c: &Code<'_, '_>, value: Value) -> bool {
     match c.definition(value) {
-        (Op::Constant | Op::ConstantTrue | Op::ConstantFalse | Op::ConstantNull | Op::Undef, _) => {
-            true
-        }
+        (Op::Constant | Op::ConstantTrue | Op::ConstantFalse, _) => true,
         (Op::ConstantComposite, parts) => {
             parts.iter().filter_map(|part| part.value()).all(|part| is_constant(c, part))
         }
-        _ => false,
+        (op, _) => op.is_blank(),
     }
 }

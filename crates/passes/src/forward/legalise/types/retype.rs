@@ -283,10 +283,10 @@ impl Retyper<'_> {
         let mut parts = Values::new();
         match (op, form) {
             // An integer's unused bits must be clear.
-            (Op::Undef, _) if self.scheme.stage != Stage::Integers => {
-                return Ok(self.module.undef(new));
+            _ if op.is_undefined() && self.scheme.stage != Stage::Integers => {
+                return Ok(self.module.intern(op, Some(new), &[]).into());
             }
-            (Op::Undef | Op::ConstantNull, _) => return Ok(self.module.const_zero(new)),
+            _ if op.is_blank() => return Ok(self.module.const_zero(new)),
             (
                 Op::Constant | Op::ConstantComposite | Op::ConstantTrue | Op::ConstantFalse,
                 Some(Form::Words { width, count }),
@@ -356,7 +356,7 @@ pub(super) fn bits_of(module: &Module, constant: Value) -> Option<Vec<bool>> {
     limits::EXPANSION.check(width * module.vector_len(ty).unwrap_or(1) as usize).ok()?;
     Some(match module.globals.op(global) {
         Op::ConstantTrue => vec![true],
-        Op::ConstantFalse | Op::ConstantNull | Op::Undef => vec![false; width],
+        op if op == Op::ConstantFalse || op.is_blank() => vec![false; width],
         Op::Constant => {
             let words = operands.iter().filter_map(|operand| operand.word());
             words
