@@ -1,6 +1,6 @@
 //! Links the command so that it starts quickly: at a fixed address, with its runtime libraries
-//! inside. These are link arguments of the program alone, so they hold for `cargo install` too,
-//! and programs that use the library are linked as they choose.
+//! inside, and with LLVM asleep. These are link arguments of the program alone, so they hold for
+//! `cargo install` too, and programs that use the library are linked as they choose.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -20,6 +20,15 @@ const RUNTIMES: &[StandIn] = &[
 const SYSTEM: &[StandIn] =
     &[("c", &["libc.a", "libgcc_eh.a", "libgcc.a"]), ("m", &["libm.a"]), ("ffi", &["libffi.a"])];
 
+/// Takes LLVM's static constructors out of the program's start. `rspv_wake_llvm` runs them, in the
+/// few runs that use LLVM.
+const LATE_CONSTRUCTORS: &str = "SECTIONS { .llvm_constructors : ALIGN(8) {
+    rspv_llvm_constructors = .;
+    KEEP(*libLLVM*.a:*(.init_array))
+    rspv_llvm_constructors_end = .;
+} } INSERT AFTER .data.rel.ro;
+";
+
 fn main() -> io::Result<()> {
     println!("cargo::rerun-if-changed=build.rs");
     let variable = |name| env::var(name).unwrap_or_default();
@@ -38,6 +47,13 @@ fn main() -> io::Result<()> {
     println!("cargo::rustc-link-arg-bins=-no-pie");
     if is_static {
         println!("cargo::rustc-link-arg-bins=-static");
+    }
+    // GNU ld and lld understand the script; a linker of the user's choice may not.
+    let flags = variable("CARGO_ENCODED_RUSTFLAGS");
+    if !flags.contains("-ld") && !flags.contains("linker") && variable("RUSTC_LINKER").is_empty() {
+        let path = folder.join("late-constructors.ld");
+        fs::write(&path, LATE_CONSTRUCTORS)?;
+        println!("cargo::rustc-link-arg-bins=-T{}", path.display());
     }
     Ok(())
 }

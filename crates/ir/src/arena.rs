@@ -190,7 +190,10 @@ impl<K: EntityRef> Arena<K> {
     /// Names an entry, or removes its name.
     #[inline]
     pub fn set_name(&mut self, key: K, name: impl Into<Option<Symbol>>) {
-        self.names[key] = name.into().into();
+        match name.into() {
+            None if self.names.get(key).is_none() => {}
+            name => *grown(&mut self.names, key, self.entries.len()) = name.into(),
+        }
     }
 
     /// Every handle so far, in creation order. The iterator does not borrow the arena.
@@ -208,6 +211,19 @@ impl<K: EntityRef> Arena<K> {
     pub fn is_empty(&self) -> bool {
         self.entries.is_empty()
     }
+}
+
+/// The entry of `key` in a side table, which grows in long steps: to twice `entries` at most.
+#[inline]
+pub(crate) fn grown<K: EntityRef, V: Clone>(
+    table: &mut SecondaryMap<K, V>,
+    key: K,
+    entries: usize,
+) -> &mut V {
+    if table.get(key).is_none() {
+        table.resize((key.index() * 2 + 64).min(entries * 2));
+    }
+    &mut table[key]
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! The decorations of an arena's entries, as linked lists in one vector.
 
-use crate::arena::Span;
+use crate::arena::{Span, grown};
 use crate::{Arena, Decoration, Operand, OperandList};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use smallvec::SmallVec;
@@ -43,11 +43,11 @@ impl<K: EntityRef> Default for Decorations<K> {
 impl<K: EntityRef> Arena<K> {
     /// Adds a decoration after those that `key` has.
     pub fn add_decoration(&mut self, key: K, decor: Decor<'_>) {
-        let table = &mut self.decorations;
+        let (entries, table) = (self.len(), &mut self.decorations);
         let operands = Span::append(&mut table.pool, decor.operands);
         table.entries.push(Entry { kind: decor.kind, member: decor.member, operands, next: 0 });
         let link = table.entries.len() as Link;
-        let (first, last) = &mut table.first_and_last[key];
+        let (first, last) = grown(&mut table.first_and_last, key, entries);
         match *last {
             0 => *first = link,
             last => table.entries[last as usize - 1].next = link,

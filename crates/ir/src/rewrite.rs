@@ -54,12 +54,12 @@ impl Builder<'_> {
         let layout = take(&mut self.func.layout);
         self.func.layout.reserve(layout.len());
         let mut replaced = Replacements { room: self.func.insts.len(), ..Default::default() };
-        let mut tails = SecondaryMap::new();
+        let (mut tails, mut insts) = (SecondaryMap::new(), Vec::new());
         for &block in &layout {
-            let insts = take(&mut self.func.blocks[block].insts);
-            self.func.blocks[block].insts.reserve(insts.len());
+            insts.clear();
+            insts.append(&mut self.func.blocks[block].insts);
             self.start_block(block);
-            for inst in insts {
+            for &inst in &insts {
                 replaced.apply(self.func.insts.operands_mut(inst));
                 self.site = self.func.sites[inst];
                 let first_new = self.func.insts.len();

@@ -139,3 +139,16 @@ extern "C" void rspv_write_text(const Module *M, Sink To) {
   SinkStream Out(To);
   M->print(Out, nullptr);
 }
+
+#ifdef __ELF__
+// The `rspv` command is linked with LLVM's static constructors between these two. In any other
+// program they are null, and the constructors have run.
+using Constructor = void (*)();
+extern "C" [[gnu::weak]] const Constructor rspv_llvm_constructors[], rspv_llvm_constructors_end[];
+#endif
+
+extern "C" void rspv_wake_llvm() {
+#ifdef __ELF__
+  std::for_each(rspv_llvm_constructors, rspv_llvm_constructors_end, [](Constructor Run) { Run(); });
+#endif
+}

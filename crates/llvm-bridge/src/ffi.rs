@@ -4,6 +4,7 @@
 
 use std::ffi::CStr;
 use std::marker::PhantomData;
+use std::sync::Once;
 
 use inkwell::context::Context;
 use inkwell::llvm_sys::prelude::{LLVMContextRef, LLVMModuleRef};
@@ -32,6 +33,7 @@ pub struct TextPlace {
 
 #[allow(improper_ctypes, reason = "C++ only hands the vector of a sink back")]
 unsafe extern "C" {
+    fn rspv_wake_llvm();
     fn rspv_parse_text(
         context: LLVMContextRef,
         text: Bytes<'_>,
@@ -52,6 +54,13 @@ unsafe extern "C" {
     ) -> bool;
     fn rspv_write_bitcode(module: LLVMModuleRef, to: Sink<'_>);
     fn rspv_write_text(module: LLVMModuleRef, to: Sink<'_>);
+}
+
+/// Must come before any other use of LLVM.
+pub fn wake_llvm() {
+    static WOKEN: Once = Once::new();
+    // SAFETY: each constructor runs once, before the objects that it makes are used.
+    WOKEN.call_once(|| unsafe { rspv_wake_llvm() });
 }
 
 /// The result of `call`, and what it writes.

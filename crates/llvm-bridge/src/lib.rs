@@ -26,6 +26,7 @@ pub fn version() -> String {
 /// `input_bytes`. Only the pages that it touches take memory.
 fn with_room<T>(input_bytes: usize, work: impl FnOnce() -> Result<T>) -> Result<T> {
     const BYTES_PER_BYTE: usize = 200;
+    ffi::wake_llvm();
     let size = input_bytes.saturating_mul(BYTES_PER_BYTE).clamp(8 << 20, 1 << 30);
     corosensei::on_stack(DefaultStack::new(size).or(Err(ErrorKind::OutOfMemory))?, work)
 }

@@ -26,6 +26,7 @@ pub struct Builder {
     cursor: Cursor,
     place: Option<Place>,
     intrinsics: FxHashMap<(&'static str, TypeId), ValueId>,
+    masks: FxHashMap<Box<[Option<u32>]>, ValueId>,
 }
 
 impl Deref for Builder {
@@ -70,6 +71,7 @@ impl Builder {
             cursor: Cursor::default(),
             place: None,
             intrinsics: FxHashMap::default(),
+            masks: FxHashMap::default(),
         })
     }
 
@@ -80,7 +82,7 @@ impl Builder {
 
     /// The module that has been made.
     pub fn finish(self) -> Module {
-        self.module
+        Module { has_checked_operations: true, ..self.module }
     }
 
     /// Starts the body of a function, which will have `blocks` blocks.
@@ -115,27 +117,28 @@ impl Builder {
     /// Puts a record before the next instruction.
     pub fn debug_record(&mut self, record: DebugRecord) {
         let before = ValueId::local(self.local_count());
-        self.module.metadata.records.push((before, record));
+        self.module.add_record(before, record);
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, mut entry: Entry, operands: &[ValueId]) -> Built<ValueId> {
-        let types: SmallVec<[_; 8]> = self.list(operands).map(|operand| operand.ty().id).collect();
-        entry.ty = self.module.operation_type(&entry, types.into_iter())?;
+        let type_of = |module: &Module, index| Some(module.type_of(*operands.get(index)?));
+        entry.ty = self.module.operation_type(&entry, type_of)?;
         if self.current_block().is_none() {
             return self.constant(entry, operands);
         }
         entry.operands = self.module.values.operands.add(operands.iter().copied());
-        let id = ValueId::local(self.local_count());
-        if self.metadata.records.last().is_some_and(|&(before, _)| before == id) {
-            entry.marks |= mark::HAS_RECORDS;
-        }
-        self.module.append(&mut self.cursor, entry)?;
+        let id = self.module.append(&mut self.cursor, entry)?;
+        self.complete(id)
+    }
+
+    fn complete(&mut self, id: ValueId) -> Built<ValueId> {
         self.place.into_iter().for_each(|place| self.module.set_place(id, place));
         check_operation(self.view(id)).map(|()| id)
     }
 
     /// The expressions that every release has, and will keep.
+    #[inline(never)]
     fn constant(&mut self, entry: Entry, operands: &[ValueId]) -> Built<ValueId> {
         use Opcode::*;
         let is_kept = matches!(
@@ -201,6 +204,11 @@ impl Builder {
         right: ValueId,
         mask: &[Option<u32>],
     ) -> Built<ValueId> {
+        let mask = self.masks.get(mask).copied().map_or_else(|| self.new_mask(mask), Ok)?;
+        self.add(self.entry(Opcode::ShuffleVector), &[left, right, mask])
+    }
+
+    fn new_mask(&mut self, mask: &[Option<u32>]) -> Built<ValueId> {
         let int = self.int_type(32)?;
         let ty = self.vector_type(int, mask.len() as u32)?;
         let lane = |lane: &Option<u32>| match *lane {
@@ -208,8 +216,7 @@ impl Builder {
             None => self.poison(int),
         };
         let lanes = mask.iter().map(lane).collect::<Built<SmallVec<[_; 16]>>>()?;
-        let mask = self.aggregate(ty, &lanes)?;
-        self.add(self.entry(Opcode::ShuffleVector), &[left, right, mask])
+        self.aggregate(ty, &lanes).inspect(|&made| _ = self.masks.insert(mask.into(), made))
     }
 
     /// `extractvalue`.

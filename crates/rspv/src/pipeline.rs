@@ -104,7 +104,9 @@ impl<H: Host> Pipeline<'_, H> {
     pub fn encode(&mut self, words: Vec<u32>, form: SpirvForm) -> Result<Vec<u8>> {
         self.host.begin("encode-spirv");
         Ok(match form {
-            SpirvForm::Binary => words.iter().flat_map(|word| word.to_le_bytes()).collect(),
+            SpirvForm::Binary => {
+                Vec::from_iter(words.into_iter().map(u32::to_le_bytes)).into_flattened()
+            }
             SpirvForm::Text => rspv_spirv_writer::to_text(&words)?.into_bytes(),
             SpirvForm::Assembly => rspv_spirv_writer::to_assembly(&words)?.into_bytes(),
         })

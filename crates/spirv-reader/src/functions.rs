@@ -38,7 +38,7 @@ impl Reader<'_> {
             .and_then(|value| self.module.as_func(value))
             .ok_or_else(|| misplaced(id))?;
         self.body_words = header.end()..words.end;
-        self.body.insts.reserve(count);
+        self.body.reserve(count);
         let (mut cursor, mut offset) = (Cursor::default(), header.end());
         while offset < words.end {
             let inst = RawInst::at(self.words, offset)?;

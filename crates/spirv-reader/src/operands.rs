@@ -15,11 +15,15 @@ pub enum Role {
 }
 
 impl Reader<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn role(&self, inst: &RawInst<'_>) -> Result<Role> {
         if !matches!(inst.op, Op::ExtInst | Op::ExtInstWithForwardRefsKHR) {
             return Ok(Role::Op(inst.op));
         }
+        self.extended_role(inst)
+    }
+
+    fn extended_role(&self, inst: &RawInst<'_>) -> Result<Role> {
         let &[set, number, ..] = inst.operands else {
             return Err(Error::invalid("OpExtInst has too few operands"));
         };
@@ -118,7 +122,7 @@ impl Reader<'_> {
     }
 
     /// What `id` names, whether or not its definition has been read.
-    #[inline]
+    #[inline(always)]
     pub fn id(&mut self, id: u32) -> Result<Operand> {
         let is_here = || self.ids.offset(id).is_ok_and(|offset| self.body_words.contains(&offset));
         match self.ids.meaning(id) {
@@ -131,6 +135,7 @@ impl Reader<'_> {
         }
     }
 
+    #[inline(never)]
     fn id_ahead(&mut self, id: u32) -> Result<Operand> {
         let definition = RawInst::at(self.words, self.ids.offset(id)?)?;
         if self.body_words.contains(&definition.offset) {

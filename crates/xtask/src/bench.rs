@@ -1,5 +1,6 @@
 //! Times rspv beside other tools, beside itself on one core, and on inputs of growing size.
 
+mod chart;
 mod compare;
 mod cores;
 mod generators;
@@ -36,10 +37,10 @@ enum Benchmark {
     Growth(growth::Options),
 }
 
-/// A choice among the .bc files of a folder.
+/// A choice among the modules in a folder.
 #[derive(clap::Args)]
 struct Modules {
-    /// A folder of .bc modules
+    /// A folder of .bc modules, or of .spv modules for paths that start from SPIR-V
     folder: PathBuf,
     /// Take only the modules whose name contains one of these
     #[arg(long, value_delimiter = ',')]
@@ -56,9 +57,9 @@ impl Modules {
         let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
         paths.retain(|path| {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            name.ends_with(".bc") && is_chosen(&name, &self.only)
+            (name.ends_with(".bc") || name.ends_with(".spv")) && is_chosen(&name, &self.only)
         });
-        ensure!(!paths.is_empty(), "{folder} has no such .bc file");
+        ensure!(!paths.is_empty(), "{folder} has no such module");
         paths.sort();
         Ok(paths.into_iter().step_by(self.every.get()).collect())
     }

@@ -127,7 +127,7 @@ impl Reader<'_> {
 
     /// Finds the address that each of the function's pointers into a builtin points to.
     fn trace(&mut self, module: &Module, body: &Function) -> Uses {
-        let mut uses = Uses::None;
+        let (mut uses, mut derived_ones) = (Uses::None, EntitySet::new());
         self.taken_apart.clear();
         // A phi may come before the pointer that it takes, so phis are looked at last.
         let is_phi = |inst: &Inst| body.insts.op(*inst) == Op::Phi;
@@ -142,16 +142,15 @@ impl Reader<'_> {
                     .filter_map(|it| it.inst())
                     .for_each(|it| _ = self.taken_apart.remove(&it));
             }
-            let is_pointer = |&value: &Value| {
-                body.type_of(module, value).is_some_and(|ty| module.storage_class(ty).is_some())
-            };
-            let mut pointers =
-                operands.iter().filter_map(|operand| operand.value()).filter(is_pointer);
+            let may_be_address =
+                |value: &Value| value.inst().is_none_or(|it| derived_ones.contains(it));
+            let mut pointers = operands.iter().filter_map(|it| it.value()).filter(may_be_address);
             let Some(&inside) = pointers.find_map(|pointer| self.addresses.get(&pointer)) else {
                 continue;
             };
             if let Some(derived) = self.derive(module, body, op, operands) {
                 self.addresses.insert(inst.into(), derived);
+                derived_ones.insert(inst);
             } else if !(op.is_debug_record()
                 || op == Op::Load && self.can_read(module, inside, body.insts.ty(inst)))
             {

@@ -70,7 +70,7 @@ fn calls_builtins(
             let callee = operands.next().and_then(|callee| callee.global());
             found |= callee.is_some_and(|callee| builtins.contains_key(&callee));
         }
-        addressed.extend(operands.filter_map(|operand| module.as_func(operand.value()?)));
+        operands.filter_map(|it| module.as_func(it.value()?)).for_each(|func| addressed.push(func));
     }
     found
 }

@@ -196,7 +196,8 @@ impl Destinations {
 pub(super) fn find_destinations(module: &Module, func: Func) -> Destinations {
     let body = &module.functions[&func];
     let mut stores = FxHashMap::default();
-    for (inst, next) in body.body().zip(body.body().skip(1)) {
+    let blocks = body.layout.iter().map(|&block| &body.blocks[block].insts);
+    for &[inst, next] in blocks.flat_map(|insts| insts.array_windows()) {
         if body.insts.op(next) == Op::Store
             && matches!(*body.insts.operands(next), [_, value] if value.inst() == Some(inst))
             && body.insts.ty(inst).is_some_and(|ty| module.type_op(ty) == Op::TypeStruct)

@@ -70,9 +70,11 @@ impl<'a> Bits<'a> {
     /// At least 57 bits, from one unaligned load.
     #[inline(always)]
     fn peek(&self) -> u64 {
-        let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
-        let word =
-            rest.first_chunk().map_or_else(|| padded(rest), |word| u64::from_le_bytes(*word));
+        let start = self.position / 8;
+        let word = match self.bytes.get(start..start + 8).and_then(<[u8]>::first_chunk) {
+            Some(&word) => u64::from_le_bytes(word),
+            None => padded(self.bytes, start),
+        };
         word >> (self.position % 8)
     }
 
@@ -113,8 +115,8 @@ impl<'a> Bits<'a> {
 }
 
 #[cold]
-fn padded(tail: &[u8]) -> u64 {
-    tail.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte))
+fn padded(bytes: &[u8], start: usize) -> u64 {
+    bytes.iter().skip(start).rfold(0, |word, &byte| word << 8 | u64::from(byte))
 }
 
 pub(crate) struct Reader<'a> {
@@ -267,25 +269,29 @@ impl<'a> Reader<'a> {
 
     #[inline(always)]
     fn record(&mut self, id: u64, record: &mut Record<'a>) -> Result<u32> {
-        // A copy stays in registers.
+        // A copy stays in registers, as long as no closure takes it.
         let (mut bits, fields) = (self.bits, &mut record.fields);
         fields.clear();
         let code = if id == PLAIN_RECORD {
             let code = bits.variable(CHUNK);
-            let count = self.count(&mut bits)?;
-            fields.extend((0..count).map(|_| bits.variable(CHUNK)));
+            for _ in 0..self.count(&mut bits)? {
+                fields.push(bits.variable(CHUNK));
+            }
             code
         } else {
             let index = id.wrapping_sub(FIRST_ABBREVIATION) as usize;
             let known = self.active[self.frame.first..].get(index);
             let known = known.ok_or_else(|| damaged("a record has an unknown abbreviation"))?;
             let code = bits.scalar(known.code);
-            fields.extend(self.scalars[known.fields.clone()].iter().map(|&it| bits.scalar(it)));
+            for &scalar in &self.scalars[known.fields.clone()] {
+                fields.push(bits.scalar(scalar));
+            }
             match known.rest {
                 Rest::Nothing => {}
                 Rest::Array(element) => {
-                    let count = self.count(&mut bits)?;
-                    fields.extend((0..count).map(|_| bits.scalar(element)));
+                    for _ in 0..self.count(&mut bits)? {
+                        fields.push(bits.scalar(element));
+                    }
                 }
                 Rest::Impossible => return Err(impossible()),
                 Rest::Blob => record.blob = self.blob(&mut bits)?,
@@ -309,6 +315,7 @@ impl<'a> Reader<'a> {
         Ok(count as usize)
     }
 
+    #[inline(always)]
     fn blob(&self, bits: &mut Bits<'a>) -> Result<&'a [u8]> {
         let len = self.count(bits)?;
         bits.align();

@@ -8,7 +8,7 @@ use super::metadata::{Slot, place};
 use super::{Decoder, Operand, numbered};
 use crate::bitstream::{Item, Record};
 use crate::fault::{damaged, ill_formed};
-use crate::model::{Bundle, Cursor, Span, mark};
+use crate::model::{Bundle, Cursor, Span};
 use crate::versions::codes::{block, entry, function};
 use crate::{BlockId, DebugRecord, Place, TypeId, ValueId};
 
@@ -256,8 +256,7 @@ impl Decoder<'_> {
             _ => record.values.extend(one(self, values)?),
         }
         if before.position() < self.module.local_count() {
-            self.module.values.entry_mut(before).marks |= mark::HAS_RECORDS;
-            self.module.metadata.records.push((before, record));
+            self.module.add_record(before, record);
         }
         Ok(())
     }

@@ -133,7 +133,7 @@ impl Decoder<'_> {
         let types: SmallVec<[_; 8]> = self.module.list(parts).map(|part| part.ty().id).collect();
         entry.opcode =
             entry.opcode.zip(types.first()).map(|(it, &from)| self.cast_of_bytes(it, from, ty));
-        entry.ty = self.module.operation_type(&entry, types.into_iter())?;
+        entry.ty = self.module.operation_type(&entry, |_, index| types.get(index).copied())?;
         let id = self.module.expression(entry, parts)?;
         self.of_type(id, ty)
     }

@@ -64,7 +64,7 @@ impl Decoder<'_> {
     /// Adds an instruction, with the type that follows from its operands where one does.
     #[inline(always)]
     fn add(&mut self, mut entry: Entry, operands: &[Operand]) -> Result<()> {
-        entry.ty = self.module.operation_type(&entry, operands.iter().map(|operand| operand.ty))?;
+        entry.ty = self.module.operation_type(&entry, |_, index| Some(operands.get(index)?.ty))?;
         entry.operands = self.module.values.operands.add(operands.iter().map(|operand| operand.id));
         let id = self.module.append(&mut self.body.cursor, entry)?;
         self.body.latest = Latest::Instruction(id);

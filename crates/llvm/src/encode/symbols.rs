@@ -19,7 +19,7 @@ impl<'a> Encoder<'a> {
             .data
             .values()
             .filter_map(|data| if let NodeData::Value(it) = data { Some(it) } else { None });
-        let described = module.metadata.records.iter().flat_map(|(_, record)| &record.values);
+        let described = module.metadata.records.iter().flat_map(|record| &record.values);
         wrapped
             .chain(described)
             .filter(|it| !it.is_local())

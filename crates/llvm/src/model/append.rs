@@ -33,29 +33,28 @@ impl Module {
         Ok(id)
     }
 
-    /// The result type of `entry` on operands of these types; its own, where they do not decide it.
+    /// The result type of `entry` given the type of each operand; its own, where they do not decide it.
     #[inline(always)]
     pub(crate) fn operation_type(
         &mut self,
         entry: &Entry,
-        mut types: impl Iterator<Item = TypeId>,
+        type_of: impl Fn(&Module, usize) -> Option<TypeId>,
     ) -> Built<TypeId> {
         use Opcode::*;
-        let mut operand = |index| types.nth(index).ok_or(IllFormed("an operand is missing"));
+        let operand = |index| type_of(self, index).ok_or(IllFormed("an operand is missing"));
         match entry.opcode {
             Some(FNeg | Freeze | InsertElement | InsertValue) => operand(0),
             Some(Select) => operand(1),
             Some(ICmp | FCmp) => self.shaped_like(operand(0)?, self.bool_type()),
             Some(ExtractElement) => Ok(self.view(operand(0)?).scalar().id),
             Some(ShuffleVector) => {
-                let lane = self.view(operand(0)?).scalar().id;
-                self.shaped_like(operand(1)?, lane)
+                self.shaped_like(operand(2)?, self.view(operand(0)?).scalar().id)
             }
             Some(ExtractValue) => self.part_type(operand(0)?, self.values.literals(entry.extra)),
             Some(AtomicCmpXchg) => self.struct_type("", &[operand(1)?, self.bool_type()], false),
             Some(GetElementPtr) => {
-                let base = operand(0)?;
-                match types.find(|&index| self.view(index).lanes().is_some()) {
+                let (base, mut indices) = (operand(0)?, (1..).map_while(|at| type_of(self, at)));
+                match indices.find(|&index| self.view(index).lanes().is_some()) {
                     Some(shape) => self.shaped_like(shape, self.view(base).scalar().id),
                     None => Ok(base),
                 }

@@ -95,7 +95,9 @@ pub(crate) struct Nodes {
     /// By position, as far as the last instruction that has a place.
     pub places: Vec<Place>,
     /// Each with the instruction that it stands before, in their order.
-    pub records: Vec<(ValueId, DebugRecord)>,
+    pub records: Vec<DebugRecord>,
+    /// Where the records of each instruction start, as far as the last that has one.
+    pub first_records: Vec<u32>,
     /// What was made rather than read, each with its hash. Bitcode holds no node twice.
     interned: HashTable<(u64, MetadataId)>,
 }
@@ -111,6 +113,7 @@ impl Default for Nodes {
             attachments: FxHashMap::default(),
             places: Vec::new(),
             records: Vec::new(),
+            first_records: Vec::new(),
             interned: HashTable::new(),
         }
     }
@@ -237,6 +240,13 @@ impl Module {
         self.metadata.places.push(place);
     }
 
+    /// Puts a record before an instruction. No later one has a record yet.
+    pub(crate) fn add_record(&mut self, before: ValueId, record: DebugRecord) {
+        let Nodes { records, first_records, .. } = &mut self.metadata;
+        first_records.resize(before.position() + 1, records.len() as u32);
+        records.push(record);
+    }
+
     /// Appends to a named list, which then exists even if it is empty.
     pub fn add_named_metadata(&mut self, name: &str, nodes: &[MetadataId]) {
         let nodes: Vec<_> = self.list(nodes).filter(|it| it.is_node()).map(Metadata::id).collect();
@@ -299,12 +309,11 @@ impl<'a> Value<'a> {
     /// The debug records before an instruction.
     #[inline]
     pub fn debug_records(self) -> impl Iterator<Item = &'a DebugRecord> + use<'a> {
-        let mut all = &self.module.metadata.records[..];
-        all = match self.entry().marks & mark::HAS_RECORDS {
-            0 => &[],
-            _ => &all[all.partition_point(|&(before, _)| before < self.id)..],
-        };
-        all.iter().take_while(move |&&(before, _)| before == self.id).map(|(_, record)| record)
+        let Nodes { records, first_records, .. } = &self.module.metadata;
+        let start =
+            |position| first_records.get(position).map_or(records.len(), |&it: &u32| it as usize);
+        let position = self.id.position();
+        records[if self.id.is_local() { start(position)..start(position + 1) } else { 0..0 }].iter()
     }
 }
 

@@ -56,6 +56,8 @@ pub struct Module {
     pub(crate) sync_scopes: Names,
     pub(crate) bundle_tags: Names,
     pub(crate) texts: String,
+    /// Whether each operation was checked as it was added, so that the verifier need not.
+    pub(crate) has_checked_operations: bool,
 }
 
 impl Default for Module {
@@ -72,6 +74,7 @@ impl Default for Module {
             metadata: Default::default(),
             sync_scopes: ["singlethread", ""].map(Box::from).into_iter().collect(),
             bundle_tags: Names::default(),
+            has_checked_operations: false,
             texts: String::new(),
         }
     }

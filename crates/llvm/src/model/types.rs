@@ -30,8 +30,9 @@ pub(crate) struct TypeData {
     pub is_named: bool,
     /// A structure has no body.
     pub is_opaque: bool,
-    pub name: Box<str>,
-    pub ints: Box<[u32]>,
+    /// Absent rather than empty: `memcmp` is very slow on the address that an empty box has.
+    pub name: Option<Box<str>>,
+    pub ints: SmallVec<[u32; 4]>,
 }
 
 impl TypeData {
@@ -43,8 +44,8 @@ impl TypeData {
             is_special: false,
             is_named: false,
             is_opaque: false,
-            name: Box::default(),
-            ints: Box::default(),
+            name: None,
+            ints: SmallVec::new(),
         }
     }
 }
@@ -53,21 +54,32 @@ pub(crate) struct Types {
     pub data: PrimaryMap<TypeId, TypeData>,
     /// How each is stored, once that has been asked.
     pub stored: PrimaryMap<TypeId, OnceCell<Option<Stored>>>,
+    /// The types that a kind, a number and at most one part describe, and then the others.
+    simple: FxHashMap<(TypeKind, u64, Option<TypeId>), TypeId>,
     interned: FxHashMap<TypeData, TypeId>,
     names: FxHashSet<Box<str>>,
 }
 
 impl Default for Types {
     fn default() -> Self {
-        let (data, stored, interned, names) = Default::default();
-        let mut types = Types { data, stored, interned, names };
-        types.intern(TypeData::new(TypeKind::Void, 0, &[]));
-        types.intern(TypeData::new(TypeKind::Int, 1, &[]));
+        let (data, stored, simple, interned, names) = Default::default();
+        let mut types = Types { data, stored, simple, interned, names };
+        types.simple(TypeKind::Void, 0, None);
+        types.simple(TypeKind::Int, 1, None);
         types
     }
 }
 
 impl Types {
+    fn simple(&mut self, kind: TypeKind, number: u64, part: Option<TypeId>) -> TypeId {
+        if let Some(&known) = self.simple.get(&(kind, number, part)) {
+            return known;
+        }
+        let ty = self.push(TypeData::new(kind, number, part.as_slice()));
+        self.simple.insert((kind, number, part), ty);
+        ty
+    }
+
     fn intern(&mut self, data: TypeData) -> TypeId {
         if let Some(&known) = self.interned.get(&data) {
             return known;
@@ -93,7 +105,7 @@ impl Module {
         use TypeKind::*;
         let is_plain = matches!(kind, Void | Label | Metadata | Token | X86Amx);
         require(is_plain || kind.float_bits().is_some(), "the type lacks its parameters")?;
-        Ok(self.types.intern(TypeData::new(kind, 0, &[])))
+        Ok(self.types.simple(kind, 0, None))
     }
 
     /// The type of a value.
@@ -117,13 +129,13 @@ impl Module {
     /// An integer type.
     pub fn int_type(&mut self, bits: u32) -> Built<TypeId> {
         require((1..=MOST_BITS).contains(&bits), "an integer has an impossible width")?;
-        Ok(self.types.intern(TypeData::new(TypeKind::Int, bits.into(), &[])))
+        Ok(self.types.simple(TypeKind::Int, bits.into(), None))
     }
 
     /// A pointer type.
     pub fn pointer_type(&mut self, address_space: u32) -> Built<TypeId> {
         require(address_space <= LAST_ADDRESS_SPACE, "an address space has more than 24 bits")?;
-        Ok(self.types.intern(TypeData::new(TypeKind::Pointer, address_space.into(), &[])))
+        Ok(self.types.simple(TypeKind::Pointer, address_space.into(), None))
     }
 
     /// A vector type.
@@ -141,7 +153,7 @@ impl Module {
         let is_lane = matches!(lane, TypeKind::Int | TypeKind::Pointer | TypeKind::TargetExt)
             || lane.float_bits().is_some();
         require(is_lane && length > 0, "a vector must have lanes, each a number or a pointer")?;
-        Ok(self.types.intern(TypeData::new(kind, length.into(), &[element])))
+        Ok(self.types.simple(kind, length.into(), Some(element)))
     }
 
     /// `scalar` with as many lanes as `shape` has; `scalar` itself if `shape` is no vector.
@@ -155,7 +167,7 @@ impl Module {
     /// An array type.
     pub fn array_type(&mut self, element: TypeId, length: u64) -> Built<TypeId> {
         self.check_members(&[element])?;
-        Ok(self.types.intern(TypeData::new(TypeKind::Array, length, &[element])))
+        Ok(self.types.simple(TypeKind::Array, length, Some(element)))
     }
 
     /// A new named structure, or the literal one if `name` is empty.
@@ -182,7 +194,7 @@ impl Module {
         while !name.is_empty() && !self.types.names.insert(unique.clone()) {
             (unique, suffix) = (format!("{name}.{suffix}").into(), suffix + 1);
         }
-        self.types.data[ty].name = unique;
+        self.types.data[ty].name = Some(unique);
     }
 
     pub(crate) fn set_members(
@@ -223,7 +235,7 @@ impl Module {
     /// A target extension type.
     pub fn target_type(&mut self, name: &str, types: &[TypeId], ints: &[u32]) -> TypeId {
         let data = TypeData::new(TypeKind::TargetExt, 0, types);
-        self.types.intern(TypeData { name: name.into(), ints: ints.into(), ..data })
+        self.types.intern(TypeData { name: Some(name.into()), ints: ints.into(), ..data })
     }
 }
 
@@ -360,7 +372,7 @@ impl<'a> Type<'a> {
 
     /// The name of a structure or a target extension type.
     pub fn name(self) -> Option<&'a str> {
-        Some(&*self.data().name).filter(|name| !name.is_empty())
+        self.data().name.as_deref().filter(|name| !name.is_empty())
     }
 
     /// Whether a structure has no padding.

@@ -57,7 +57,6 @@ pub(crate) mod mark {
     /// A `cmpxchg` is weak, an `atomicrmw` is elementwise, or a `landingpad` is a cleanup.
     pub const SPECIAL: u8 = 2;
     pub const HAS_METADATA: u8 = 4;
-    pub const HAS_RECORDS: u8 = 8;
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

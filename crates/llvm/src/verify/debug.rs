@@ -87,7 +87,12 @@ impl Checker {
     }
 
     /// The subprogram at the end of a chain of blocks, or of calls and then blocks.
-    fn owner(&mut self, start: Metadata<'_>) -> Built<MetadataId> {
+    #[inline]
+    fn owner(&mut self, node: Metadata<'_>) -> Built<MetadataId> {
+        self.owners[node.id].expand().map_or_else(|| self.find_owner(node), Ok)
+    }
+
+    fn find_owner(&mut self, start: Metadata<'_>) -> Built<MetadataId> {
         let (mut path, mut node) = (Vec::new(), start);
         let owner = loop {
             if let Some(known) = self.owners[node.id].expand() {
@@ -190,10 +195,10 @@ impl Checker {
             scope == Some(self.owner(variable)),
             "a record is in another function than its variable",
         )?;
-        let argument = variable.number_in(Field::Argument);
-        let is_own = argument != 0 && has_subprogram && record.place.inlined_at.is_none();
+        let is_own = has_subprogram && record.place.inlined_at.is_none();
+        let argument = if is_own { variable.number_in(Field::Argument) } else { 0 };
         let is_only =
-            !is_own || *self.arguments.entry(argument).or_insert(variable.id) == variable.id;
+            argument == 0 || *self.arguments.entry(argument).or_insert(variable.id) == variable.id;
         require(is_only, "two variables are one argument")
     }
 }
@@ -239,6 +244,7 @@ impl Module {
         nodes.named.shift_remove("llvm.dbg.cu");
         nodes.places.clear();
         nodes.records.clear();
+        nodes.first_records.clear();
         nodes.attachments.values_mut().for_each(|all| all.retain(|it| it.0 != MetadataKind::DEBUG));
         let is_debug = |data: &&mut NodeData| {
             matches!(data, NodeData::Described { .. } | NodeData::Location { .. })

@@ -55,7 +55,8 @@ impl Verifier {
         self.flow.start(function);
         for block in function.blocks() {
             for instruction in block.instructions() {
-                let checked = check_operation(instruction)
+                let is_checked = function.module.has_checked_operations;
+                let checked = (if is_checked { Ok(()) } else { check_operation(instruction) })
                     .and_then(|()| self.flow.check(function, block, instruction))
                     .and_then(|()| self.check_in_function(function, instruction));
                 checked.map_err(|reason| (instruction, reason))?;

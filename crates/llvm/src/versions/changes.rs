@@ -177,7 +177,7 @@ pub(crate) const DEBUG_FUNCTIONS: [&str; 2] = ["llvm.dbg.value", "llvm.dbg.decla
 
 fn declare_debug_functions(module: &mut Module) -> Built<()> {
     for (name, is_address) in DEBUG_FUNCTIONS.into_iter().zip([false, true]) {
-        if module.metadata.records.iter().any(|(_, record)| record.is_address == is_address) {
+        if module.metadata.records.iter().any(|record| record.is_address == is_address) {
             let metadata = module.plain_type(crate::TypeKind::Metadata)?;
             let ty = module.function_type(module.void_type(), &[metadata; 3], false)?;
             module.declared(name, ty)?;
@@ -215,6 +215,7 @@ fn rewrite_calls(
         operands.push(callee);
         let index = module.values.entry(call).extra as usize;
         module.calls[index].ty = module.symbol_mut(callee)?.ty;
+        module.has_checked_operations = false;
         module.values.entry_mut(call).operands = module.values.operands.add(operands);
     }
     Ok(())

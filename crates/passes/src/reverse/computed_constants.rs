@@ -24,7 +24,8 @@ pub fn compute_samplers(module: &mut Module, _: &ReverseOptions) -> Result<()> {
     if !module.globals.may_hold(&[Op::ConstantSampler]) {
         return Ok(());
     }
-    module.rewrite_all(&[Op::Load], |b, load| {
+    let has_variables = module.globals.keys().any(|it| sampler_in(module, it).is_some());
+    module.rewrite_all(if has_variables { &[Op::Load] } else { &[] }, |b, load| {
         let pointer = b.func.insts.operands(load).value(0)?;
         Ok(pointer
             .global()
@@ -82,7 +83,11 @@ struct Prologue {
 
 impl Prologue {
     fn serve(&mut self, b: &mut Builder<'_>) -> Result<()> {
-        for inst in b.func.body().collect::<Vec<_>>() {
+        let is_wanted = |it: &Operand| it.global().is_some_and(|it| self.wanted.contains(it));
+        let is_user = |&inst: &Inst| b.func.insts.operands(inst).iter().any(is_wanted);
+        let mut users = Vec::new();
+        b.func.body().filter(is_user).for_each(|user| users.push(user));
+        for inst in users {
             for index in 0..b.func.insts.operands(inst).len() {
                 b.func.insts.operands_mut(inst)[index] =
                     self.operand(b, b.func.insts.operands(inst)[index], 0)?;

@@ -32,7 +32,11 @@ pub fn mark_callers(module: &mut Module, _: &ReverseOptions) -> Result<()> {
             .decorations(func.0)
             .any(|it| it.kind == Llvm::ATTRIBUTE && it.operands == mark)
     };
-    let marked = module.functions.keys().copied().filter(|&it| is_marked(module, it)).collect();
+    let marked =
+        Vec::from_iter(module.functions.keys().copied().filter(|&it| is_marked(module, it)));
+    if marked.is_empty() {
+        return Ok(());
+    }
     let (callers, kernels) = (Callers::new(module).leading_to(marked), module.entry_functions());
     for func in callers.iter() {
         if !is_marked(module, func) && (module.is_shader() || !kernels.contains(&func)) {

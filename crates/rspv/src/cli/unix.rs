@@ -113,19 +113,27 @@ pub fn exchange(one: &Path, other: &Path) -> bool {
     return (one, other, false).2;
 }
 
-/// LLVM's timers name this function, and rspv runs none. Without it, a static link would take in
-/// glibc's own `malloc`, which clashes with mimalloc's.
+/// Has `malloc` take its memory from one stretch of huge pages. The kernel hands those out ten
+/// times as fast as small ones, and a run is too short for anything but the first touch to count.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
-#[unsafe(no_mangle)]
-extern "C" fn mallinfo2() -> libc::mallinfo2 {
-    // SAFETY: the struct holds only counters.
-    unsafe { std::mem::zeroed() }
+fn use_huge_pages() {
+    use std::hint::black_box;
+    const HUGE_PAGE: usize = 2 << 20;
+    const STRETCH: usize = 512 << 20;
+    const PROBE: usize = 1 << 10;
+    // SAFETY: the calls only tune the allocator and advise the kernel. Each may fail unharmed.
+    unsafe {
+        let unused = black_box(libc::malloc(PROBE)) as usize + PROBE;
+        let start = (libc::sbrk(0) as usize | (HUGE_PAGE - 1)).wrapping_add(1);
+        libc::mallopt(libc::M_MMAP_MAX, 0);
+        libc::mallopt(libc::M_TRIM_THRESHOLD, -1);
+        libc::mallopt(libc::M_TOP_PAD, STRETCH as c_int);
+        // A block that nothing touches uses up the small pages, and makes the heap grow.
+        black_box(libc::malloc(start.saturating_sub(unused + 64)));
+        libc::mallopt(libc::M_TOP_PAD, HUGE_PAGE as c_int);
+        libc::madvise(start as *mut _, STRETCH - HUGE_PAGE, libc::MADV_HUGEPAGE);
+    }
 }
-
-/// It replaces `malloc` as well, which makes LLVM's parser a quarter faster.
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 /// The start of the program. Rust's own would open `/dev/null` for a closed standard output.
 ///
@@ -136,6 +144,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 unsafe extern "C" fn main(count: c_int, words: *const *const c_char) -> c_int {
     // SAFETY: the C runtime vouches for it.
     let word = |index| unsafe { CStr::from_ptr(*words.add(index)) };
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    use_huge_pages();
     prepare_process();
     super::main((0..count as usize).map(|index| OsString::from_vec(word(index).to_bytes().into())))
         .into()

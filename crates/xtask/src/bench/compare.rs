@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 
 use super::measure::{Cost, Invocation, geometric_mean};
-use super::{Bench, Modules};
+use super::{Bench, Modules, chart};
 
 /// Makes clang run nothing but LLVM's SPIR-V back end, and the passes that it needs.
 const BACK_END: &[&str] =
@@ -24,6 +24,9 @@ pub struct Options {
     /// What to time
     #[arg(long, value_delimiter = ',', default_value = "forward,reverse")]
     paths: Vec<Route>,
+    /// Also draw the speeds in this SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
 }
 
 /// A path through rspv.
@@ -43,11 +46,15 @@ enum Route {
     Assemble,
     /// From .ll to SPIR-V, beside llvm-as, which only makes the bitcode that llvm-spirv needs
     LlvmText,
+    /// From SPIR-V to .ll, beside llvm-dis, which only prints the bitcode that llvm-spirv makes
+    PrintText,
     /// Beside clang-23, for a folder of shaders
     Shader,
+    /// From SPIR-V to bitcode, beside spirv-opt with no passes, for a folder of shaders
+    ShaderReverse,
 }
 
-/// Modules by their bitcode.
+/// Modules by their size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Class {
     Small,
@@ -85,7 +92,8 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
     let mut samples: BTreeMap<_, Vec<Sample>> = BTreeMap::new();
     let mut left_out = 0;
     for bitcode in &options.modules.paths()? {
-        let binary = bench.make(&[], bitcode, "in.spv")?;
+        let is_spirv = bitcode.extension() == Some("spv".as_ref());
+        let binary = if is_spirv { bitcode.clone() } else { bench.make(&[], bitcode, "in.spv")? };
         let class = Class::of(bitcode, &binary)?;
         let subject = Subject { bench, bitcode, binary };
         for &route in &options.paths {
@@ -96,24 +104,46 @@ pub fn report(bench: &Bench, options: &Options) -> Result<()> {
         }
     }
     ensure!(!samples.is_empty(), "no module was timed: is `--peer` an llvm-spirv that reads them?");
-    println!("| path | class | modules | rspv ms | peer ms | speed | rspv MB | peer MB |");
-    println!("|---|---|--:|--:|--:|--:|--:|--:|");
+    println!(
+        "| path | class | modules | rspv ms | peer ms | speed | worst | rspv MB | peer MB | memory |"
+    );
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|");
     for ((route, class), samples) in &samples {
         println!("| {route:?} | {class:?} | {} |", row(samples));
     }
     println!("\nFigures are geometric means. Left out because the peer failed: {left_out}.");
-    Ok(())
+    let Some(path) = &options.chart else {
+        return Ok(());
+    };
+    let rows = samples.iter().map(|((route, class), samples)| {
+        (
+            format!("{route:?}, {}", format!("{class:?}").to_lowercase()),
+            geometric_mean(samples, Sample::speed),
+        )
+    });
+    Ok(fs::write(
+        path,
+        chart::draw("How many times faster rspv is than llvm-spirv", &Vec::from_iter(rows)),
+    )?)
+}
+
+impl Sample {
+    fn speed(&self) -> f64 {
+        self.theirs.milliseconds / self.ours.milliseconds
+    }
 }
 
 fn row(samples: &[Sample]) -> String {
     let mean = |figure: fn(&Sample) -> f64| geometric_mean(samples, figure);
     let (ours, theirs) = (mean(|s| s.ours.milliseconds), mean(|s| s.theirs.milliseconds));
     format!(
-        "{} | {ours:.1} | {theirs:.1} | {:.1}× | {:.0} | {:.0}",
+        "{} | {ours:.1} | {theirs:.1} | {:.1}× | {:.1}× | {:.0} | {:.0} | {:.1}×",
         samples.len(),
         theirs / ours,
+        samples.iter().map(Sample::speed).fold(f64::INFINITY, f64::min),
         mean(|s| s.ours.megabytes),
         mean(|s| s.theirs.megabytes),
+        mean(|s| s.theirs.megabytes / s.ours.megabytes),
     )
 }
 
@@ -123,7 +153,8 @@ impl Subject<'_> {
         let as_text = |option| self.bench.make(&[option], &self.binary, "in.txt");
         let (option, input): (&[&str], PathBuf) = match route {
             Route::Forward | Route::Shader => (&[], self.bitcode.into()),
-            Route::Reverse => (&["-r"], self.binary.clone()),
+            Route::Reverse | Route::ShaderReverse => (&["-r"], self.binary.clone()),
+            Route::PrintText => (&["-r", "-S"], self.binary.clone()),
             Route::ToText => (&["-to-text"], self.binary.clone()),
             Route::ToBinary => (&["-to-binary"], as_text("-to-text")?),
             Route::Disassemble => (&["-to-assembly"], self.binary.clone()),
@@ -134,11 +165,17 @@ impl Subject<'_> {
             Route::Disassemble => ("spirv-dis".as_ref(), &["--raw-id"]),
             Route::Assemble => ("spirv-as".as_ref(), &[]),
             Route::LlvmText => ("llvm-as".as_ref(), &[]),
+            Route::PrintText => ("llvm-dis".as_ref(), &[]),
+            Route::ShaderReverse => ("spirv-opt".as_ref(), &[]),
             Route::Shader => ("clang-23".as_ref(), BACK_END),
             _ => (llvm_spirv.as_ref(), option),
         };
         let output = self.bench.scratch.join("out");
-        let Ok(theirs) = Invocation::new(peer, peer_option, &input, &output).cost() else {
+        let peer_input = match route {
+            Route::PrintText => self.bench.make(&["-r"], &input, "in.bc")?,
+            _ => input.clone(),
+        };
+        let Ok(theirs) = Invocation::new(peer, peer_option, &peer_input, &output).cost() else {
             return Ok(None);
         };
         let rspv = self.bench.rspv(option, &input, "out");

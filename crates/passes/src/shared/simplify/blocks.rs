@@ -19,8 +19,28 @@ pub fn remove_unreachable(func: &mut Function) -> bool {
             changed |= live.len() != func.insts.operands(phi).len();
             func.insts.set_operands(phi, &live);
         }
+        forget_dead_merge(func, &cfg, block);
     }
     changed
+}
+
+/// A selection that never merges is a plain branch. A loop keeps its hints, and names its header.
+fn forget_dead_merge(func: &mut Function, cfg: &Cfg, block: Block) {
+    let &[.., merge, _] = &func.blocks[block].insts[..] else {
+        return;
+    };
+    let is_dead = |operand: &Operand| operand.block().is_some_and(|it| !cfg.is_reachable(it));
+    match func.insts.op(merge) {
+        Op::SelectionMerge if func.insts.operands(merge).iter().any(is_dead) => {
+            let insts = &mut func.blocks[block].insts;
+            insts.remove(insts.len() - 2);
+        }
+        Op::LoopMerge => {
+            let dead = func.insts.operands_mut(merge).iter_mut().filter(|it| is_dead(it));
+            dead.for_each(|operand| *operand = block.into());
+        }
+        _ => {}
+    }
 }
 
 /// Appends each block to its only predecessor, if it is that block's only successor.

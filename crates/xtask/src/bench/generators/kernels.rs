@@ -22,6 +22,7 @@ pub const AXES: &[Axis] = &[
     ("hinted nesting", hinted_nesting),
     ("debug nodes", debug_nodes),
     ("debug scopes", debug_scopes),
+    ("inlined calls", inlined_calls),
     ("debug types", debug_types),
     ("debug functions", debug_functions),
 ];
@@ -216,6 +217,17 @@ fn debug_scopes(count: usize) -> String {
         format!("!{} = distinct !DILexicalBlock(scope: !3, file: !2, line: {i})", i + 5)
     });
     debug_kernel(&each(count, |i| described_store(i, i + 5, 4)), &scopes)
+}
+
+/// Each store is inlined one call deeper than the last.
+fn inlined_calls(count: usize) -> String {
+    let callee = "!5 = distinct !DISubprogram(name: \"f\", file: !2, type: !DISubroutineType(types: !{null}), spFlags: DISPFlagDefinition, unit: !1)
+        !6 = distinct !DILocation(line: 1, scope: !3)\n";
+    let place = |i| {
+        format!("!{} = distinct !DILocation(line: {i}, scope: !5, inlinedAt: !{})", i + 7, i + 6)
+    };
+    let stores = each(count, |i| format!("store i32 %n, ptr addrspace(1) %out, !dbg !{}", i + 7));
+    debug_kernel(&stores, &(callee.to_owned() + &each(count, place)))
 }
 
 /// Structs that point to themselves.
