@@ -13,6 +13,11 @@ impl Extension {
         (0..EXTENSION_NAMES.len() as u16).map(Extension)
     }
 
+    /// The other names that some extensions have had.
+    pub fn former_names() -> impl Iterator<Item = &'static str> {
+        EXTENSION_ALIASES.iter().map(|alias| alias.0.text())
+    }
+
     /// The name that `OpExtension` gives it.
     pub fn name(self) -> &'static str {
         EXTENSION_NAMES[self.0 as usize].text()

@@ -7,6 +7,7 @@ mod generators;
 mod growth;
 mod library;
 mod measure;
+mod stand_in;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -33,6 +34,8 @@ enum Benchmark {
     Cores(Modules),
     /// Times calls of the Rust and C libraries beside the command
     Library(Modules),
+    /// Times writeSpirv and readSpirv beside those of llvm-spirv's library, in one process
+    Cxx(stand_in::Options),
     /// Checks that time and memory are linear in the size of generated inputs
     Growth(growth::Options),
 }
@@ -100,6 +103,7 @@ pub fn run(options: &Options) -> Result<()> {
         Benchmark::Compare(options) => compare::report(&bench, options),
         Benchmark::Cores(modules) => cores::report(&bench, modules),
         Benchmark::Library(modules) => library::report(&bench, modules),
+        Benchmark::Cxx(options) => stand_in::report(&bench, options),
         Benchmark::Growth(options) => growth::report(&bench, options),
     }
 }

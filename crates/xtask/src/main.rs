@@ -1,6 +1,7 @@
 //! Development tasks, run as `cargo xtask TASK`. This crate builds without LLVM, so it can install it.
 
 mod bench;
+mod cxx;
 mod demo;
 mod differential;
 mod dist;
@@ -31,6 +32,8 @@ enum Task {
     Bench(bench::Options),
     /// Check that random C programs compute the same after a trip through SPIR-V
     Differential(differential::Options),
+    /// Build rspv as libLLVMSPIRVLib for one LLVM, and install it
+    Cxx(cxx::Options),
     /// Build the release archive in target/dist
     Dist,
     /// Generate the tables of rspv-grammar
@@ -56,6 +59,7 @@ fn main() -> anyhow::Result<()> {
         Task::Setup => setup::for_testing(),
         Task::Bench(options) => bench::run(&options),
         Task::Differential(options) => differential::run(&options),
+        Task::Cxx(options) => cxx::install(&options),
         Task::Dist => dist::build(),
         Task::Grammar { headers } => grammar::generate(&headers),
         Task::Intrinsics { prefixes } => intrinsics::generate(&prefixes),

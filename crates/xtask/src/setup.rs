@@ -16,6 +16,9 @@ const OLD_CLANGS: &[&str] = &["clang-14", "clang-16", "clang-19"];
 /// Drivers embed these, so they must read what rspv writes.
 const OLD_TRANSLATORS: &[&str] = &["llvm-spirv-14", "llvm-spirv-15"];
 
+/// What builds clients of the stand-in for libLLVMSPIRVLib.
+const CLIENTS: &[&str] = &["llvm-15-dev", "llvm-19-dev", "cmake", "make", "pkg-config"];
+
 /// The generator of random C programs, and the headers that they include.
 const CSMITH: &[&str] = &["csmith", "libcsmith-dev"];
 
@@ -39,7 +42,7 @@ pub fn for_timing() -> Result<()> {
 /// Installs everything that the tests run.
 pub fn for_testing() -> Result<()> {
     install_packages(
-        &[BUILD_PACKAGES, TEST_PACKAGES, OLD_CLANGS, OLD_TRANSLATORS, CSMITH].concat(),
+        &[BUILD_PACKAGES, TEST_PACKAGES, OLD_CLANGS, OLD_TRANSLATORS, CLIENTS, CSMITH].concat(),
     )?;
     ENVIRONMENTS.iter().try_for_each(|(name, packages)| create_environment(name, packages))
 }

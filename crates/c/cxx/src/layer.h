@@ -46,7 +46,7 @@ Result translate(llvm::StringRef Input, const Arguments &Options, std::string &E
 /// The rest of a stream.
 std::string contents(std::istream &In);
 
-SPIRV::TranslatorOpts withAllExtensions();
+const SPIRV::TranslatorOpts &withAllExtensions();
 Arguments forwardArguments(const SPIRV::TranslatorOpts &Options, llvm::Module &Input);
 Arguments reverseArguments(const SPIRV::TranslatorOpts &Options, llvm::StringRef Spirv);
 /// What tells rspv the release of the LLVM that this is built against.

@@ -10,12 +10,21 @@ using rspv::Arguments;
 
 namespace {
 
-const std::pair<ExtensionID, const char *> AllExtensions[] = {
+struct Extension {
+  ExtensionID Id;
+  const char *Name;
+  rspv_extension_kind Kind;
+};
+
+ArrayRef<Extension> allExtensions() {
+  static const Extension All[] = {
 #undef EXT
-#define EXT(Name) {ExtensionID::Name, #Name},
+#define EXT(Name) {ExtensionID::Name, #Name, rspv_extension(#Name)},
 #include <LLVMSPIRVExtensions.inc>
 #undef EXT
-};
+  };
+  return All;
+}
 
 template <typename Choice>
 std::string chosen(const char *Option, Choice Value, std::initializer_list<const char *> Names) {
@@ -40,17 +49,18 @@ Arguments commonArguments(const TranslatorOpts &Options) {
   return All;
 }
 
-// A writer names what it may use, and a reader what it must refuse.
-void addExtensions(Arguments &All, const TranslatorOpts &Options, bool Allowed) {
-  std::string List;
-  for (auto [Id, Name] : AllExtensions) {
-    if (Options.isAllowedToUseExtension(Id) != Allowed)
-      continue;
-    rspv_extension_kind Kind = rspv_extension(Name);
-    if (Kind == RSPV_EXTENSION_IN_ALL || (Allowed && Kind == RSPV_EXTENSION_BY_NAME))
-      List.append(List.empty() ? "--spirv-ext=" : ",").append(Allowed ? "+" : "-").append(Name);
+// An extension may have two names, and is allowed if either is. So what is allowed comes last.
+void addExtensions(Arguments &All, const TranslatorOpts &Options, bool IsReader) {
+  std::string Forbidden, Allowed;
+  for (auto [Id, Name, Kind] : allExtensions()) {
+    if (Kind != RSPV_EXTENSION_UNKNOWN && Options.isAllowedToUseExtension(Id))
+      Allowed.append(",+").append(Name);
+    else if (Kind == RSPV_EXTENSION_IN_ALL && IsReader)
+      Forbidden.append(",-").append(Name);
   }
-  addIf(All, !List.empty(), List.c_str());
+  // A reader accepts whatever is not forbidden.
+  if (!(IsReader ? Forbidden : Allowed).empty())
+    All.push_back("--spirv-ext=" + (Forbidden + Allowed).substr(1));
 }
 
 // The prefixes are private, so each intrinsic that the module calls is asked about.
@@ -96,15 +106,18 @@ void addDevice(Arguments &All, const TranslatorOpts &Options) {
 
 std::string rspv::hostArgument() { return "--llvm-version=" + utostr(LLVM_VERSION_MAJOR); }
 
-TranslatorOpts rspv::withAllExtensions() {
-  TranslatorOpts Options;
-  Options.enableAllExtensions();
-  return Options;
+const TranslatorOpts &rspv::withAllExtensions() {
+  static const TranslatorOpts All = [] {
+    TranslatorOpts Options;
+    Options.enableAllExtensions();
+    return Options;
+  }();
+  return All;
 }
 
 Arguments rspv::forwardArguments(const TranslatorOpts &Options, Module &Input) {
   Arguments All = commonArguments(Options);
-  addExtensions(All, Options, true);
+  addExtensions(All, Options, /*IsReader=*/false);
   addUnknownIntrinsics(All, Options, Input);
   All.push_back(chosen("--spirv-fp-contract=", Options.getFPContractMode(), {"on", "off", "fast"}));
   All.push_back(chosen("--spirv-debug-info-version=", Options.getDebugInfoEIS(),
@@ -122,7 +135,7 @@ Arguments rspv::forwardArguments(const TranslatorOpts &Options, Module &Input) {
 Arguments rspv::reverseArguments(const TranslatorOpts &Options, StringRef Spirv) {
   Arguments All = commonArguments(Options);
   All.insert(All.end(), {"-r", hostArgument()});
-  addExtensions(All, Options, false);
+  addExtensions(All, Options, /*IsReader=*/true);
   addSpecConstants(All, Options, Spirv);
   All.push_back(chosen("--spirv-target-env=", Options.getDesiredBIsRepresentation(), {"CL1.2", "CL2.0", "SPV-IR"}));
   addIf(All, Options.isGenArgNameMDEnabled(), "--spirv-gen-kernel-arg-name-md");
@@ -149,8 +162,8 @@ Arguments rspv::reverseArguments(const TranslatorOpts &Options, StringRef Spirv)
 
 #ifdef DECLARES_enableAllExtensions
 void TranslatorOpts::enableAllExtensions() {
-  for (auto [Id, Name] : AllExtensions)
-    if (rspv_extension(Name) != RSPV_EXTENSION_BY_NAME)
+  for (auto [Id, Name, Kind] : allExtensions())
+    if (Kind != RSPV_EXTENSION_BY_NAME)
 #ifdef RSPV_CXX_HEADERS
       Extensions[Id] = true;
 #else
@@ -187,7 +200,7 @@ bool TranslatorOpts::isUnknownIntrinsicAllowed(IntrinsicInst *Call) const noexce
 std::vector<std::string>
 TranslatorOpts::getAllowedSPIRVExtensionNames(std::function<bool(ExtensionID)> &Filter) const {
   std::vector<std::string> Names;
-  for (auto [Id, Name] : AllExtensions)
+  for (auto [Id, Name, Kind] : allExtensions())
     if (isAllowedToUseExtension(Id) && Filter(Id))
       Names.push_back(Name);
   return Names;

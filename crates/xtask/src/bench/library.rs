@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::compare::Class;
 use super::measure::{Invocation, figure, geometric_mean};
 use super::{Bench, Modules};
+use crate::dist;
 use crate::shell::{self, Profile};
 
 pub fn report(bench: &Bench, modules: &Modules) -> Result<()> {
@@ -40,13 +41,12 @@ fn build_rust_caller() -> Result<PathBuf> {
 }
 
 fn build_c_caller(bench: &Bench) -> Result<PathBuf> {
-    let library = shell::build("rspv-c", Profile::Release)?.join("librspv_c.so");
-    let (crates, caller) = (shell::root().join("crates"), bench.scratch.join("caller"));
+    let (prefix, caller) = (bench.scratch.join("prefix"), bench.scratch.join("caller"));
+    dist::lay_out_library(&prefix)?;
     let mut cc = shell::tool("cc");
-    cc.arg("-I").arg(crates.join("c/include"));
-    cc.arg(crates.join("xtask/src/bench/caller.c")).arg(&library);
-    let folder = library.parent().unwrap_or(&library).display();
-    shell::run(cc.arg(format!("-Wl,-rpath,{folder}")).arg("-o").arg(&caller))?;
+    cc.arg(shell::root().join("crates/xtask/src/bench/caller.c")).arg("-o").arg(&caller);
+    cc.args(["-Iinclude", "-Llib", "-lrspv_c", "-Wl,-rpath,$ORIGIN/prefix/lib"]);
+    shell::run(cc.current_dir(prefix))?;
     Ok(caller)
 }
 
