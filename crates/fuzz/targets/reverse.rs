@@ -2,4 +2,9 @@
 
 #![no_main]
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| drop(rspv::spirv_to_llvm(input, &Default::default())));
+use rspv::{Action, LlvmForm};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| rspv_fuzz::run(
+    Action::Reverse(LlvmForm::Bitcode),
+    input
+));

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::shell::{run, succeeds};
 
 const BUILD_PACKAGES: &[&str] = &["g++", "llvm-22-dev", "libzstd-dev", "zlib1g-dev", "clang-22"];
-const TEST_PACKAGES: &[&str] = &["llvm-22-tools"];
+const TEST_PACKAGES: &[&str] = &["llvm-22-tools", "procps"];
 
 /// They make the old bitcode that tests read.
 const OLD_CLANGS: &[&str] = &["clang-14", "clang-16", "clang-19"];
