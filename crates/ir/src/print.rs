@@ -1,7 +1,8 @@
 //! A listing of a module, to read while working on a pass. It is no file format.
 //!
 //! Numbers and simple types are spelled where they are used. Any other global that is in use has a
-//! name and a line of its own. What has no name is numbered in the order of its first mention.
+//! name and a line of its own. What has no name shows the number of its handle, so two listings differ
+//! only where a pass has changed something.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fmt::{self, Display};
@@ -10,8 +11,9 @@ use cranelift_entity::EntityRef;
 
 use crate::debug::Field;
 use crate::{
-    Arena, Decor, Decoration, Enumerant, FloatFormat, Func, Function, Global, InstSet, Llvm,
-    Module, Op, OpExt, Operand, OperandInfo, OperandKind, OperandWalk, Type, TypeKind, Value,
+    Arena, Decor, Decoration, Enumerant, FloatFormat, Func, Function, Global, InstSet, LinkageType,
+    Llvm, MemorySemantics, Module, Op, OpExt, Operand, OperandInfo, OperandKind, OperandWalk,
+    Scope, Type, TypeKind, Value,
 };
 
 /// How deeply types and constants are spelled within one another, and with how many parts.
@@ -39,18 +41,17 @@ impl Display for Module {
 struct Names {
     given: HashMap<Operand, String>,
     taken: HashSet<String>,
-    count: u32,
 }
 
 impl Names {
-    fn of(&mut self, operand: impl Into<Operand>, sigil: &str, own: Option<&str>) -> String {
-        let name = self.given.entry(operand.into()).or_insert_with(|| {
-            let own = own.unwrap_or_default().escape_debug().to_string();
-            let mut name = format!("{sigil}{own}");
-            while name == sigil || !self.taken.insert(name.clone()) {
-                name =
-                    format!("{sigil}{own}{}{}", if own.is_empty() { "" } else { "." }, self.count);
-                self.count += 1;
+    fn of(&mut self, operand: Operand, sigil: char, number: usize, own: Option<&str>) -> String {
+        let name = self.given.entry(operand).or_insert_with(|| {
+            let mut name = match own.filter(|own| !own.is_empty()) {
+                Some(own) => format!("{sigil}{}", own.escape_debug()),
+                None => format!("{sigil}{number}"),
+            };
+            while !self.taken.insert(name.clone()) {
+                name += &format!(".{number}");
             }
             name
         });
@@ -70,6 +71,14 @@ fn list(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().collect::<Vec<_>>().join(", ")
 }
 
+/// The same, but a long run of one item stands once.
+fn short_list(items: &[String]) -> String {
+    list(items.chunk_by(String::eq).map(|run| match run.len() {
+        count if count > MOST_PARTS => format!("{} ({count} times)", run[0]),
+        _ => run.join(", "),
+    }))
+}
+
 /// `head`, and after a space any `rest`.
 fn followed(head: impl Display, rest: &str) -> String {
     format!("{head}{}{rest}", if rest.is_empty() { "" } else { " " })
@@ -79,6 +88,10 @@ impl Printer<'_> {
     fn header(&mut self) -> String {
         let (module, none) = (self.module, &Function::default());
         let mut lines = format!("module {:?} {:?}\n", module.addressing, module.memory_model);
+        if !module.capabilities.is_empty() {
+            let names = module.capabilities.iter().map(|it| format!("{it:?}"));
+            lines += &format!("capabilities {}\n", list(names));
+        }
         for entry in &module.entry_points {
             lines += &format!(
                 "entry {:?} {:?} {}\n",
@@ -161,6 +174,7 @@ impl Printer<'_> {
         result: Option<Value>,
     ) -> String {
         let op = arena.op(key);
+        let name = if op == Llvm::TypeTarget { "TypeTarget" } else { op.describe() };
         let result =
             result.map(|value| self.result(body, value, arena.ty(key)) + " = ").unwrap_or_default();
         let set = match op.set() {
@@ -171,13 +185,18 @@ impl Printer<'_> {
         let operands =
             self.operands(body, op.info().map_or(&[], |info| info.operands()), arena.operands(key));
         followed(
-            followed(format_args!("{result}{set}{}", op.describe()), &operands),
+            followed(format_args!("{result}{set}{name}"), &operands),
             &self.decorations(body, arena, key),
         ) + "\n"
     }
 
     fn decorations<K: EntityRef>(&mut self, body: &Function, arena: &Arena<K>, key: K) -> String {
         let one = |Decor { kind, member, operands }| {
+            // The name that a symbol links by is the one that it is listed under.
+            if let (Decoration::LinkageAttributes, &[_, Operand::Word(linkage)]) = (kind, operands)
+            {
+                return format!("[{:?}]", LinkageType(linkage));
+            }
             let member = member.map(|member| format!("member {member} ")).unwrap_or_default();
             let name =
                 Llvm::decoration_name(kind).map_or_else(|| format!("{kind:?}"), String::from);
@@ -198,19 +217,31 @@ impl Printer<'_> {
         grammar: &'static [OperandInfo],
         operands: &[Operand],
     ) -> String {
-        let mut walk = OperandWalk::new(grammar);
-        list(operands.iter().map(|&operand| {
-            let (Some(kind), Operand::Word(word)) = (walk.next(), operand) else {
-                return self.operand(body, operand);
-            };
-            walk.saw(kind, word);
-            let mut name = String::new();
-            match kind {
-                OperandKind::Enum(kind) if kind.write_value(word, &mut name).is_ok() => name,
-                OperandKind::LiteralSpecConstantOpInteger => Op(word).describe().into(),
-                _ => word.to_string(),
+        let (mut walk, mut items) = (OperandWalk::new(grammar), Vec::new());
+        for &operand in operands {
+            let kind = walk.next();
+            let name = kind.and_then(|kind| self.enumerant(kind, operand));
+            items.push(name.unwrap_or_else(|| self.operand(body, operand)));
+            if let (Some(kind), Operand::Word(word)) = (kind, operand) {
+                walk.saw(kind, word);
             }
-        }))
+        }
+        short_list(&items)
+    }
+
+    fn enumerant(&self, kind: OperandKind, operand: Operand) -> Option<String> {
+        let constant = || Some(self.module.int_value(operand.value()?)? as u32);
+        let (kind, word) = match kind {
+            OperandKind::Enum(kind) => (kind, operand.word()?),
+            OperandKind::IdScope => (Scope::KIND, constant()?),
+            OperandKind::IdMemorySemantics => (MemorySemantics::KIND, constant()?),
+            OperandKind::LiteralSpecConstantOpInteger => {
+                return Some(Op(operand.word()?).describe().into());
+            }
+            _ => return None,
+        };
+        let mut name = String::new();
+        kind.write_value(word, &mut name).ok().map(|()| name)
     }
 
     fn operand(&mut self, body: &Function, operand: Operand) -> String {
@@ -221,9 +252,11 @@ impl Printer<'_> {
                 self.global(global, 0)
             }
             Operand::Value(Value::Inst(inst)) => {
-                self.locals.of(inst, "%", text(body.insts.name(inst)))
+                self.locals.of(operand, '%', inst.index(), text(body.insts.name(inst)))
             }
-            Operand::Block(block) => self.locals.of(block, "^", text(body.blocks[block].name)),
+            Operand::Block(block) => {
+                self.locals.of(operand, '^', block.index(), text(body.blocks[block].name))
+            }
             Operand::Word(word) => word.to_string(),
             Operand::Text(symbol) => format!("{:?}", module.text(symbol)),
             Operand::Node(node) => format!(
@@ -240,7 +273,8 @@ impl Printer<'_> {
             self.unlisted.insert(global);
         }
         let is_type = op.is_type() || matches!(op, Llvm::TypeTarget | Llvm::TypeToken);
-        self.globals.of(global, if is_type { "$" } else { "@" }, self.module.name_of(global))
+        let sigil = if is_type { '$' } else { '@' };
+        self.globals.of(global.into(), sigil, global.index(), self.module.name_of(global))
     }
 
     fn global(&mut self, global: Global, depth: u32) -> String {

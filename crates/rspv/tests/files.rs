@@ -5,6 +5,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use rspv_testkit::sandbox;
@@ -13,16 +14,25 @@ use walkdir::WalkDir;
 const EXTENSIONS: &[&str] =
     &["c", "cl", "comp", "cpp", "frag", "hip", "hlsl", "ll", "rs", "spt", "spvasm", "test", "vert"];
 
-fn main() {
-    // This program is also the `run-shader` of `RUN:` lines, so no second one need be built.
-    let mut words = std::env::args();
-    if words.next().is_some_and(|name| name.ends_with("run-shader")) {
-        let arguments = words.collect::<Vec<_>>().join(" ");
-        return print!("{}", rspv_testkit::vulkan::run_shader(Path::new("."), &arguments));
+fn main() -> ExitCode {
+    // This program is also two commands of `RUN:` lines, so no others need be built.
+    let words: Vec<String> = std::env::args().collect();
+    match words[0].rsplit('/').next() {
+        Some("run-shader") => {
+            print!("{}", rspv_testkit::vulkan::run_shader(Path::new("."), &words[1..].join(" ")));
+            ExitCode::SUCCESS
+        }
+        Some("snapshot") => rspv_testkit::snapshot(&words[1..])
+            .inspect_err(|message| eprintln!("{message}"))
+            .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS),
+        _ => libtest_mimic::run(&Arguments::from_args(), trials()).exit_code(),
     }
+}
+
+fn trials() -> Vec<Trial> {
     let package = PathBuf::from(std::env::var_os("CARGO_MANIFEST_DIR").expect("Cargo runs tests"));
     let root = package.join("../../test").canonicalize().expect("test/ exists");
-    let trials = WalkDir::new(&root)
+    let mut trials: Vec<Trial> = WalkDir::new(&root)
         .sort_by_file_name()
         .into_iter()
         .filter_entry(|entry| entry.file_name() != "Inputs")
@@ -33,7 +43,24 @@ fn main() {
             Trial::test(name.clone(), move || run(&name, &path))
         })
         .collect();
-    libtest_mimic::run(&Arguments::from_args(), trials).exit();
+    trials.push(Trial::test("passes/each-has-a-snapshot", move || each_pass_is_shown(&root)));
+    trials
+}
+
+fn each_pass_is_shown(root: &Path) -> Result<(), Failed> {
+    let is_shown = |pass: &str| {
+        let read = |form| fs::read_to_string(root.join(format!("passes/{pass}.{form}"))).ok();
+        let test = EXTENSIONS.iter().find_map(read).unwrap_or_default();
+        let asks = |command: &String| {
+            command.starts_with("snapshot ")
+                && command.split(' ').any(|word| word.strip_prefix("--stop-after=") == Some(pass))
+        };
+        commands(&test).iter().any(asks)
+    };
+    match rspv_passes::lists::names().find(|pass| !is_shown(pass)) {
+        Some(pass) => Err(format!("no test/passes/{pass}.ll or .spvasm has a snapshot").into()),
+        None => Ok(()),
+    }
 }
 
 fn run(name: &str, file: &Path) -> Result<(), Failed> {
@@ -42,10 +69,12 @@ fn run(name: &str, file: &Path) -> Result<(), Failed> {
         return Err("the file has no RUN: line".into());
     }
     let sandbox = sandbox!(&format!("files/{name}"));
-    std::os::unix::fs::symlink(std::env::current_exe()?, sandbox.path(".bin/run-shader"))?;
+    for name in [".bin/run-shader", ".bin/snapshot"] {
+        std::os::unix::fs::symlink(std::env::current_exe()?, sandbox.path(name))?;
+    }
     for command in commands {
         let command = substitute(&command, file, &sandbox.path("t"));
-        let output = sandbox.try_run(&command);
+        let output = sandbox.try_run(&format!("export TEST_FILE='{}'; {command}", file.display()));
         if !output.status.success() {
             let printed = String::from_utf8_lossy(&output.stdout);
             let errors = String::from_utf8_lossy(&output.stderr);

@@ -5,6 +5,7 @@
 mod host;
 mod random;
 mod sandbox;
+mod snapshot;
 pub mod vulkan;
 
 use std::env;
@@ -14,6 +15,7 @@ use std::path::PathBuf;
 pub use host::for_host;
 pub use random::Random;
 pub use sandbox::Sandbox;
+pub use snapshot::snapshot;
 
 /// The folder that holds one conda environment for each group of tools.
 pub fn tools_dir() -> PathBuf {
