@@ -6,6 +6,6 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     if let Ok(module) = rspv_llvm::decode(input)
         && rspv_llvm::verify(&module).is_ok()
     {
-        drop(rspv_llvm::verify_debug_info(&module));
+        let _ = rspv_llvm::verify_debug_info(&module);
     }
 });

@@ -9,6 +9,7 @@ mod grammar;
 mod intrinsics;
 mod setup;
 mod shell;
+mod windows;
 
 use std::path::PathBuf;
 
@@ -36,6 +37,8 @@ enum Task {
     Cxx(cxx::Options),
     /// Build the release archive in target/dist
     Dist,
+    /// Check that the command, without LLVM, compiles for Windows
+    CheckWindows,
     /// Generate the tables of rspv-grammar
     Grammar {
         /// The folder include/spirv/unified1 of SPIRV-Headers
@@ -61,6 +64,7 @@ fn main() -> anyhow::Result<()> {
         Task::Differential(options) => differential::run(&options),
         Task::Cxx(options) => cxx::install(&options),
         Task::Dist => dist::build(),
+        Task::CheckWindows => windows::check(),
         Task::Grammar { headers } => grammar::generate(&headers),
         Task::Intrinsics { prefixes } => intrinsics::generate(&prefixes),
     }

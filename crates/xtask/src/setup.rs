@@ -74,7 +74,8 @@ fn apt_get(subcommand: &str) -> Command {
     command
 }
 
-fn create_environment(name: &str, packages: &[&str]) -> Result<()> {
+/// Installs packages of conda-forge in the folder `name` of the tools.
+pub fn create_environment(name: &str, packages: &[&str]) -> Result<()> {
     let prefix = rspv_testkit::tools_dir().join(name);
     let marker = prefix.join(".complete");
     if marker.exists() {
