@@ -11,4 +11,4 @@ mod shared;
 
 pub use reverse::specialise::specialise;
 pub use shared::helper_names::intrinsic_behind;
-pub use shared::{promote, simplify};
+pub use shared::{fold, promote, simplify};

@@ -22,6 +22,7 @@ pub fn check() -> Result<()> {
         TARGET,
     ]);
     cargo.arg("--target-dir").arg(shell::target_dir().join("windows"));
-    cargo.env("PATH", rspv_testkit::search_path([tools])).env_remove("RUSTC");
+    // Cargo's own libraries would make that compiler look for the standard one beside them.
+    cargo.env("PATH", rspv_testkit::search_path([tools])).env_remove("LD_LIBRARY_PATH");
     shell::run(cargo.current_dir(shell::root()))
 }

@@ -2,10 +2,10 @@
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Block, Builder, Decoration, Function, Inst, Layouts, MemoryAccess, Module, Op, Operand, Result,
-    Rewrite, StorageClass, Type, Value, operands,
+    Access, Block, Builder, Decoration, Function, Inst, Layouts, Module, Op, OpExt, Operand,
+    Result, Rewrite, StorageClass, Type, Value, operands,
 };
-use rspv_passes::{promote, simplify};
+use rspv_passes::{fold, promote, simplify};
 
 /// Each round may uncover more to respell. Real code settles in four.
 const ROUNDS: usize = 8;
@@ -80,9 +80,9 @@ fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Resu
         {
             builder.func.insts.set_op(inst, Op::UConvert);
         }
-        (Op::Load, Some(ty), _) => drop_natural_alignment(builder, layouts, inst, ty, 1),
+        (Op::Load, Some(ty), _) => drop_natural_alignment(builder, layouts, inst, ty),
         (Op::Store, _, &[_, Operand::Value(value), ..]) => {
-            drop_natural_alignment(builder, layouts, inst, builder.type_of(value)?, 2);
+            drop_natural_alignment(builder, layouts, inst, builder.type_of(value)?);
         }
         (op, Some(ty), operands) => {
             if let Some(value) = equivalent(builder, op, ty, operands) {
@@ -141,28 +141,11 @@ fn equivalent(builder: &mut Builder<'_>, op: Op, ty: Type, operands: &[Operand])
             let is_folded = is_constant && builder.module.vector_len(ty).is_none();
             is_folded.then(|| with_part(builder.module, ty, whole, index, part))?
         }
-        (Op::FAdd | Op::FSub | Op::FMul | Op::FDiv, &[Data(left), Data(right)]) => {
-            fold_floats(builder.module, op, ty, [left, right])
+        _ if op.only_computes() && operands.iter().all(|operand| operand.inst().is_none()) => {
+            fold::rounded(builder.module, op, ty, operands)
         }
         _ => undo_widened_bool(builder, op, ty, operands),
     }
-}
-
-/// Arithmetic on two constants, as LLVM folds it. A double holds enough bits to round once more.
-fn fold_floats(module: &mut Module, op: Op, ty: Type, sides: [Value; 2]) -> Option<Value> {
-    let is_double = module.scalar_width(ty).filter(|&width| width >= 32)? == 64;
-    let [left, right] = sides.map(|side| {
-        let bits = module.int_value(side)?;
-        Some(if is_double { f64::from_bits(bits) } else { f32::from_bits(bits as u32).into() })
-    });
-    let result = match op {
-        Op::FAdd => left? + right?,
-        Op::FSub => left? - right?,
-        Op::FMul => left? * right?,
-        _ => left? / right?,
-    };
-    let bits = if is_double { result.to_bits() } else { (result as f32).to_bits().into() };
-    (!result.is_nan()).then(|| module.const_int(ty, bits))
 }
 
 /// The one instruction that an instruction comes back from LLVM as, if that is another.
@@ -230,25 +213,11 @@ fn alignment(builder: &Builder<'_>, layouts: &mut Layouts, ty: Type) -> Option<O
     Some(Operand::Word(layouts.of(builder.module, ty)?.align as u32))
 }
 
-/// The access `inst` of a `ty` has its mask at `position`.
-fn drop_natural_alignment(
-    builder: &mut Builder<'_>,
-    layouts: &mut Layouts,
-    inst: Inst,
-    ty: Type,
-    position: usize,
-) {
+/// `inst` is an access of a `ty`.
+fn drop_natural_alignment(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst, ty: Type) {
     let natural = alignment(builder, layouts, ty);
-    let mut operands = builder.func.insts.get(inst).operands;
-    if let Some(&[Operand::Word(mask), stated, ..]) = operands.get(position..)
-        && MemoryAccess(mask).contains(MemoryAccess::Aligned)
-        && Some(stated) == natural
-    {
-        operands.remove(position + 1);
-        operands[position] = MemoryAccess(mask).without(MemoryAccess::Aligned).0.into();
-    }
-    if operands.get(position..) == Some(&[Operand::Word(0)]) {
-        operands.pop();
-    }
-    builder.func.insts.set_operands(inst, &operands);
+    builder.func.change_access(inst, |access| Access {
+        alignment: access.alignment.filter(|&bytes| Some(bytes.into()) != natural),
+        ..access
+    });
 }

@@ -18,6 +18,7 @@ const KERNEL_STORAGE: u32 =
     MemorySemantics::SubgroupMemory.0 | MemorySemantics::CrossWorkgroupMemory.0;
 
 pub fn apply(module: &mut Module, _: &ForwardOptions) -> Result<()> {
+    check_memory_model(module)?;
     for func in module.definitions() {
         module.rewrite(func, |b, inst| {
             settle_offset(b, inst)?;
@@ -139,6 +140,18 @@ fn settle_memory_order(b: &mut Builder<'_>, inst: Inst) -> Result<()> {
         }
     }
     b.func.insts.set_operands(inst, &operands);
+    Ok(())
+}
+
+/// The model is not chosen for the shader, as it decides what the shader's accesses mean.
+fn check_memory_model(module: &Module) -> Result<()> {
+    let is_matrix = |global| module.globals.op(global) == Op::TypeCooperativeMatrixKHR;
+    if module.memory_model != MemoryModel::Vulkan && module.globals.keys().any(is_matrix) {
+        return Err(Error::unsupported(
+            "a shader with a cooperative matrix needs Vulkan's memory model. State that with \
+             the node `!{i32 0, i32 3}` in `!spirv.MemoryModel`",
+        ));
+    }
     Ok(())
 }
 
