@@ -2,7 +2,7 @@
 
 use rspv_ir::{
     AddressSpaceMap, Builder, Decoration, Func, FunctionControl, FunctionParameterAttribute, Inst,
-    LinkageType, Llvm, Module, Op, Result, Type, Value, operands,
+    LinkageType, Llvm, LlvmVersion, Module, Op, Result, ReverseOptions, Type, Value, operands,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -17,6 +17,8 @@ type Types = SmallVec<[Type; 6]>;
 pub struct Declarations {
     /// The functions that translate scopes and orders at run time.
     pub translators: Translators,
+    /// The release that they are for.
+    pub llvm_version: LlvmVersion,
     by_use: FxHashMap<Use, Func>,
     /// By name and by type with untyped pointers, which is all that LLVM tells apart.
     by_name: FxHashMap<String, Vec<(Type, Func)>>,
@@ -38,14 +40,15 @@ struct Use {
 
 impl Declarations {
     /// Nothing is declared yet.
-    pub fn new(module: &mut Module, spaces: AddressSpaceMap) -> Declarations {
+    pub fn new(module: &mut Module, options: &ReverseOptions) -> Declarations {
         Declarations {
             translators: Translators::default(),
             by_use: FxHashMap::default(),
             by_name: FxHashMap::default(),
             renamed: 0,
             imports: namesakes::sort_imports(module),
-            spaces,
+            spaces: options.address_spaces.clone(),
+            llvm_version: options.llvm_version,
         }
     }
 

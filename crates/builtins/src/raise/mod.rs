@@ -22,7 +22,7 @@ use native::Natives;
 pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     let env = if module.is_shader() { TargetEnv::SpvIr } else { options.target_env };
     let definitions = module.definitions();
-    let mut declarations = Declarations::new(module, options.address_spaces.clone());
+    let mut declarations = Declarations::new(module, options);
     variables::raise(module, options, &mut declarations)?;
     let natives = Natives::new(module, env);
     let mut first_users = FxHashMap::default();
@@ -59,7 +59,7 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     }
     if module.is_shader() {
         reverse::remove_replaced_builtins(module);
-        reverse::mark_convergence(module)?;
+        reverse::mark_convergence(module, options.llvm_version)?;
     }
     Ok(())
 }

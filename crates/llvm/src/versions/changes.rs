@@ -5,8 +5,8 @@ use rustc_hash::FxHashMap;
 
 use self::Change::*;
 use super::attributes::Keyword;
-use super::intrinsics::{Row, base_name, spelled};
-use crate::fault::{Built, IllFormed};
+use super::intrinsics::{Row, base_name, has_intrinsic, spelled};
+use crate::fault::{Built, IllFormed, require};
 use crate::model::AttributeData;
 use crate::{AttributePlace, Module, Opcode, TypeId, Value, ValueId, ValueKind};
 
@@ -21,6 +21,8 @@ enum Change {
     Sized,
     /// The `align` of this argument was an argument of its own, just after it.
     AlignmentOf(usize),
+    /// A flag, which no producer set, came before its last argument. LLVM 20 has only the flag.
+    Flagged,
     /// It had this name, and a negative last argument stood for the `right` one.
     Signed { name: &'static str, right: &'static str },
 }
@@ -53,10 +55,14 @@ const CHANGES: &[(&str, u32, Change)] = &[
     ("llvm.masked.load", 22, AlignmentOf(0)),
     ("llvm.masked.scatter", 22, AlignmentOf(1)),
     ("llvm.masked.store", 22, AlignmentOf(1)),
+    ("llvm.spv.resource.handlefrombinding", 22, Flagged),
+    ("llvm.spv.resource.handlefromimplicitbinding", 22, Flagged),
     ("llvm.vector.partial.reduce.add", 22, Named("llvm.experimental.vector.partial.reduce.add")),
     ("llvm.vector.splice.left", 22, Signed { name: "llvm.vector.splice", right: RIGHT }),
 ];
 
+/// The place of the flag of [`Change::Flagged`].
+const FLAG: usize = 4;
 const RIGHT: &str = "llvm.vector.splice.right";
 
 type Changed = (&'static str, Change);
@@ -73,6 +79,10 @@ fn outdated(function: Value<'_>) -> Option<Changed> {
                     .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         }
         Suffixes(_) => false,
+        Flagged => {
+            let flag = ty.signature().and_then(|(_, mut parameters)| parameters.nth(FLAG));
+            base == Some(new) && flag.is_some_and(|flag| flag.int_width() == 1)
+        }
         Sized | AlignmentOf(_) => {
             base == Some(new) && Row::of(name).and_then(|row| row.free_types(ty)).is_none()
         }
@@ -88,6 +98,14 @@ pub(crate) fn upgrade(module: &mut Module) -> Built<()> {
             |id: Option<&ValueId>| id.and_then(|&id| module.view(id).as_i64()).ok_or(missing);
         match change {
             Named(_) | Suffixes(_) => {}
+            Flagged => {
+                require(number(arguments.get(FLAG))? == 0, "a binding is flagged as non-uniform")?;
+                arguments.remove(FLAG);
+                shift_attributes(module, call, |_| None);
+                if arguments.len() == FLAG {
+                    arguments.push(module.pointer_type(0).and_then(|ty| module.null(ty))?);
+                }
+            }
             Sized => {
                 let pointer =
                     module.view(*arguments.get(1).ok_or(missing)?).without_pointer_casts();
@@ -133,7 +151,8 @@ pub(crate) fn downgrade(module: &mut Module, version: LlvmVersion) -> Built<()> 
         let row = CHANGES
             .iter()
             .find(|&&(new, since, change)| version.0 < since && (new == name || own(change)))?;
-        Some((if own(row.2) { RIGHT } else { row.0 }, row.2))
+        let is_known = !matches!(row.2, Flagged) || has_intrinsic(name, version);
+        is_known.then_some((if own(row.2) { RIGHT } else { row.0 }, row.2))
     };
     rewrite_calls(module, too_new, |module, call, (name, change), arguments| {
         let old_name = {
@@ -143,7 +162,7 @@ pub(crate) fn downgrade(module: &mut Module, version: LlvmVersion) -> Built<()> 
             match change {
                 Named(old) | Signed { name: old, .. } => spelled(old, &free),
                 Suffixes(count) => spelled(name, &free[..count.min(free.len())]),
-                Sized | AlignmentOf(_) => spelled(name, &free),
+                Sized | AlignmentOf(_) | Flagged => spelled(name, &free),
             }
         };
         match change {
@@ -159,6 +178,11 @@ pub(crate) fn downgrade(module: &mut Module, version: LlvmVersion) -> Built<()> 
                 shift_attributes(module, call, |index| {
                     (index != at).then(|| index + u32::from(index > at))
                 });
+            }
+            Flagged => {
+                arguments.insert(FLAG.min(arguments.len()), module.int(1, 0)?);
+                arguments.truncate(FLAG + 1 + usize::from(version >= super::since::NAMED_BINDINGS));
+                shift_attributes(module, call, |_| None);
             }
             Signed { right, .. } if name == right => {
                 let offset = module.view(arguments[2]).as_u64();

@@ -43,6 +43,8 @@ pub mod since {
     pub const COMPARISON_FLAGS: LlvmVersion = LlvmVersion(20);
     /// Fast-math flags on a call, `phi` or `select` of a structure.
     pub const FAST_MATH_ON_STRUCTURES: LlvmVersion = LlvmVersion(20);
+    /// The intrinsics that bind a shader's resource take its name.
+    pub const NAMED_BINDINGS: LlvmVersion = LlvmVersion(21);
     /// `ptrtoaddr`.
     pub const POINTER_TO_ADDRESS: LlvmVersion = LlvmVersion(22);
     /// A subprogram must have a type.

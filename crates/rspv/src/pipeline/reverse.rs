@@ -27,8 +27,11 @@ impl<H: Host> Pipeline<'_, H> {
         self.inspect(READ, &module, Stage::Read)?;
         let passes = if module.is_shader() { lists::SHADER_REVERSE } else { lists::KERNEL_REVERSE };
         self.run_passes(&mut module, passes, options)?;
+        // LLVM upgrades older bitcode, but not the intrinsics of shaders.
+        let version = options.llvm_version;
+        let can_judge = version == llvm::VERSION || version < llvm::VERSION && !module.is_shader();
         let bitcode = self.write_bitcode(module, options)?;
-        if self.inspection.verify_each && options.llvm_version <= llvm::VERSION {
+        if self.inspection.verify_each && can_judge {
             self.host.begin("verify-with-llvm");
             llvm::judge(&bitcode)?;
         }

@@ -5,13 +5,19 @@
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Block, Builder, Cfg, Dominators, Func, Function, Global, Inst, LinkageType, Llvm, Module, Op,
-    Result, Rewrite, Shader, Symbol, operands,
+    Block, Builder, Cfg, Dominators, Func, Function, Global, Inst, LinkageType, Llvm, LlvmVersion,
+    Module, Op, Result, Rewrite, Shader, Symbol, operands,
 };
 
+/// From this release on, taking the address of a resource is convergent, and so needs a token.
+const CONVERGENT_POINTERS: LlvmVersion = LlvmVersion(23);
+
 /// Marks the functions that reach a convergent operation, and gives each such call its token.
-pub fn mark_convergence(module: &mut Module) -> Result<()> {
+pub fn mark_convergence(module: &mut Module, version: LlvmVersion) -> Result<()> {
     let attribute = module.symbol("convergent");
+    if version >= CONVERGENT_POINTERS {
+        mark_pointer_intrinsics(module, attribute);
+    }
     let mut is_convergent = convergent_functions(module, attribute);
     let mut functions = module.definitions();
     functions.retain(|func| is_convergent[func.0]);
@@ -25,6 +31,15 @@ pub fn mark_convergence(module: &mut Module) -> Result<()> {
         module.edit(func, |b| add_tokens(b, &is_convergent, attribute, pin))?;
     }
     Ok(())
+}
+
+fn mark_pointer_intrinsics(module: &mut Module, attribute: Symbol) {
+    for func in module.functions.keys().copied().collect::<Vec<_>>() {
+        let rest = module.name_of(func).and_then(|name| name.strip_prefix("llvm.spv.resource.get"));
+        if rest.is_some_and(|rest| rest.starts_with("pointer") || rest.starts_with("basepointer")) {
+            module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands![attribute]);
+        }
+    }
 }
 
 /// A call that has an effect but does nothing. One uses the entry token at once, which LLVM 22 would

@@ -1,8 +1,8 @@
 //! Reads the table of `llvm.spv.*` from right to left, and knows LLVM's generic intrinsics.
 
 use rspv_ir::{
-    Decoration, Dim, Glsl, ImageOperands, Llvm, MemorySemantics, Module, Op, Operand, Ops, Result,
-    Scope, Shader, StorageClass, Value, operands,
+    Decoration, Dim, Glsl, ImageOperands, Llvm, LlvmVersion, MemorySemantics, Module, Op, Operand,
+    Ops, Result, Scope, Shader, StorageClass, Value, operands,
 };
 
 use crate::Values;
@@ -39,7 +39,7 @@ pub fn builtin_read(module: &Module, operands: &[Operand]) -> Option<&'static st
 /// Emits the intrinsic for an operation, if there is one.
 pub fn raise(raising: &mut Raising<'_, '_>) -> Raised {
     let (op, args) = (raising.op, raising.args.clone());
-    if let Some(intrinsic) = generic(op) {
+    if let Some(intrinsic) = generic(op, raising.declarations.llvm_version) {
         let mut operands: Vec<Operand> = args.iter().copied().map(Operand::Value).collect();
         operands.extend(
             (intrinsic == Llvm::Abs).then(|| Operand::from(raising.b.module.const_bool(false))),
@@ -81,8 +81,11 @@ pub fn raise(raising: &mut Raising<'_, '_>) -> Raised {
 }
 
 /// LLVM's intrinsic for what `GLSL.std.450` defines no more strictly.
-fn generic(op: Op) -> Option<Op> {
+fn generic(op: Op, LlvmVersion(release): LlvmVersion) -> Option<Op> {
     Some(match op {
+        Glsl::Acos | Glsl::Asin | Glsl::Atan | Glsl::Tan if release < 19 => return None,
+        Glsl::Cosh | Glsl::Sinh | Glsl::Tanh if release < 19 => return None,
+        Glsl::Atan2 if release < 20 => return None,
         Glsl::Acos => Llvm::Acos,
         Glsl::Asin => Llvm::Asin,
         Glsl::Atan => Llvm::Atan,
