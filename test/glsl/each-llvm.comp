@@ -5,7 +5,7 @@
 // RUN:   spirv-dis $release.spv | FileCheck %s; \
 // RUN: done
 // RUN: opt-19 -disable-output 19.bc
-// RUN: clang-23 -cc1 -triple spirv -Wno-override-module -emit-llvm-bc 23.bc -o /dev/null
+// RUN: clang-23 -cc1 -triple spirv64 -Wno-override-module -emit-llvm-bc 23.bc -o /dev/null
 // RUN: not rspv -r --llvm-version=16 a.spv 2>&1 | FileCheck %s --check-prefix=OLD
 // CHECK: Binding 3
 // CHECK: Tanh
