@@ -32,6 +32,16 @@ pub fn is_builtin(name: &str) -> bool {
     base.len() != name.len() || base.starts_with("__") || base == "printf"
 }
 
+/// Whether a name is mangled by Rust, in its newer scheme or with the hash that ends its older one.
+pub fn is_rust_name(name: &str) -> bool {
+    const HASH: usize = "17h0123456789abcdefE".len();
+    let stem = name.split_once("E.").map_or(name.len(), |(stem, _)| stem.len() + 1);
+    name.starts_with("_RN")
+        || name.starts_with("_RI")
+        || name.starts_with("_ZN")
+            && name.get(stem.saturating_sub(HASH)..).is_some_and(|it| it.starts_with("17h"))
+}
+
 /// Whether [`lower`] will replace the calls of `func`.
 pub fn lowers(module: &Module, func: Func, options: &ForwardOptions) -> bool {
     lower::Builtin::resolve(module, func, options).is_some()

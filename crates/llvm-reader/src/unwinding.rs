@@ -23,7 +23,7 @@ pub(crate) struct Unwinding<'a> {
     /// Whether Rust's panic machinery is declared.
     pub has_panics: bool,
     /// For each function that may throw, the import that is to blame. The first `invoke` finds them.
-    throwers: Option<FxHashMap<llvm::Value<'a>, llvm::Value<'a>>>,
+    throwers: Option<FxHashMap<llvm::ValueId, llvm::Value<'a>>>,
 }
 
 impl Unwinding<'_> {
@@ -44,9 +44,8 @@ fn has(function_or_call: llvm::Value<'_>, attribute: &str) -> bool {
 /// to the program's handler, and stay calls.
 fn is_panic(function: llvm::Value<'_>) -> bool {
     let name = function.name();
-    let is_mangled = name.starts_with("_R") || name.starts_with("_ZN") && name.contains("17h");
     function.is_declaration()
-        && (is_mangled || name.starts_with("rust_"))
+        && (rspv_builtins::is_rust_name(name) || name.starts_with("rust_"))
         && RUST.iter().any(|part| name.contains(part))
         && has(function, "noreturn")
 }
@@ -81,7 +80,7 @@ impl<'a> Reader<'a> {
         // SYCL's runtime links a library that has these.
         let is_fatal = (FATAL.contains(&name) || STD.iter().any(|it| name.starts_with(it)))
             && self.module.source.has_opencl_names();
-        (is_fatal && has(function, "noreturn")).then_some(Llvm::Trap)
+        (is_fatal && has(function, "noreturn") && !has(function, "nobuiltin")).then_some(Llvm::Trap)
     }
 
     /// An import whose exception could reach the `invoke`.
@@ -90,15 +89,19 @@ impl<'a> Reader<'a> {
             self.unwinding.throwers = Some(self.find_throwers());
         }
         let throwers = self.unwinding.throwers.as_ref().filter(|_| !has(invoke, "nounwind"))?;
-        throwers.get(&resolve_alias(invoke.callee()?)).copied()
+        throwers.get(&resolve_alias(invoke.callee()?).id()).copied()
     }
 
-    fn find_throwers(&mut self) -> FxHashMap<llvm::Value<'a>, llvm::Value<'a>> {
+    fn find_throwers(&mut self) -> FxHashMap<llvm::ValueId, llvm::Value<'a>> {
+        // Only a panic unwinds Rust's code, and that is a trap.
+        if self.llvm.symbol("rust_eh_personality").is_some() {
+            return FxHashMap::default();
+        }
         let mut callers = FxHashMap::<_, Vec<_>>::default();
         for function in self.llvm.functions().filter(|&it| !has(it, "nounwind")) {
             let calls = function.instructions().filter(|it| it.opcode() == Some(Opcode::Call));
             for callee in calls.filter(|&it| !has(it, "nounwind")).filter_map(llvm::Value::callee) {
-                callers.entry(resolve_alias(callee)).or_default().push(function);
+                callers.entry(resolve_alias(callee).id()).or_default().push(function);
             }
         }
         let imports = self.llvm.functions().filter(|it| it.is_declaration());
@@ -106,14 +109,16 @@ impl<'a> Reader<'a> {
             imports.filter(|&it| self.may_throw(it)).map(|it| (it, it)).collect();
         let mut throwers = FxHashMap::default();
         while let Some((function, import)) = pending.pop() {
-            throwers.entry(function).or_insert(import);
-            pending.extend(callers.remove(&function).into_iter().flatten().map(|it| (it, import)));
+            throwers.entry(function.id()).or_insert(import);
+            pending.extend(
+                callers.remove(&function.id()).into_iter().flatten().map(|it| (it, import)),
+            );
         }
         throwers
     }
 
     fn may_throw(&mut self, import: llvm::Value<'a>) -> bool {
-        !(has(import, "nounwind") || is_panic(import) || self.is_builtin(import))
+        !(has(import, "nounwind") || self.is_builtin(import))
     }
 
     /// A program may declare a builtin itself, and say nothing of exceptions.

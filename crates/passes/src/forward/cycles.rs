@@ -100,6 +100,7 @@ impl Cycles {
                 }
             }
         }
+        cycles.add_derived(module);
         (!cycles.closing.is_empty()).then_some(cycles)
     }
 
@@ -113,14 +114,17 @@ impl Cycles {
         }
     }
 
-    /// Whether an address or a number is computed from what closes a cycle.
-    fn is_closed_by(&self, module: &Module, constant: Global) -> bool {
-        let parts = module.globals.operands(constant).iter().filter_map(|it| it.value()?.global());
-        self.closing.contains(constant)
-            || module.globals.op(constant) == Op::SpecConstantOp
-                && parts
-                    .filter(|&it| self.leads_to_one.contains(it))
-                    .any(|it| self.is_closed_by(module, it))
+    /// Adds to `closing` the addresses and numbers that are computed from what it holds. A constant
+    /// comes after its parts.
+    fn add_derived(&mut self, module: &Module) {
+        for global in self.leads_to_one.iter() {
+            let mut parts = module.globals.operands(global).iter().filter_map(|it| it.global());
+            if module.globals.op(global) == Op::SpecConstantOp
+                && parts.any(|it| self.closing.contains(it))
+            {
+                self.closing.insert(global);
+            }
+        }
     }
 }
 
@@ -159,7 +163,7 @@ impl Cutter<'_> {
                 self.module.globals.push(op, Some(ty), &operands)
             });
         }
-        if !is_closing && !self.cycles.is_closed_by(self.module, constant) {
+        if !is_closing && !self.cycles.closing.contains(constant) {
             return Ok(constant);
         }
         let is_number = self.module.is_int(ty);

@@ -20,6 +20,9 @@ pub fn drop_messages(module: &mut Module, options: &ForwardOptions) -> Result<()
     if !has_panics {
         return Ok(());
     }
+    if !module.entry_points.is_empty() {
+        make_own_names_internal(module);
+    }
     let mut live = reached(module, false);
     if calls_no_address(module, &live, options) {
         number_functions(module);
@@ -29,6 +32,19 @@ pub fn drop_messages(module: &mut Module, options: &ForwardOptions) -> Result<()
     module.functions.retain(|func, _| live.contains(func.0));
     module.roots.retain(|&root| live.contains(root));
     Ok(())
+}
+
+/// A crate with kernels is a whole program, so only other languages could want its exports.
+fn make_own_names_internal(module: &mut Module) {
+    let symbols = module.functions.keys().map(|func| func.0).chain(module.roots.iter().copied());
+    let is_own = |&symbol: &Global| {
+        module.linkage(symbol).is_some_and(|(name, kind)| {
+            kind != LinkageType::Import && rspv_builtins::is_rust_name(module.text(name))
+        })
+    };
+    for symbol in symbols.filter(is_own).collect::<Vec<_>>() {
+        module.remove_linkage(symbol);
+    }
 }
 
 /// All that the kernels and the exports lead to; through the addresses of functions too, if asked.

@@ -42,7 +42,7 @@ fn an_error_has_a_kind_and_a_position() {
     let llvm = r#"
         target triple = "spir64"
         define void @f() {
-          %frame = call ptr @llvm.frameaddress.p0(i32 0)
+          %entry = call ptr @llvm.sponentry.p0()
           ret void
         }"#;
     let error = rspv::llvm_to_spirv(llvm.as_bytes(), &Default::default()).unwrap_err();
