@@ -131,8 +131,8 @@ pub fn function_operand(op: Op) -> Option<usize> {
     }
 }
 
-/// Whether `op` is a function of its operands alone, provided that none is a pointer.
-pub fn is_pure(op: Op) -> bool {
+/// Whether the builtin for `op` is a function of its operands alone, provided that none is a pointer.
+pub fn is_const_builtin(op: Op) -> bool {
     // A load is raised only when it reads a builtin variable.
     op.set() == InstSet::OpenCl || op == Op::Load
 }

@@ -85,11 +85,26 @@ impl Access {
         Access { flags: self.flags | MemoryAccess::Volatile, ..self }
     }
 
+    /// The same access, no longer `Volatile`.
+    #[must_use]
+    pub fn not_volatile(self) -> Access {
+        Access { flags: self.flags.without(MemoryAccess::Volatile), ..self }
+    }
+
     /// The same access, any multiple of `offset` bytes further on.
     #[must_use]
     pub fn at(self, offset: u64) -> Access {
         let most = 1 << offset.trailing_zeros().min(31);
         Access { alignment: Some(self.alignment.unwrap_or(1).min(most)), ..self }
+    }
+
+    /// `head`, and then these memory operands unless they say nothing.
+    pub fn after(self, head: &[Operand]) -> OperandList {
+        let mut operands = OperandList::from_slice(head);
+        if self != Access::default() {
+            operands.extend(self.operands());
+        }
+        operands
     }
 
     /// The mask and its parameters, even if the mask is empty.
@@ -112,6 +127,12 @@ impl Function {
     #[inline]
     pub fn access(&self, inst: Inst) -> Option<Access> {
         Some(Access::of(self.insts.operands(inst).get(Access::position(self.insts.op(inst))?..)?))
+    }
+
+    /// Whether [`Function::access`] is `Volatile`.
+    #[inline]
+    pub fn is_volatile(&self, inst: Inst) -> bool {
+        self.access(inst).is_some_and(Access::is_volatile)
     }
 
     /// Changes what [`Function::access`] gives.

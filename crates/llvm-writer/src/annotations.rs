@@ -81,10 +81,10 @@ impl<'a> Writer<'a> {
         if view.ty().kind() != TypeKind::Pointer || view.opcode() == Some(Opcode::Phi) {
             return Ok(value);
         }
-        let (ty, is_variable) = (view.ty().id(), is_variable(view));
+        let (ty, is_alloca) = (view.ty().id(), is_alloca(view));
         for text in self.ir.annotation_texts(decorations) {
             let text = self.shared_text(text)?;
-            if is_variable
+            if is_alloca
                 && (self.llvm.version() >= since::ANNOTATIONS_ANYWHERE
                     || self.llvm.view(ty).address_space() == 0)
             {
@@ -114,7 +114,7 @@ impl<'a> Writer<'a> {
 }
 
 /// Whether `pointer` is an alloca, or a cast of one.
-fn is_variable(pointer: Value<'_>) -> bool {
+fn is_alloca(pointer: Value<'_>) -> bool {
     let source = pointer.operand(0).filter(|_| pointer.opcode() == Some(Opcode::AddrSpaceCast));
     source.unwrap_or(pointer).opcode() == Some(Opcode::Alloca)
 }

@@ -5,7 +5,7 @@ use crate::sections::Section;
 use crate::writer::Writer;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::stream::encode_string;
-use rspv_ir::{EntryPoint, ExecutionModel, Global, Mode, Op, Result, StorageClass, Version};
+use rspv_ir::{EntryPoint, ExecutionModel, Global, Mode, Op, OpExt, Result, StorageClass, Version};
 
 /// For each global, the globals through which it reaches all its variables. Functions and constants
 /// that lead to few others are bypassed, so that entry points need not each walk a shared call graph.
@@ -53,10 +53,6 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn is_variable(&self, global: Global) -> bool {
-        matches!(self.module.globals.op(global), Op::Variable | Op::UntypedVariableKHR)
-    }
-
     /// What `global` names that may lead to a variable.
     fn named_by(&mut self, global: Global) -> Vec<Global> {
         let operands = self.module.globals.operands(global).iter();
@@ -88,7 +84,10 @@ impl Writer<'_> {
         let mut targets = Vec::new();
         for &part in named {
             match &shortcuts[part] {
-                Some(beyond) if beyond.len() <= MOST_BYPASSED && !self.is_variable(part) => {
+                Some(beyond)
+                    if beyond.len() <= MOST_BYPASSED
+                        && !self.module.globals.op(part).is_variable() =>
+                {
                     targets.extend(beyond)
                 }
                 _ => targets.push(part),
@@ -114,7 +113,7 @@ impl Writer<'_> {
                 continue;
             }
             pending.extend(shortcuts[global].iter().flatten());
-            if self.is_variable(global) {
+            if self.module.globals.op(global).is_variable() {
                 let class = self.module.globals.operands(global).first();
                 let class = class.and_then(|class| class.word()).map(StorageClass);
                 if lists_all || matches!(class, Some(StorageClass::Input | StorageClass::Output)) {

@@ -4,7 +4,8 @@ use crate::sections::Section;
 use crate::writer::Writer;
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
-    Class, Decoration, Error, Func, Global, Module, Op, Operand, Ops, Result, StorageClass, Type,
+    Class, Decoration, Error, Func, Global, Module, Op, OpExt, Operand, Ops, Result, StorageClass,
+    Type,
 };
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -84,7 +85,7 @@ impl Writer<'_> {
             return false;
         };
         let initialiser = globals.operands(owner).last().and_then(|last| last.global());
-        matches!(globals.op(owner), Op::Variable | Op::UntypedVariableKHR)
+        globals.op(owner).is_variable()
             && initialiser
                 .and_then(|initialiser| globals.ty(initialiser))
                 .is_some_and(|ty| self.module.type_op(ty) == Op::TypeArray)

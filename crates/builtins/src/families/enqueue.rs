@@ -1,7 +1,7 @@
 //! Device-side enqueue: ranges, `enqueue_kernel` and the queries on blocks, as clang calls them.
 
 use rspv_ir::{
-    Builder, Decoration, Func, Function, Global, Inst, Layouts, Module, Op, Result, Rewrite,
+    Builder, Decoration, Func, Function, Global, Inst, Layouts, Module, Op, OpExt, Result, Rewrite,
     SizeAlign, StorageClass, TargetEnv, Type, Value, limits, operands,
 };
 
@@ -129,7 +129,7 @@ fn block_operands(call: &mut Call<'_, '_>, first: usize) -> Result<[Value; 4]> {
 
 /// The size and alignment of a variable. A literal's type is packed, so only the variable is aligned.
 fn variable_layout(b: &Builder<'_>, variable: Value) -> Option<SizeAlign> {
-    let is_variable = matches!(b.definition(variable).0, Op::Variable | Op::UntypedVariableKHR);
+    let is_variable = b.definition(variable).0.is_variable();
     let layout =
         Layouts::default().of(b.module, stated_pointee(b, variable).filter(|_| is_variable)?)?;
     let stated = match variable {

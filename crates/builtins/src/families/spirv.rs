@@ -1,8 +1,8 @@
 //! The general form: any operation as `__spirv_Name` or `__spirv_ocl_name`, with its postfixes.
 
 use rspv_ir::{
-    Class, Decoration, Error, FPEncoding, InstSet, Module, Op, OpenCl, Ops, Result, StorageClass,
-    TargetEnv, Type, TypeKind, Value, operands,
+    Class, Decoration, Error, FPEncoding, InstSet, Module, Op, OpExt, OpenCl, Ops, Result,
+    StorageClass, TargetEnv, Type, TypeKind, Value, operands,
 };
 
 use super::conversions::{self, Modifiers};
@@ -41,7 +41,7 @@ fn can_be_called(op: Op) -> bool {
         )
     );
     (!is_structure || facts::ends_invocation(op))
-        && !matches!(op, Op::Variable | Op::UntypedVariableKHR)
+        && !op.is_variable()
         && !op.name().is_some_and(|name| name.starts_with("Type"))
 }
 

@@ -144,7 +144,9 @@ fn set_attributes(module: &mut Module, func: Func, op: Op, used: &Use) {
         let convergent = module.symbol("convergent");
         module.globals.decorate(func.0, Llvm::ATTRIBUTE, &operands![convergent]);
     }
-    if facts::is_pure(op) && used.params.iter().all(|&ty| module.storage_class(ty).is_none()) {
+    if facts::is_const_builtin(op)
+        && used.params.iter().all(|&ty| module.storage_class(ty).is_none())
+    {
         module.globals.operands_mut(func.0)[0] = FunctionControl::Const.0.into();
     }
     if module.is_shader() {

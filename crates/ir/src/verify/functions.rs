@@ -223,8 +223,7 @@ fn position(
                 subject.operands.word(0)? == StorageClass::Function.0,
                 "its storage class is not Function",
             )?;
-            let follows_variables =
-                previous.is_none_or(|op| matches!(op, Op::Variable | Op::UntypedVariableKHR));
+            let follows_variables = previous.is_none_or(|op| op.is_variable());
             let is_first = follows_variables && body.entry() == Some(block);
             subject.require(
                 is_first || subject.stage != Stage::Legal,

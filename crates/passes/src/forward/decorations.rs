@@ -5,8 +5,8 @@
 
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
-    Arena, Decor, Decoration, ForwardOptions, FunctionParameterAttribute, Module, Op, OpenCl,
-    Result, StorageClass, Version,
+    Arena, Decor, Decoration, ForwardOptions, FunctionParameterAttribute, Module, Op, OpExt,
+    OpenCl, Result, StorageClass, Version,
 };
 
 /// Removes every such decoration.
@@ -53,7 +53,7 @@ struct Target {
 impl Target {
     fn takes(&self, decor: Decor<'_>) -> bool {
         use Decoration as D;
-        let is_variable = matches!(self.op, Op::Variable | Op::UntypedVariableKHR);
+        let is_variable = self.op.is_variable();
         let is_pointer = self.class.is_some() && self.op != Op::Function;
         let is_object = is_variable || self.op == Op::FunctionParameter && is_pointer;
         let is_private = matches!(self.class, Some(StorageClass::Function | StorageClass::Private));

@@ -1,8 +1,8 @@
 //! SPIR-V may call a variable, a parameter or a member `Volatile`. LLVM says that only of accesses.
 
 use rspv_ir::{
-    Decoration, Function, Global, Inst, MemoryAccess, Module, Op, Operand, OperandList, Result,
-    ReverseOptions, Type, Value, held_operation,
+    Access, Decoration, Function, Global, Inst, Module, Op, Result, ReverseOptions, Type, Value,
+    held_operation,
 };
 use rustc_hash::FxHashSet;
 
@@ -23,8 +23,8 @@ pub fn mark_accesses(module: &mut Module, _: &ReverseOptions) -> Result<()> {
     for func in module.definitions() {
         let body = &module.functions[&func];
         if in_globals || body.insts.has_any(Decoration::Volatile) {
-            for (access, mask) in volatile.accesses(module, body) {
-                mark(&mut module.functions[&func], access, mask);
+            for access in volatile.accesses(module, body) {
+                module.functions[&func].change_access(access, Access::volatile);
             }
         }
     }
@@ -74,8 +74,8 @@ impl Volatile {
             || body.chain_steps(module, op, operands).any(|step| self.members.contains(&step))
     }
 
-    /// The accesses to mark, each with the position of its memory operands.
-    fn accesses(&self, module: &Module, body: &Function) -> Vec<(Inst, usize)> {
+    /// The accesses to mark.
+    fn accesses(&self, module: &Module, body: &Function) -> Vec<Inst> {
         let is_source = |&inst: &Inst| {
             body.insts.decoration(inst, Decoration::Volatile).is_some()
                 || self.leads_inside(module, body, inst.into())
@@ -90,26 +90,15 @@ impl Volatile {
                     Value::Inst(inst) => derived.contains(&inst),
                 }
         };
-        let access = |inst: Inst| {
-            let (pointers, mask) = match body.insts.op(inst) {
-                Op::Load => (1, 1),
-                Op::Store => (1, 2),
-                Op::CopyMemory => (2, 2),
-                Op::CopyMemorySized => (2, 3),
-                _ => return None,
+        let is_marked = |&inst: &Inst| {
+            let pointers = match body.insts.op(inst) {
+                Op::Load | Op::Store => 1,
+                Op::CopyMemory | Op::CopyMemorySized => 2,
+                _ => 0,
             };
             let pointers = body.insts.operands(inst).iter().take(pointers);
-            pointers.filter_map(|pointer| pointer.value()).any(is_volatile).then_some((inst, mask))
+            pointers.filter_map(|pointer| pointer.value()).any(is_volatile)
         };
-        body.body().filter_map(access).collect()
+        body.body().filter(is_marked).collect()
     }
-}
-
-fn mark(body: &mut Function, access: Inst, mask: usize) {
-    let mut operands = OperandList::from_slice(body.insts.operands(access));
-    match operands.get_mut(mask) {
-        Some(Operand::Word(bits)) => *bits |= MemoryAccess::Volatile.0,
-        _ => operands.push(MemoryAccess::Volatile.0.into()),
-    }
-    body.insts.set_operands(access, &operands);
 }

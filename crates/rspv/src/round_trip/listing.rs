@@ -7,7 +7,7 @@
 use std::collections::HashMap;
 
 use rspv_ir::entity::SecondaryMap;
-use rspv_ir::{Block, Class, Function, Inst, Module, Op, OpExt, Operand, StorageClass, Value};
+use rspv_ir::{Block, Function, Inst, Module, Op, OpExt, Operand, StorageClass, Value};
 
 use super::names::{Names, function_order};
 
@@ -59,7 +59,7 @@ impl<'a> Lister<'a> {
     fn list(mut self) {
         let body = self.body;
         let is_ordered =
-            |&inst: &Inst| !self.only_computes(inst) && !body.insts.op(inst).is_debug_record();
+            |&inst: &Inst| !self.can_move(inst) && !body.insts.op(inst).is_debug_record();
         let ordered: Vec<_> =
             body.params.iter().copied().chain(body.body().filter(is_ordered)).collect();
         for (number, &inst) in
@@ -74,17 +74,13 @@ impl<'a> Lister<'a> {
         }
     }
 
-    fn only_computes(&self, inst: Inst) -> bool {
-        use Class::{Arithmetic, Bit, Composite, Conversion, RelationalAndLogical};
+    fn can_move(&self, inst: Inst) -> bool {
         let op = self.body.insts.op(inst);
         let is_constant_input = || self.class_of_operand(inst) == Some(StorageClass::Input);
-        let is_arithmetic = |class| {
-            matches!(class, Arithmetic | Bit | Composite | Conversion | RelationalAndLogical)
-        };
         op.is_access_chain()
             || matches!(op, Op::Variable | Op::PtrDiff)
             || op == Op::Load && is_constant_input()
-            || op.info().is_some_and(|info| is_arithmetic(info.class))
+            || op.only_computes()
     }
 
     /// The type of the first operand of `inst`.

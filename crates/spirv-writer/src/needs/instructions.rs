@@ -3,8 +3,8 @@
 use super::operands::Admitted;
 use super::{Needs, hints};
 use rspv_ir::{
-    Capability, Class, FPEncoding, Function, GroupOperation, Inst, MemoryAccess, Op, OpInfo,
-    OpenCl, Operand, Ops, Result, Type, TypeKind, Version, mask_parts,
+    Access, Capability, Class, FPEncoding, Function, GroupOperation, Inst, MemoryAccess, Op,
+    OpInfo, OpenCl, Operand, Ops, Result, Type, TypeKind, Version,
 };
 use std::borrow::Cow;
 
@@ -198,11 +198,10 @@ impl Needs<'_> {
     }
 
     fn copy(&mut self, inst: Use<'_>) -> Result<()> {
-        let at = if inst.op == Op::CopyMemory { 2 } else { 3 };
-        if let Some([Operand::Word(mask), rest @ ..]) = inst.operands.get(at..)
-            && mask_parts(MemoryAccess::KIND, *mask, rest).map(|(_, own)| own.len()).sum::<usize>()
-                < rest.len()
-        {
+        let memory = Access::position(inst.op).and_then(|at| inst.operands.get(at..));
+        let mut rest = memory.unwrap_or_default();
+        Access::take(&mut rest);
+        if !rest.is_empty() {
             self.at_least(Version::V1_4, "a copy with memory operands for each side")?;
         }
         Ok(())

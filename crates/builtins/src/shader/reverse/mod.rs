@@ -19,20 +19,15 @@ pub const FAMILY: Family = Family { lower: generic::lower, raise, is_opencl: fal
 
 /// Whether an instruction that a kernel leaves to the LLVM writer is a call in a shader.
 pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {
-    const ORDERED: u32 = MemoryAccess::MakePointerAvailable.0
-        | MemoryAccess::MakePointerVisible.0
-        | MemoryAccess::NonPrivatePointer.0;
     match body.insts.op(inst) {
         Shader::Pin => false,
         _ if is_verbatim(body, inst) => true,
         Op::Load if intrinsics::builtin_read(module, body.insts.operands(inst)).is_some() => true,
         // LLVM's own accesses cannot take part in Vulkan's memory model.
-        Op::Load | Op::Store => body
-            .insts
-            .operands(inst)
-            .iter()
-            .find_map(|operand| operand.word())
-            .is_some_and(|mask| mask & ORDERED != 0),
+        Op::Load | Op::Store => body.access(inst).is_some_and(|access| {
+            access.available.or(access.visible).is_some()
+                || access.flags.contains(MemoryAccess::NonPrivatePointer)
+        }),
         op => op.set() == Shader::SET || op == Op::DemoteToHelperInvocation,
     }
 }

@@ -1,10 +1,9 @@
 //! Chooses between a variable and a dynamic alloca, where LLVM's form does not decide it.
 
-use super::blocks::is_variable;
 use super::escapes;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{
-    Block, Builder, Decoration, Error, Function, Inst, Llvm, Module, Op, Operand, Result,
+    Block, Builder, Decoration, Error, Function, Inst, Llvm, Module, Op, OpExt, Operand, Result,
     StorageClass, Value, operands,
 };
 
@@ -99,7 +98,7 @@ fn repeated_variables(func: &Function, position: &SecondaryMap<Block, usize>) ->
                 Llvm::LifetimeEnd => {
                     ended.extend(func.insts.operands(inst).iter().filter_map(|it| it.inst()))
                 }
-                op if is_variable(op) && !restores => variables.push(inst),
+                op if op.is_variable() && !restores => variables.push(inst),
                 _ => {}
             }
         }

@@ -5,14 +5,13 @@
 //! and then to a `bfloat` is the correctly rounded one. Only `fma` needs more.
 
 use rspv_ir::{
-    Class, Decoration, Error, Extension, FPEncoding, ForwardOptions, Function, Inst, InstSet,
-    Instruction, Module, Op, OpenCl, Operand, OperandList, Operands, Result, Rewrite, Type, Value,
-    operands,
+    Access, Class, Decoration, Error, Extension, FPEncoding, ForwardOptions, Function, Inst,
+    InstSet, Instruction, Module, Op, OpenCl, Operand, OperandList, Operands, Result, Rewrite,
+    Type, Value, operands,
 };
 
 use super::Target;
 use super::code::{self, Code};
-use super::pointers::Access;
 
 const SIGN: u32 = 0x8000;
 
@@ -92,9 +91,9 @@ fn compute(c: &mut Code<'_, '_>, inst: Inst, bfloat: Type) -> Result<Value> {
         _ => c.remake(inst, op, wide_type, &wide),
     };
     if let Some(variable) = second {
-        let value = c.load(wide_type, variable, &Access::new(0, false))?;
+        let value = c.load(wide_type, variable, Access::new(0, false))?;
         let value = c.convert(Op::FConvert, ty, value)?;
-        c.store(operands.value(1)?, value, &Access::new(0, false))?;
+        c.store(operands.value(1)?, value, Access::new(0, false))?;
     }
     let result = c.convert(Op::FConvert, ty, result)?;
     Ok(rounding

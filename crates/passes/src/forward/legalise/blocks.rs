@@ -4,8 +4,8 @@
 use super::allocas;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{
-    Block, Builder, Cfg, Dominators, Func, Function, Inst, Llvm, Module, Op, Operand, OperandList,
-    Result, Value,
+    Block, Builder, Cfg, Dominators, Func, Function, Inst, Llvm, Module, Op, OpExt, Operand,
+    OperandList, Result, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -150,12 +150,8 @@ fn redirect(operands: &mut [Operand], instead: impl Fn(Block) -> Option<Block>) 
     }
 }
 
-pub fn is_variable(op: Op) -> bool {
-    matches!(op, Op::Variable | Op::UntypedVariableKHR)
-}
-
 fn leading_variables(func: &Function, block: Block) -> usize {
-    func.blocks[block].insts.iter().take_while(|&&inst| is_variable(func.insts.op(inst))).count()
+    func.blocks[block].insts.iter().take_while(|&&inst| func.insts.op(inst).is_variable()).count()
 }
 
 /// Puts `code` at the start of a function, but for the variables.
@@ -169,7 +165,7 @@ pub fn insert_after_variables(func: &mut Function, code: Vec<Inst>) {
 fn hoist_variables(builder: &mut Builder<'_>) -> Result<()> {
     let func = &*builder.func;
     let all = (func.body().map(|inst| func.insts.op(inst)))
-        .filter(|&op| is_variable(op) || op == Llvm::DynamicAlloca)
+        .filter(|&op| op.is_variable() || op == Llvm::DynamicAlloca)
         .count();
     if func.entry().is_none_or(|entry| leading_variables(func, entry) == all) {
         return Ok(());
@@ -179,7 +175,7 @@ fn hoist_variables(builder: &mut Builder<'_>) -> Result<()> {
     let Function { layout, blocks, insts, .. } = &mut *builder.func;
     let mut variables = Vec::new();
     for &block in layout.iter() {
-        variables.extend(blocks[block].insts.extract_if(.., |inst| is_variable(insts.op(*inst))));
+        variables.extend(blocks[block].insts.extract_if(.., |inst| insts.op(*inst).is_variable()));
     }
     insert_after_variables(builder.func, variables);
     Ok(())

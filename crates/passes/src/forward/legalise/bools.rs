@@ -1,8 +1,7 @@
 //! Integer operations on `i1`, which SPIR-V does not count among the integers.
 
 use super::Code;
-use super::pointers::Access;
-use rspv_ir::{Inst, Instruction, Op, Operand, Operands, Ops, Result, Rewrite, Value};
+use rspv_ir::{Access, Inst, Instruction, Op, Operand, Operands, Ops, Result, Rewrite, Value};
 
 /// The width at which a boolean is an integer that every target has.
 const WIDE: u32 = 32;
@@ -89,11 +88,11 @@ pub fn access(c: &mut Code<'_, '_>, inst: Inst) -> Result<Rewrite> {
     let Instruction { op, operands, .. } = c.func.insts.get(inst);
     let (pointer, byte) = (operands.value(0)?, c.module.int_type(8));
     if op == Op::Load {
-        let loaded = c.load(byte, pointer, &Access::parse(&operands[1..]))?;
+        let loaded = c.load(byte, pointer, Access::of(&operands[1..]))?;
         return Ok(Rewrite::Replace(narrow(c, loaded)));
     }
     let stored = widen(c, operands.value(1)?, 8, false);
-    c.store(pointer, stored, &Access::parse(&operands[2..]))?;
+    c.store(pointer, stored, Access::of(&operands[2..]))?;
     Ok(Rewrite::Remove)
 }
 

@@ -5,13 +5,12 @@ mod strings;
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Decoration, ForwardOptions, Func, Inst, InstSet, Llvm, Module, Op, OpenCl, Result, Rewrite,
-    StorageClass, Type, Value, operands,
+    Access, Decoration, ForwardOptions, Func, Inst, InstSet, Llvm, Module, Op, OpenCl, Result,
+    Rewrite, StorageClass, Type, Value, operands,
 };
 
 use super::Target;
 use super::code::{self, Code, Values};
-use super::pointers::Access;
 
 /// Expands a call with these arguments. The result may have any width, or any pointee.
 type Expansion = fn(&mut Code<'_, '_>, &[Value]) -> Result<Value>;
@@ -161,7 +160,7 @@ fn expand(c: &mut Code<'_, '_>, call: Inst, function: Function) -> Result<Rewrit
 fn sine_and_cosine(c: &mut Code<'_, '_>, args: &[Value]) -> Result<Value> {
     for (op, place) in [(OpenCl::Sin, args[1]), (OpenCl::Cos, args[2])] {
         let value = c.unary(op, args[0]);
-        c.store(place, value, &Access::new(0, false))?;
+        c.store(place, value, Access::new(0, false))?;
     }
     Ok(args[0])
 }

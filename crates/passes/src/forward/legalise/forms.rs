@@ -2,7 +2,7 @@
 
 use super::code::{self, Code, Values};
 use super::lanes::is_lanewise;
-use super::{Target, atomics, blocks, bools, intrinsics};
+use super::{Target, atomics, bools, intrinsics};
 use rspv_ir::{
     Class, Error, Func, Function, Inst, InstSet, Instruction, Llvm, Module, Op, OpExt, OpenCl,
     Operand, Operands, Ops, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version,
@@ -146,7 +146,7 @@ fn has_pointer_lanes(module: &Module, func: &Function, inst: Inst) -> bool {
 /// Whether the host may have laid out what `pointer` points to.
 fn is_shared_memory(module: &Module, func: &Function, pointer: Value) -> bool {
     let class = func.type_of(module, pointer).and_then(|ty| module.storage_class(ty));
-    !blocks::is_variable(func.definition(module, pointer).0)
+    !func.definition(module, pointer).0.is_variable()
         && class.is_some_and(|class| class != StorageClass::Function)
 }
 

@@ -2,49 +2,9 @@
 
 use super::Code;
 use rspv_ir::{
-    Error, Extension, MemoryAccess, Op, Operand, OperandList, Result, StorageClass, Type, Value,
+    Access, Error, Extension, Op, Operand, OperandList, Result, StorageClass, Type, Value,
     class_cast, operands,
 };
-
-/// The memory operands of a load or store.
-#[derive(Clone)]
-pub struct Access {
-    flags: u32,
-    /// 0 if unknown.
-    align: u32,
-    /// The parameters of the flags after `Aligned`.
-    rest: OperandList,
-}
-
-impl Access {
-    pub fn new(align: u32, volatile: bool) -> Self {
-        let flags = if volatile { MemoryAccess::Volatile.0 } else { 0 };
-        Access { flags, align, rest: OperandList::new() }
-    }
-
-    /// Reads what follows the other operands of a load or store.
-    pub fn parse(operands: &[Operand]) -> Self {
-        let word = |index: usize| operands.get(index).and_then(|operand| operand.word());
-        let mask = word(0).unwrap_or(0);
-        let align = word(1).filter(|_| mask & MemoryAccess::Aligned.0 != 0);
-        let rest = operands.iter().skip(1 + usize::from(align.is_some())).copied().collect();
-        Access { flags: mask & !MemoryAccess::Aligned.0, align: align.unwrap_or(0), rest }
-    }
-
-    /// The same access, any multiple of `offset` bytes further on.
-    pub fn at(&self, offset: u64) -> Self {
-        let most = 1 << offset.trailing_zeros().min(31);
-        Access { align: self.align.clamp(1, most), ..self.clone() }
-    }
-
-    pub fn append_to(&self, operands: &mut OperandList) {
-        match self.align {
-            0 => operands.push(self.flags.into()),
-            align => operands.extend(operands![self.flags | MemoryAccess::Aligned.0, align]),
-        }
-        operands.extend_from_slice(&self.rest);
-    }
-}
 
 impl Code<'_, '_> {
     pub fn class_of(&mut self, pointer: Value) -> Result<StorageClass> {
@@ -117,17 +77,17 @@ impl Code<'_, '_> {
         if bytes == 0 { Ok(pointer) } else { self.element(pointer, byte, index) }
     }
 
-    pub fn load(&mut self, ty: Type, pointer: Value, access: &Access) -> Result<Value> {
+    pub fn load(&mut self, ty: Type, pointer: Value, access: Access) -> Result<Value> {
         let mut operands = OperandList::from_slice(&operands![self.pointer_to(pointer, ty)?]);
-        access.append_to(&mut operands);
+        operands.extend(access.operands());
         Ok(self.emit(Op::Load, ty, &operands))
     }
 
-    pub fn store(&mut self, pointer: Value, value: Value, access: &Access) -> Result<()> {
+    pub fn store(&mut self, pointer: Value, value: Value, access: Access) -> Result<()> {
         let ty = self.ty(value);
         let mut operands =
             OperandList::from_slice(&operands![self.pointer_to(pointer, ty)?, value]);
-        access.append_to(&mut operands);
+        operands.extend(access.operands());
         self.effect(Op::Store, &operands);
         Ok(())
     }

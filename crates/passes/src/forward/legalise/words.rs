@@ -2,7 +2,7 @@
 //! must own whole, aligned words.
 
 use super::atomics::WORD;
-use super::blocks::{insert_after_variables, is_variable};
+use super::blocks::insert_after_variables;
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{
     Arena, Decoration, Func, Function, Global, Inst, Instruction, Layouts, LinkageType, Llvm,
@@ -69,7 +69,7 @@ impl Reached {
             let class = body.type_of(module, base).and_then(|ty| module.storage_class(ty));
             match body.definition(module, base) {
                 _ if class.is_none() || !seen.insert(base) => {}
-                (op, _) if is_variable(op) => self.add(func, base),
+                (op, _) if op.is_variable() => self.add(func, base),
                 (Op::Phi | Op::Select, choices) => {
                     pending.extend(choices.iter().filter_map(|choice| choice.value()))
                 }
@@ -99,14 +99,14 @@ impl Reached {
             })
         };
         let globals = &module.globals;
-        let variables = module.roots.iter().copied().filter(|&it| is_variable(globals.op(it)));
+        let variables = module.roots.iter().copied().filter(|&it| globals.op(it).is_variable());
         self.globals.extend(variables.filter(|&it| is_reachable(globals.ty(it))));
         for (&func, body) in &module.functions {
             for user in body.body().filter(|&user| !body.insts.op(user).is_debug_record()) {
                 let accesses = matches!(body.insts.op(user), Op::Load | Op::Store);
                 let used = body.insts.operands(user).iter().skip(accesses.into());
                 let used =
-                    used.filter_map(|it| it.inst()).filter(|&it| is_variable(body.insts.op(it)));
+                    used.filter_map(|it| it.inst()).filter(|&it| body.insts.op(it).is_variable());
                 self.locals.extend(
                     used.filter(|&it| is_reachable(body.insts.ty(it))).map(|it| (func, it)),
                 );

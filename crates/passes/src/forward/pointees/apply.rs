@@ -224,7 +224,7 @@ impl Inference {
             return Ok(None);
         };
         let mut made = SmallVec::new();
-        let is_initialiser = matches!(op, Op::Variable | Op::UntypedVariableKHR);
+        let is_initialiser = op.is_variable();
         let is_constant = |global| {
             let op = builder.module.globals.op(global);
             op == Op::ConstantComposite || op.is_blank()

@@ -72,13 +72,13 @@ impl<'a> Uses<'a> {
             Op::UDiv | Op::SDiv | Op::UMod | Op::SRem => operands.get(1..).unwrap_or_default(),
             Op::ReturnValue if is_called => &[],
             Op::Phi | Op::FreezeKHR => &[],
-            _ if op.is_debug_record() || self.only_computes(inst) => &[],
+            _ if op.is_debug_record() || self.can_be_speculated(inst) => &[],
             _ if self.body.callee(inst).is_some_and(is_visible) => &[],
             _ => operands,
         }
     }
 
-    fn only_computes(&self, inst: Inst) -> bool {
+    fn can_be_speculated(&self, inst: Inst) -> bool {
         let (module, body, op) = (self.module, self.body, self.body.insts.op(inst));
         let is_address = |operand: &Operand| {
             let ty = operand.value().and_then(|value| body.type_of(module, value));
@@ -105,7 +105,7 @@ impl<'a> Uses<'a> {
             Op::CompositeConstruct | Op::CopyObject => operands,
             OpenCl::Select | OpenCl::Shuffle | OpenCl::Shuffle2 => &[],
             _ if op.info().is_some_and(|info| info.class == Class::Composite) => &[],
-            _ if self.only_computes(inst) => operands,
+            _ if self.can_be_speculated(inst) => operands,
             _ => &[],
         }
     }

@@ -2,8 +2,8 @@
 
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{
-    Builder, Decoration, FPFastMathMode, Func, Function, Inst, MemoryAccess, Module, Op, OpExt,
-    Operand, Operands, Result, Rewrite, Type, TypeKind, Value, operands,
+    Access, Builder, Decoration, FPFastMathMode, Func, Function, Inst, Module, Op, OpExt, Operand,
+    Operands, Result, Rewrite, Type, TypeKind, Value, operands,
 };
 
 /// The component of `OpVectorShuffle` that has no source.
@@ -99,11 +99,10 @@ fn define_operands(b: &mut Builder<'_>, inst: Inst) {
             _ => {}
         }
     }
-    if op == Op::Load {
-        operands.resize(operands.len().max(2), Operand::Word(0));
-        operands[1] = (operands[1].word().unwrap_or(0) | MemoryAccess::Volatile.0).into();
-    }
     b.func.insts.set_operands(inst, &operands);
+    if op == Op::Load {
+        b.func.change_access(inst, Access::volatile);
+    }
 }
 
 /// `value` with zero for each part of it that is plainly undefined.

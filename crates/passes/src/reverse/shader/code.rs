@@ -3,12 +3,11 @@
 //! An instruction that makes a pointer is removed, and only its [`Place`] is remembered.
 
 use rspv_ir::{
-    Builder, Decoration, Error, Glsl, Inst, Instruction, MemoryAccess, Op, OpExt, Operand,
-    Operands, Result, Rewrite, Shader, StorageClass, Type, Value, operands,
+    Access, Builder, Decoration, Error, Glsl, Inst, Instruction, Op, OpExt, Operand, Operands,
+    Result, Rewrite, Shader, StorageClass, Type, Value, operands,
 };
 
 use super::places::{At, Place, stride_over};
-use super::transfer::Access;
 use super::types::{is_elastic, needs_specialising};
 use super::variables::contents;
 use super::{Body, Raiser, descriptors, floats};
@@ -114,17 +113,9 @@ impl Raiser {
             }
             Op::Load => return self.load_instruction(b, inst, &old),
             Op::Store => {
-                let (place, access) = (
-                    self.place(b, operands.value(0)?)?,
-                    self.access(
-                        b,
-                        &mut operands.get(2..).unwrap_or_default(),
-                        MemoryAccess::MakePointerVisible,
-                    )?,
-                );
-                return self
-                    .assign(b, place, operands.value(1)?, &access)
-                    .map(|()| Rewrite::Remove);
+                let place = self.place(b, operands.value(0)?)?;
+                let access = self.writing(b, Access::of(operands.get(2..).unwrap_or_default()))?;
+                return self.assign(b, place, operands.value(1)?, access).map(|()| Rewrite::Remove);
             }
             Op::CopyMemory => return self.copy(b, operands).map(|()| Rewrite::Remove),
             _ => return self.operation(b, inst, old),
@@ -161,7 +152,7 @@ impl Raiser {
             b.place(inst);
             Place::private(ty, inst.into())
         };
-        initialiser.map_or(Ok(()), |value| self.assign(b, place, value, &Access::default()))?;
+        initialiser.map_or(Ok(()), |value| self.assign(b, place, value, Access::default()))?;
         Ok(place)
     }
 
@@ -205,8 +196,8 @@ impl Raiser {
         let ty = b.type_of(inst.into())?;
         let place = Place { ty, ..self.place(b, old.operands.value(0)?)? };
 
-        let access = self.access(b, &mut &old.operands[1..], MemoryAccess::MakePointerAvailable)?;
-        let value = self.load(b, place, &access)?;
+        let access = self.reading(b, Access::of(&old.operands[1..]))?;
+        let value = self.load(b, place, access)?;
         if !b.module.is_handle(ty) {
             b.keep_precision(inst, value);
         }
@@ -223,7 +214,7 @@ impl Raiser {
         b: &mut Builder<'_>,
         mut place: Place,
         value: Value,
-        access: &Access,
+        access: Access,
     ) -> Result<()> {
         if is_elastic(b.module, place.ty) {
             return self.fill_elastic(b, place, self.copy_of(b, value)?);
@@ -306,7 +297,7 @@ impl Raiser {
         );
         let both = b.emit(op, pair, &operands![argument]);
         let second = b.extract(both, 1)?;
-        self.store(b, target, second, &Access::default())?;
+        self.store(b, target, second, Access::default())?;
         b.extract(both, 0)
     }
 }

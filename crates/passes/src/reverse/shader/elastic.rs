@@ -2,14 +2,13 @@
 //! variables, so both live in module-level memory of an unknown size.
 
 use rspv_ir::{
-    Builder, Error, Inst, Instruction, Layouts, Llvm, Op, Operand, Operands, Result, Rewrite,
-    StorageClass, Type, Value, operands,
+    Access, Builder, Error, Inst, Instruction, Layouts, Llvm, Op, Operand, Operands, Result,
+    Rewrite, StorageClass, Type, Value, operands,
 };
 
 use super::Raiser;
 use super::layout::element_count;
 use super::places::Place;
-use super::transfer::Access;
 use super::types::{innermost, is_elastic, needs_specialising};
 use super::variables::add_variable;
 
@@ -46,13 +45,13 @@ impl Raiser {
             _ => return Ok(None),
         };
         if let Some(part) = source.filter(|_| !is_elastic(b.module, ty)) {
-            return Ok(Some(Rewrite::Replace(self.load(b, part, &Access::default())?)));
+            return Ok(Some(Rewrite::Replace(self.load(b, part, Access::default())?)));
         }
         let copy = self.elastic_variable(b, inst, ty)?;
         self.fill_elastic(b, copy, source)?;
         if old.op == Op::CompositeInsert {
             let part = self.part_of(b, copy, &operands[2..])?;
-            self.assign(b, part, operands.value(0)?, &Access::default())?;
+            self.assign(b, part, operands.value(0)?, Access::default())?;
         }
         self.body.copies.insert(inst, copy);
         Ok(Some(Rewrite::Remove))

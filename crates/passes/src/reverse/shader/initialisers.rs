@@ -1,9 +1,8 @@
 //! Initialisers that are no LLVM constants, since specialisation decides them or their size.
 
-use rspv_ir::{Builder, Func, LinkageType, Module, Op, Result, StorageClass, operands};
+use rspv_ir::{Access, Builder, Func, LinkageType, Module, Op, Result, StorageClass, operands};
 
 use super::Raiser;
-use super::transfer::Access;
 use super::variables::add_variable;
 
 impl Raiser {
@@ -49,7 +48,7 @@ impl Raiser {
             b.effect(Op::Store, &operands![flag, yes]);
         }
         for (place, value) in std::mem::take(&mut self.variables.late_initialisers) {
-            self.assign(b, place, value, &Access::default())?;
+            self.assign(b, place, value, Access::default())?;
         }
         b.branch(done);
         b.start_block(done);

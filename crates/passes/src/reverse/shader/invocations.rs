@@ -2,8 +2,8 @@
 
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{
-    Builder, Decoration, Function, Inst, MemoryAccess, MemoryModel, Module, Op, OpExt, Operand,
-    Result, Rewrite, Shader, StorageClass, Value,
+    Access, Builder, Decoration, Function, Inst, MemoryModel, Module, Op, OpExt, Result, Rewrite,
+    Shader, StorageClass, Value,
 };
 
 use super::Roots;
@@ -104,12 +104,8 @@ fn deciding(body: &Function) -> Vec<Inst> {
 
 /// Makes a load or store volatile, and notes that this is only because its memory is coherent.
 pub fn mark_coherent(body: &mut Function, access: Inst) {
-    let mut operands = body.insts.get(access).operands;
-    match operands.iter_mut().find(|operand| operand.word().is_some()) {
-        Some(Operand::Word(mask)) if *mask & MemoryAccess::Volatile.0 != 0 => return,
-        Some(Operand::Word(mask)) => *mask |= MemoryAccess::Volatile.0,
-        _ => operands.push(MemoryAccess::Volatile.0.into()),
+    if !body.is_volatile(access) {
+        body.change_access(access, Access::volatile);
+        body.insts.decorate(access, Decoration::Coherent, &[]);
     }
-    body.insts.set_operands(access, &operands);
-    body.insts.decorate(access, Decoration::Coherent, &[]);
 }

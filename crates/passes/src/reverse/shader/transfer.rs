@@ -1,22 +1,13 @@
 //! Loads and stores. A composite whose memory has another form than its value moves part by part.
 
 use rspv_ir::{
-    Builder, Error, MemoryAccess, Op, Operand, OperandList, Operands, Result, Type, TypeKind,
-    Value, limits, operands,
+    Access, Builder, Error, Op, Operand, Operands, Result, Type, TypeKind, Value, limits, operands,
 };
 
 use super::Raiser;
 use super::invocations::mark_coherent;
 use super::places::{At, Place};
 use super::types::is_elastic;
-
-/// The memory operands of a load or a store.
-#[derive(Clone, Default)]
-pub struct Access {
-    mask: u32,
-    /// The scopes of `MakePointerAvailable` and `MakePointerVisible`.
-    scopes: OperandList,
-}
 
 /// Appends a load from `place` or a store to it.
 fn append(
@@ -34,33 +25,16 @@ fn append(
 }
 
 impl Raiser {
-    /// Takes one set of memory operands from the front of `operands`. `unwanted` is the one of
-    /// the two scoped operands that does not concern this side of a copy.
-    pub fn access(
-        &mut self,
-        b: &mut Builder<'_>,
-        operands: &mut &[Operand],
-        unwanted: MemoryAccess,
-    ) -> Result<Access> {
-        let mask =
-            MemoryAccess(operands.split_off_first().and_then(|mask| mask.word()).unwrap_or(0));
-        let mut access = Access {
-            mask: mask.0 & !MemoryAccess::Aligned.0 & !unwanted.0,
-            scopes: OperandList::new(),
-        };
-        for bit in [
-            MemoryAccess::Aligned,
-            MemoryAccess::MakePointerAvailable,
-            MemoryAccess::MakePointerVisible,
-        ] {
-            if mask.contains(bit)
-                && let Some(Operand::Value(scope)) = operands.split_off_first()
-                && bit != unwanted
-            {
-                access.scopes.push(self.data(b, *scope)?.into());
-            }
-        }
-        Ok(access)
+    /// The memory operands of a load, raised. A copy's may also hold what concerns only its store.
+    pub fn reading(&mut self, b: &mut Builder<'_>, old: Access) -> Result<Access> {
+        let visible = old.visible.map(|scope| self.data(b, scope)).transpose()?;
+        Ok(Access { flags: old.flags, visible, ..Access::default() })
+    }
+
+    /// Likewise, those of a store.
+    pub fn writing(&mut self, b: &mut Builder<'_>, old: Access) -> Result<Access> {
+        let available = old.available.map(|scope| self.data(b, scope)).transpose()?;
+        Ok(Access { flags: old.flags, available, ..Access::default() })
     }
 
     /// The pointer and the memory operands, if one instruction can move all of `place`.
@@ -68,8 +42,8 @@ impl Raiser {
         &mut self,
         b: &mut Builder<'_>,
         place: Place,
-        access: &Access,
-    ) -> Result<Option<(Value, OperandList)>> {
+        access: Access,
+    ) -> Result<Option<(Value, Access)>> {
         let At::Address(pointer) = place.at else {
             return Ok(None);
         };
@@ -82,13 +56,10 @@ impl Raiser {
             _ => true,
         };
         // A buffer's layout promises no more than that each scalar is aligned.
-        let align =
+        let alignment =
             place.packing.explicit.then(|| b.module.scalar_width(place.ty).unwrap_or(64) / 8);
-        let mask = access.mask
-            | align.map_or(0, |_| MemoryAccess::Aligned.0)
-            | if place.volatile { MemoryAccess::Volatile.0 } else { 0 };
-        let words = (mask != 0).then_some(mask).into_iter().chain(align).map(Operand::Word);
-        Ok(is_whole.then(|| (pointer, words.chain(access.scopes.iter().copied()).collect())))
+        let access = if place.volatile { access.volatile() } else { access };
+        Ok(is_whole.then_some((pointer, Access { alignment, ..access })))
     }
 
     fn part_count(&self, b: &Builder<'_>, place: Place) -> Result<u32> {
@@ -101,7 +72,7 @@ impl Raiser {
     }
 
     /// Recursion follows the nesting of the type, as in `store`.
-    pub fn load(&mut self, b: &mut Builder<'_>, place: Place, access: &Access) -> Result<Value> {
+    pub fn load(&mut self, b: &mut Builder<'_>, place: Place, access: Access) -> Result<Value> {
         let ty = self.types.value(b.module, place.ty)?;
         match place.at {
             At::Descriptor(..) if b.module.is_handle(place.ty) => return self.address(b, place),
@@ -113,8 +84,8 @@ impl Raiser {
             }
             _ => {}
         }
-        if let Some((pointer, mut operands)) = self.whole(b, place, access)? {
-            operands.insert(0, pointer.into());
+        if let Some((pointer, access)) = self.whole(b, place, access)? {
+            let operands = access.after(&operands![pointer]);
             return Ok(append(b, place, Op::Load, Some(ty), &operands));
         }
         if let Some(rows) = place.transposed(b.module) {
@@ -135,7 +106,7 @@ impl Raiser {
         b: &mut Builder<'_>,
         place: Place,
         value: Value,
-        access: &Access,
+        access: Access,
     ) -> Result<()> {
         if let At::Whole { pointer, ty, lane: Some(lane) } = place.at {
             let all = b.emit(Op::Load, ty, &operands![pointer]);
@@ -143,8 +114,8 @@ impl Raiser {
             b.effect(Op::Store, &operands![pointer, all]);
             return Ok(());
         }
-        if let Some((pointer, mut operands)) = self.whole(b, place, access)? {
-            operands.insert_from_slice(0, &operands![pointer, value]);
+        if let Some((pointer, access)) = self.whole(b, place, access)? {
+            let operands = access.after(&operands![pointer, value]);
             append(b, place, Op::Store, None, &operands);
             return Ok(());
         }
@@ -166,12 +137,9 @@ impl Raiser {
         if is_elastic(b.module, to.ty) {
             return self.fill_elastic(b, to, Some(from));
         }
-        let mut rest = &operands[2..];
-        let write = self.access(b, &mut rest, MemoryAccess::MakePointerVisible)?;
-        // One set of memory operands is for both sides.
-        let mut rest = if rest.is_empty() { &operands[2..] } else { rest };
-        let read = self.access(b, &mut rest, MemoryAccess::MakePointerAvailable)?;
-        let value = self.load(b, from, &read)?;
-        self.store(b, to, value, &write)
+        let [write, read] = Access::of_copy(&operands[2..]);
+        let (write, read) = (self.writing(b, write)?, self.reading(b, read)?);
+        let value = self.load(b, from, read)?;
+        self.store(b, to, value, write)
     }
 }

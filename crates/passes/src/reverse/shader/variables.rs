@@ -2,8 +2,8 @@
 
 use rspv_ir::{
     BuiltIn, Decor, Decoration, Error, FunctionParameterAttribute, Global, LinkageType, Llvm,
-    Module, Op, Operand, OperandList, Position, Result, Shader, StorageClass, Type, TypeKind,
-    Value, operands,
+    Module, Op, OpExt, Operand, OperandList, Position, Result, Shader, StorageClass, Type,
+    TypeKind, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -142,7 +142,7 @@ impl Raiser {
         let roots = std::mem::take(&mut module.roots);
         self.declare_shared_blocks(module, &roots)?;
         for old in roots {
-            if matches!(module.globals.op(old), Op::Variable | Op::UntypedVariableKHR) {
+            if module.globals.op(old).is_variable() {
                 let declared = self.declare(module, old);
                 let position =
                     || Position::Global(module.name_of(old).unwrap_or("<unnamed>").to_owned());

@@ -5,8 +5,7 @@ mod split;
 mod ssa;
 
 use rspv_ir::{
-    Builder, Func, Function, Inst, Llvm, MemoryAccess, Module, Op, Operand, StorageClass, Type,
-    Value, operands,
+    Builder, Func, Function, Inst, Llvm, Module, Op, Operand, StorageClass, Type, Value, operands,
 };
 
 pub(crate) use ssa::promote_variables;
@@ -53,30 +52,18 @@ pub(crate) fn new_variable(builder: &mut Builder<'_>, like: Type, content: Type)
 
 /// What a local variable holds, and its initialiser.
 fn variable(module: &Module, func: &Function, inst: Inst) -> Option<(Type, Option<Value>)> {
-    let operand = |index: usize| func.insts.operands(inst).get(index).copied();
-    match func.insts.op(inst) {
-        Op::Variable => {
-            Some((module.pointee(func.insts.ty(inst)?)?, operand(1).and_then(Operand::value)))
-        }
-        Op::UntypedVariableKHR => Some((operand(1)?.ty()?, operand(2).and_then(Operand::value))),
-        _ => None,
-    }
+    let variable = module.variable_in(&func.insts, inst)?;
+    Some((variable.contents?, variable.initialiser))
 }
 
 /// The type that a load or store moves, unless it is volatile.
 fn moved_type(module: &Module, func: &Function, inst: Inst) -> Option<Type> {
-    let operands = func.insts.operands(inst);
-    let (ty, rest) = match (func.insts.op(inst), operands) {
-        (Op::Load, [_, rest @ ..]) => (func.insts.ty(inst), rest),
-        (Op::Store, [_, Operand::Value(value), rest @ ..]) => (func.type_of(module, *value), rest),
+    let ty = match (func.insts.op(inst), func.insts.operands(inst)) {
+        (Op::Load, _) => func.insts.ty(inst),
+        (Op::Store, [_, Operand::Value(value), ..]) => func.type_of(module, *value),
         _ => return None,
     };
-    ty.filter(|_| !is_volatile(rest))
-}
-
-/// Whether these memory operands make an access volatile.
-pub(crate) fn is_volatile(memory_operands: &[Operand]) -> bool {
-    matches!(memory_operands, [Operand::Word(mask), ..] if mask & MemoryAccess::Volatile.0 != 0)
+    ty.filter(|_| !func.is_volatile(inst))
 }
 
 fn is_lifetime_marker(op: Op) -> bool {

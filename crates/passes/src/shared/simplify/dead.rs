@@ -5,12 +5,10 @@ use rspv_ir::{
     Builder, Class, Func, Function, Glsl, Inst, InstSet, Llvm, Module, Op, OpExt, Operand,
 };
 
-use crate::shared::promote::is_volatile;
-
 /// Removes the instructions without an effect whose results are not needed, cycles of phis too.
 /// Returns whether there was one.
 pub fn remove_dead_code(builder: &mut Builder<'_>) -> bool {
-    remove_unneeded(builder, is_pure)
+    remove_unneeded(builder, is_removable)
 }
 
 /// Removes only the phis whose results are not needed.
@@ -42,34 +40,17 @@ fn remove_unneeded(builder: &mut Builder<'_>, may_go: impl Fn(&Function, Inst) -
     func.retain(|_, inst| needed[inst])
 }
 
-/// Whether an instruction does nothing but give its result.
-fn is_pure(func: &Function, inst: Inst) -> bool {
-    use Class::{Arithmetic, Bit, Composite, Conversion, Derivative, Image, RelationalAndLogical};
+/// Whether an instruction can go once nothing uses its result. It may still read memory.
+fn is_removable(func: &Function, inst: Inst) -> bool {
     match func.insts.op(inst) {
-        Op::Load => !is_volatile(func.insts.operands(inst).get(1..).unwrap_or_default()),
-        Op::Phi
-        | Op::Undef
-        | Op::Variable
-        | Op::UntypedVariableKHR
-        | Op::ImageTexelPointer
-        | Op::ArrayLength => true,
-        op if op.is_access_chain() => true,
+        Op::Load => !func.is_volatile(inst),
+        Op::Phi | Op::Undef | Op::ImageTexelPointer | Op::ArrayLength => true,
+        op if op.only_computes() || op.is_access_chain() || op.is_variable() => true,
         Llvm::Freeze | Llvm::AddrSpaceCast => true,
         Llvm::ConvergenceEntry | Llvm::ConvergenceAnchor | Llvm::ConvergenceLoop => true,
         Op::ImageWrite | Glsl::Modf | Glsl::Frexp => false,
         op if op.set() == InstSet::Glsl || op.set() == rspv_ir::Shader::SET => true,
-        op => op.info().is_some_and(|info| {
-            matches!(
-                info.class,
-                Arithmetic
-                    | Bit
-                    | Composite
-                    | Conversion
-                    | Derivative
-                    | Image
-                    | RelationalAndLogical
-            )
-        }),
+        op => op.info().is_some_and(|info| matches!(info.class, Class::Derivative | Class::Image)),
     }
 }
 

@@ -1,10 +1,9 @@
 //! The functions of `<string.h>`, as searches and copies.
 
-use rspv_ir::{Llvm, Op, Result, Value, operands};
+use rspv_ir::{Access, Llvm, Op, Result, Value, operands};
 
 use super::Expansion;
 use crate::forward::legalise::code::{Code, Values};
-use crate::forward::legalise::pointers::Access;
 
 /// Each function's name, its [signature](super::Function) and its expansion.
 pub(super) const FUNCTIONS: [(&str, &str, Expansion); 23] = [
@@ -63,7 +62,7 @@ fn address(c: &mut Code<'_, '_>, start: Value, index: Value) -> Result<Value> {
 
 fn byte_at(c: &mut Code<'_, '_>, start: Value, index: Value) -> Result<Value> {
     let (byte, place) = (c.module.int_type(8), address(c, start, index)?);
-    c.load(byte, place, &Access::new(1, false))
+    c.load(byte, place, Access::new(1, false))
 }
 
 /// The difference between the first bytes that differ, before any limit or end of a string.
@@ -96,7 +95,7 @@ pub(super) fn wide_length(c: &mut Code<'_, '_>, args: &[Value]) -> Result<Value>
     let character = c.module.int_type(32);
     search(c, None, |c, index| {
         let place = c.element(args[0], character, index)?;
-        c.load(character, place, &Access::new(4, false)).map(|it| c.eq(it, 0))
+        c.load(character, place, Access::new(4, false)).map(|it| c.eq(it, 0))
     })
 }
 
@@ -192,7 +191,7 @@ fn copy_string(
     let length = length(c, from, limit)?;
     let (end, byte) = (copy(c, to, from, length)?, c.module.int_type(8));
     let zero = c.module.const_zero(byte);
-    c.store(end, zero, &Access::new(1, false)).map(|()| end)
+    c.store(end, zero, Access::new(1, false)).map(|()| end)
 }
 
 fn copy_and_pad(c: &mut Code<'_, '_>, args: &[Value]) -> Result<Value> {

@@ -2,8 +2,7 @@
 
 use super::{Call, evaluate};
 use crate::forward::legalise::code::Code;
-use crate::forward::legalise::pointers::Access;
-use rspv_ir::{Extension, Layouts, Llvm, Op, Result, Type, Value, operands};
+use rspv_ir::{Access, Extension, Layouts, Llvm, Op, Result, Type, Value, operands};
 
 /// Where the lanes of a vector are in memory.
 #[derive(Clone, Copy)]
@@ -45,25 +44,25 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
             c.effect(Op::MaskedScatterINTEL, &operands![first, pointers, align, third]);
             Ok(None)
         }
-        Llvm::MaskedLoad => load(c, Places::Row(first), second, third, &access),
-        Llvm::MaskedGather => load(c, Places::Scattered(first), second, third, &access),
-        Llvm::MaskedExpandLoad => load(c, Places::Packed(first), second, third, &access),
-        Llvm::MaskedStore => store(c, Places::Row(second), third, first, &access),
-        Llvm::MaskedScatter => store(c, Places::Scattered(second), third, first, &access),
-        Llvm::MaskedCompressStore => store(c, Places::Packed(second), third, first, &access),
+        Llvm::MaskedLoad => load(c, Places::Row(first), second, third, access),
+        Llvm::MaskedGather => load(c, Places::Scattered(first), second, third, access),
+        Llvm::MaskedExpandLoad => load(c, Places::Packed(first), second, third, access),
+        Llvm::MaskedStore => store(c, Places::Row(second), third, first, access),
+        Llvm::MaskedScatter => store(c, Places::Scattered(second), third, first, access),
+        Llvm::MaskedCompressStore => store(c, Places::Packed(second), third, first, access),
         Llvm::MatrixColumnMajorLoad => {
             let places =
                 Places::Columns { base: first, stride: second, rows: call.immediate(c, 3)? };
             let (fill, access) =
                 (c.module.undef(call.ty), Access::new(align, call.immediate(c, 2)? == 1));
-            load(c, places, all, fill, &access)
+            load(c, places, all, fill, access)
         }
         Llvm::MatrixColumnMajorStore => {
             let places =
                 Places::Columns { base: second, stride: third, rows: call.immediate(c, 4)? };
-            store(c, places, all, first, &Access::new(align, call.immediate(c, 3)? == 1))
+            store(c, places, all, first, Access::new(align, call.immediate(c, 3)? == 1))
         }
-        _ => histogram(c, call, &access),
+        _ => histogram(c, call, access),
     }
 }
 
@@ -72,7 +71,7 @@ pub(super) fn load(
     places: Places,
     mask: Value,
     fill: Value,
-    access: &Access,
+    access: Access,
 ) -> Result<Option<Value>> {
     let ty = c.ty(fill);
     let mut walk = Walk::new(c, places, ty, access)?;
@@ -80,7 +79,7 @@ pub(super) fn load(
         let (active, fill) = (c.lane(mask, index), c.lane(fill, index));
         let place = walk.next(c, index, active)?;
         let lane =
-            c.when(active, Some(fill), |c| c.load(walk.element, place, &walk.access).map(Some))?;
+            c.when(active, Some(fill), |c| c.load(walk.element, place, walk.access).map(Some))?;
         Ok(lane.unwrap_or(fill))
     });
     loaded.map(Some)
@@ -91,19 +90,19 @@ pub(super) fn store(
     places: Places,
     mask: Value,
     value: Value,
-    access: &Access,
+    access: Access,
 ) -> Result<Option<Value>> {
     let ty = c.ty(value);
     let mut walk = Walk::new(c, places, ty, access)?;
     for index in 0..c.len(ty) {
         let (active, lane) = (c.lane(mask, index), c.lane(value, index));
         let place = walk.next(c, index, active)?;
-        c.when(active, None, |c| c.store(place, lane, &walk.access).map(|()| None))?;
+        c.when(active, None, |c| c.store(place, lane, walk.access).map(|()| None))?;
     }
     Ok(None)
 }
 
-fn histogram(c: &mut Code<'_, '_>, call: &Call, access: &Access) -> Result<Option<Value>> {
+fn histogram(c: &mut Code<'_, '_>, call: &Call, access: Access) -> Result<Option<Value>> {
     let [pointers, operand, mask] = call.args()?;
     let op = match call.op {
         Llvm::HistogramAdd => Op::IAdd,
@@ -130,11 +129,11 @@ struct Walk {
 }
 
 impl Walk {
-    fn new(c: &mut Code<'_, '_>, places: Places, ty: Type, access: &Access) -> Result<Walk> {
+    fn new(c: &mut Code<'_, '_>, places: Places, ty: Type, access: Access) -> Result<Walk> {
         let element = c.module.scalar_of(ty);
         let size = Layouts::default().size(c.module, element).unwrap_or_default();
         let access = match places {
-            Places::Scattered(_) | Places::Strided(..) => access.clone(),
+            Places::Scattered(_) | Places::Strided(..) => access,
             _ if size * 8 == c.width_of(ty).into() => access.at(size),
             _ => {
                 let message =

@@ -2,8 +2,7 @@
 
 use super::{Call, evaluate};
 use crate::forward::legalise::code::{Code, Values};
-use crate::forward::legalise::pointers::Access;
-use rspv_ir::{Error, Extension, Glsl, Llvm, Op, OpenCl, Ops, Result, Type, Value};
+use rspv_ir::{Access, Error, Extension, Glsl, Llvm, Op, OpenCl, Ops, Result, Type, Value};
 use std::f64::consts::{LOG2_10, LOG10_2, PI};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
@@ -145,7 +144,7 @@ fn split_whole(
     }
     let slot = c.local(second, None);
     let first = c.make(if is_frexp { OpenCl::Frexp } else { OpenCl::Modf }, ty, &[x, slot]);
-    Ok((first, c.load(second, slot, &Access::new(0, false))?))
+    Ok((first, c.load(second, slot, Access::new(0, false))?))
 }
 
 /// What OpenCL.std has and GLSL.std.450 lacks.

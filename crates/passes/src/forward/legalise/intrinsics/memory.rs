@@ -2,10 +2,9 @@
 
 use super::Call;
 use crate::forward::legalise::code::Code;
-use crate::forward::legalise::pointers::Access;
 use rspv_ir::{
-    Decoration, Extension, Llvm, Op, OperandList, Result, StorageClass, Type, Value, Version,
-    operands,
+    Access, Decoration, Extension, Llvm, Op, OperandList, Result, StorageClass, Type, Value,
+    Version, operands,
 };
 
 /// The most bytes that a fill or a move keeps in a local variable, rather than looping.
@@ -58,10 +57,10 @@ fn copy(c: &mut Code<'_, '_>, transfer: &Transfer) {
     }
     let mut operands = OperandList::from_slice(&operands![to.0, from.0, size]);
     if to.1 != from.1 && c.target.has_version(Version::V1_4) {
-        Access::new(to.1, volatile).append_to(&mut operands);
-        Access::new(from.1, volatile).append_to(&mut operands);
+        operands.extend(Access::new(to.1, volatile).operands());
+        operands.extend(Access::new(from.1, volatile).operands());
     } else {
-        Access::new(to.1.min(from.1), volatile).append_to(&mut operands);
+        operands.extend(Access::new(to.1.min(from.1), volatile).operands());
     }
     c.effect(Op::CopyMemorySized, &operands);
 }
@@ -101,8 +100,8 @@ fn move_bytes(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
         return in_safe_order(c, call.args()?, |c, index| {
             let (from, to) =
                 (c.element(transfer.from.0, byte, index)?, c.element(transfer.to.0, byte, index)?);
-            let value = c.load(byte, from, &access)?;
-            c.store(to, value, &access)
+            let value = c.load(byte, from, access)?;
+            c.store(to, value, access)
         });
     };
     // The variable is typed even among untyped pointers, so that its short life can be marked.
@@ -154,7 +153,7 @@ fn set(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
     let count = c.pointer_wide(count, false);
     c.count_to(count, |c, index| {
         let place = c.element(to, ty, index)?;
-        c.store(place, value, &Access::new(1, transfer.volatile))
+        c.store(place, value, Access::new(1, transfer.volatile))
     })
 }
 
@@ -233,7 +232,7 @@ fn on_pointer(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
             c.sub(masked, address)
         } else {
             let (int, place) = (c.module.int_type(32), c.element(pointer, byte, operand)?);
-            c.load(int, place, &Access::new(4, false))?
+            c.load(int, place, Access::new(4, false))?
         };
         let moved = c.step(pointer, byte, distance, false)?;
         c.convert(Op::Bitcast, element, moved)

@@ -3,8 +3,7 @@
 use super::masked::{self, Places};
 use super::{Call, evaluate, maths, vector};
 use crate::forward::legalise::code::{Code, Values};
-use crate::forward::legalise::pointers::Access;
-use rspv_ir::{Decoration, Extension, FPRoundingMode, Llvm, Op, Result, Value};
+use rspv_ir::{Access, Decoration, Extension, FPRoundingMode, Llvm, Op, Result, Value};
 
 fn values(call: &Call) -> Values {
     call.operands.iter().filter_map(|operand| operand.value()).collect()
@@ -118,8 +117,8 @@ pub(super) fn irregular(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Valu
     };
     let mask = active(c, mask, length)?;
     match stored {
-        Some(value) => masked::store(c, places, mask, value, &access),
-        None => masked::load(c, places, mask, fill, &access),
+        Some(value) => masked::store(c, places, mask, value, access),
+        None => masked::load(c, places, mask, fill, access),
     }
 }
 

@@ -3,11 +3,10 @@
 
 use super::{Target, early_return, is_trap};
 use crate::forward::legalise::code::{self, Code};
-use crate::forward::legalise::pointers::Access;
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{
-    Builder, Callers, Decoration, Extension, Func, Inst, Module, Op, Result, Rewrite, StorageClass,
-    Type, Value, operands,
+    Access, Builder, Callers, Decoration, Extension, Func, Inst, Module, Op, Result, Rewrite,
+    StorageClass, Type, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -122,7 +121,7 @@ fn call_and_check(
     c.func.insts.set_operands(call, &operands);
     c.place(call);
     let (boolean, leave, go_on) = (c.module.bool_type(), c.new_block(), c.new_block());
-    let trapped = c.load(boolean, flag, &Access::new(0, false))?;
+    let trapped = c.load(boolean, flag, Access::new(0, false))?;
     c.branch_if(trapped, leave, go_on);
     c.start_block(leave);
     let (op, operands) = early_return(c.module, result);

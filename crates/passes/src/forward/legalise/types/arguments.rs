@@ -1,10 +1,10 @@
 //! Kernel arguments whose type changes. The host passes the bytes that it has in memory.
 
 use super::{Form, Scheme};
-use crate::forward::legalise::pointers::Access;
 use crate::forward::legalise::{Code, blocks};
 use rspv_ir::{
-    Decoration, FunctionParameterAttribute, Inst, Module, Op, Result, StorageClass, Type, operands,
+    Access, Decoration, FunctionParameterAttribute, Inst, Module, Op, Result, StorageClass, Type,
+    operands,
 };
 
 /// Gives each such parameter its stored type, and makes its value from that.
@@ -62,7 +62,7 @@ fn receive_one(c: &mut Code<'_, '_>, scheme: &Scheme<'_>, param: Inst) -> Result
         c.func.insts.set_type(param, pointer);
         let by_value = operands![FunctionParameterAttribute::ByVal.0];
         c.func.insts.decorate(param, Decoration::FuncParamAttr, &by_value);
-        c.load(ty, param.into(), &Access::new(1, false))?
+        c.load(ty, param.into(), Access::new(1, false))?
     };
     c.func.substitute(|used| if used == stand_in { value } else { used });
     Ok(())

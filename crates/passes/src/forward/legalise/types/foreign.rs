@@ -2,7 +2,6 @@
 //! so a type that a driver would lay out otherwise gets a stand-in that says where each part is.
 
 use super::with_users;
-use crate::forward::legalise::blocks::is_variable;
 use crate::forward::legalise::target::is_standard;
 use rspv_ir::{
     Decoration, Error, Function, Inst, Layouts, Module, Op, OpExt, Operand, Result, Type, TypeKind,
@@ -105,7 +104,7 @@ fn held_type(module: &Module, body: &Function, inst: Inst) -> Option<(Type, bool
             (Op::Bitcast | Op::PtrCastToGeneric, &[Operand::Value(source)]) => source,
             _ => pointer,
         };
-        is_variable(body.definition(module, uncast).0)
+        body.definition(module, uncast).0.is_variable()
     };
     match body.definition(module, inst.into()) {
         (Op::Load, &[Operand::Value(from), ..]) => Some((body.insts.ty(inst)?, is_alone(from))),

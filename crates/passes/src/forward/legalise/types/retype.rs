@@ -1,7 +1,6 @@
 //! Swaps the types of a [`Scheme`] throughout a module, with their constants.
 
 use super::{Form, Scheme, Stage, storage};
-use crate::forward::legalise::blocks::is_variable;
 use crate::forward::legalise::code::Values;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
@@ -44,7 +43,7 @@ pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
     }
     for index in 0..retyper.module.roots.len() {
         let root = retyper.module.roots[index];
-        let outcome = match is_variable(retyper.module.globals.op(root)) {
+        let outcome = match retyper.module.globals.op(root).is_variable() {
             true => retyper.parts(root, Place::Memory).map(|new| headers.push((root, new))),
             false => {
                 retyper.global(root, Place::Value).map(|new| retyper.module.roots[index] = new)
@@ -73,7 +72,7 @@ impl Retyper<'_> {
             if let Some(ty) = insts.ty(inst) {
                 insts.set_type(inst, self.ty(ty, Place::Value)?);
             }
-            let in_memory = is_variable(insts.op(inst));
+            let in_memory = insts.op(inst).is_variable();
             for operand in insts.operands_mut(inst) {
                 let place =
                     if in_memory || operand.ty().is_some() { Place::Memory } else { Place::Value };
@@ -255,7 +254,7 @@ impl Retyper<'_> {
     fn global(&mut self, global: Global, place: Place) -> Result<Global> {
         let op = self.module.globals.op(global);
         let Some(ty) =
-            self.module.globals.ty(global).filter(|_| !is_variable(op) && op != Op::Function)
+            self.module.globals.ty(global).filter(|_| !op.is_variable() && op != Op::Function)
         else {
             return Ok(global);
         };

@@ -4,10 +4,9 @@
 use super::{Form, Scheme};
 use crate::forward::legalise::code::{self, Code, Values};
 use crate::forward::legalise::forms::compute_lanes;
-use crate::forward::legalise::pointers::Access;
 use rspv_ir::{
-    Error, Func, Global, Inst, InstSet, Instruction, Layouts, Module, Op, OpExt, Operand, Operands,
-    Result, Rewrite, Type, Value, operands,
+    Access, Error, Func, Global, Inst, InstSet, Instruction, Layouts, Module, Op, OpExt, Operand,
+    Operands, Result, Rewrite, Type, Value, operands,
 };
 
 /// What holds an integer or vector in memory: its lanes if each has bytes of its own, else its bits.
@@ -114,15 +113,10 @@ impl Splitter<'_> {
         let changes = |ty| self.scheme.holders.contains(ty);
         match (op, ty) {
             (Op::Load, Some(ty)) if changes(ty) => self
-                .load(c, ty, operands.value(0)?, &Access::parse(&operands[1..]))
+                .load(c, ty, operands.value(0)?, Access::of(&operands[1..]))
                 .map(Rewrite::Replace),
             (Op::Store, _) if changes(c.type_of(operands.value(1)?)?) => {
-                self.store(
-                    c,
-                    operands.value(0)?,
-                    operands.value(1)?,
-                    &Access::parse(&operands[2..]),
-                )?;
+                self.store(c, operands.value(0)?, operands.value(1)?, Access::of(&operands[2..]))?;
                 Ok(Rewrite::Remove)
             }
             (_, Some(ty)) if op.is_access_chain() => {
@@ -195,7 +189,7 @@ impl Splitter<'_> {
         c: &mut Code<'_, '_>,
         ty: Type,
         pointer: Value,
-        access: &Access,
+        access: Access,
     ) -> Result<Value> {
         if !self.scheme.holders.contains(ty) {
             return c.load(ty, pointer, access);
@@ -209,7 +203,7 @@ impl Splitter<'_> {
         let mut parts = Values::new();
         for (member, offset) in members {
             let place = c.offset(pointer, offset)?;
-            parts.push(self.load(c, member, place, &access.at(offset))?);
+            parts.push(self.load(c, member, place, access.at(offset))?);
         }
         Ok(c.construct(ty, &parts))
     }
@@ -219,7 +213,7 @@ impl Splitter<'_> {
         c: &mut Code<'_, '_>,
         pointer: Value,
         value: Value,
-        access: &Access,
+        access: Access,
     ) -> Result<()> {
         let ty = c.ty(value);
         if !self.scheme.holders.contains(ty) {
@@ -231,7 +225,7 @@ impl Splitter<'_> {
         for (&(member, offset), index) in members.iter().zip(0..) {
             let (part, place) =
                 (c.part(value, member, index, members.len() as u32), c.offset(pointer, offset)?);
-            self.store(c, place, part, &access.at(offset))?;
+            self.store(c, place, part, access.at(offset))?;
         }
         Ok(())
     }
@@ -250,13 +244,13 @@ fn cover(c: &Code<'_, '_>, ty: Type) -> Result<(u32, Vec<(u32, u32)>)> {
     Ok((bits as u32, pieces))
 }
 
-fn load_bits(c: &mut Code<'_, '_>, ty: Type, pointer: Value, access: &Access) -> Result<Value> {
+fn load_bits(c: &mut Code<'_, '_>, ty: Type, pointer: Value, access: Access) -> Result<Value> {
     let (bits, pieces) = cover(c, ty)?;
     let whole = c.module.int_type(bits);
     let mut all = c.module.const_zero(whole);
     for (offset, width) in pieces {
         let (piece, place) = (c.module.int_type(width), c.offset(pointer, offset.into())?);
-        let piece = c.load(piece, place, &access.at(offset.into()))?;
+        let piece = c.load(piece, place, access.at(offset.into()))?;
         let piece = c.resize(piece, bits, false);
         let piece = c.shl(piece, 8 * offset);
         all = c.or(all, piece);
@@ -264,7 +258,7 @@ fn load_bits(c: &mut Code<'_, '_>, ty: Type, pointer: Value, access: &Access) ->
     c.convert(Op::Bitcast, ty, all)
 }
 
-fn store_bits(c: &mut Code<'_, '_>, pointer: Value, value: Value, access: &Access) -> Result<()> {
+fn store_bits(c: &mut Code<'_, '_>, pointer: Value, value: Value, access: Access) -> Result<()> {
     let ty = c.ty(value);
     let (bits, pieces) = cover(c, ty)?;
     let whole = c.module.int_type(bits);
@@ -272,7 +266,7 @@ fn store_bits(c: &mut Code<'_, '_>, pointer: Value, value: Value, access: &Acces
     for (offset, width) in pieces {
         let (piece, place) = (c.lshr(all, 8 * offset), c.offset(pointer, offset.into())?);
         let piece = c.resize(piece, width, false);
-        c.store(place, piece, &access.at(offset.into()))?;
+        c.store(place, piece, access.at(offset.into()))?;
     }
     Ok(())
 }

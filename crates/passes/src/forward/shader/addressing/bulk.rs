@@ -1,7 +1,7 @@
 //! `memcpy`, `memmove` and `memset`.
 
 use super::offset::{Offset, Term, apply, as_word, gcd};
-use super::place::{Access, Place};
+use super::place::{Accessor, Place};
 use super::shape::{Parts, ShapeId};
 use rspv_ir::{Op, Result, Type, Value};
 
@@ -17,7 +17,7 @@ fn shifted(place: &Place, term: Term) -> Place {
     place
 }
 
-impl Access<'_, '_> {
+impl Accessor<'_, '_> {
     /// The largest values that make up `len` bytes at `place`, if the offset is known well enough
     /// to tell, the range cuts through no scalar, and they are few.
     fn pieces(&self, place: &Place, len: i64) -> Option<Vec<Piece>> {

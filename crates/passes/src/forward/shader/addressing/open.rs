@@ -4,7 +4,7 @@
 use super::address::{Address, Target};
 use super::objects::View;
 use super::offset::{Offset, Term, gcd};
-use super::place::{Access, Outcome, Place};
+use super::place::{Accessor, Outcome, Place};
 use super::resources;
 use super::shape::Rules;
 use rspv_ir::{
@@ -54,7 +54,7 @@ fn channels(format: ImageFormat) -> i64 {
     }
 }
 
-impl Access<'_, '_> {
+impl Accessor<'_, '_> {
     /// Emits `then` for the target that `address` has at run time.
     pub fn choose(
         &mut self,

@@ -4,7 +4,7 @@ use super::address::{Address, Target};
 use super::objects::{ObjectId, View};
 use super::offset::apply;
 use super::open::Intent;
-use super::place::{Access, Outcome, Place};
+use super::place::{Accessor, Outcome, Place};
 use super::rewrite::traced_value;
 use super::shape::{Parts, Shape};
 use rspv_ir::{
@@ -52,7 +52,7 @@ pub fn inputs(b: &Builder<'_>, operands: &[Operand]) -> Vec<Value> {
     found
 }
 
-impl Access<'_, '_> {
+impl Accessor<'_, '_> {
     /// Emits `instruction` once for each combination of its inputs' targets.
     pub fn other(
         &mut self,

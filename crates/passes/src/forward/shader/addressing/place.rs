@@ -4,7 +4,8 @@ use super::objects::Objects;
 use super::offset::{Offset, Term, apply};
 use super::shape::{Parts, Shape, ShapeId, UNBOUNDED};
 use rspv_ir::{
-    Builder, Decoration, Module, Op, OperandList, Result, StorageClass, Type, Value, operands,
+    Access, Builder, Decoration, Module, Op, OperandList, Result, StorageClass, Type, Value,
+    operands,
 };
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
@@ -24,11 +25,11 @@ pub struct Place {
 pub type Outcome = Result<Option<Value>>;
 
 /// Emits the accesses that take the place of one instruction.
-pub struct Access<'a, 'b> {
+pub struct Accessor<'a, 'b> {
     pub b: &'a mut Builder<'b>,
     pub objects: &'a mut Objects,
     /// The memory operands of each load and store.
-    pub memory: OperandList,
+    pub memory: Access,
 }
 
 impl Place {
@@ -44,7 +45,7 @@ impl Place {
     }
 }
 
-impl Access<'_, '_> {
+impl Accessor<'_, '_> {
     pub fn shape(&self, place: &Place) -> &Shape {
         &self.objects.shapes[place.shape]
     }

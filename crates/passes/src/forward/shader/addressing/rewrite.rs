@@ -3,12 +3,12 @@
 use super::address::{Address, Part, Target};
 use super::offset::{apply, as_word};
 use super::open::Intent;
-use super::place::{Access, Outcome};
+use super::place::{Accessor, Outcome};
 use super::trace::{Traced, Tracer};
 use super::{is_traced, resources};
 use rspv_ir::{
-    Builder, Decoration, Error, Inst, Instruction, Llvm, MemoryAccess, Op, OpExt, Operand,
-    OperandList, Operands, Ops, Result, Rewrite, Shader, Value, operands,
+    Access, Builder, Decoration, Error, Inst, Instruction, Llvm, Op, OpExt, Operand, OperandList,
+    Operands, Ops, Result, Rewrite, Shader, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -27,14 +27,9 @@ pub struct Rewriter<'a> {
 }
 
 /// The alignment among memory operands, and those that Vulkan still needs.
-fn memory_operands(operands: &[Operand]) -> (i64, OperandList) {
-    let (mask, mut rest) = (operands.word(0).unwrap_or(0), operands.get(1..).unwrap_or_default());
-    let mut align = 1;
-    if mask & MemoryAccess::Aligned.0 != 0 {
-        (align, rest) = (rest.word(0).unwrap_or(1).into(), rest.get(1..).unwrap_or_default());
-    }
-    let kept = mask & !MemoryAccess::Aligned.0;
-    (align, (kept != 0).then_some(kept.into()).into_iter().chain(rest.iter().copied()).collect())
+fn without_alignment(operands: &[Operand]) -> (i64, Access) {
+    let access = Access::of(operands);
+    (access.alignment.unwrap_or(1).into(), Access { alignment: None, ..access })
 }
 
 impl<'a> Rewriter<'a> {
@@ -63,8 +58,8 @@ impl<'a> Rewriter<'a> {
         self.tracer.address(b, self.traced, value)
     }
 
-    fn access<'x, 'b>(&'x mut self, b: &'x mut Builder<'b>, memory: OperandList) -> Access<'x, 'b> {
-        Access { b, objects: &mut self.tracer.objects, memory }
+    fn access<'x, 'b>(&'x mut self, b: &'x mut Builder<'b>, memory: Access) -> Accessor<'x, 'b> {
+        Accessor { b, objects: &mut self.tracer.objects, memory }
     }
 
     fn visit(&mut self, b: &mut Builder<'_>, inst: Inst) -> Result<Rewrite> {
@@ -82,15 +77,11 @@ impl<'a> Rewriter<'a> {
         if !b.func.insts.operands(inst).iter().any(|&operand| traced_value(b, operand).is_some()) {
             return Ok(Rewrite::Keep);
         }
-        let mut instruction = b.func.insts.get(inst);
         if b.func.insts.decoration(inst, Decoration::Coherent).is_some() {
             // It was volatile only to tell LLVM what its variable says anyway.
-            if let Some(Operand::Word(mask)) =
-                instruction.operands.iter_mut().find(|it| it.word().is_some())
-            {
-                *mask &= !MemoryAccess::Volatile.0;
-            }
+            b.func.change_access(inst, Access::not_volatile);
         }
+        let instruction = b.func.insts.get(inst);
         if op.is_debug_record() {
             let is_variable =
                 |value| matches!(b.definition(value).0, Op::Variable | Op::FunctionParameter);
@@ -119,7 +110,7 @@ impl<'a> Rewriter<'a> {
             ) => Ok(None),
             (Op::Load, Some(ty)) => {
                 let (address, (align, memory)) =
-                    (self.address(b, operands.value(0)?)?, memory_operands(&operands[1..]));
+                    (self.address(b, operands.value(0)?)?, without_alignment(&operands[1..]));
                 self.access(b, memory).open(&address, align, Intent::Read, &mut |access, place| {
                     access.load(place, ty).map(Some)
                 })
@@ -136,7 +127,7 @@ impl<'a> Rewriter<'a> {
             (Op::PtrNotEqual, _) => self.compare(b, Op::INotEqual, operands),
             (Shader::Length, Some(ty)) => {
                 let address = self.address(b, operands.value(0)?)?;
-                self.access(b, OperandList::new())
+                self.access(b, Access::default())
                     .choose(&address, &mut |access, target| access.length(target, ty).map(Some))
             }
             _ => {
@@ -144,7 +135,7 @@ impl<'a> Rewriter<'a> {
                 for value in super::operands::inputs(b, operands) {
                     inputs.push((value, self.address(b, value)?));
                 }
-                self.access(b, OperandList::new()).other(instruction, &inputs, &mut Vec::new())
+                self.access(b, Access::default()).other(instruction, &inputs, &mut Vec::new())
             }
         }
     }
@@ -166,7 +157,7 @@ impl<'a> Rewriter<'a> {
                 None => return Ok(None),
             }
         }
-        let (align, memory) = memory_operands(&operands[2..]);
+        let (align, memory) = without_alignment(&operands[2..]);
         let ty = b.type_of(value)?;
         let mut access = self.access(b, memory);
         let intent = Intent::Write(Some(access.size_of(ty)?));
@@ -184,7 +175,7 @@ impl<'a> Rewriter<'a> {
             if instruction.op == Llvm::Memset { None } else { Some(self.address(b, source)?) };
         let is_volatile =
             operands.value(3).ok().and_then(|flag| b.module.int_value(flag)) == Some(1);
-        let memory = is_volatile.then_some(MemoryAccess::Volatile.0.into()).into_iter().collect();
+        let memory = Access::new(0, is_volatile);
         self.access(b, memory).open(&to, 1, Intent::Write(known), &mut |access, to| match &from {
             Some(from) => access.open(from, 1, Intent::Read, &mut |access, from| {
                 access.copy(to.clone(), from, len).map(|()| None)

@@ -2,18 +2,17 @@
 //! the end as raw bits.
 
 use super::offset::{Offset, apply};
-use super::place::{Access, Outcome, Place};
+use super::place::{Accessor, Outcome, Place};
 use super::shape::{Parts, Rules, Shape, is_bit_packed};
 use rspv_ir::{
-    Error, Op, OperandList, Result, Scope, StorageClass, Type, TypeKind, Value, Version, limits,
-    operands,
+    Error, Op, Result, Scope, StorageClass, Type, TypeKind, Value, Version, limits, operands,
 };
 
 fn present(outcome: Outcome) -> Result<Value> {
     outcome?.ok_or_else(|| Error::invalid("a load has no result"))
 }
 
-impl Access<'_, '_> {
+impl Accessor<'_, '_> {
     /// The bytes that a value of type `ty` covers.
     pub fn size_of(&mut self, ty: Type) -> Result<i64> {
         let shape = self.objects.shapes.of(self.b.module, ty, Rules::Private)?;
@@ -41,14 +40,12 @@ impl Access<'_, '_> {
     }
 
     fn read(&mut self, place: &Place) -> Value {
-        let mut operands = self.memory.clone();
-        operands.insert(0, self.pointer(place).into());
+        let operands = self.memory.after(&operands![self.pointer(place)]);
         self.b.emit(Op::Load, self.shape(place).ty, &operands)
     }
 
     fn write(&mut self, place: &Place, value: Value) {
-        let mut operands = OperandList::from_slice(&operands![self.pointer(place), value]);
-        operands.extend_from_slice(&self.memory);
+        let operands = self.memory.after(&operands![self.pointer(place), value]);
         self.b.effect(Op::Store, &operands);
     }
 

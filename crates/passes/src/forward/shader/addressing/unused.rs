@@ -78,7 +78,7 @@ pub fn remove_variables(module: &mut Module, objects: &mut Objects) -> Result<En
     let is_shown = |class| class == StorageClass::Output || keeps_all && Shader::is_shown(class);
     let mut kept = Vec::new();
     for root in module.roots.clone() {
-        let is_variable = matches!(module.globals.op(root), Op::Variable | Op::UntypedVariableKHR);
+        let is_variable = module.globals.op(root).is_variable();
         let class = module.globals.ty(root).and_then(|ty| module.storage_class(ty));
         if is_variable && class.is_some_and(is_shown) && used.insert(root) {
             objects.global(module, root)?;

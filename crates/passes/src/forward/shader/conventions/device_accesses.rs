@@ -3,9 +3,9 @@
 //! With `Int64`, a `getelementptr` is a sum. Without, it steps over elements of the right size.
 
 use rspv_ir::{
-    AddressingModel, Builder, Class, Decoration, Error, Inst, Layouts, Llvm, MemoryAccess, Module,
-    Op, OpExt, Operand, OperandList, Operands, Result, Rewrite, Shader, StorageClass, Type,
-    TypeKind, Value, operands,
+    Access, AddressingModel, Builder, Class, Decoration, Error, Inst, Layouts, Llvm, Module, Op,
+    OpExt, Operand, OperandList, Operands, Result, Rewrite, Shader, StorageClass, Type, TypeKind,
+    Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -109,18 +109,15 @@ impl Accesses {
             recast(b, ty, address)?.into()
         };
         let bytes = width.ok_or_else(|| not_scalar(op))? / 8;
+        b.func.insts.set_operands(access, &operands);
         if matches!(op, Op::Load | Op::Store) {
             // Vulkan wants every such access to state an alignment, of a lane at least.
-            let at = if op == Op::Load { 1 } else { 2 };
-            let mask = operands.word(at).unwrap_or(0);
-            let mask = if is_coherent { mask & !MemoryAccess::Volatile.0 } else { mask };
-            let replaced =
-                at..operands.len().min(at + 1 + usize::from(mask & MemoryAccess::Aligned.0 != 0));
-            operands.drain(replaced);
-            operands.insert_from_slice(at, &operands![mask | MemoryAccess::Aligned.0, bytes]);
+            b.func.change_access(access, |old| {
+                let kept = if is_coherent { old.not_volatile() } else { old };
+                Access { alignment: Some(bytes), ..kept }
+            });
             b.func.insts.retain_decorations(access, |decor| decor.kind != Decoration::Coherent);
         }
-        b.func.insts.set_operands(access, &operands);
         Ok(())
     }
 
