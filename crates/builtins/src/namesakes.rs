@@ -16,7 +16,7 @@ const SUFFIX: &str = ".own";
 pub fn sort_imports(module: &mut Module) -> Vec<Func> {
     let imports = module.functions.iter().filter(|(_, body)| body.is_declaration());
     let mut imports: Vec<Func> = imports.map(|(&func, _)| func).collect();
-    if module.source.has_opencl_names() || module.is_shader() {
+    if module.source.has_opencl_names() || module.target.is_hlsl() {
         return imports;
     }
     let (options, mark) = (ForwardOptions::default(), operands![module.symbol("nobuiltin")]);

@@ -108,7 +108,7 @@ impl Layouts {
             }
             TypeKind::RuntimeArray { element } => (0, self.of(module, element)?.align),
             TypeKind::Struct { .. } => self.lay_out_struct(module, ty)?,
-            TypeKind::Other(_) if module.is_shader() => {
+            TypeKind::Other(_) if module.target.is_hlsl() => {
                 let handle = u64::from(module.pointer_bits() / 8);
                 module.padding(ty).map_or((handle, handle), |bytes| (bytes.into(), 1))
             }

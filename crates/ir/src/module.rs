@@ -3,9 +3,9 @@
 use crate::debug::DebugInfo;
 use crate::{
     AddressingModel, Arena, Builder, Capability, DataLayout, Decoration, ExecutionMode,
-    ExecutionModel, ExtensionSet, ForwardOptions, Func, Function, Global, Layout, LinkageType,
-    MemoryModel, Op, Operand, OperandList, Result, SourceLanguage, StorageClass, Symbol, Type,
-    Value, Version, operands,
+    ExecutionModel, Extension, ExtensionSet, ForwardOptions, Func, Function, Global, Layout,
+    LinkageType, MemoryModel, Op, Operand, OperandList, Result, SourceLanguage, StorageClass,
+    Symbol, Target, Type, Value, Version, operands,
 };
 use cranelift_entity::EntityRef;
 use indexmap::map::RawEntryApiV1;
@@ -33,6 +33,8 @@ pub struct Module {
     pub addressing: AddressingModel,
     /// `OpenCL` for kernels, as a rule.
     pub memory_model: MemoryModel,
+    /// What follows from those two, as they were read.
+    pub target: Target,
     /// The rules that give sizes and offsets to types without explicit ones.
     pub layout: Layout,
     /// What a kernel's LLVM module states instead, until legalising has made its types say that.
@@ -135,6 +137,7 @@ impl Module {
             modes: Vec::new(),
             addressing,
             memory_model,
+            target: Target::of(addressing, memory_model),
             layout: Layout::default(),
             data_layout: None,
             version: None,
@@ -160,18 +163,21 @@ impl Module {
         self.entry_points.iter().map(|entry| entry.func).collect()
     }
 
-    /// Whether this is a Vulkan shader module rather than an OpenCL one.
+    /// Whether this is a Vulkan shader module rather than an OpenCL one. That picks whole steps, such
+    /// as the list of passes. Within a step, ask [`Module::target`] for the fact that matters.
     pub fn is_shader(&self) -> bool {
-        match self.memory_model {
-            MemoryModel::OpenCL => false,
-            MemoryModel::Simple => self.addressing == AddressingModel::Logical,
-            _ => true,
-        }
+        self.target.capability == Capability::Shader
+    }
+
+    /// Whether a translation may choose a form that needs `extension`, where it has another.
+    #[inline]
+    pub fn may_choose(&self, extension: Extension, options: &ForwardOptions) -> bool {
+        self.target.lists_extensions && options.allows(extension)
     }
 
     /// Whether the pointers that are read from LLVM IR will say what they point to by inference.
     pub fn has_typed_pointers(&self, options: &ForwardOptions) -> bool {
-        !self.is_shader() && !options.allows(crate::Extension::SPV_KHR_untyped_pointers)
+        !self.target.has_logical_pointers && !options.allows(Extension::SPV_KHR_untyped_pointers)
     }
 
     /// LLVM's `ptr`. Where pointers are typed it points to bytes, until inference knows better.

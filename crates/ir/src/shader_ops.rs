@@ -168,7 +168,7 @@ impl Module {
     /// Whether this is a shader that says all that it needs of a device, as one from SPIR-V does.
     /// Whatever an optimiser has made of it since must do with that.
     pub fn states_needs(&self) -> bool {
-        self.is_shader() && self.needs_are_stated
+        self.target.spares_capabilities && self.needs_are_stated
     }
 
     /// The type that every buffer device address has, until an access casts it.

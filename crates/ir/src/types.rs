@@ -98,7 +98,7 @@ impl Module {
 
     /// An array type of a fixed length.
     pub fn array_type(&mut self, element: Type, len: u64) -> Type {
-        let narrow = self.is_shader() || self.pointer_bits() == 32;
+        let narrow = !self.target.has_all_integers || self.pointer_bits() == 32;
         let len_type = self.int_type(if narrow && u32::try_from(len).is_ok() { 32 } else { 64 });
         let len = self.const_int(len_type, len);
         self.intern_type(Op::TypeArray, &operands![element, len])

@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     }
 
     fn keeps_poison(&self) -> bool {
-        !self.module.is_shader() && self.options.allows(Extension::SPV_KHR_poison_freeze)
+        self.may_choose(Extension::SPV_KHR_poison_freeze)
     }
 
     /// An array or vector of plain numbers.
@@ -124,7 +124,7 @@ impl<'a> Reader<'a> {
     /// A cast that no one instruction makes, such as that of a function in a virtual table. One from
     /// or to the default address space waits until it is known where that lies.
     fn cast_in_two_steps(&mut self, address: Operand, ty: Type) -> Option<Value> {
-        let address = address.global().filter(|_| !self.module.is_shader())?;
+        let address = address.global().filter(|_| !self.module.target.has_logical_pointers)?;
         let is_default = |ty| self.module.storage_class(ty) == Some(StorageClass::Function);
         let is_data = self.module.globals.op(address) != Op::ConstantFunctionPointerINTEL;
         if is_default(ty) || is_data && is_default(self.module.globals.ty(address)?) {

@@ -16,6 +16,11 @@ use rspv_ir::{Global, Result};
 use rspv_llvm as llvm;
 
 impl<'a> Reader<'a> {
+    #[inline]
+    pub(crate) fn may_choose(&self, extension: rspv_ir::Extension) -> bool {
+        self.module.may_choose(extension, self.options)
+    }
+
     /// Reads what extensions say of the functions and variables that have been translated.
     pub(crate) fn read_extensions(&mut self) -> Result<()> {
         for source in self.llvm.functions().chain(self.llvm.variables()) {

@@ -84,7 +84,7 @@ impl<'a> Reader<'a> {
     pub(crate) fn may_import(&self, name: &str) -> bool {
         let for_shaders = name.starts_with("llvm.spv.") || name.starts_with("llvm.dx.");
         let mut allowed = self.options.unknown_intrinsics.iter();
-        for_shaders && self.module.is_shader()
+        for_shaders && self.module.target.is_hlsl()
             || rspv_builtins::is_kernel_intrinsic(name)
             || allowed.any(|prefix| name.starts_with(prefix))
     }
@@ -92,7 +92,7 @@ impl<'a> Reader<'a> {
     fn declare_function(&mut self, source: llvm::Value<'a>) -> Result<Func> {
         let has_form = match source.is_declaration() {
             true => rspv_builtins::is_builtin(source.name()),
-            false => !self.module.is_shader(),
+            false => !self.module.target.has_logical_pointers,
         };
         if is_variadic(source) && !has_form {
             return Err(ErrorKind::VariadicImport.into());
@@ -110,7 +110,7 @@ impl<'a> Reader<'a> {
         if is_variadic(source) && !source.is_declaration() {
             self.module.globals.decorate(func.0, Llvm::VARIADIC, &[]);
         }
-        if !self.module.is_shader() {
+        if self.module.target.keeps_promises {
             for attribute in
                 source.attributes(AttributePlace::Return).iter().filter_map(parameter_attribute)
             {
@@ -132,7 +132,7 @@ impl<'a> Reader<'a> {
     /// A translator uses OpenCL C's names in a module of any language, and marks the program's own.
     fn may_be_opencl(&self, declaration: llvm::Value<'a>) -> bool {
         let is_translated = || self.llvm.named_metadata("spirv.Generator").next().is_some();
-        self.module.is_shader()
+        self.module.target.is_hlsl()
             || (self.module.source.has_opencl_names() || is_translated())
                 && !declaration.attributes(AttributePlace::Function).has("nobuiltin")
     }
@@ -177,7 +177,7 @@ impl<'a> Reader<'a> {
         if self.is_kernel(source) {
             self.read_argument_metadata(source, func);
         }
-        if !self.module.is_shader() && (source.is_declaration() || self.is_kernel(source)) {
+        if !self.module.target.is_hlsl() && (source.is_declaration() || self.is_kernel(source)) {
             self.note_handle_parameters(source, func);
         }
         let lists = source.metadata(self.kinds.parameter_decorations);
@@ -206,9 +206,9 @@ impl<'a> Reader<'a> {
         kind: Option<FunctionParameterAttribute>,
         attribute: llvm::Attribute<'a>,
     ) -> Result<()> {
-        let is_shader = self.module.is_shader();
+        let keeps_promises = self.module.target.keeps_promises;
         let tells_pointee = attribute.ty().is_some() || attribute.name() == "dereferenceable";
-        if is_shader && !tells_pointee {
+        if !keeps_promises && !tells_pointee {
             return Ok(());
         }
         if let (Some(_), Some(pointee)) = (kind, attribute.ty()) {
@@ -220,7 +220,9 @@ impl<'a> Reader<'a> {
             (Some(kind), _) => (Decoration::FuncParamAttr, Some(kind.0)),
             (_, "align") => (Decoration::Alignment, bytes()),
             // The shader pipeline sizes a reference by this, and does not write it.
-            (_, "dereferenceable") if is_shader => (Decoration::MaxByteOffset, bytes()),
+            (_, "dereferenceable") if self.module.target.has_logical_pointers => {
+                (Decoration::MaxByteOffset, bytes())
+            }
             _ => return Ok(()),
         };
         if let Some(word) = word {
@@ -237,7 +239,7 @@ impl<'a> Reader<'a> {
             .filter(|&alias| !crate::variables::is_internal(alias))
         {
             let target = resolve_alias(alias);
-            if self.module.is_shader() {
+            if self.module.target.is_hlsl() {
                 continue;
             } else if target.kind() != ValueKind::Function {
                 self.export_variable_as(target, alias).map_err(inside(alias))?;

@@ -49,7 +49,8 @@ impl<'a> Reader<'a> {
             .filter(|name| {
                 const HANDLES: [&str; 4] =
                     ["Image", "Sample", "AccelerationStructure", "TensorARM"];
-                !self.module.is_shader() || !HANDLES.iter().any(|handle| name.starts_with(handle))
+                !self.module.target.is_hlsl()
+                    || !HANDLES.iter().any(|handle| name.starts_with(handle))
             });
         if let Some(ty) = known.and_then(|name| spirv_type(&mut self.module, name, &types, numbers))
         {

@@ -15,7 +15,7 @@ impl Reader<'_> {
         let model = self.llvm.named_metadata("spirv.MemoryModel").next();
         if let Some(addressing) = model.and_then(|node| number(node, 0)).map(AddressingModel)
             && matches!(addressing, AddressingModel::Physical32 | AddressingModel::Physical64)
-            && !self.module.is_shader()
+            && !self.module.target.has_logical_pointers
         {
             self.module.addressing = addressing;
             if model.and_then(|node| number(node, 1)) == Some(MemoryModel::Simple.0) {
@@ -30,7 +30,7 @@ impl Reader<'_> {
             let extension = Extension::from_name(&name).ok_or_else(|| {
                 Error::invalid(format!("!spirv.Extension names the unknown {name}"))
             })?;
-            if !self.module.is_shader() {
+            if self.module.target.lists_extensions {
                 self.options.require(extension, "!spirv.Extension names it")?;
             }
             self.module.extensions.insert(extension);

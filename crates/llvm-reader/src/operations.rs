@@ -48,7 +48,7 @@ impl<'a> Reader<'a> {
                 ));
             }
             Opcode::IntToPtr => Op::ConvertUToPtr,
-            Opcode::VAArg if !self.module.is_shader() => Llvm::VaArg,
+            Opcode::VAArg if !self.module.target.has_logical_pointers => Llvm::VaArg,
             Opcode::BitCast => Op::Bitcast,
             Opcode::Select => Op::Select,
             Opcode::Freeze => Llvm::Freeze,
@@ -82,7 +82,7 @@ impl<'a> Reader<'a> {
         let from = self.storage_class(source.ty().address_space())?;
         let to = self.storage_class(cast.ty().address_space())?;
         Ok(match class_cast(from, to) {
-            _ if self.module.is_shader() => Llvm::AddrSpaceCast,
+            _ if self.module.target.has_logical_pointers => Llvm::AddrSpaceCast,
             _ if from == to => Op::Bitcast,
             direct => direct.unwrap_or(Llvm::AddrSpaceCast),
         })

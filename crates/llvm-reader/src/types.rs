@@ -63,7 +63,7 @@ impl<'a> Reader<'a> {
             }
             (TypeKind::Struct, _) => self.struct_type(source)?,
             (TypeKind::TargetExt, _) => self.target_type(source)?,
-            (TypeKind::Token, _) if self.module.is_shader() => {
+            (TypeKind::Token, _) if self.module.target.has_structured_flow => {
                 self.module.intern_type(Llvm::TypeToken, &[])
             }
             (TypeKind::Token, _) => self.token_type()?,
@@ -98,7 +98,7 @@ impl<'a> Reader<'a> {
     }
 
     pub(crate) fn storage_class(&self, address_space: u32) -> Result<StorageClass> {
-        let has_own_stack = self.stack_space != 0 && !self.module.is_shader();
+        let has_own_stack = self.stack_space != 0 && !self.module.target.has_logical_pointers;
         match storage_class_of(address_space) {
             _ if has_own_stack && address_space == self.stack_space => Ok(StorageClass::Function),
             _ if has_own_stack && address_space == 0 => Ok(StorageClass::Generic),
@@ -113,7 +113,9 @@ impl<'a> Reader<'a> {
             {
                 Ok(StorageClass::Function)
             }
-            Some(class) if self.module.is_shader() || !VULKAN_CLASSES.contains(&class) => Ok(class),
+            Some(class) if self.module.target.is_hlsl() || !VULKAN_CLASSES.contains(&class) => {
+                Ok(class)
+            }
             _ => Err(Error::unsupported(format!(
                 "SPIR-V has no storage class for address space {address_space}"
             ))),

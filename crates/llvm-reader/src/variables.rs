@@ -54,7 +54,7 @@ impl<'a> Reader<'a> {
     /// Whether a kernel's variable has no address space, so that a pass must find it one.
     fn is_unplaced(&self, variable: llvm::Value<'a>) -> bool {
         variable.ty().address_space() == 0
-            && !self.module.is_shader()
+            && !self.module.target.is_hlsl()
             && !self.is_vector_compute_variable(variable)
     }
 
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         } else {
             class
         };
-        if class != StorageClass::Function || !self.module.is_shader() {
+        if class != StorageClass::Function || !self.module.target.is_hlsl() {
             refuse_shared_thread_local(source, class)?;
         }
         let pointer = self.opaque_pointer(class);
@@ -103,7 +103,7 @@ impl<'a> Reader<'a> {
     }
 
     fn decorate_variable(&mut self, source: llvm::Value<'a>, variable: Global) -> Result<()> {
-        if !self.module.is_shader() {
+        if self.module.target.keeps_promises {
             // A driver would fold the loads of a `Constant` that the host fills, such as HIP's
             // `__constant__`. Only AMD's flavour says both.
             let host_writes = source.is_externally_initialised() && !self.marks_host_access();
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
             }
         }
         self.read_global_decorations(source, variable)?;
-        if self.module.is_shader() {
+        if self.module.target.is_hlsl() {
             self.read_member_decorations(source, variable)?;
         }
         Ok(())

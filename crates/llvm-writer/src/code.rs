@@ -195,7 +195,9 @@ impl<'a> Writer<'a> {
         if !has_others {
             return Ok(value);
         }
-        if insts.decoration(inst, Decoration::RelaxedPrecision).is_some() && self.ir.is_shader() {
+        if insts.decoration(inst, Decoration::RelaxedPrecision).is_some()
+            && self.ir.target.is_hlsl()
+        {
             // The optimiser may use one instruction for two. It then keeps the metadata of the first,
             // but only the flags of both.
             let flags = self.llvm.view(value).fast_math();

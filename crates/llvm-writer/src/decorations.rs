@@ -116,10 +116,10 @@ impl<'a> Writer<'a> {
         decorations: impl Iterator<Item = Decor<'a>>,
         all: bool,
     ) -> Result<Vec<MetadataId>> {
-        let is_shader = self.ir.is_shader();
+        let is_hlsl = self.ir.target.is_hlsl();
         let wanted = |decor: &Decor<'_>| match decor.kind {
-            Decoration::BuiltIn | Decoration::FuncParamAttr if is_shader => true,
-            kind => !is_ir_only(kind) && (all && !is_shader || !has_own_form(kind)),
+            Decoration::BuiltIn | Decoration::FuncParamAttr if is_hlsl => true,
+            kind => !is_ir_only(kind) && (all && !is_hlsl || !has_own_form(kind)),
         };
         let mut decorations: Vec<_> = decorations.filter(wanted).collect();
         decorations.sort_by_key(|decor| decor.kind.0);

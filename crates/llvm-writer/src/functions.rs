@@ -55,7 +55,7 @@ impl<'a> Writer<'a> {
         {
             _ if is_intrinsic && let Ok(intrinsic) = self.llvm.intrinsic(name, ty) => intrinsic,
             // The names of a shader's builtins do not spell every type, so they are numbered.
-            Some((_, false)) if self.ir.is_shader() && body.is_declaration() => {
+            Some((_, false)) if self.ir.target.is_hlsl() && body.is_declaration() => {
                 self.llvm.function(ty, space, name)?
             }
             Some((earlier, _)) if body.is_declaration() => return Ok(earlier),

@@ -9,7 +9,7 @@ use crate::{Fault, Result, Writer};
 
 impl<'a> Writer<'a> {
     pub(crate) fn write_entry_points(&mut self) -> Result<()> {
-        if self.ir.is_shader() {
+        if self.ir.target.is_hlsl() {
             return self.write_shader_modes();
         }
         let mut modes = FxHashMap::<Func, Vec<&'a Mode>>::default();

@@ -67,7 +67,7 @@ impl<'a> Writer<'a> {
         llvm: Builder,
         no_function: &'a ir::Function,
     ) -> Self {
-        let kernels = ir.entry_points.iter().filter(|_| !ir.is_shader());
+        let kernels = ir.entry_points.iter().filter(|_| !ir.target.is_hlsl());
         Writer {
             ir,
             options,

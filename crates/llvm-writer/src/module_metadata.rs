@@ -38,7 +38,7 @@ impl Writer<'_> {
 
     pub(crate) fn write_module_metadata(&mut self) -> Result<()> {
         self.add_words("spirv.MemoryModel", &[self.ir.addressing.0, self.ir.memory_model.0])?;
-        if self.ir.is_shader() {
+        if self.ir.target.is_hlsl() {
             return self.write_shader_contract();
         }
         let forbids_fusing = |mode: &rspv_ir::Mode| {

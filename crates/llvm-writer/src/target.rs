@@ -9,7 +9,7 @@ const SPIR_LAYOUT: &str = "i1:8:8-i8:8:8-i16:16:16-i32:32:32-i64:64:64-f32:32:32
     v256:256:256-v512:512:512-v1024:1024:1024";
 
 pub(crate) fn describe(module: &Module, options: &ReverseOptions) -> Result<(String, String)> {
-    if module.is_shader() {
+    if module.target.is_hlsl() {
         if options.llvm_version < since::CONVERGENCE_TOKENS {
             let (asked, needed) = (options.llvm_version, since::CONVERGENCE_TOKENS);
             return Err(Error::unsupported(format!(

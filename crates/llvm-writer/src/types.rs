@@ -114,7 +114,7 @@ impl<'a> Writer<'a> {
         let packed = self.ir.globals.decoration(ty.0, Decoration::CPacked).is_some();
         let members = self.type_list(members)?;
         // Clang leaves the structs that only arrange a layout without a name.
-        let unnamed = if self.ir.is_shader() && packed { "" } else { "structtype" };
+        let unnamed = if self.ir.target.is_hlsl() && packed { "" } else { "structtype" };
         Ok(self.llvm.struct_type(name.unwrap_or(unnamed), &members, packed)?)
     }
 
@@ -129,7 +129,7 @@ impl<'a> Writer<'a> {
             Llvm::TypeTarget => {
                 self.target_type(self.ir.text(operands.text(0)?), &operands[1..], 0)
             }
-            Op::TypeImage | Op::TypeSampledImage if self.ir.is_shader() => {
+            Op::TypeImage | Op::TypeSampledImage if self.ir.target.is_hlsl() => {
                 self.image_handle(op, operands)
             }
             Op::TypeImage => self.target_type("spirv.Image", operands, IMAGE_PARAMETERS),
@@ -169,7 +169,7 @@ impl<'a> Writer<'a> {
             ir::TargetEnv::SpvIr => since::HANDLE_TYPES,
             _ => since::OPENCL_HANDLE_TYPES,
         };
-        let is_old = !self.ir.is_shader() && self.llvm.version() < first_with_types;
+        let is_old = !self.ir.target.is_hlsl() && self.llvm.version() < first_with_types;
         op.handle_class().filter(|_| is_old)
     }
 }

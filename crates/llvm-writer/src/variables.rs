@@ -213,7 +213,7 @@ impl<'a> Writer<'a> {
                 _ => self.add_string_attribute(symbol, AttributePlace::Function, decor),
             }
         }
-        if self.ir.is_shader() {
+        if self.ir.target.is_hlsl() {
             return self.attach_interface_decorations(global, symbol);
         }
         self.annotate_global(symbol, global)?;

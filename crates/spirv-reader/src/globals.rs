@@ -106,7 +106,7 @@ impl Reader<'_> {
         match (op, operands, ty.map(|ty| self.module.kind(ty))) {
             (Op::TypeInt, [Operand::Word(width), Operand::Word(sign)], _) => {
                 limits::INT_BITS.check(*width)?;
-                *sign = u32::from(*sign != 0 && self.module.is_shader());
+                *sign = u32::from(*sign != 0 && self.module.target.has_signed_integers);
             }
             (Op::TypeVector, [_, Operand::Word(len)], _) => limits::VECTOR_LANES.check(*len)?,
             (

@@ -5,7 +5,7 @@ use rspv_ir::stream::{Header, RawInst, decode_string, instructions, string_words
 use rspv_ir::{
     AddressingModel, Capability, EntryPoint, Error, ErrorKind, ExecutionMode, ExecutionModel,
     Extension, Func, MemoryModel, Mode, Op, Operand, OperandList, Operands, Position, Result,
-    ReverseOptions, SourceLanguage, Version,
+    ReverseOptions, SourceLanguage, Target, Version,
 };
 
 /// Refuses a module whose version or extensions are unknown, or are refused by `options`. Says
@@ -89,6 +89,7 @@ impl Reader<'_> {
                 if module.memory_model.info().is_none() {
                     return Err(ErrorKind::UnknownMemoryModel(memory).into());
                 }
+                module.target = Target::of(module.addressing, module.memory_model);
                 self.has_memory_model = true;
             }
             (Op::SourceExtension, _) => {

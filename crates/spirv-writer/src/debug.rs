@@ -56,9 +56,7 @@ pub struct State<'m> {
 
 impl State<'_> {
     pub fn new(module: &Module, options: &ForwardOptions) -> Self {
-        // Vulkan allows no other dialect.
-        let dialect =
-            if module.is_shader() { DebugDialect::Shader100 } else { options.debug_dialect };
+        let dialect = module.target.debug_dialect.unwrap_or(options.debug_dialect);
         State {
             unit: module.debug.units.first().copied(),
             dialect,

@@ -129,7 +129,7 @@ impl<'m> Writer<'m> {
         if self.module.entry_points.is_empty() {
             self.needs.capability(Capability::Linkage)?;
         }
-        if !self.module.is_shader() {
+        if self.module.target.maths == InstSet::OpenCl {
             self.import(InstSet::OpenCl)?;
         }
         self.sections.put(

@@ -110,13 +110,14 @@ fn convert(
     [from, to]: [Format; 2],
     saturates: bool,
 ) -> Result<Value> {
-    if [from, to].iter().any(|&format| width(format) == 8) && !call.b.module.is_shader() {
+    if [from, to].iter().any(|&format| width(format) == 8) && call.b.module.target.lists_extensions
+    {
         call.options
             .require(Extension::SPV_EXT_float8, "a conversion builtin has an 8-bit float")?;
     }
     let (source, result) =
         (unpacked(call.b.module, call.arg_type(0)?, from), unpacked(call.b.module, call.ty, to));
-    if call.b.module.is_shader() && width(from) < 8 && call.b.module.is_float(source) {
+    if !call.b.module.target.has_all_integers && width(from) < 8 && call.b.module.is_float(source) {
         return convert_from_bytes(call, op, source);
     }
     call.args[0] = call.b.convert(Op::Bitcast, source, call.args[0])?;

@@ -1,8 +1,8 @@
 //! The general form: any operation as `__spirv_Name` or `__spirv_ocl_name`, with its postfixes.
 
 use rspv_ir::{
-    Class, Decoration, Error, FPEncoding, InstSet, Module, Op, OpExt, OpenCl, Ops, Result,
-    StorageClass, TargetEnv, Type, TypeKind, Value, operands,
+    Capability, Class, Decoration, Error, FPEncoding, InstSet, Module, Op, OpExt, OpenCl, Ops,
+    Result, StorageClass, TargetEnv, Type, TypeKind, Value, operands,
 };
 
 use super::conversions::{self, Modifiers};
@@ -49,7 +49,9 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let (op, postfixes) = parse(declaration.name)?;
     let modifiers = Modifiers::parse(postfixes).1;
     match op {
-        _ if facts::needs_shader_stage(op) && !declaration.module.is_shader() => {
+        _ if facts::needs_shader_stage(op)
+            && declaration.module.target.capability != Capability::Shader =>
+        {
             lowering(|call| Err(call.error("Only a shader has this operation")))
         }
         Op::AtomicCompareExchangeWeak => lowering(|call| call.forward(Op::AtomicCompareExchange)),
@@ -101,7 +103,7 @@ fn end_invocation(call: &mut Call<'_, '_>, op: Op) -> Result<Value> {
 
 /// The host reads a shader's message by its explicit layout, which a call has no place for.
 pub fn check_abort_message(module: &Module, ty: Type) -> Result<()> {
-    if module.is_shader() && module.scalar_width(ty).is_none() {
+    if module.target.has_logical_pointers && module.scalar_width(ty).is_none() {
         return Err(Error::unsupported(
             "A shader's OpAbortKHR is translated only with a number or a vector as its message",
         ));

@@ -41,7 +41,7 @@ pub fn raise(
 ) -> Result<()> {
     let variables: Vec<Address> =
         module.roots.iter().filter_map(|&global| whole_variable(module, global)).collect();
-    if variables.is_empty() || module.is_shader() {
+    if variables.is_empty() || module.target.is_hlsl() {
         return Ok(());
     }
     if (options.target_env, options.builtin_format) == (TargetEnv::SpvIr, BuiltinFormat::Global) {

@@ -26,7 +26,7 @@ pub fn lowering(lower: impl Fn(&mut Call<'_, '_>) -> Result<Value> + 'static) ->
 /// Replaces each call of an OpenCL C or `__spirv_*` builtin by the operations that it stands for,
 /// and removes the declarations. A function with a body is never a builtin.
 pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    if module.is_shader() {
+    if module.target.is_hlsl() {
         crate::shader::lower(module)?;
     }
     let mut shared = families::before_lowering(module)?;

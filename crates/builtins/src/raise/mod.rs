@@ -20,7 +20,7 @@ use native::Natives;
 /// Replaces each operation that LLVM has no instruction for by a call of a mangled declaration,
 /// named as `options.target_env` says. What OpenCL C has no name for gets its `__spirv_*` one.
 pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
-    let env = if module.is_shader() { TargetEnv::SpvIr } else { options.target_env };
+    let env = if module.target.is_hlsl() { TargetEnv::SpvIr } else { options.target_env };
     let definitions = module.definitions();
     let mut declarations = Declarations::new(module, options);
     variables::raise(module, options, &mut declarations)?;
@@ -57,7 +57,7 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
     if natives.has_foreign_types {
         small_floats::erase_types(module);
     }
-    if module.is_shader() {
+    if module.target.is_hlsl() {
         reverse::remove_replaced_builtins(module);
         reverse::mark_convergence(module, options.llvm_version)?;
     }
@@ -97,7 +97,7 @@ impl Pass<'_> {
             families::matrices::raise_constants(b, inst, self.declarations)?;
         }
         let pairs_image = matches!(op, Op::SampledImage | Op::VmeImageINTEL)
-            && (self.env != TargetEnv::SpvIr || b.module.is_shader());
+            && (self.env != TargetEnv::SpvIr || b.module.target.is_hlsl());
         if pairs_image || op == Op::Bitcast && self.natives.has_foreign_types {
             self.deferred.push(inst);
             return Ok(Rewrite::Keep);

@@ -144,7 +144,7 @@ impl<'a, 'b> Raising<'a, 'b> {
             module.source.language,
             Some((SourceLanguage::OpenCL_CPP | SourceLanguage::CPP_for_OpenCL, _))
         );
-        !(module.is_shader() || is_cpp && self.env == TargetEnv::SpvIr)
+        !(module.target.is_hlsl() || is_cpp && self.env == TargetEnv::SpvIr)
     }
 
     /// What the only pointer among `args` points to, if it is untyped and its definition says.

@@ -12,7 +12,7 @@ impl Subject<'_> {
             Some(pointee) => {
                 self.fits(value, pointee)
                     || !self.has_true_pointees()
-                        && (self.has_llvm_forms() || !self.module.is_shader())
+                        && (self.has_llvm_forms() || !self.module.target.has_logical_pointers)
             }
             None => self.module.storage_class(pointer).is_some(),
         }

@@ -7,7 +7,7 @@ use crate::{Op, Operand, Shader, Type};
 impl Subject<'_> {
     #[inline]
     fn is_shader_in_transit(&self) -> bool {
-        self.has_llvm_forms() && self.module.is_shader()
+        self.has_llvm_forms() && self.module.target.is_hlsl()
     }
 
     /// The instruction as SPIR-V has it; none if SPIR-V has nothing like it.

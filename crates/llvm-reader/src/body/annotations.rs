@@ -16,8 +16,7 @@ impl<'a> Body<'_, 'a> {
         let subject = self.value(first)?;
         let text = text(source.arguments());
         if text == REGISTER_ANNOTATION {
-            let is_allowed = self.reader.options.allows(Extension::SPV_INTEL_fpga_reg)
-                && !self.reader.module.is_shader();
+            let is_allowed = self.reader.may_choose(Extension::SPV_INTEL_fpga_reg);
             let op = if is_allowed && source.ty().kind() != TypeKind::Void {
                 Op::FPGARegINTEL
             } else {

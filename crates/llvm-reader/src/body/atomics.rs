@@ -36,7 +36,7 @@ impl<'a> Body<'_, 'a> {
 
     /// The least fence that no driver moves an access across.
     pub(super) fn compiler_barrier(&mut self) -> Inst {
-        let scope = if self.reader.module.is_shader() { Scope::Device } else { Scope::Workgroup };
+        let scope = self.reader.module.target.fence_scope;
         let operands = [self.number(scope.0), self.semantics(Some(Ordering::AcquireRelease))];
         self.append(Op::MemoryBarrier, None, &operands)
     }
@@ -52,10 +52,7 @@ impl<'a> Body<'_, 'a> {
 
     /// LLVM's orderings order all memory, and SPIR-V's only the kinds that they name.
     fn semantics(&mut self, ordering: Option<Ordering>) -> Operand {
-        let shared = match self.reader.module.is_shader() {
-            true => MemorySemantics::UniformMemory | MemorySemantics::ImageMemory,
-            false => MemorySemantics::CrossWorkgroupMemory,
-        };
+        let shared = self.reader.module.target.device_memory;
         self.number(match order(ordering) {
             relaxed @ MemorySemantics::Relaxed => relaxed.0,
             order => (order | shared | MemorySemantics::WorkgroupMemory).0,
@@ -74,8 +71,7 @@ impl<'a> Body<'_, 'a> {
             "workgroup" | "work_group" => Scope::Workgroup,
             "device" | "agent" => Scope::Device,
             // The widest scope is right for any other name too.
-            _ if self.reader.module.is_shader() => Scope::Device,
-            _ => Scope::CrossDevice,
+            _ => self.reader.module.target.widest_scope,
         }
     }
 }

@@ -15,9 +15,7 @@ impl<'a> Body<'_, 'a> {
         inst: Inst,
         list: Metadata<'a>,
     ) -> Result<()> {
-        if !self.reader.options.allows(Extension::SPV_INTEL_cache_controls)
-            || self.reader.module.is_shader()
-        {
+        if !self.reader.may_choose(Extension::SPV_INTEL_cache_controls) {
             return Ok(());
         }
         let mut offsets: Vec<(u32, Inst)> = Vec::new();

@@ -92,7 +92,8 @@ impl<'a> Body<'_, 'a> {
         }
         operands.extend(pointer_alignments(source).map(Operand::Word));
         // A kernel's convergence tokens are never read, and their type would need an extension.
-        let is_unread = source.ty().kind() == TypeKind::Token && !self.reader.module.is_shader();
+        let is_unread =
+            source.ty().kind() == TypeKind::Token && !self.reader.module.target.has_structured_flow;
         if source.ty().kind() == TypeKind::Void || is_unread {
             return Ok(self.append(op, None, &operands));
         }
@@ -107,7 +108,9 @@ impl<'a> Body<'_, 'a> {
     fn read_bundles(&mut self, source: llvm::Value<'a>, callee: llvm::Value<'a>) -> Result<()> {
         for (tag, inputs) in source.bundles() {
             match tag {
-                "convergencectrl" | Shader::LOOP_BUNDLE if self.reader.module.is_shader() => {
+                "convergencectrl" | Shader::LOOP_BUNDLE
+                    if self.reader.module.target.has_structured_flow =>
+                {
                     let mut operands = OperandList::new();
                     self.push_values(&mut operands, inputs)?;
                     self.append(Llvm::ConvergenceUse, None, &operands);

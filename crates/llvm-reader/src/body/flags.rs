@@ -32,7 +32,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn read_wrap_flags(&mut self, source: llvm::Value<'a>, inst: Inst) {
-        if !self.reader.module.is_shader() {
+        if self.reader.module.target.keeps_promises {
             if source.no_signed_wrap() {
                 self.func.insts.decorate(inst, Decoration::NoSignedWrap, &[]);
             }
@@ -52,7 +52,7 @@ impl<'a> Body<'_, 'a> {
     ) {
         let module = &self.reader.module;
         let is_float = |ty| module.is_float(ty);
-        if module.is_shader() && function.name().starts_with("__spirv_") {
+        if module.target.is_hlsl() && function.name().starts_with("__spirv_") {
             // It may have a default body, and its result may be a matrix.
             return self.read_fast_math(source, inst);
         }
@@ -98,7 +98,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     fn set_fast_math(&mut self, flags: FastMath, inst: Inst) {
-        if self.reader.module.is_shader() {
+        if self.reader.module.target.has_loose_floats {
             // Vulkan may fuse and reorder unless told not to; LLVM may only if told to. The mark goes
             // again from whatever turns out to be no arithmetic.
             let is_loose = flags.contains(FastMath::CONTRACT) || flags.contains(FastMath::REASSOC);

@@ -17,9 +17,7 @@ impl<'a> Body<'_, 'a> {
 
     pub(super) fn fpga_loop_controls(&self, hints: Metadata<'a>) -> Controls {
         let mut controls = Controls::new();
-        if !self.reader.options.allows(Extension::SPV_INTEL_fpga_loop_controls)
-            || self.reader.module.is_shader()
-        {
+        if !self.reader.may_choose(Extension::SPV_INTEL_fpga_loop_controls) {
             return controls;
         }
         let (mut counts, mut arrays) = ([None; 3], OperandList::new());

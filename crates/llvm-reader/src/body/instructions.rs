@@ -131,7 +131,8 @@ impl<'a> Body<'_, 'a> {
 
     /// HLSL's `[branch]` and `[flatten]`. The structuriser adds the merge block.
     fn read_branch_hint(&mut self, source: llvm::Value<'a>) {
-        let kind = self.reader.kinds.branch_hint.filter(|_| self.reader.module.is_shader());
+        let kind =
+            self.reader.kinds.branch_hint.filter(|_| self.reader.module.target.has_structured_flow);
         let control = match kind.and_then(|kind| crate::header::number(source.metadata(kind)?, 1)) {
             Some(1) => SelectionControl::DontFlatten,
             Some(2) => SelectionControl::Flatten,

@@ -35,8 +35,7 @@ impl<'a> Body<'_, 'a> {
             let tests_at_an_end =
                 [header, latch].iter().any(|&block| cfg.successors(block).len() > 1);
             let unstructured =
-                self.reader.options.allows(Extension::SPV_INTEL_unstructured_loop_controls)
-                    && !self.reader.module.is_shader();
+                self.reader.may_choose(Extension::SPV_INTEL_unstructured_loop_controls);
             if let Some(exit) = exit.filter(|_| tests_at_an_end || !unstructured) {
                 is_merge[exit] = true;
                 self.add_loop_control(header, Op::LoopMerge, &operands![exit, latch], controls);

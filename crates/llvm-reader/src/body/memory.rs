@@ -24,12 +24,13 @@ impl<'a> Body<'_, 'a> {
         let ty = self.reader.ty(source.ty())?;
         let is_generic = match self.reader.module.storage_class(ty) {
             Some(StorageClass::Function) => false,
-            Some(StorageClass::Generic) if !self.reader.module.is_shader() => true,
+            Some(StorageClass::Generic) if !self.reader.module.target.has_logical_pointers => true,
             _ => return Err(untranslatable("an alloca must be in private or generic memory")),
         };
         let own = if is_generic { self.reader.opaque_pointer(class) } else { ty };
         let inst = self.append(op, Some(own), &operands);
-        if let Some(bytes) = alignment(source).filter(|_| !self.reader.module.is_shader()) {
+        if let Some(bytes) = alignment(source).filter(|_| self.reader.module.target.keeps_promises)
+        {
             self.func.insts.decorate(inst, Decoration::Alignment, &operands![bytes]);
         }
         Ok(if is_generic {
@@ -79,7 +80,7 @@ impl<'a> Body<'_, 'a> {
     fn is_constant_memory(&self, pointer: Operand) -> bool {
         let module = &self.reader.module;
         let class = || module.storage_class(self.func.type_of(module, pointer.value()?)?);
-        !module.is_shader() && class() == Some(StorageClass::UniformConstant)
+        !module.target.has_logical_pointers && class() == Some(StorageClass::UniformConstant)
     }
 
     #[inline]

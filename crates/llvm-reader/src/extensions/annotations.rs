@@ -43,7 +43,7 @@ pub(crate) fn text(operands: llvm::List<'_, llvm::ValueId>) -> String {
 impl Reader<'_> {
     /// The decorations for an annotation's text. Vulkan has none of them.
     pub(crate) fn annotation(&mut self, text: &str) -> Decorations {
-        if self.module.is_shader() {
+        if !self.module.target.lists_extensions {
             return Decorations::new();
         }
         let options = self.options;

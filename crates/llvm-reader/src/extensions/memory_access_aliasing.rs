@@ -62,7 +62,7 @@ impl<'a> Reader<'a> {
         inst: Inst,
     ) {
         let Some(Aliasing { kinds, .. }) =
-            self.aliasing.as_ref().filter(|_| !self.module.is_shader())
+            self.aliasing.as_ref().filter(|_| self.module.target.lists_extensions)
         else {
             return;
         };

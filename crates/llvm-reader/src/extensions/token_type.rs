@@ -15,7 +15,7 @@ impl Reader<'_> {
     /// Refuses a signature with that IR-only type.
     pub(crate) fn check_tokens(&self, result: Type, params: &[Type]) -> Result<()> {
         let is_token = |&ty: &Type| self.module.type_op(ty) == Llvm::TypeToken;
-        if self.module.is_shader() || !params.iter().chain([&result]).any(is_token) {
+        if self.module.target.has_structured_flow || !params.iter().chain([&result]).any(is_token) {
             return Ok(());
         }
         Err(Error::invalid(format!(

@@ -14,7 +14,10 @@ impl<'a> Reader<'a> {
         let extension = Extension::SPV_INTEL_variable_length_array;
         let length = alloca.operand(0).and_then(llvm::Value::callee);
         let is_specialised = length.is_some_and(|it| it.name().contains("__spirv_SpecConstant"));
-        if is_specialised || self.options.allows(extension) || self.module.is_shader() {
+        if is_specialised
+            || self.options.allows(extension)
+            || self.module.target.has_logical_pointers
+        {
             return Ok(());
         }
         let name = extension.name();

@@ -13,7 +13,7 @@ impl<'a> Writer<'a> {
         for (bit, parameters) in mask_parts(LoopControl::KIND, mask.0, &controls[1..]) {
             match core_hint(LoopControl(bit), mask, parameters) {
                 Some((mut name, parameters)) => {
-                    if self.ir.is_shader() && name == "llvm.loop.unroll.enable" {
+                    if self.ir.target.is_hlsl() && name == "llvm.loop.unroll.enable" {
                         name = ir::Shader::UNROLL_HINT;
                     }
                     hints.push(self.titled_node(name, parameters)?)

@@ -12,6 +12,7 @@ mod blocks;
 mod bools;
 pub(super) mod c_library;
 mod code;
+mod consumer;
 mod escapes;
 mod flow;
 mod forms;
@@ -20,7 +21,6 @@ mod lanes;
 mod narrow;
 mod pointers;
 mod strides;
-mod target;
 mod traps;
 mod types;
 mod words;
@@ -28,8 +28,8 @@ mod words;
 pub use narrow::widen_stored;
 
 use code::Code;
+use consumer::Consumer;
 use rspv_ir::{ForwardOptions, Module, Result};
-use target::Target;
 
 /// Replaces the calls of C's library, which no driver has.
 pub fn lower_c_library(module: &mut Module, options: &ForwardOptions) -> Result<()> {
@@ -43,17 +43,17 @@ pub fn widen_bfloats(module: &mut Module, options: &ForwardOptions) -> Result<()
 
 /// Turns traps into aborts or returns, then orders blocks, and mends phis and variables.
 pub fn settle_blocks(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    traps::replace(module, &Target::new(module, options))?;
+    traps::replace(module, &Consumer::new(module, options))?;
     module.definitions().into_iter().try_for_each(|func| blocks::tidy(module, func))
 }
 
 /// Replaces the operations that only LLVM has.
 pub fn lower_intrinsics(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    let (target, mut helpers) = (Target::new(module, options), intrinsics::Helpers::default());
+    let (consumer, mut helpers) = (Consumer::new(module, options), intrinsics::Helpers::default());
     for func in module.definitions() {
-        intrinsics::expand(module, func, &target, &mut helpers)?;
+        intrinsics::expand(module, func, &consumer, &mut helpers)?;
         if module.states_needs() {
-            narrow::split_casts(module, func, &target)?;
+            narrow::split_casts(module, func, &consumer)?;
         }
     }
     helpers.put_after_callers(module);
@@ -62,14 +62,14 @@ pub fn lower_intrinsics(module: &mut Module, options: &ForwardOptions) -> Result
 
 /// Replaces the integers and vectors that the target lacks.
 pub fn replace_types(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    types::replace(module, &Target::new(module, options))
+    types::replace(module, &Consumer::new(module, options))
 }
 
 /// Replaces the instructions whose operands SPIR-V does not take, such as sums of booleans.
 pub fn mend_forms(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    let target = Target::new(module, options);
-    module.definitions().into_iter().try_for_each(|func| forms::mend(module, func, &target))?;
-    strides::step_over_integers(module, &target);
+    let consumer = Consumer::new(module, options);
+    module.definitions().into_iter().try_for_each(|func| forms::mend(module, func, &consumer))?;
+    strides::step_over_integers(module, &consumer);
     Ok(())
 }
 

@@ -39,7 +39,7 @@ pub fn mark_callers(module: &mut Module, _: &ReverseOptions) -> Result<()> {
     }
     let (callers, kernels) = (Callers::new(module).leading_to(marked), module.entry_functions());
     for func in callers.iter() {
-        if !is_marked(module, func) && (module.is_shader() || !kernels.contains(&func)) {
+        if !is_marked(module, func) && (module.target.is_hlsl() || !kernels.contains(&func)) {
             module.globals.decorate(func.0, Llvm::ATTRIBUTE, &mark);
         }
     }

@@ -27,7 +27,7 @@ pub fn specialise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
                 settle_composite(module, global, Op::ConstantCompositeReplicateEXT);
                 None
             }
-            Op::SpecConstantDataKHR if module.is_shader() => None,
+            Op::SpecConstantDataKHR if module.target.keeps_spec_constants => None,
             Op::ConstantDataKHR | Op::SpecConstantDataKHR => unpack_data(module, global, ty),
             Op::SpecConstantOp => {
                 let held = module.globals.get(global);
@@ -60,7 +60,7 @@ fn scalar(
     match (given, default.op) {
         (Some(&(_, bits)), Op::SpecConstant) => Some(module.const_int(ty, bits)),
         (Some(&(_, bits)), _) => Some(module.const_bool(bits != 0)),
-        (None, _) if module.is_shader() => None,
+        (None, _) if module.target.keeps_spec_constants => None,
         (None, Op::SpecConstant) => {
             Some(module.intern(Op::Constant, Some(ty), &default.operands).into())
         }
@@ -71,7 +71,7 @@ fn scalar(
 /// A kernel's vector type whose length is a constant becomes one that states it.
 fn settle_vector_type(module: &mut Module, ty: Global) -> Result<()> {
     if module.globals.op(ty) == Op::TypeVectorIdEXT
-        && !module.is_shader()
+        && !module.target.keeps_spec_constants
         && let &[element, Operand::Value(length)] = module.globals.operands(ty)
         && let Some(length) = module.int_value(length)
     {

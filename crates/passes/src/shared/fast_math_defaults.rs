@@ -94,15 +94,15 @@ fn replace_old_modes(module: &mut Module) {
 
 /// Towards SPIR-V: keeps strict instructions strict, and removes what may not stand beside a default.
 pub fn override_defaults(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    if !module.is_shader()
-        && options.allows(Extension::SPV_KHR_float_controls2)
+    if module.may_choose(Extension::SPV_KHR_float_controls2, options)
         && module.max_version(options) >= Version::V1_2
     {
         replace_old_modes(module);
     }
     let defaults = defaults(module);
     // Without a default, a shader's instructions have every freedom.
-    let is_all_loose = module.is_shader() && module.declares(rspv_ir::Capability::FloatControls2);
+    let is_all_loose =
+        module.target.has_loose_floats && module.declares(rspv_ir::Capability::FloatControls2);
     if defaults.is_empty() && !is_all_loose {
         return Ok(());
     }
@@ -125,7 +125,7 @@ pub fn override_defaults(module: &mut Module, options: &ForwardOptions) -> Resul
 /// they are internal and all kernels agree, and otherwise stay strict.
 pub fn apply_defaults(module: &mut Module, _: &ReverseOptions) -> Result<()> {
     let defaults = defaults(module);
-    let is_shader = module.is_shader();
+    let has_loose_floats = module.target.has_loose_floats;
     let mut of_kernels = module.entry_points.iter().map(|entry| defaults.get(&entry.func));
     let first = of_kernels.next().flatten();
     let common = first.filter(|_| of_kernels.all(|other| other == first));
@@ -135,7 +135,7 @@ pub fn apply_defaults(module: &mut Module, _: &ReverseOptions) -> Result<()> {
             let default = |ty| {
                 flags
                     .iter()
-                    .find(|entry| entry.0 == ty && (entry.1 != 0 || is_shader))
+                    .find(|entry| entry.0 == ty && (entry.1 != 0 || has_loose_floats))
                     .map(|entry| entry.1)
             };
             set_flags(module, func, |ty, own| default(ty).filter(|_| own.is_none()));

@@ -258,7 +258,7 @@ impl Writer<'_> {
         let is_always_there = match module.kind(scalar) {
             TypeKind::Int { width: 8 | 16 | 64, .. }
             | TypeKind::Pointer { .. }
-            | TypeKind::Other(Op::TypeSampler) => !module.is_shader(),
+            | TypeKind::Other(Op::TypeSampler) => !module.target.spares_capabilities,
             _ => module.is_bool(scalar) || module.scalar_width(scalar) == Some(32),
         };
         is_constant && (self.globals.state(ty.0).id != 0 || has_usual_lanes && is_always_there)

@@ -207,7 +207,7 @@ impl<'m> Writer<'m> {
         if let Some(&id) = self.debug.shared.constants.get(&(value, is_wide)) {
             return Ok(id);
         }
-        let has_high_word = is_wide && !self.module.is_shader();
+        let has_high_word = is_wide && self.module.target.has_all_integers;
         let halves = [value as u32, (value >> 32) as u32];
         let words = &halves[..1 + usize::from(has_high_word)];
         let ty = self.int_type(has_high_word)?;

@@ -193,7 +193,7 @@ impl<'m> Writer<'m> {
 
     fn narrowed(&self, bits: u64, size: u64) -> Option<u64> {
         let bits = if (1..64).contains(&size) { bits & ((1 << size) - 1) } else { bits };
-        (bits <= u32::MAX.into() || !self.module.is_shader()).then_some(bits)
+        (bits <= u32::MAX.into() || self.module.target.has_all_integers).then_some(bits)
     }
 
     fn enumeration(&mut self, node: Node) -> Result<u32> {

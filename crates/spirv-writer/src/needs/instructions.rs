@@ -93,12 +93,14 @@ impl Needs<'_> {
             let computes =
                 matches!(class, Class::Arithmetic | Class::RelationalAndLogical | Class::Extended);
             match encoding {
-                None if module.is_shader() => {}
+                None if !module.target.has_half_buffers => {}
                 None => self.capability(Capability::Float16)?,
                 Some(_) if inst.op == Op::Dot => {
                     self.capability(Capability::BFloat16DotProductKHR)?
                 }
-                Some(_) if computes && !only_makes_bits(inst.op) && !module.is_shader() => {
+                Some(_)
+                    if computes && !only_makes_bits(inst.op) && module.target.lists_extensions =>
+                {
                     self.capability(Capability::BFloat16ArithmeticINTEL)?;
                 }
                 Some(_) => {}
@@ -129,7 +131,7 @@ impl Needs<'_> {
             TypeKind::Int { width: 64, .. } => Some(C::Int64Atomics),
             // The core does not forbid these, so the extension is used only where it is allowed.
             TypeKind::Int { width: 16, .. }
-                if self.allows(C::Int16AtomicsINTEL) && !self.module.is_shader() =>
+                if self.allows(C::Int16AtomicsINTEL) && self.module.target.lists_extensions =>
             {
                 Some(if only_moves {
                     C::AtomicInt16CompareExchangeINTEL

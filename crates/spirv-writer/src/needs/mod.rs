@@ -65,7 +65,11 @@ impl<'m> Needs<'m> {
             module,
             version: module.version.map_or(Version::V1_0, |_| max_version),
             max_version,
-            allowed: if module.is_shader() { ExtensionSet::all() } else { options.extensions },
+            allowed: if module.target.lists_extensions {
+                options.extensions
+            } else {
+                ExtensionSet::all()
+            },
             extensions: ExtensionSet::default(),
             altera_names: options.altera_names,
             capabilities: BTreeMap::new(),
@@ -234,7 +238,7 @@ impl<'m> Needs<'m> {
     /// A device may have just one of the extensions that bring a feature. A shader keeps to one
     /// that it needs anyway, and else avoids a single vendor's.
     fn reluctance(&self, extension: Extension) -> (bool, bool) {
-        if !self.module.is_shader() {
+        if self.module.target.lists_extensions {
             return (false, false);
         }
         let is_common =
@@ -272,7 +276,7 @@ impl<'m> Needs<'m> {
 
     fn add_one_of(&mut self, capabilities: &[Capability]) -> Result<(), Means> {
         // A kernel names what it uses itself, even if another capability implies that.
-        if let (&[only], false) = (capabilities, self.module.is_shader()) {
+        if let (&[only], false) = (capabilities, self.module.target.spares_capabilities) {
             return self.add(only, true);
         }
         let is_wanted = |&it: &Capability| !(self.is_stated && shaders::may_be_left_out(it));

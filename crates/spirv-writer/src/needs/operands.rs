@@ -110,16 +110,18 @@ impl Needs<'_> {
         if decor.kind != Decoration::FPFastMathMode {
             self.vendor_decoration(decor.kind, target)?;
             // A kernel has this only on a private variable.
-            if decor.kind == Decoration::NonWritable && !self.module.is_shader() {
+            if decor.kind == Decoration::NonWritable && self.module.target.has_kernel_instructions()
+            {
                 self.at_least(Version::V1_4, "NonWritable on a private variable")?;
             }
             return self.annotation(op, Decoration::KIND, decor.kind.0, decor.operands);
         }
-        let version = if hints::always_takes_fast_math(target) || self.module.is_shader() {
-            Version::V1_0
-        } else {
-            Version::V1_6
-        };
+        let version =
+            if hints::always_takes_fast_math(target) || self.module.target.has_loose_floats {
+                Version::V1_0
+            } else {
+                Version::V1_6
+            };
         if version > self.max_version {
             return Ok(None);
         }

@@ -22,7 +22,7 @@ impl Needs<'_> {
                 self.shader_pointer(class, pointee)
             }
             TypeKind::Other(Op::SpecConstantOp)
-                if module.is_shader()
+                if !module.target.has_kernel_instructions()
                     && module.globals.operands(global).first()
                         == Some(&Operand::Word(Op::UConvert.0)) =>
             {
@@ -68,7 +68,7 @@ impl Needs<'_> {
             }
             (32, _) | (_, Some(_)) => Ok(()),
             (64, _) => self.capability(Capability::Float64),
-            (16, _) if module.is_shader() => self.capability(Capability::Float16),
+            (16, _) if !module.target.has_half_buffers => self.capability(Capability::Float16),
             (16, _) => {
                 if module.source.extensions.iter().any(|&name| module.text(name) == "cl_khr_fp16") {
                     self.capability(Capability::Float16)?;
@@ -88,7 +88,7 @@ impl Needs<'_> {
         }
         match len {
             2..=4 => Ok(()),
-            8 | 16 if !self.module.is_shader() => self.capability(Capability::Vector16),
+            8 | 16 if self.module.target.has_long_vectors => self.capability(Capability::Vector16),
             _ => {
                 let construct = format!("Unsupported vector type with {len} elements");
                 let choices = [Capability::LongVectorEXT, Capability::VectorAnyINTEL];

@@ -52,7 +52,7 @@ impl Needs<'_> {
         let may_be_device = waiting.is_none_or(|scope| scope == u64::from(Scope::Device.0));
         let capability = Capability::DeviceBarrierINTEL;
         self.capabilities_if(&[(
-            may_be_device && !self.module.is_shader() && self.allows(capability),
+            may_be_device && self.module.target.lists_extensions && self.allows(capability),
             capability,
         )])
     }

@@ -42,7 +42,7 @@ pub fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let mut sets = SETS
         .into_iter()
         .chain([(InstSet::Core, "__spirv_")])
-        .filter(|_| declaration.module.is_shader());
+        .filter(|_| declaration.module.target.is_hlsl());
     let op = sets.find_map(|(set, prefix)| set.op_named(stem(prefix)?))?;
     match op {
         Op::ImageTexelPointer => lowering(texel_pointer),

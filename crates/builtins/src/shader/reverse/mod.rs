@@ -37,7 +37,7 @@ fn is_verbatim(body: &Function, inst: Inst) -> bool {
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
-    if !raising.b.module.is_shader() {
+    if !raising.b.module.target.is_hlsl() {
         return Ok(None);
     }
     if !is_verbatim(raising.b.func, raising.inst)

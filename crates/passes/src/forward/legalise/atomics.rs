@@ -1,7 +1,7 @@
 //! Atomic operations that SPIR-V lacks, as compare-exchange loops on a whole word.
 
 use super::code::{Code, Values};
-use super::{Target, intrinsics};
+use super::{Consumer, intrinsics};
 use rspv_ir::{
     Error, Extension, Function, Inst, Instruction, Llvm, Module, Op, OpExt, Operands, Ops, Result,
     Rewrite, StorageClass, Type, TypeKind, Value, operands,
@@ -12,13 +12,14 @@ pub const WORD: u32 = 32;
 
 /// Whether the core instruction `op` cannot work on `ty`: LLVM allows narrow types, pointers and
 /// vectors too.
-pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> bool {
+pub fn needs_cell(module: &Module, op: Op, ty: Type, consumer: &Consumer<'_>) -> bool {
     let is_core = Ops::ATOMICS.has(op);
-    let lacks =
-        |width| width < WORD && !(width == 16 && target.allows(Extension::SPV_INTEL_16bit_atomics));
+    let lacks = |width| {
+        width < WORD && !(width == 16 && consumer.allows(Extension::SPV_INTEL_16bit_atomics))
+    };
     match module.kind(ty) {
-        _ if target.shader => false,
-        TypeKind::Vector { .. } if !is_core => !has_vector_atomics(module, ty, target),
+        _ if module.target.has_logical_pointers => false,
+        TypeKind::Vector { .. } if !is_core => !has_vector_atomics(module, ty, consumer),
         _ if !is_core => false,
         TypeKind::Int { width, .. } | TypeKind::Float { width, encoding: None } => lacks(width),
         TypeKind::Pointer { .. } | TypeKind::Vector { .. } => true,
@@ -27,8 +28,8 @@ pub fn needs_cell(module: &Module, op: Op, ty: Type, target: &Target<'_>) -> boo
 }
 
 /// Whether `SPV_NV_shader_atomic_fp16_vector` may add, or take the least or the greatest, of a `ty`.
-fn has_vector_atomics(module: &Module, ty: Type, target: &Target<'_>) -> bool {
-    target.allows(Extension::SPV_NV_shader_atomic_fp16_vector)
+fn has_vector_atomics(module: &Module, ty: Type, consumer: &Consumer<'_>) -> bool {
+    consumer.allows(Extension::SPV_NV_shader_atomic_fp16_vector)
         && matches!(module.vector_len(ty), Some(2 | 4))
         && module.kind(module.scalar_of(ty)) == TypeKind::Float { width: 16, encoding: None }
 }
@@ -88,10 +89,11 @@ fn float_instruction(c: &Code<'_, '_>, op: Op, ty: Type) -> Option<Op> {
         _ => return None,
     };
     if c.module.vector_len(ty).is_some() {
-        return has_vector_atomics(c.module, ty, c.target).then_some(native);
+        return has_vector_atomics(c.module, ty, c.consumer).then_some(native);
     }
     // A shader cannot see a float as a word, and other encodings need an extension in any case.
-    (c.target.shader || encoding.is_some() || c.target.allows(extension)).then_some(native)
+    (c.module.target.has_logical_pointers || encoding.is_some() || c.consumer.allows(extension))
+        .then_some(native)
 }
 
 /// Does what an atomic instruction does, on the word that holds its value.
@@ -193,7 +195,9 @@ struct Cell {
 impl Cell {
     fn around(c: &mut Code<'_, '_>, pointer: Value, ty: Type) -> Result<Cell> {
         let width = c.width_of(ty).saturating_mul(c.len(ty));
-        if width > 64 || c.target.shader && (width < WORD || !c.module.is_int(ty)) {
+        if width > 64
+            || c.module.target.has_logical_pointers && (width < WORD || !c.module.is_int(ty))
+        {
             let message = format!("SPIR-V has no such atomic operation on a value of {width} bits");
             return Err(Error::unsupported(message));
         }
@@ -208,7 +212,7 @@ impl Cell {
             let inside = c.resize(inside, WORD, false);
             shift = Some(c.shl(inside, 3));
         }
-        if !c.target.shader {
+        if !c.module.target.has_logical_pointers {
             pointer = c.pointer_to(pointer, word)?;
         }
         Ok(Cell { ty, bits, word, pointer, shift })

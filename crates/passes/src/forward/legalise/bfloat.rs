@@ -10,7 +10,7 @@ use rspv_ir::{
     Type, Value, operands,
 };
 
-use super::Target;
+use super::Consumer;
 use super::code::{self, Code};
 
 const SIGN: u32 = 0x8000;
@@ -21,9 +21,9 @@ pub(super) fn widen(module: &mut Module, options: &ForwardOptions) -> Result<()>
     else {
         return Ok(());
     };
-    let (target, bfloat) = (Target::new(module, options), Type(bfloat));
+    let (consumer, bfloat) = (Consumer::new(module, options), Type(bfloat));
     module.definitions().into_iter().try_for_each(|func| {
-        code::rewrite(module, func, &target, |c, inst| {
+        code::rewrite(module, func, &consumer, |c, inst| {
             match computes(c.module, c.func, inst, bfloat) {
                 true => compute(c, inst, bfloat).map(Rewrite::Replace),
                 false => Ok(Rewrite::Keep),

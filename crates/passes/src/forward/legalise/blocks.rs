@@ -19,7 +19,7 @@ pub fn tidy(module: &mut Module, func: Func) -> Result<()> {
         if !edges.in_order || edges.repeated {
             prune_edges(builder.func);
         }
-        if edges.repeated && !builder.module.is_shader() {
+        if edges.repeated && !builder.module.target.has_structured_flow {
             merge_cases(builder.func);
         }
         hoist_variables(builder)
@@ -55,7 +55,7 @@ fn reorder(builder: &mut Builder<'_>) {
     for block in std::mem::take(&mut func.layout) {
         if !cfg.is_reachable(block) {
             dead.extend(func.blocks[block].insts.iter().copied());
-            if !module.is_shader() {
+            if !module.target.has_structured_flow {
                 leave_stub(func, block);
             }
             continue;

@@ -9,7 +9,7 @@ use rspv_ir::{
     Rewrite, StorageClass, Type, Value, operands,
 };
 
-use super::Target;
+use super::Consumer;
 use super::code::{self, Code, Values};
 
 /// Expands a call with these arguments. The result may have any width, or any pointee.
@@ -120,10 +120,10 @@ pub(super) fn replace(module: &mut Module, options: &ForwardOptions) -> Result<(
     if library.is_empty() {
         return Ok(());
     }
-    let target = Target::new(module, options);
+    let consumer = Consumer::new(module, options);
     for func in module.definitions() {
         if module.functions[&func].calls().any(|(_, callee)| library[callee].is_some()) {
-            code::rewrite(module, func, &target, |c, inst| {
+            code::rewrite(module, func, &consumer, |c, inst| {
                 match c.func.callee(inst).and_then(|it| library[it]) {
                     Some(function) => expand(c, inst, function),
                     None => Ok(Rewrite::Keep),

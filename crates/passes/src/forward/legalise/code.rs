@@ -3,7 +3,7 @@
 //! It folds what is known, so a general expansion is as short as a special one where operands are
 //! constant. Booleans are one-bit integers here.
 
-use super::Target;
+use super::Consumer;
 use rspv_ir::{
     Block, Builder, Decoration, Func, Inst, Module, Op, OpExt, Operand, OperandList, Result,
     Rewrite, Type, Value, limits, operands,
@@ -17,7 +17,7 @@ pub type Values = SmallVec<[Value; 4]>;
 /// A [`Builder`] that knows the target.
 pub struct Code<'a, 'm> {
     builder: &'a mut Builder<'m>,
-    pub target: &'a Target<'a>,
+    pub consumer: &'a Consumer<'a>,
     /// How many instructions the function had before this stage.
     before: usize,
 }
@@ -40,7 +40,7 @@ impl<'m> DerefMut for Code<'_, 'm> {
 pub fn rewrite(
     module: &mut Module,
     func: Func,
-    target: &Target<'_>,
+    consumer: &Consumer<'_>,
     mut visit: impl FnMut(&mut Code<'_, '_>, Inst) -> Result<Rewrite>,
 ) -> Result<()> {
     let before = module.functions[&func].insts.len();
@@ -52,7 +52,7 @@ pub fn rewrite(
         } else if op == Op::LoopMerge && start != builder.block() {
             return Ok(return_to_header(builder, inst, start));
         }
-        let mut code = Code { builder, target, before };
+        let mut code = Code { builder, consumer, before };
         let outcome = visit(&mut code, inst)?;
         code.reserve(0)?;
         Ok(outcome)
@@ -108,9 +108,9 @@ macro_rules! shorthands {
 }
 
 impl<'a, 'm> Code<'a, 'm> {
-    pub fn new(builder: &'a mut Builder<'m>, target: &'a Target<'a>) -> Self {
+    pub fn new(builder: &'a mut Builder<'m>, consumer: &'a Consumer<'a>) -> Self {
         let before = builder.func.insts.len();
-        Code { builder, target, before }
+        Code { builder, consumer, before }
     }
 
     /// Refuses to go on if `count` more instructions would be too many.

@@ -2,7 +2,7 @@
 
 use super::code::{self, Code, Values};
 use super::lanes::is_lanewise;
-use super::{Target, atomics, bools, intrinsics};
+use super::{Consumer, atomics, bools, intrinsics};
 use rspv_ir::{
     Class, Error, Func, Function, Inst, InstSet, Instruction, Llvm, Module, Op, OpExt, OpenCl,
     Operand, Operands, Ops, Result, Rewrite, StorageClass, Type, TypeKind, Value, Version,
@@ -35,17 +35,17 @@ enum Fault {
 }
 
 /// Mends every faulty instruction of a function.
-pub fn mend(module: &mut Module, func: Func, target: &Target<'_>) -> Result<()> {
+pub fn mend(module: &mut Module, func: Func, consumer: &Consumer<'_>) -> Result<()> {
     // A mending may leave simpler faults, as an atomic loop leaves logic on booleans.
     loop {
         let body = &module.functions[&func];
         let mut all = body.body();
-        if !all.any(|inst| fault(module, body, inst, target).is_some()) {
+        if !all.any(|inst| fault(module, body, inst, consumer).is_some()) {
             return Ok(());
         }
         drop(all);
-        code::rewrite(module, func, target, |c, inst| {
-            match fault(c.module, c.func, inst, target) {
+        code::rewrite(module, func, consumer, |c, inst| {
+            match fault(c.module, c.func, inst, consumer) {
                 Some(fault) => mend_one(c, inst, fault),
                 None => Ok(Rewrite::Keep),
             }
@@ -54,7 +54,7 @@ pub fn mend(module: &mut Module, func: Func, target: &Target<'_>) -> Result<()> 
 }
 
 #[inline]
-fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> Option<Fault> {
+fn fault(module: &Module, func: &Function, inst: Inst, consumer: &Consumer<'_>) -> Option<Fault> {
     let (op, operands) = (func.insts.op(inst), func.insts.operands(inst));
     let type_of = |operand: &Operand| func.type_of(module, operand.value()?);
     let operand_type = |index: usize| type_of(operands.get(index)?);
@@ -63,7 +63,7 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
         Op::Load | Op::Store => {
             let ty = func.insts.ty(inst).or_else(|| operand_type(1))?;
             let found = module.type_op(ty) == Op::TypeBool
-                && !target.shader
+                && !module.target.has_logical_pointers
                 && is_shared_memory(module, func, operands.first()?.value()?);
             (found, Fault::BoolInMemory)
         }
@@ -97,25 +97,25 @@ fn fault(module: &Module, func: &Function, inst: Inst, target: &Target<'_>) -> O
             (operands.iter().skip(1).any(|index| is_bool(type_of(index))), Fault::BoolIndex)
         }
         Op::Select if matches!(module.kind(func.insts.ty(inst)?), TypeKind::Other(_)) => {
-            (!target.shader, Fault::OpaqueSelect)
+            (!module.target.has_logical_pointers, Fault::OpaqueSelect)
         }
-        Op::Select if !target.has_version(Version::V1_4) => {
+        Op::Select if !consumer.has_version(Version::V1_4) => {
             let is_composite = module.member_count(func.insts.ty(inst)?).is_some();
             (is_composite && module.vector_len(operand_type(0)?).is_none(), Fault::WholeSelect)
         }
-        Op::CompositeConstruct if !target.shader => {
+        Op::CompositeConstruct if module.target.has_kernel_instructions() => {
             let count = module.member_count(func.insts.ty(inst)?);
             (count == Some(operands.len() as u64), Fault::Construction)
         }
-        Op::Ordered | Op::Unordered => (target.shader, Fault::Ordering),
+        Op::Ordered | Op::Unordered => (!module.target.has_kernel_instructions(), Fault::Ordering),
         Llvm::AddrSpaceCast => (true, Fault::ClassCast),
         _ if op.set() == InstSet::OpenCl => {
             let is_long = !matches!(module.vector_len(func.insts.ty(inst)?)?, 2..=4 | 8 | 16);
-            (is_long && !target.vector_compute, Fault::LongVector)
+            (is_long && !consumer.vector_compute, Fault::LongVector)
         }
         _ if op.info()?.class == Class::Atomic => {
             let ty = func.insts.ty(inst).or_else(|| operand_type(3))?;
-            match atomics::needs_cell(module, op, ty, target) {
+            match atomics::needs_cell(module, op, ty, consumer) {
                 true => (true, Fault::Atomic),
                 false => {
                     (atomics::named_pointer(module, func, inst).is_some(), Fault::GenericAtomic)
@@ -239,7 +239,7 @@ pub fn compute_lanes(c: &mut Code<'_, '_>, inst: Inst) -> Result<Value> {
 
 fn compare_pointers(c: &mut Code<'_, '_>, op: Op, left: Value, right: Value) -> Result<Value> {
     let ty = c.ty(left);
-    if c.target.has_version(Version::V1_4)
+    if c.consumer.has_version(Version::V1_4)
         && !bools::is_ordering(op)
         && c.module.vector_len(ty).is_none()
     {

@@ -20,7 +20,7 @@ pub use helpers::Helpers;
 pub use hints::is_constant;
 
 use super::code::{self, Code};
-use super::{Target, atomics};
+use super::{Consumer, atomics};
 use rspv_ir::{
     Error, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList, Operands, Ops,
     Result, Rewrite, Type, Value, Variant,
@@ -30,7 +30,7 @@ use rspv_ir::{
 pub fn expand(
     module: &mut Module,
     func: Func,
-    target: &Target<'_>,
+    consumer: &Consumer<'_>,
     helpers: &mut Helpers,
 ) -> Result<()> {
     let body = &module.functions[&func];
@@ -39,12 +39,12 @@ pub fn expand(
         return Ok(());
     }
     helpers.caller = Some(func);
-    code::rewrite(module, func, target, |c, inst| match c.func.insts.op(inst) {
+    code::rewrite(module, func, consumer, |c, inst| match c.func.insts.op(inst) {
         Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),
         op if !is_intrinsic(op) => Ok(Rewrite::Keep),
         Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
         op if Ops::LLVM_ATOMICS.has(op) => atomics::read_modify_write(c, inst),
-        op if target.shader && is_convergence(op) => Ok(Rewrite::Keep),
+        op if c.module.target.has_structured_flow && is_convergence(op) => Ok(Rewrite::Keep),
         _ => {
             let call = Call::take(c, inst);
             let result = match helpers.call(c, &call)? {
@@ -139,7 +139,7 @@ fn inline(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     let pure = match Variant::of(op) {
         Some((Variant::Constrained, plain)) => variants::constrained(c, call, plain),
         Some((Variant::Predicated, plain)) => variants::predicated(c, call, plain),
-        _ if op == Llvm::Fma && c.target.shader => fused::expand(c, call),
+        _ if op == Llvm::Fma && c.module.target.uses_glsl() => fused::expand(c, call),
         _ if among(Llvm::Abs, Llvm::UDivFixSat) => integer::expand(c, call),
         _ if among(Llvm::BitReverse, Llvm::Fshr) => bits::expand(c, call),
         _ if among(Llvm::Acos, Llvm::Modf) => maths::expand(c, call),

@@ -3,7 +3,7 @@
 //! Integers that the shader cannot declare at all are replaced as any odd width is. That leaves bit
 //! casts, and the numbers of 8 and 16 bits that it may only load, store and convert.
 
-use super::Target;
+use super::Consumer;
 use super::bools::is_signed;
 use super::code::{self, Code, Values};
 use crate::forward::shader::numbers::Support;
@@ -13,21 +13,21 @@ use rspv_ir::{
 };
 
 /// Rewrites each bit cast to or from such a number as shifts, and casts that every shader has.
-pub fn split_casts(module: &mut Module, func: Func, target: &Target<'_>) -> Result<()> {
+pub fn split_casts(module: &mut Module, func: Func, consumer: &Consumer<'_>) -> Result<()> {
     let is_lacking = |c: &Code<'_, '_>, ty| {
-        target.lacking.support(c.module, ty) != Support::Full
-            || target.lacks_int(c.module, ty)
-            || target.lacks_vector(c.module, ty)
+        consumer.lacking.support(c.module, ty) != Support::Full
+            || consumer.lacks_int(c.module, ty)
+            || consumer.lacks_vector(c.module, ty)
     };
-    code::rewrite(module, func, target, |c, inst| {
+    code::rewrite(module, func, consumer, |c, inst| {
         let (Op::Bitcast, &[Operand::Value(value)]) = c.definition(inst.into()) else {
             return Ok(Rewrite::Keep);
         };
         let types = [c.ty(value), c.ty(inst.into())];
         let is_awkward = |&ty: &Type| {
             let width = c.module.scalar_width(ty).unwrap_or(32);
-            target.lacking.support(c.module, ty) == Support::Stored
-                || c.module.is_float(ty) && !target.computes_with(width)
+            consumer.lacking.support(c.module, ty) == Support::Stored
+                || c.module.is_float(ty) && !consumer.computes_with(width)
         };
         if !types.iter().any(is_awkward) || !types.iter().any(|&ty| is_lacking(c, ty)) {
             return Ok(Rewrite::Keep);
@@ -39,8 +39,8 @@ pub fn split_casts(module: &mut Module, func: Func, target: &Target<'_>) -> Resu
 
 /// Whether `ty` has floats with no integer of their width, or that are only stored themselves.
 fn needs_words(c: &Code<'_, '_>, ty: Type) -> bool {
-    let is_stored = c.target.lacking.support(c.module, ty) != Support::Full;
-    c.module.is_float(ty) && (is_stored || !c.target.computes_with(c.width_of(ty)))
+    let is_stored = c.consumer.lacking.support(c.module, ty) != Support::Full;
+    c.module.is_float(ty) && (is_stored || !c.consumer.computes_with(c.width_of(ty)))
 }
 
 /// The bits of a scalar, in one or two integers.
@@ -94,13 +94,13 @@ fn join(c: &mut Code<'_, '_>, ty: Type, pieces: &[Value]) -> Value {
 /// # Errors
 /// If an instruction is malformed.
 pub fn widen_stored(module: &mut Module, options: &ForwardOptions) -> Result<()> {
-    let target = Target::new(module, options);
-    if !target.lacking.has_stored() {
+    let consumer = Consumer::new(module, options);
+    if !consumer.lacking.has_stored() {
         return Ok(());
     }
     for func in module.definitions() {
-        module.edit(func, |builder| widen_phis(&mut Code::new(builder, &target)))?;
-        code::rewrite(module, func, &target, |c, inst| {
+        module.edit(func, |builder| widen_phis(&mut Code::new(builder, &consumer)))?;
+        code::rewrite(module, func, &consumer, |c, inst| {
             // spirv-val takes even a name for a use that needs the capability.
             if c.func.insts.ty(inst).is_some_and(|ty| is_stored(c, ty)) {
                 c.func.insts.set_name(inst, None);
@@ -112,7 +112,7 @@ pub fn widen_stored(module: &mut Module, options: &ForwardOptions) -> Result<()>
 }
 
 fn is_stored(c: &Code<'_, '_>, ty: Type) -> bool {
-    c.target.lacking.support(c.module, ty) == Support::Stored
+    c.consumer.lacking.support(c.module, ty) == Support::Stored
 }
 
 /// The type that arithmetic on a `ty` is done in.

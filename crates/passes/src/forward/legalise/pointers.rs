@@ -97,7 +97,7 @@ impl Code<'_, '_> {
         let variable = self.variable(ty);
         let mut operands = OperandList::from_slice(&operands![StorageClass::Function.0]);
         let (mut op, mut pointer) = (Op::Variable, self.ty(variable));
-        if self.target.allows(Extension::SPV_KHR_untyped_pointers) {
+        if self.consumer.allows(Extension::SPV_KHR_untyped_pointers) {
             op = Op::UntypedVariableKHR;
             pointer = self.module.untyped_pointer_type(StorageClass::Function);
             operands.push(ty.into());

@@ -1,12 +1,12 @@
 //! An untyped access chain may not step over pointers, so it steps over integers as wide.
 
-use super::Target;
+use super::Consumer;
 use rspv_ir::entity::EntityRef;
 use rspv_ir::{Arena, Extension, Module, Op, OpExt, Operand, held_operation};
 
 /// Mends each such chain. Pointers must have the target's size by now.
-pub(super) fn step_over_integers(module: &mut Module, target: &Target<'_>) {
-    if target.shader || !target.allows(Extension::SPV_KHR_untyped_pointers) {
+pub(super) fn step_over_integers(module: &mut Module, consumer: &Consumer<'_>) {
+    if !consumer.allows(Extension::SPV_KHR_untyped_pointers) {
         return;
     }
     for (global, at) in pointer_strides(module, &module.globals) {

@@ -7,7 +7,7 @@
 mod pointers;
 mod reports;
 
-use super::Target;
+use super::Consumer;
 use rspv_ir::{
     Block, Builder, Callers, Extension, Func, Function, Inst, Llvm, Module, Op, OperandList,
     Result, Type, TypeKind, operands,
@@ -16,8 +16,8 @@ use rspv_ir::{
 const TRAPS: [Op; 2] = [Llvm::Trap, Llvm::UbsanTrap];
 
 /// Replaces every trap. The blocks need tidying afterwards.
-pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
-    let aborts = target.allows(Extension::SPV_KHR_abort);
+pub fn replace(module: &mut Module, consumer: &Consumer<'_>) -> Result<()> {
+    let aborts = consumer.allows(Extension::SPV_KHR_abort);
     let stops = |body: &Function| {
         body.insts.may_hold(&TRAPS) && body.body().any(|inst| is_trap(body.insts.op(inst)))
             || !aborts
@@ -38,9 +38,9 @@ pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
         return Ok(());
     }
     let addressed = module.addressed_functions();
-    pointers::call_directly(module, target, &addressed, &mut stopping)?;
+    pointers::call_directly(module, consumer, &addressed, &mut stopping)?;
     let callers = Callers::new(module);
-    reports::return_through_callers(module, target, &callers, stopping, &addressed)
+    reports::return_through_callers(module, consumer, &callers, stopping, &addressed)
 }
 
 fn end_at_trap(builder: &mut Builder<'_>, block: Block, aborts: bool) {

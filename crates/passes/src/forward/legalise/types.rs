@@ -14,7 +14,7 @@ mod retype;
 mod storage;
 mod vectors;
 
-use super::Target;
+use super::Consumer;
 use foreign::Foreign;
 use rspv_ir::entity::{EntitySet, SecondaryMap};
 use rspv_ir::{Func, Function, Inst, Layouts, Module, Op, Result, Type, TypeKind};
@@ -41,12 +41,13 @@ enum Form {
 }
 
 /// Leaves only types that the target has.
-pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
+pub fn replace(module: &mut Module, consumer: &Consumer<'_>) -> Result<()> {
     for stage in [Stage::Storage, Stage::Vectors, Stage::Integers] {
-        let bools =
-            (stage == Stage::Storage && !target.shader).then(|| stored_bool(module)).flatten();
-        let scheme = Scheme::new(module, target, stage, bools);
-        if stage == Stage::Storage && !target.shader {
+        let bools = (stage == Stage::Storage && !module.target.has_logical_pointers)
+            .then(|| stored_bool(module))
+            .flatten();
+        let scheme = Scheme::new(module, consumer, stage, bools);
+        if stage == Stage::Storage && !module.target.has_logical_pointers {
             scheme.foreign.refuse_misfits(module)?;
             let is_packed = |ty| !scheme.foreign.types.is_empty() && scheme.holders.contains(ty);
             foreign::state_alignments(module, is_packed);
@@ -64,7 +65,7 @@ pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
             }
         }
         // Rewriting makes types too.
-        retype::apply(module, &Scheme::new(module, target, stage, bools))?;
+        retype::apply(module, &Scheme::new(module, consumer, stage, bools))?;
         module.data_layout = None;
     }
     Ok(())
@@ -73,7 +74,7 @@ pub fn replace(module: &mut Module, target: &Target<'_>) -> Result<()> {
 /// What one stage does to the types of a module.
 struct Scheme<'a> {
     stage: Stage,
-    target: &'a Target<'a>,
+    consumer: &'a Consumer<'a>,
     forms: SecondaryMap<Type, Option<Form>>,
     foreign: Foreign,
     /// The types with a form or a foreign layout, and the composites that hold one.
@@ -83,7 +84,7 @@ struct Scheme<'a> {
 }
 
 impl<'a> Scheme<'a> {
-    fn new(module: &Module, target: &'a Target<'a>, stage: Stage, bools: Option<Type>) -> Self {
+    fn new(module: &Module, consumer: &'a Consumer<'a>, stage: Stage, bools: Option<Type>) -> Self {
         let (mut forms, mut layouts) = (SecondaryMap::new(), Layouts::default());
         let foreign = Foreign::find(module);
         let mut replaced = foreign.types.clone();
@@ -98,7 +99,7 @@ impl<'a> Scheme<'a> {
         }
         for ty in module.globals.keys().map(Type) {
             if let Op::TypeInt | Op::TypeVector | Op::TypeArray = module.type_op(ty)
-                && let Some(form) = form(module, target, stage, ty, &mut layouts)
+                && let Some(form) = form(module, consumer, stage, ty, &mut layouts)
             {
                 forms[ty] = Some(form);
                 replaced.push(ty);
@@ -107,7 +108,7 @@ impl<'a> Scheme<'a> {
         let holders = with_users(module, &replaced, |ty| module.member_type(ty, 0).is_some());
         replaced.extend(foreign.roomy.keys());
         let affected = with_users(module, &replaced, |ty| module.globals.ty(ty.0).is_none());
-        Scheme { stage, target, forms, foreign, holders, affected }
+        Scheme { stage, consumer, forms, foreign, holders, affected }
     }
 
     fn replaces(&self, ty: Type) -> bool {
@@ -154,14 +155,15 @@ fn stored_bool(module: &Module) -> Option<Type> {
 
 fn form(
     module: &Module,
-    target: &Target<'_>,
+    consumer: &Consumer<'_>,
     stage: Stage,
     ty: Type,
     layouts: &mut Layouts,
 ) -> Option<Form> {
-    let (lacks_int, lacks_vector) = (target.lacks_int(module, ty), target.lacks_vector(module, ty));
+    let (lacks_int, lacks_vector) =
+        (consumer.lacks_int(module, ty), consumer.lacks_vector(module, ty));
     match (stage, module.kind(ty)) {
-        (Stage::Storage, _) if target.shader => None,
+        (Stage::Storage, _) if module.target.has_logical_pointers => None,
         (Stage::Storage | Stage::Vectors, TypeKind::Array { .. }) => {
             (module.member_count(ty) == Some(0)).then_some(Form::Elements(1))
         }
@@ -170,8 +172,10 @@ fn form(
         }
         (Stage::Vectors, TypeKind::Vector { len, .. }) if lacks_vector => Some(Form::Elements(len)),
         (Stage::Integers, TypeKind::Int { width: all, .. }) if lacks_int => {
-            let widest = if target.computes_with(64) { 64 } else { 32 };
-            let width = all.next_power_of_two().clamp(if target.shader { 32 } else { 8 }, widest);
+            let widest = if consumer.computes_with(64) { 64 } else { 32 };
+            let width = all
+                .next_power_of_two()
+                .clamp(if !module.target.has_all_integers { 32 } else { 8 }, widest);
             Some(Form::Words { width, count: all.div_ceil(width) })
         }
         _ => None,

@@ -25,7 +25,8 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 /// `value` in pieces of a width that bit instructions take, lowest first.
 fn chunks(c: &mut Code<'_, '_>, value: Value) -> Values {
     let width = c.width(value);
-    let size = if c.target.shader { 32 } else { width.next_power_of_two().clamp(8, 64) };
+    let size =
+        if !c.module.target.has_all_integers { 32 } else { width.next_power_of_two().clamp(8, 64) };
     c.repack(&[value], size, width.div_ceil(size))
 }
 
@@ -60,7 +61,7 @@ fn zeros(c: &mut Code<'_, '_>, value: Value, leading: bool) -> Option<Value> {
 
 fn chunk_zeros(c: &mut Code<'_, '_>, chunk: Value, leading: bool) -> Value {
     // The shader instructions give -1 for zero.
-    match (c.target.shader, leading) {
+    match (c.module.target.uses_glsl(), leading) {
         (false, true) => c.unary(OpenCl::Clz, chunk),
         (false, false) => c.unary(OpenCl::Ctz, chunk),
         (true, true) => {
@@ -86,7 +87,9 @@ fn reverse(c: &mut Code<'_, '_>, value: Value) -> Value {
 }
 
 fn reverse_chunk(c: &mut Code<'_, '_>, chunk: Value) -> Value {
-    if c.target.shader || c.target.allows(Extension::SPV_KHR_bit_instructions) {
+    if !c.module.target.has_kernel_instructions()
+        || c.consumer.allows(Extension::SPV_KHR_bit_instructions)
+    {
         return c.unary(Op::BitReverse, chunk);
     }
     let (ty, width) = (c.ty(chunk), c.width(chunk));

@@ -61,7 +61,7 @@ impl Code<'_, '_> {
     }
 
     pub fn is_negative(&mut self, value: Value) -> Value {
-        if self.target.shader {
+        if !self.module.target.has_kernel_instructions() {
             let bits = self.bits(value);
             self.slt(bits, 0)
         } else {
@@ -100,7 +100,12 @@ pub(super) fn test(c: &mut Code<'_, '_>, value: Value, classes: u32) -> Result<V
     let rows = [
         (nans, (has(0) && has(1)).then_some(Op::IsNan), classes & NAN != 0, classes & NAN != 0),
         (infinity..infinity + 1, Some(Op::IsInf), has(2), has(9)),
-        (normal..infinity, (!c.target.shader).then_some(Op::IsNormal), has(3), has(8)),
+        (
+            normal..infinity,
+            (c.module.target.has_kernel_instructions()).then_some(Op::IsNormal),
+            has(3),
+            has(8),
+        ),
         (1..normal, None, has(4), has(7)),
         (0..1, None, has(5), has(6)),
     ];

@@ -2,7 +2,7 @@
 
 use super::{Call, class, variants};
 use crate::forward::legalise::code::Code;
-use crate::forward::legalise::target::is_standard;
+use crate::forward::legalise::consumer::is_standard;
 use rspv_ir::{Decoration, FPFastMathMode, Glsl, Llvm, Op, OpenCl, Result, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
@@ -23,7 +23,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
         Llvm::FpTruncRound => {
             let result = call.becomes(c, Op::FConvert, &[value]);
             match variants::rounding_mode(c, call) {
-                Some(mode) if !c.target.shader => {
+                Some(mode) if c.module.target.has_conversion_modes => {
                     c.decorated(result, Decoration::FPRoundingMode, &[mode.0.into()])
                 }
                 _ => return Err(call.refuse("for this rounding mode and target")),
@@ -57,7 +57,7 @@ fn is_maximum(op: Op) -> bool {
 
 /// The instruction that prefers a number to a NaN, and takes either zero.
 fn native_extreme(c: &Code<'_, '_>, op: Op) -> Op {
-    match (c.target.shader, is_maximum(op)) {
+    match (c.module.target.uses_glsl(), is_maximum(op)) {
         (false, true) => OpenCl::Fmax,
         (false, false) => OpenCl::Fmin,
         (true, true) => Glsl::NMax,
@@ -87,7 +87,7 @@ pub fn extreme(c: &mut Code<'_, '_>, op: Op, a: Value, b: Value) -> Value {
 /// The nearest integer of `width` bits towards zero, and 0 for a NaN.
 fn saturate(c: &mut Code<'_, '_>, value: Value, width: u32, signed: bool) -> Result<Value> {
     let op = if signed { Op::ConvertFToS } else { Op::ConvertFToU };
-    if !c.target.shader && width <= 64 {
+    if c.module.target.has_conversion_modes && width <= 64 {
         let ty = c.ints_like(value, if is_standard(width) { width } else { 64 });
         let converted = c.make(op, ty, &[value]);
         let mut result = c.decorated(converted, Decoration::SaturatedConversion, &[]);

@@ -19,7 +19,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     let [x, y, z] = call.args()?;
     let must_fuse = c.func.insts.decoration(call.inst, Decoration::NoContraction).is_some();
     if c.module.declares(Capability::FMAKHR)
-        || must_fuse && c.target.options.allows(Extension::SPV_KHR_fma)
+        || must_fuse && c.consumer.options.allows(Extension::SPV_KHR_fma)
     {
         return Ok(call.becomes(c, Op::FmaKHR, &[x, y, z]));
     }

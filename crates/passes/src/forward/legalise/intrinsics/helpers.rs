@@ -4,7 +4,7 @@
 
 use super::{Call, inline, memory};
 use crate::forward::legalise::code::{Code, Values};
-use crate::forward::legalise::target::is_standard;
+use crate::forward::legalise::consumer::is_standard;
 use rspv_ir::{
     Extension, Func, Llvm, Module, Op, Operands, Result, Type, TypeKind, Value, operands,
 };
@@ -28,12 +28,12 @@ impl Helpers {
         let mut arguments: Values =
             call.operands.iter().filter_map(|operand| operand.value()).collect();
         match call.op {
-            _ if c.target.shader => return Ok(None),
+            _ if c.module.target.has_logical_pointers => return Ok(None),
             Llvm::Bswap | Llvm::Fshl | Llvm::Fshr | Llvm::SAddWithOverflow
                 if is_plain(c, c.type_of(call.arg(0)?)?) => {}
             Llvm::BitReverse
                 if is_plain(c, call.ty)
-                    && !c.target.allows(Extension::SPV_KHR_bit_instructions) => {}
+                    && !c.consumer.allows(Extension::SPV_KHR_bit_instructions) => {}
             Llvm::Memset if memory::sets_in_a_loop(c, call)? => {
                 let (byte, size) = (c.module.int_type(8), c.ty(call.arg(2)?));
                 if call.immediate(c, 3)? != 0 || !is_plain(c, size) {
@@ -69,7 +69,7 @@ impl Helpers {
 
 /// Whether `ty` reaches the consumer as it is.
 fn is_plain(c: &Code<'_, '_>, ty: Type) -> bool {
-    is_standard(c.width_of(ty)) && !c.target.lacks_vector(c.module, ty)
+    is_standard(c.width_of(ty)) && !c.consumer.lacks_vector(c.module, ty)
 }
 
 fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
@@ -79,9 +79,9 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
         overloaded.iter().map(|&ty| format!("_{}", suffix(c.module, ty))).collect();
     let helper = c.module.add_function(call.ty, params);
     c.module.set_name(helper, &crate::shared::helper_names::helper_for(call.op, &suffixes));
-    let target = c.target;
+    let consumer = c.consumer;
     c.module.edit(helper, |builder| {
-        let c = &mut Code::new(builder, target);
+        let c = &mut Code::new(builder, consumer);
         let mut arguments: Values = c.func.params.iter().copied().map(Value::Inst).collect();
         if call.op == Llvm::Memset {
             arguments[3] = call.arg(3)?;

@@ -7,9 +7,9 @@ use rspv_ir::entity::EntitySet;
 use rspv_ir::{Extension, Llvm, Op, OpExt, Result, Type, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
-    let has_hints = c.target.allows(Extension::SPV_KHR_expect_assume);
-    let has_fence = c.target.allows(Extension::SPV_EXT_arithmetic_fence)
-        || c.target.allows(Extension::SPV_INTEL_arithmetic_fence);
+    let has_hints = c.consumer.allows(Extension::SPV_KHR_expect_assume);
+    let has_fence = c.consumer.allows(Extension::SPV_EXT_arithmetic_fence)
+        || c.consumer.allows(Extension::SPV_INTEL_arithmetic_fence);
     Ok(Some(match call.op {
         Llvm::Freeze => freeze(c, call)?,
         Llvm::Assume if has_hints => {
@@ -17,7 +17,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
             return Ok(None);
         }
         Llvm::Expect | Llvm::ExpectWithProbability
-            if has_hints && !c.target.lacks_int(c.module, c.module.scalar_of(call.ty)) =>
+            if has_hints && !c.consumer.lacks_int(c.module, c.module.scalar_of(call.ty)) =>
         {
             call.becomes(c, Op::ExpectKHR, &call.args::<2>()?)
         }
@@ -42,13 +42,13 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
 }
 
 fn freeze(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
-    if c.target.allows(Extension::SPV_KHR_poison_freeze)
+    if c.consumer.allows(Extension::SPV_KHR_poison_freeze)
         && !holds_spare_bits(c, call.ty, &mut EntitySet::new())
     {
         return Ok(call.becomes(c, Op::FreezeKHR, &[call.arg(0)?]));
     }
     let value = without_undefined(c.module, call.arg(0)?);
-    if c.target.shader || is_constant(c, value) {
+    if !c.module.target.has_poison || is_constant(c, value) {
         return Ok(value);
     }
     Ok(call.becomes(c, Llvm::Freeze, &[value]))
@@ -57,7 +57,7 @@ fn freeze(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 /// Whether `ty` holds an integer that becomes a wider one. Freezing that could set its spare bits.
 fn holds_spare_bits(c: &Code<'_, '_>, ty: Type, seen: &mut EntitySet<Type>) -> bool {
     let mut parts = c.module.globals.operands(ty.0).iter().filter_map(|part| part.ty());
-    c.target.lacks_int(c.module, ty)
+    c.consumer.lacks_int(c.module, ty)
         || c.module.member_type(ty, 0).is_some()
             && seen.insert(ty)
             && parts.any(|part| holds_spare_bits(c, part, seen))

@@ -6,8 +6,8 @@ use rspv_ir::{Glsl, Llvm, Op, OpenCl, Ops, Result, Value};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     let (op, a) = (call.op, call.arg(0)?);
-    if let Some(native) =
-        native(op, c.target.shader).filter(|_| c.target.computes_with(c.width_of(call.ty)))
+    if let Some(native) = native(op, c.module.target.uses_glsl())
+        .filter(|_| c.consumer.computes_with(c.width_of(call.ty)))
     {
         let count = if op == Llvm::Abs { 1 } else { 2 };
         return Ok(c.make(native, call.ty, &call.args::<2>()?[..count]));
@@ -41,8 +41,8 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
     })
 }
 
-fn native(op: Op, shader: bool) -> Option<Op> {
-    Some(match (op, shader) {
+fn native(op: Op, is_glsl: bool) -> Option<Op> {
+    Some(match (op, is_glsl) {
         (Llvm::Abs, false) => OpenCl::SAbs,
         (Llvm::SAddSat, false) => OpenCl::SAddSat,
         (Llvm::UAddSat, false) => OpenCl::UAddSat,
@@ -149,17 +149,17 @@ impl Code<'_, '_> {
     /// The upper half of the full product.
     pub fn mul_high(&mut self, a: Value, b: Value, signed: bool) -> Result<Value> {
         let (ty, width) = (self.ty(a), self.width(a));
-        if !self.target.computes_with(width) {
+        if !self.consumer.computes_with(width) {
             let [a, b] =
                 [a, b].map(|side| self.resize(side, (2 * width).next_multiple_of(32), signed));
             let product = self.mul(a, b);
             let high = self.lshr(product, width);
             return Ok(self.resize(high, width, false));
         }
-        if !self.target.shader {
+        if !self.module.target.uses_glsl() {
             return Ok(self.op(if signed { OpenCl::SMulHi } else { OpenCl::UMulHi }, a, b));
         }
-        if self.target.lacks_vector(self.module, ty) {
+        if self.consumer.lacks_vector(self.module, ty) {
             return self.tabulate(ty, |c, index| {
                 let (a, b) = (c.lane(a, index), c.lane(b, index));
                 c.mul_high(a, b, signed)

@@ -23,11 +23,11 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>>
     let [first, second, third] = call.args()?;
     let (align, all) = (call.alignment(0), c.module.const_bool(true));
     let access = Access::new(align, false);
-    let is_native = c.target.allows(Extension::SPV_INTEL_masked_gather_scatter);
+    let is_native = c.consumer.allows(Extension::SPV_INTEL_masked_gather_scatter);
     let is_native = is_native
         && [first, second, third].into_iter().all(|value| {
             let ty = c.ty(value);
-            !c.target.lacks_vector(c.module, ty)
+            !c.consumer.lacks_vector(c.module, ty)
         });
     match call.op {
         Llvm::MaskedGather if is_native => {

@@ -6,8 +6,8 @@ use rspv_ir::{Access, Error, Extension, Glsl, Llvm, Op, OpenCl, Ops, Result, Typ
 use std::f64::consts::{LOG2_10, LOG10_2, PI};
 
 pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
-    let (op, x, shader) = (call.op, call.arg(0)?, c.target.shader);
-    if shader && Ops::TRANSCENDENTAL.has(op) && c.width(x) > 32 {
+    let (op, x, glsl) = (call.op, call.arg(0)?, c.module.target.uses_glsl());
+    if glsl && Ops::TRANSCENDENTAL.has(op) && c.width(x) > 32 {
         return Err(call.refuse("for doubles in a shader"));
     }
     if let Some(direct) = direct(c, call) {
@@ -25,11 +25,11 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
         }
         Llvm::Ldexp => {
             let exponent = exponent(c, call.arg(1)?);
-            Ok(call.becomes(c, if shader { Glsl::Ldexp } else { OpenCl::Ldexp }, &[x, exponent]))
+            Ok(call.becomes(c, if glsl { Glsl::Ldexp } else { OpenCl::Ldexp }, &[x, exponent]))
         }
         Llvm::Frexp | Llvm::Modf => split(c, call, x),
         Llvm::Sincos | Llvm::Sincospi => {
-            let (sine, cosine) = if op == Llvm::Sincospi && !shader {
+            let (sine, cosine) = if op == Llvm::Sincospi && !glsl {
                 (c.unary(OpenCl::Sinpi, x), c.unary(OpenCl::Cospi, x))
             } else {
                 let angle = if op == Llvm::Sincos { x } else { scale(c, x, PI)? };
@@ -37,7 +37,7 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
             };
             Ok(c.pair(call.ty, sine, cosine))
         }
-        Llvm::Powi if !shader => {
+        Llvm::Powi if !glsl => {
             let power = exponent(c, call.arg(1)?);
             let power = c.spread(power, x);
             Ok(call.becomes(c, OpenCl::Pown, &[x, power]))
@@ -48,8 +48,8 @@ pub(super) fn expand(c: &mut Code<'_, '_>, call: &Call) -> Result<Value> {
 
 /// The one instruction that does the call's work with its arguments.
 fn direct(c: &Code<'_, '_>, call: &Call) -> Option<Op> {
-    let exact = |kernel, shader| (kernel, kernel, shader);
-    let (precise, quick, shader) = match call.op {
+    let exact = |kernel, glsl| (kernel, kernel, glsl);
+    let (precise, quick, glsl) = match call.op {
         Llvm::Acos => exact(OpenCl::Acos, Some(Glsl::Acos)),
         Llvm::Asin => exact(OpenCl::Asin, Some(Glsl::Asin)),
         Llvm::Atan => exact(OpenCl::Atan, Some(Glsl::Atan)),
@@ -77,14 +77,18 @@ fn direct(c: &Code<'_, '_>, call: &Call) -> Option<Op> {
             exact(OpenCl::Rint, Some(Glsl::RoundEven))
         }
         Llvm::Round => exact(OpenCl::Round, None),
-        Llvm::Fma if c.target.allows(Extension::SPV_KHR_fma) => return Some(Op::FmaKHR),
+        Llvm::Fma if c.consumer.allows(Extension::SPV_KHR_fma) => return Some(Op::FmaKHR),
         Llvm::Fma => exact(OpenCl::Fma, None),
-        Llvm::FMulAdd if c.target.options.fmuladd_as_mad => exact(OpenCl::Mad, Some(Glsl::Fma)),
+        Llvm::FMulAdd if c.consumer.options.fmuladd_as_mad => exact(OpenCl::Mad, Some(Glsl::Fma)),
         _ => return None,
     };
     // OpenCL's native functions are for `float` alone.
     let may_be_quick = call.approximate && c.width_of(call.ty) == 32;
-    if c.target.shader { shader } else { Some(if may_be_quick { quick } else { precise }) }
+    if c.module.target.uses_glsl() {
+        glsl
+    } else {
+        Some(if may_be_quick { quick } else { precise })
+    }
 }
 
 /// Another intrinsic, whose result has the type of its first argument.
@@ -116,7 +120,7 @@ fn split(c: &mut Code<'_, '_>, call: &Call, x: Value) -> Result<Value> {
     let wanted =
         c.module.member_type(call.ty, 1).ok_or_else(|| Error::invalid("a result is no pair"))?;
     let made = if is_frexp { c.ints_like(x, 32) } else { ty };
-    let (first, mut second) = if c.target.lacks_vector(c.module, ty) {
+    let (first, mut second) = if c.consumer.lacks_vector(c.module, ty) {
         let scalar = c.module.scalar_of(made);
         let pairs = c.lanes(x).into_iter().map(|lane| split_whole(c, is_frexp, lane, scalar));
         let (firsts, seconds): (Values, Values) = pairs.collect::<Result<_>>()?;
@@ -137,7 +141,7 @@ fn split_whole(
     second: Type,
 ) -> Result<(Value, Value)> {
     let ty = c.ty(x);
-    if c.target.shader {
+    if c.module.target.uses_glsl() {
         let both = c.module.tuple_type(&[ty, second]);
         let both = c.make(if is_frexp { Glsl::FrexpStruct } else { Glsl::ModfStruct }, both, &[x]);
         return Ok((c.extract(both, 0)?, c.extract(both, 1)?));

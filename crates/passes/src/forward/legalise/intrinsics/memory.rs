@@ -56,7 +56,7 @@ fn copy(c: &mut Code<'_, '_>, transfer: &Transfer) {
         size = c.pointer_wide(size, false);
     }
     let mut operands = OperandList::from_slice(&operands![to.0, from.0, size]);
-    if to.1 != from.1 && c.target.has_version(Version::V1_4) {
+    if to.1 != from.1 && c.consumer.has_version(Version::V1_4) {
         operands.extend(Access::new(to.1, volatile).operands());
         operands.extend(Access::new(from.1, volatile).operands());
     } else {
@@ -183,14 +183,17 @@ fn by_elements(c: &mut Code<'_, '_>, call: &Call) -> Result<()> {
 
 /// Marks the start or end of a variable's life. Only a typed one in a kernel can have such marks.
 fn lifetime(c: &mut Code<'_, '_>, op: Op, pointer: Value) {
-    if !c.target.shader && pointer.inst().is_some() && c.definition(pointer).0 == Op::Variable {
+    if c.module.target.keeps_promises
+        && pointer.inst().is_some()
+        && c.definition(pointer).0 == Op::Variable
+    {
         c.effect(op, &operands![pointer, 0]);
     }
 }
 
 fn stack(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     let extension = Extension::SPV_INTEL_variable_length_array;
-    let has_stack = c.target.allows(extension);
+    let has_stack = c.consumer.allows(extension);
     Ok(match call.op {
         // Without dynamic allocas, the stack never moves.
         Llvm::StackSave if !has_stack => Some(c.module.const_zero(call.ty)),

@@ -32,8 +32,8 @@ pub(super) fn constrained(c: &mut Code<'_, '_>, call: &Call, plain: Op) -> Resul
     }
     let result = evaluate(c, &call.with(plain, call.ty, &values(call)))?;
     let can_round = match plain {
-        Op::FConvert | Op::ConvertSToF | Op::ConvertUToF => !c.target.shader,
-        Op::FDiv | Llvm::Sqrt => c.target.allows(Extension::SPV_INTEL_rounded_divide_sqrt),
+        Op::FConvert | Op::ConvertSToF | Op::ConvertUToF => c.module.target.has_conversion_modes,
+        Op::FDiv | Llvm::Sqrt => c.consumer.allows(Extension::SPV_INTEL_rounded_divide_sqrt),
         _ => false,
     };
     Ok(match rounding_mode(c, call).filter(|_| can_round) {

@@ -1,7 +1,7 @@
 //! A call through a pointer has no flag to pass. So where the pointer is the address of a function
 //! of this module that may trap, the call becomes a direct one.
 
-use super::Target;
+use super::Consumer;
 use crate::forward::legalise::code::{self, Code, Values};
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{
@@ -13,7 +13,7 @@ use rspv_ir::{
 /// a call join the `stopping` ones.
 pub(super) fn call_directly(
     module: &mut Module,
-    target: &Target<'_>,
+    consumer: &Consumer<'_>,
     addressed: &EntitySet<Func>,
     stopping: &mut Vec<Func>,
 ) -> Result<()> {
@@ -33,7 +33,7 @@ pub(super) fn call_directly(
     stopping.extend(&indirect);
     let known = addresses(module, &callers.leading_to(stopping.clone()));
     indirect.into_iter().try_for_each(|func| {
-        code::rewrite(module, func, target, |c, inst| match is_indirect(c.func, inst) {
+        code::rewrite(module, func, consumer, |c, inst| match is_indirect(c.func, inst) {
             true => dispatch(c, inst, &known),
             false => Ok(Rewrite::Keep),
         })

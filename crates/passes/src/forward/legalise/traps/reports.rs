@@ -1,7 +1,7 @@
 //! A function that may trap, and is called, reports that through one more parameter: the address
 //! of a flag. Kernels, exports and functions whose address is taken keep their signatures.
 
-use super::{Target, early_return, is_trap};
+use super::{Consumer, early_return, is_trap};
 use crate::forward::legalise::code::{self, Code};
 use rspv_ir::entity::EntitySet;
 use rspv_ir::{
@@ -16,7 +16,7 @@ type Reporters = FxHashMap<Func, Func>;
 /// Makes the traps that end blocks of the `stopping` functions return, and their callers with them.
 pub(super) fn return_through_callers(
     module: &mut Module,
-    target: &Target<'_>,
+    consumer: &Consumer<'_>,
     callers: &Callers,
     stopping: Vec<Func>,
     addressed: &EntitySet<Func>,
@@ -28,10 +28,10 @@ pub(super) fn return_through_callers(
             kernels.contains(&func) || addressed.contains(func) || module.linkage(func).is_some();
         let reporter = if is_known { split(module, func)? } else { func };
         affected.extend(is_known.then_some(reporter));
-        add_flag(module, reporter, target);
+        add_flag(module, reporter, consumer);
         reporters.extend([(func, reporter), (reporter, reporter)]);
     }
-    affected.into_iter().try_for_each(|func| return_early(module, func, target, &reporters))
+    affected.into_iter().try_for_each(|func| return_early(module, func, consumer, &reporters))
 }
 
 /// Moves the code of `func` to a new, internal function, and leaves a call of that.
@@ -55,9 +55,9 @@ fn split(module: &mut Module, func: Func) -> Result<Func> {
     module.edit(func, |builder| builder.forward_to(inner).map(|()| inner))
 }
 
-fn add_flag(module: &mut Module, func: Func, target: &Target<'_>) {
+fn add_flag(module: &mut Module, func: Func, consumer: &Consumer<'_>) {
     let flag = module.bool_type();
-    let pointer = match target.allows(Extension::SPV_KHR_untyped_pointers) {
+    let pointer = match consumer.allows(Extension::SPV_KHR_untyped_pointers) {
         true => module.untyped_pointer_type(StorageClass::Function),
         false => module.pointer_type(StorageClass::Function, flag),
     };
@@ -72,7 +72,7 @@ fn add_flag(module: &mut Module, func: Func, target: &Target<'_>) {
 fn return_early(
     module: &mut Module,
     func: Func,
-    target: &Target<'_>,
+    consumer: &Consumer<'_>,
     reporters: &Reporters,
 ) -> Result<()> {
     let Some(result) = module.globals.ty(func.0) else { return Ok(()) };
@@ -80,7 +80,7 @@ fn return_early(
     let param = module.functions[&func].params.last().filter(|_| reports).map(|&it| it.into());
     module.edit(func, |builder| replace_traps(builder, result, param))?;
     let mut flag = param;
-    code::rewrite(module, func, target, |c, inst| {
+    code::rewrite(module, func, consumer, |c, inst| {
         let Some(&reporter) = c.func.callee(inst).and_then(|callee| reporters.get(&callee)) else {
             return Ok(Rewrite::Keep);
         };

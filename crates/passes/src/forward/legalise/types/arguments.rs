@@ -19,7 +19,7 @@ pub(super) fn receive(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
             continue;
         }
         module.edit(func, |builder| {
-            let c = &mut Code::new(builder, scheme.target);
+            let c = &mut Code::new(builder, scheme.consumer);
             let prologue = c.new_block();
             c.move_to(prologue);
             params.into_iter().try_for_each(|param| receive_one(c, scheme, param))?;
@@ -35,7 +35,7 @@ pub(super) fn receive(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
 /// No kernel takes a boolean.
 fn changes(module: &Module, scheme: &Scheme<'_>, ty: Type) -> bool {
     let is_valid_vector =
-        module.vector_len(ty).is_some() && !scheme.target.lacks_vector(module, ty);
+        module.vector_len(ty).is_some() && !scheme.consumer.lacks_vector(module, ty);
     let becomes_element =
         module.vector_len(ty) == Some(1) && !scheme.replaces(module.scalar_of(ty));
     module.is_bool(ty) || scheme.holders.contains(ty) && !is_valid_vector && !becomes_element

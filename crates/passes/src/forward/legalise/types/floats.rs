@@ -58,7 +58,7 @@ fn round(c: &mut Code<'_, '_>, ty: Type, limbs: &[Value]) -> Value {
     let sticky = c.resize(inexact, width, false);
     let (top, exponent) = (c.or(top, sticky), c.sub(weight, shift));
     let (rounded, exponent) = (c.make(Op::ConvertUToF, ty, &[top]), c.resize(exponent, 32, false));
-    c.op(if c.target.shader { Glsl::Ldexp } else { OpenCl::Ldexp }, rounded, exponent)
+    c.op(if c.module.target.uses_glsl() { Glsl::Ldexp } else { OpenCl::Ldexp }, rounded, exponent)
 }
 
 /// The words of the integer part of a double, which has more digits than one. Each step is exact.
@@ -89,7 +89,7 @@ pub(super) fn to_limbs(
     if c.width(value) > width {
         return take_apart(c, value, count);
     }
-    if c.target.shader && c.width(value) < 32 {
+    if !c.module.target.has_all_integers && c.width(value) < 32 {
         // The bits of a narrower float would be an integer that the shader may lack.
         let single = c.module.float_type(32);
         value = c.convert(Op::FConvert, single, value)?;

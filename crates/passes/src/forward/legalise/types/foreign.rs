@@ -2,7 +2,7 @@
 //! so a type that a driver would lay out otherwise gets a stand-in that says where each part is.
 
 use super::with_users;
-use crate::forward::legalise::target::is_standard;
+use crate::forward::legalise::consumer::is_standard;
 use rspv_ir::{
     Decoration, Error, Function, Inst, Layouts, Module, Op, OpExt, Operand, Result, Type, TypeKind,
     Value, operands,

@@ -20,7 +20,7 @@ pub(super) fn split(
     visit: Visit,
 ) -> Result<()> {
     let first_new = module.functions[&func].insts.len();
-    code::rewrite(module, func, scheme.target, |c, inst| {
+    code::rewrite(module, func, scheme.consumer, |c, inst| {
         let (op, culprit) = (c.func.insts.op(inst), std::cell::Cell::new(None));
         let is_replaced = |ty| scheme.replaces(ty) && culprit.replace(Some(ty)).is_none();
         if only_moves(op) || !Scheme::involves(c.module, c.func, inst, is_replaced) {

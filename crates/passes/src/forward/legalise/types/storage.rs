@@ -25,7 +25,7 @@ pub(super) fn form(module: &Module, ty: Type, layouts: &mut Layouts) -> Option<F
 
 pub(super) fn split_accesses(module: &mut Module, func: Func, scheme: &Scheme<'_>) -> Result<()> {
     let mut splitter = Splitter { scheme, layouts: Layouts::default() };
-    code::rewrite(module, func, scheme.target, |c, inst| splitter.visit(c, inst))
+    code::rewrite(module, func, scheme.consumer, |c, inst| splitter.visit(c, inst))
 }
 
 struct Splitter<'a> {

@@ -4,35 +4,35 @@ use rspv_ir::{Decoration, Extension, ForwardOptions, Func, Module, Type, TypeKin
 
 use crate::forward::shader::numbers::{Lacking, Support};
 
-/// The options, as they apply to one module.
-pub struct Target<'a> {
+/// What the options and the module's own capabilities add to its [target](rspv_ir::Target).
+pub struct Consumer<'a> {
     pub options: &'a ForwardOptions,
-    pub shader: bool,
+    lists_extensions: bool,
     /// Whether the module is explicit SIMD code, whose compiler takes any vector in `OpenCL.std`.
     pub vector_compute: bool,
     pub lacking: Lacking,
     version: Version,
 }
 
-impl<'a> Target<'a> {
+impl<'a> Consumer<'a> {
     pub fn new(module: &Module, options: &'a ForwardOptions) -> Self {
         let version = module.max_version(options);
         let is_simd = |func: &Func| {
             module.globals.decoration(func.0, Decoration::VectorComputeFunctionINTEL).is_some()
         };
         let vector_compute = module.functions.keys().any(is_simd);
-        Target {
+        Consumer {
             options,
-            shader: module.is_shader(),
+            lists_extensions: module.target.lists_extensions,
             vector_compute,
             lacking: Lacking::of(module),
             version,
         }
     }
 
-    /// The options list extensions for kernels only.
+    /// See [`Module::may_choose`].
     pub fn allows(&self, extension: Extension) -> bool {
-        !self.shader && self.options.allows(extension)
+        self.lists_extensions && self.options.allows(extension)
     }
 
     pub fn has_version(&self, version: Version) -> bool {
@@ -60,7 +60,7 @@ impl<'a> Target<'a> {
             return false;
         };
         let has_length = matches!(len, 2..=4)
-            || !self.shader && matches!(len, 8 | 16)
+            || module.target.has_long_vectors && matches!(len, 8 | 16)
             || self.allows(Extension::SPV_INTEL_vector_compute)
             || len > 1 && self.allows(Extension::SPV_EXT_long_vector);
         let has_element = match module.storage_class(element) {
