@@ -46,7 +46,7 @@ pub fn give_way(module: &mut Module, is_taken: impl Fn(&str, Global) -> bool) {
 
 /// Towards SPIR-V, once builtins are known: gives imports their names back, and removes the reader's
 /// marks. A definition keeps its new name, as it would capture the builtin in a driver too.
-pub fn restore(module: &mut Module) {
+pub fn lower(module: &mut Module) {
     for global in symbols(module) {
         if module.globals.decoration(global, Llvm::NOT_OPENCL).is_some() {
             module.globals.retain_decorations(global, |decor| decor.kind != Llvm::NOT_OPENCL);

@@ -59,6 +59,14 @@ families! {
 
     LLVM_ATOMICS: Llvm::AtomicNand, Llvm::AtomicUSubSat;
     CONVERGENCE: Llvm::ConvergenceEntry, Llvm::ConvergenceUse;
+    MEMORY_INTRINSICS: Llvm::Memcpy, Llvm::ObjectSize;
+    INTEGER_INTRINSICS: Llvm::Abs, Llvm::UDivFixSat;
+    BIT_INTRINSICS: Llvm::BitReverse, Llvm::Fshr;
+    MATHS_INTRINSICS: Llvm::Acos, Llvm::Modf;
+    FLOAT_INTRINSICS: Llvm::Maxnum, Llvm::GetRounding;
+    VECTOR_INTRINSICS: Llvm::ReduceAdd, Llvm::MatrixMultiply;
+    IRREGULAR_VARIANTS: Llvm::VpMerge, Llvm::FCmp;
+    MASKED_INTRINSICS: Llvm::MatrixColumnMajorLoad, Llvm::HistogramUMin;
     WITH_OVERFLOW: Llvm::SAddWithOverflow, Llvm::UMulWithOverflow;
     SATURATING: Llvm::SAddSat, Llvm::UShlSat;
     FIXED_POINT: Llvm::SMulFix, Llvm::UDivFixSat;

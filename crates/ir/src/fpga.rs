@@ -2,33 +2,66 @@
 
 use crate::{Decoration, ExecutionMode, LoopControl};
 
-/// Function metadata whose numbers are the parameters of a decoration, with how many those are.
-/// Where there are none, the metadata holds 1.
-pub const FUNCTION_DECORATIONS: [(&str, Decoration, usize); 6] = [
-    ("stall_enable", Decoration::StallEnableINTEL, 0),
-    ("stall_free", Decoration::StallFreeINTEL, 0),
-    ("loop_fuse", Decoration::FuseLoopsInFunctionINTEL, 2),
-    ("initiation_interval", Decoration::InitiationIntervalINTEL, 1),
-    ("max_concurrency", Decoration::MaxConcurrencyINTEL, 1),
-    ("pipeline_kernel", Decoration::PipelineEnableINTEL, 1),
+/// Metadata whose numbers are the parameters of a decoration or a mode.
+#[derive(Clone, Copy)]
+pub struct Counted<K> {
+    /// The name of the metadata.
+    pub name: &'static str,
+    /// The decoration or the mode.
+    pub kind: K,
+    /// How many parameters that has.
+    pub count: usize,
+}
+
+const fn counted<K>(name: &'static str, kind: K, count: usize) -> Counted<K> {
+    Counted { name, kind, count }
+}
+
+/// Those of functions. Where there are no parameters, the metadata holds 1.
+pub const FUNCTION_DECORATIONS: [Counted<Decoration>; 6] = [
+    counted("stall_enable", Decoration::StallEnableINTEL, 0),
+    counted("stall_free", Decoration::StallFreeINTEL, 0),
+    counted("loop_fuse", Decoration::FuseLoopsInFunctionINTEL, 2),
+    counted("initiation_interval", Decoration::InitiationIntervalINTEL, 1),
+    counted("max_concurrency", Decoration::MaxConcurrencyINTEL, 1),
+    counted("pipeline_kernel", Decoration::PipelineEnableINTEL, 1),
 ];
 
 /// The function metadata for each parameter of `MathOpDSPModeINTEL`.
 pub const DSP_MODE: [&str; 2] = ["prefer_dsp", "propagate_dsp_preference"];
 
-/// Kernel metadata whose numbers are the parameters of a mode, with how many those are.
-pub const KERNEL_MODES: [(&str, ExecutionMode, usize); 5] = [
-    ("max_work_group_size", ExecutionMode::MaxWorkgroupSizeINTEL, 3),
-    ("no_global_work_offset", ExecutionMode::NoGlobalOffsetINTEL, 0),
-    ("max_global_work_dim", ExecutionMode::MaxWorkDimINTEL, 1),
-    ("num_simd_work_items", ExecutionMode::NumSIMDWorkitemsINTEL, 1),
-    ("scheduler_target_fmax_mhz", ExecutionMode::SchedulerTargetFmaxMhzINTEL, 1),
+/// Those of kernels.
+pub const KERNEL_MODES: [Counted<ExecutionMode>; 5] = [
+    counted("max_work_group_size", ExecutionMode::MaxWorkgroupSizeINTEL, 3),
+    counted("no_global_work_offset", ExecutionMode::NoGlobalOffsetINTEL, 0),
+    counted("max_global_work_dim", ExecutionMode::MaxWorkDimINTEL, 1),
+    counted("num_simd_work_items", ExecutionMode::NumSIMDWorkitemsINTEL, 1),
+    counted("scheduler_target_fmax_mhz", ExecutionMode::SchedulerTargetFmaxMhzINTEL, 1),
 ];
 
-/// The first string of `ip_interface` metadata, its mode, and the string that sets the parameter.
-pub const INTERFACES: [(&str, ExecutionMode, &str); 2] = [
-    ("streaming", ExecutionMode::StreamingInterfaceINTEL, "stall_free_return"),
-    ("csr", ExecutionMode::RegisterMapInterfaceINTEL, "wait_for_done_write"),
+/// One kind of `ip_interface` metadata.
+#[derive(Clone, Copy)]
+pub struct Interface {
+    /// Its first string.
+    pub name: &'static str,
+    /// Its mode.
+    pub kind: ExecutionMode,
+    /// The string that sets the mode's parameter.
+    pub flag: &'static str,
+}
+
+/// All of those.
+pub const INTERFACES: [Interface; 2] = [
+    Interface {
+        name: "streaming",
+        kind: ExecutionMode::StreamingInterfaceINTEL,
+        flag: "stall_free_return",
+    },
+    Interface {
+        name: "csr",
+        kind: ExecutionMode::RegisterMapInterfaceINTEL,
+        flag: "wait_for_done_write",
+    },
 ];
 
 /// Loop hints whose number, if they have one, is the parameter of a control.

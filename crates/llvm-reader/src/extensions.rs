@@ -3,7 +3,11 @@
 mod amd;
 pub(crate) mod annotations;
 mod auxdata;
+mod cache_controls;
 mod fpga_attributes;
+mod fpga_loops;
+mod indirect_calls;
+pub(crate) mod max_error;
 mod memory_access_aliasing;
 mod token_type;
 mod variable_length_array;

@@ -1,5 +1,6 @@
 //! Function headers: signatures, attributes, and what a call of each function stands for.
 
+use crate::extensions::max_error;
 use crate::{Reader, body, decorations, inside};
 use rspv_ir::{
     Decoration, Error, ErrorKind, Extension, Func, FunctionControl, FunctionParameterAttribute,
@@ -63,7 +64,7 @@ impl<'a> Reader<'a> {
         let callee = match source.intrinsic_name().and_then(Llvm::from_intrinsic) {
             _ if ANNOTATIONS.iter().any(|prefix| name.starts_with(prefix)) => Callee::Annotation,
             Some(op) => Callee::Intrinsic(op),
-            None if let Some(op) = body::max_error::operation(name) => Callee::Accurate(op),
+            None if let Some(op) = max_error::operation(name) => Callee::Accurate(op),
             None if name.starts_with("llvm.") && !self.may_import(name) => {
                 return Err(ErrorKind::UnknownIntrinsic(name.to_owned()).into());
             }

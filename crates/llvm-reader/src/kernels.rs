@@ -11,11 +11,18 @@ use rustc_hash::FxHashMap;
 
 type Modes = Vec<(ExecutionMode, OperandList)>;
 
-/// Function metadata whose numbers are the parameters of a mode, and how many that takes.
-const SIZE_MODES: [(&str, ExecutionMode, usize); 3] = [
-    ("reqd_work_group_size", ExecutionMode::LocalSize, 3),
-    ("work_group_size_hint", ExecutionMode::LocalSizeHint, 3),
-    ("intel_reqd_sub_group_size", ExecutionMode::SubgroupSize, 1),
+/// Function metadata whose numbers are the parameters of a mode.
+#[derive(Clone, Copy)]
+struct SizeMode {
+    name: &'static str,
+    kind: ExecutionMode,
+    count: usize,
+}
+
+const SIZE_MODES: [SizeMode; 3] = [
+    SizeMode { name: "reqd_work_group_size", kind: ExecutionMode::LocalSize, count: 3 },
+    SizeMode { name: "work_group_size_hint", kind: ExecutionMode::LocalSizeHint, count: 3 },
+    SizeMode { name: "intel_reqd_sub_group_size", kind: ExecutionMode::SubgroupSize, count: 1 },
 ];
 
 const CONVENTIONS: [CallingConvention; 3] = [
@@ -141,7 +148,7 @@ impl<'a> Reader<'a> {
 
     /// The modes that OpenCL C's kernel attributes stand for.
     fn attribute_modes(&self, source: llvm::Value<'a>) -> Modes {
-        let sizes = SIZE_MODES.iter().filter_map(|&(name, kind, count)| {
+        let sizes = SIZE_MODES.iter().filter_map(|&SizeMode { name, kind, count }| {
             let node = source.attached(name)?;
             let size = |index| Operand::Word(number(node, index).unwrap_or(1));
             Some((kind, (0..count).map(size).collect()))

@@ -95,7 +95,7 @@ impl<'a> Writer<'a> {
         }
         self.attach_function_metadata()?;
         self.write_entry_points()?;
-        self.restore_auxdata()?;
+        self.write_auxdata()?;
         self.write_global_annotations()?;
         self.write_module_metadata()?;
         Ok(self.llvm.finish())

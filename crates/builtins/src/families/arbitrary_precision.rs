@@ -8,39 +8,48 @@ use crate::raise::{Form, Part, Raising, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
-/// A kind of number: how its operations' and its functions' names start, what messages call it,
-/// and its extension.
-type Kind = (&'static str, &'static str, &'static str, Extension);
+/// A kind of number.
+#[derive(Clone, Copy)]
+struct Kind {
+    /// How the names of its operations start.
+    stem: &'static str,
+    /// How those of its functions do.
+    prefix: &'static str,
+    /// What messages call it.
+    adjective: &'static str,
+    extension: Extension,
+}
 
 const KINDS: [Kind; 2] = [
-    (
-        "Fixed",
-        "intel_arbitrary_fixed_",
-        "Fixed",
-        Extension::SPV_INTEL_arbitrary_precision_fixed_point,
-    ),
-    (
-        "ArbitraryFloat",
-        "intel_arbitrary_float_",
-        "Floating",
-        Extension::SPV_INTEL_arbitrary_precision_floating_point,
-    ),
+    Kind {
+        stem: "Fixed",
+        prefix: "intel_arbitrary_fixed_",
+        adjective: "Fixed",
+        extension: Extension::SPV_INTEL_arbitrary_precision_fixed_point,
+    },
+    Kind {
+        stem: "ArbitraryFloat",
+        prefix: "intel_arbitrary_float_",
+        adjective: "Floating",
+        extension: Extension::SPV_INTEL_arbitrary_precision_floating_point,
+    },
 ];
 
 /// The kind of `op`, and what it computes.
 fn classify(op: Op) -> Option<(Kind, &'static str)> {
     let name = op.info()?.legacy_name().strip_suffix("INTEL")?;
-    KINDS.iter().find_map(|&kind| Some((kind, name.strip_prefix(kind.0)?)))
+    KINDS.iter().find_map(|&kind| Some((kind, name.strip_prefix(kind.stem)?)))
 }
 
 /// The operation that raising gives this name, such as `intel_arbitrary_fixed_sqrt.i5.i13`.
 fn raised_op(name: &str) -> Option<Op> {
     let (prefix, action) =
-        KINDS.iter().find_map(|kind| Some((kind.1, name.strip_prefix(kind.1)?)))?;
+        KINDS.iter().find_map(|kind| Some((kind.prefix, name.strip_prefix(kind.prefix)?)))?;
     let action = action.split('.').next()?.replace('_', "");
     let is_named = |&op: &Op| {
-        classify(op)
-            .is_some_and(|(kind, known)| kind.1 == prefix && known.eq_ignore_ascii_case(&action))
+        classify(op).is_some_and(|(kind, known)| {
+            kind.prefix == prefix && known.eq_ignore_ascii_case(&action)
+        })
     };
     InstSet::Core.ops().map(|info| info.op).find(is_named)
 }
@@ -48,7 +57,7 @@ fn raised_op(name: &str) -> Option<Op> {
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let op =
         spirv::parse(declaration.name).map(|(op, _)| op).or_else(|| raised_op(declaration.name))?;
-    let ((_, _, adjective, extension), _) = classify(op)?;
+    let (Kind { adjective, extension, .. }, _) = classify(op)?;
     lowering(move |call| {
         if !call.options.allows(extension) {
             let name = extension.name();
@@ -63,7 +72,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
-    let Some(((stem, prefix, ..), action)) = classify(raising.op) else {
+    let Some((Kind { stem, prefix, .. }, action)) = classify(raising.op) else {
         return Ok(None);
     };
     let (action, sign) = match action {

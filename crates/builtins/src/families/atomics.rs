@@ -9,51 +9,64 @@ use super::memory_model::{self, ORDER, SCOPE};
 use super::{Family, named};
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::strip_casts;
-use crate::raise::{Raising, callee};
+use crate::raise::Param::{
+    AtomicUnsigned, MemoryOrder, MemoryScope, Signed, Unsigned, Volatile, VolatileUnsigned,
+};
+use crate::raise::{Param, Raising, Spelling, callee};
 use crate::{Values, facts};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
-
-/// An atomic function: its C11 and older names, and its operation on signed, unsigned and float data.
-struct Atomic(&'static str, &'static str, [Option<Op>; 3]);
 
 const fn on_integers(op: Op) -> [Option<Op>; 3] {
     [Some(op), Some(op), None]
 }
 
+/// An atomic function. A name that it lacks is empty.
+#[derive(Clone, Copy)]
+struct Atomic {
+    c11_name: &'static str,
+    old_name: &'static str,
+    /// Its operation on signed, unsigned and float data.
+    ops: [Option<Op>; 3],
+}
+
+const fn atomic(c11_name: &'static str, old_name: &'static str, ops: [Option<Op>; 3]) -> Atomic {
+    Atomic { c11_name, old_name, ops }
+}
+
 const ATOMICS: [Atomic; 16] = [
-    Atomic("load", "", [Some(Op::AtomicLoad); 3]),
-    Atomic("store", "", [Some(Op::AtomicStore); 3]),
-    Atomic("exchange", "xchg", [Some(Op::AtomicExchange); 3]),
-    Atomic("compare_exchange_strong", "cmpxchg", [Some(Op::AtomicCompareExchange); 3]),
-    Atomic("compare_exchange_weak", "", [Some(Op::AtomicCompareExchange); 3]),
-    Atomic(
+    atomic("load", "", [Some(Op::AtomicLoad); 3]),
+    atomic("store", "", [Some(Op::AtomicStore); 3]),
+    atomic("exchange", "xchg", [Some(Op::AtomicExchange); 3]),
+    atomic("compare_exchange_strong", "cmpxchg", [Some(Op::AtomicCompareExchange); 3]),
+    atomic("compare_exchange_weak", "", [Some(Op::AtomicCompareExchange); 3]),
+    atomic(
         "fetch_add",
         "add",
         [Some(Op::AtomicIAdd), Some(Op::AtomicIAdd), Some(Op::AtomicFAddEXT)],
     ),
-    Atomic(
+    atomic(
         "fetch_sub",
         "sub",
         [Some(Op::AtomicISub), Some(Op::AtomicISub), Some(Op::AtomicFAddEXT)],
     ),
-    Atomic(
+    atomic(
         "fetch_min",
         "min",
         [Some(Op::AtomicSMin), Some(Op::AtomicUMin), Some(Op::AtomicFMinEXT)],
     ),
-    Atomic(
+    atomic(
         "fetch_max",
         "max",
         [Some(Op::AtomicSMax), Some(Op::AtomicUMax), Some(Op::AtomicFMaxEXT)],
     ),
-    Atomic("fetch_and", "and", on_integers(Op::AtomicAnd)),
-    Atomic("fetch_or", "or", on_integers(Op::AtomicOr)),
-    Atomic("fetch_xor", "xor", on_integers(Op::AtomicXor)),
-    Atomic("", "inc", on_integers(Op::AtomicIIncrement)),
-    Atomic("", "dec", on_integers(Op::AtomicIDecrement)),
-    Atomic("flag_test_and_set", "", on_integers(Op::AtomicFlagTestAndSet)),
-    Atomic("flag_clear", "", on_integers(Op::AtomicFlagClear)),
+    atomic("fetch_and", "and", on_integers(Op::AtomicAnd)),
+    atomic("fetch_or", "or", on_integers(Op::AtomicOr)),
+    atomic("fetch_xor", "xor", on_integers(Op::AtomicXor)),
+    atomic("", "inc", on_integers(Op::AtomicIIncrement)),
+    atomic("", "dec", on_integers(Op::AtomicIDecrement)),
+    atomic("flag_test_and_set", "", on_integers(Op::AtomicFlagTestAndSet)),
+    atomic("flag_clear", "", on_integers(Op::AtomicFlagClear)),
 ];
 
 /// How many values `op` takes after its scope and semantics.
@@ -79,14 +92,15 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     if name == "init" {
         return lowering(|call| call.forward(Op::Store));
     }
-    if let Some(Atomic(_, _, ops)) = ATOMICS.iter().find(|atomic| atomic.1 == name) {
+    if let Some(Atomic { ops, .. }) = ATOMICS.iter().find(|atomic| atomic.old_name == name) {
         // Of the older functions, only the exchange takes floats.
         let op = declaration
             .by_kind(0, [ops[0], ops[1], ops[2].filter(|&op| op == Op::AtomicExchange)])??;
         return lowering(move |call| lower_legacy(call, op));
     }
     let name = name.strip_suffix("_explicit").unwrap_or(name);
-    let op = declaration.by_kind(0, ATOMICS.iter().find(|atomic| atomic.0 == name)?.2)??;
+    let op =
+        declaration.by_kind(0, ATOMICS.iter().find(|atomic| atomic.c11_name == name)?.ops)??;
     let negates = name == "fetch_sub" && op == Op::AtomicFAddEXT;
     lowering(move |call| {
         if negates {
@@ -232,7 +246,7 @@ fn has_legacy_form(raising: &Raising<'_, '_>, op: Op, ty: Type) -> Result<bool> 
 }
 
 fn find(op: Op) -> Option<&'static Atomic> {
-    ATOMICS.iter().find(|atomic| atomic.2.contains(&Some(op)))
+    ATOMICS.iter().find(|atomic| atomic.ops.contains(&Some(op)))
 }
 
 fn is_unsigned(op: Op) -> bool {
@@ -265,7 +279,11 @@ fn raise_legacy(
     data.extend(operand.map(|operand| raising.b.module.const_int(ty, operand)));
     data.insert(0, raising.arg(0)?);
     let prefix = if width == 64 { "atom_" } else { "atomic_" };
-    let callee = callee![prefix, atomic.1].spelled(if is_unsigned(op) { "W" } else { "w" });
+    let callee = callee![prefix, atomic.old_name].spelled(if is_unsigned(op) {
+        &[VolatileUnsigned]
+    } else {
+        &[Volatile]
+    });
     if op != Op::AtomicLoad {
         fence(raising, MemorySemantics::Release)?;
     }
@@ -285,7 +303,8 @@ fn fence(raising: &mut Raising<'_, '_>, side: MemorySemantics) -> Result<()> {
     const LOCAL_AND_GLOBAL: u32 = 3;
     let orders = side | MemorySemantics::AcquireRelease;
     if raising.number(2).is_some_and(|semantics| semantics & orders.0 != 0) {
-        let (callee, void) = (callee!["mem_fence"].spelled("u"), raising.b.module.void_type());
+        let (callee, void) =
+            (callee!["mem_fence"].spelled(&[Unsigned]), raising.b.module.void_type());
         let flags = raising.b.module.const_u32(LOCAL_AND_GLOBAL);
         raising.declarations.call(raising.b, callee, (Op::MemoryBarrier, void), None, &[flags])?;
     }
@@ -300,19 +319,19 @@ fn raise_c11(raising: &mut Raising<'_, '_>, op: Op, mut data: Values) -> Result<
     };
     data.extend(step.map(|_| raising.b.module.const_int(raising.ty, 1)));
     data.insert(0, to_generic(raising, raising.arg(0)?)?);
-    let mut callee = callee!["atomic_", atomic.0, "_explicit"];
+    let mut callee = callee!["atomic_", atomic.c11_name, "_explicit"];
     let mut expected_at = None;
-    let spelling = match data[..] {
-        [_] => "aom",
-        [_, _] if is_unsigned(op) => "Auom",
-        [_, _] => "asom",
+    let spelling: Spelling = match data[..] {
+        [_] => &[Param::Atomic, MemoryOrder, MemoryScope],
+        [_, _] if is_unsigned(op) => &[AtomicUnsigned, Unsigned, MemoryOrder, MemoryScope],
+        [_, _] => &[Param::Atomic, Signed, MemoryOrder, MemoryScope],
         _ => {
             let variable = raising.b.variable(raising.ty);
             named(raising.b, variable, "expected");
             raising.b.effect(Op::Store, &operands![variable, data[1]]);
             (data[1], expected_at) = (to_generic(raising, variable)?, Some(variable));
             callee = callee.returning(raising.b.module.bool_type());
-            "assoom"
+            &[Param::Atomic, Signed, Signed, MemoryOrder, MemoryOrder, MemoryScope]
         }
     };
     let (scope, orders) = (raising.arg(1)?, raising.args_from(2));

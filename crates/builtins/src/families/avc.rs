@@ -4,7 +4,8 @@ use rspv_ir::{Module, Op, Ops, Result, StorageClass, Value, operands};
 
 use super::{Family, images, named};
 use crate::lower::{Call, Declaration, Lowering, lowering};
-use crate::raise::{Part, Raising, callee};
+use crate::raise::Param::{Signed, Unsigned};
+use crate::raise::{Part, Raising, Spelling, callee};
 use crate::{CType, Values};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
@@ -111,12 +112,12 @@ fn lower_wrapper(function: &str, operands: usize) -> Option<Lowering> {
 }
 
 /// The signs of the parameters, if `op` is one of these.
-pub fn spelling(op: Op) -> Option<&'static str> {
+pub fn spelling(op: Op) -> Option<Spelling> {
     Some(match short_name(op)? {
-        "ImeSetSingleReference" | "ImeAdjustRefOffset" => "su",
-        "ImeSetDualReference" => "ssu",
-        "ImeRefWindowSize" => "us",
-        _ => "u",
+        "ImeSetSingleReference" | "ImeAdjustRefOffset" => &[Signed, Unsigned],
+        "ImeSetDualReference" => &[Signed, Signed, Unsigned],
+        "ImeRefWindowSize" => &[Unsigned, Signed],
+        _ => &[Unsigned],
     })
 }
 

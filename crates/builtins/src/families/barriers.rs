@@ -5,42 +5,70 @@ use rspv_ir::{MemorySemantics as Semantics, Op, Result, Scope, TargetEnv, Value}
 use super::Family;
 use super::memory_model::{FENCE, Numbering, ORDER, SCOPE, is_plain_fence, is_within, join};
 use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::raise::Param::{MemoryOrder, MemoryScope, Unsigned};
 use crate::raise::{Raising, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
-/// A function that takes fence flags and perhaps a scope: its operation, who waits, and its order.
-type Barrier = (&'static str, Op, Option<Scope>, Semantics);
+/// A function that takes fence flags, and perhaps a scope.
+#[derive(Clone, Copy)]
+struct Barrier {
+    name: &'static str,
+    op: Op,
+    /// Who waits for each other.
+    waiting: Option<Scope>,
+    order: Semantics,
+}
 
 const BARRIERS: [Barrier; 8] = [
-    (
-        "work_group_barrier",
-        Op::ControlBarrier,
-        Some(Scope::Workgroup),
-        Semantics::SequentiallyConsistent,
-    ),
-    ("barrier", Op::ControlBarrier, Some(Scope::Workgroup), Semantics::SequentiallyConsistent),
-    (
-        "sub_group_barrier",
-        Op::ControlBarrier,
-        Some(Scope::Subgroup),
-        Semantics::SequentiallyConsistent,
-    ),
-    (
-        "intel_work_group_barrier_arrive",
-        Op::ControlBarrierArriveINTEL,
-        Some(Scope::Workgroup),
-        Semantics::Release,
-    ),
-    (
-        "intel_work_group_barrier_wait",
-        Op::ControlBarrierWaitINTEL,
-        Some(Scope::Workgroup),
-        Semantics::Acquire,
-    ),
-    ("mem_fence", Op::MemoryBarrier, None, Semantics::AcquireRelease),
-    ("read_mem_fence", Op::MemoryBarrier, None, Semantics::Acquire),
-    ("write_mem_fence", Op::MemoryBarrier, None, Semantics::Release),
+    Barrier {
+        name: "work_group_barrier",
+        op: Op::ControlBarrier,
+        waiting: Some(Scope::Workgroup),
+        order: Semantics::SequentiallyConsistent,
+    },
+    Barrier {
+        name: "barrier",
+        op: Op::ControlBarrier,
+        waiting: Some(Scope::Workgroup),
+        order: Semantics::SequentiallyConsistent,
+    },
+    Barrier {
+        name: "sub_group_barrier",
+        op: Op::ControlBarrier,
+        waiting: Some(Scope::Subgroup),
+        order: Semantics::SequentiallyConsistent,
+    },
+    Barrier {
+        name: "intel_work_group_barrier_arrive",
+        op: Op::ControlBarrierArriveINTEL,
+        waiting: Some(Scope::Workgroup),
+        order: Semantics::Release,
+    },
+    Barrier {
+        name: "intel_work_group_barrier_wait",
+        op: Op::ControlBarrierWaitINTEL,
+        waiting: Some(Scope::Workgroup),
+        order: Semantics::Acquire,
+    },
+    Barrier {
+        name: "mem_fence",
+        op: Op::MemoryBarrier,
+        waiting: None,
+        order: Semantics::AcquireRelease,
+    },
+    Barrier {
+        name: "read_mem_fence",
+        op: Op::MemoryBarrier,
+        waiting: None,
+        order: Semantics::Acquire,
+    },
+    Barrier {
+        name: "write_mem_fence",
+        op: Op::MemoryBarrier,
+        waiting: None,
+        order: Semantics::Release,
+    },
 ];
 
 const C11_FENCE: &str = "atomic_work_item_fence";
@@ -55,7 +83,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             call.operation(Op::MemoryBarrier, &args)
         });
     }
-    let &(_, op, waiting, order) = BARRIERS.iter().find(|&&(known, ..)| known == name)?;
+    let &Barrier { op, waiting, order, .. } = BARRIERS.iter().find(|it| it.name == name)?;
     lowering(move |call| {
         let memory = lower_argument(call, &FENCE, 0)?;
         // A barrier that names no memory only waits.
@@ -82,10 +110,8 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if raising.op == Op::MemoryBarrier {
         return raise_fence(raising).map(Some);
     }
-    let matches = |&&(_, op, waiting, _): &&Barrier| {
-        op == raising.op && waiting == raising.number(0).map(Scope)
-    };
-    let Some(&(name, _, Some(waiting), _)) = BARRIERS.iter().find(matches) else {
+    let matches = |it: &&Barrier| it.op == raising.op && it.waiting == raising.number(0).map(Scope);
+    let Some(&Barrier { name, waiting: Some(waiting), .. }) = BARRIERS.iter().find(matches) else {
         return Ok(None);
     };
     let flags = raise_operand(raising, &FENCE, 2)?;
@@ -93,21 +119,21 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     let needs_scope =
         !is_within(raising.number(1), waiting) && raising.b.module.int_value(flags) != Some(0);
     if raising.env == TargetEnv::Cl12 && !needs_scope {
-        let name = if name == BARRIERS[0].0 { "barrier" } else { name };
-        return raising.call(callee![name].spelled("u"), &[flags]).map(Some);
+        let name = if name == BARRIERS[0].name { "barrier" } else { name };
+        return raising.call(callee![name].spelled(&[Unsigned]), &[flags]).map(Some);
     }
     let scope = raise_operand(raising, &SCOPE, 1)?;
-    raising.call(callee![name].spelled("um"), &[flags, scope]).map(Some)
+    raising.call(callee![name].spelled(&[Unsigned, MemoryScope]), &[flags, scope]).map(Some)
 }
 
 fn raise_fence(raising: &mut Raising<'_, '_>) -> Result<Value> {
     if raising.env == TargetEnv::Cl12 && is_plain_fence(raising.number(0), raising.number(1)) {
         let flags = raise_operand(raising, &FENCE, 1)?;
-        return raising.call(callee!["mem_fence"].spelled("u"), &[flags]);
+        return raising.call(callee!["mem_fence"].spelled(&[Unsigned]), &[flags]);
     }
     let scope = raise_operand(raising, &SCOPE, 0)?;
     let args = [raise_operand(raising, &FENCE, 1)?, raise_operand(raising, &ORDER, 1)?, scope];
-    raising.call(callee![C11_FENCE].spelled("uom"), &args)
+    raising.call(callee![C11_FENCE].spelled(&[Unsigned, MemoryOrder, MemoryScope]), &args)
 }
 
 fn raise_operand(

@@ -4,6 +4,7 @@ use rspv_ir::{Op, Result, Value};
 
 use super::{Family, lanes_suffix};
 use crate::lower::{Declaration, Lowering, lowering};
+use crate::raise::Param::Unsigned;
 use crate::raise::{Raising, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
@@ -33,5 +34,5 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         return Ok(None);
     };
     let lanes = raising.b.module.vector_len(raising.ty);
-    raising.forward(callee![start, lanes, end, lanes].spelled("u")).map(Some)
+    raising.forward(callee![start, lanes, end, lanes].spelled(&[Unsigned])).map(Some)
 }

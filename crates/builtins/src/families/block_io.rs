@@ -5,20 +5,39 @@ use rspv_ir::{Op, Result, Value};
 use super::{Family, lanes_suffix};
 use crate::CType;
 use crate::lower::{Declaration, Lowering, lowering};
-use crate::raise::{Raising, callee};
+use crate::raise::Param::{ConstUnsigned, Signed, Unsigned};
+use crate::raise::{Raising, Spelling, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
 const PREFIX: &str = "intel_sub_group_";
 
-/// Each function's stem, operation, number of arguments and spelling.
-const FUNCTIONS: [(&str, Op, usize, &str); 6] = [
-    ("block_read", Op::SubgroupBlockReadINTEL, 1, "K"),
-    ("block_read", Op::SubgroupImageBlockReadINTEL, 2, "s"),
-    ("block_write", Op::SubgroupBlockWriteINTEL, 2, "u"),
-    ("block_write", Op::SubgroupImageBlockWriteINTEL, 3, "ssu"),
-    ("media_block_read", Op::SubgroupImageMediaBlockReadINTEL, 4, "s"),
-    ("media_block_write", Op::SubgroupImageMediaBlockWriteINTEL, 5, "sssus"),
+/// A function, without the suffix for its type.
+#[derive(Clone, Copy)]
+struct Function {
+    stem: &'static str,
+    op: Op,
+    /// How many arguments it takes.
+    count: usize,
+    spelling: Spelling,
+}
+
+const fn function(stem: &'static str, op: Op, count: usize, spelling: Spelling) -> Function {
+    Function { stem, op, count, spelling }
+}
+
+const FUNCTIONS: [Function; 6] = [
+    function("block_read", Op::SubgroupBlockReadINTEL, 1, &[ConstUnsigned]),
+    function("block_read", Op::SubgroupImageBlockReadINTEL, 2, &[Signed]),
+    function("block_write", Op::SubgroupBlockWriteINTEL, 2, &[Unsigned]),
+    function("block_write", Op::SubgroupImageBlockWriteINTEL, 3, &[Signed, Signed, Unsigned]),
+    function("media_block_read", Op::SubgroupImageMediaBlockReadINTEL, 4, &[Signed]),
+    function(
+        "media_block_write",
+        Op::SubgroupImageMediaBlockWriteINTEL,
+        5,
+        &[Signed, Signed, Signed, Unsigned, Signed],
+    ),
 ];
 
 const ELEMENTS: [(&str, u32); 5] = [("_uc", 8), ("_us", 16), ("_ui", 32), ("_ul", 64), ("", 32)];
@@ -45,9 +64,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             call.operation(Op::SubgroupBlockPrefetchINTEL, &[pointer, bytes])
         });
     }
-    let &(stem, op, ..) = FUNCTIONS
-        .iter()
-        .find(|&&(stem, _, count, _)| stem == name && count == declaration.types.len())?;
+    let &Function { stem, op, .. } =
+        FUNCTIONS.iter().find(|it| it.stem == name && it.count == declaration.types.len())?;
     lowering(move |call| {
         if is_media(stem) && !call.args.is_empty() {
             call.args.rotate_right(1);
@@ -64,7 +82,7 @@ fn raise_prefetch(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         _ => return Ok(None),
     };
     let lanes = Some(total / bytes).filter(|&lanes| lanes > 1);
-    let callee = callee![PREFIX, "block_prefetch", element, lanes].spelled("K");
+    let callee = callee![PREFIX, "block_prefetch", element, lanes].spelled(&[ConstUnsigned]);
     let callee = callee.pointing_to(raising.b.module.int_type(8 * bytes));
     raising.call(callee, &[raising.arg(0)?]).map(Some)
 }
@@ -73,7 +91,8 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if raising.op == Op::SubgroupBlockPrefetchINTEL {
         return raise_prefetch(raising);
     }
-    let Some(&(stem, _, count, spelling)) = FUNCTIONS.iter().find(|&&(_, op, ..)| op == raising.op)
+    let Some(&Function { stem, count, spelling, .. }) =
+        FUNCTIONS.iter().find(|it| it.op == raising.op)
     else {
         return Ok(None);
     };

@@ -4,6 +4,7 @@ use rspv_ir::{Decoration, Module, Op, Result, Type, TypeKind, Value, operands};
 
 use super::{Family, lanes_suffix};
 use crate::lower::{Call, Declaration, Lowering, lowering};
+use crate::raise::Param::{Signed, Unsigned};
 use crate::raise::{Part, Raising, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
@@ -125,7 +126,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         saturation,
         take_rounding(raising)
     ];
-    raising.forward(callee.spelled(if from_unsigned { "u" } else { "s" })).map(Some)
+    raising.forward(callee.spelled(if from_unsigned { &[Unsigned] } else { &[Signed] })).map(Some)
 }
 
 /// Removes the operation's rounding mode, and gives its postfix.

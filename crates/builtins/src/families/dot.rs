@@ -4,15 +4,29 @@ use rspv_ir::{Op, PackedVectorFormat, Result, Value};
 
 use super::Family;
 use crate::lower::{Declaration, Lowering, lowering};
-use crate::raise::{Raising, callee};
+use crate::raise::Param::{Signed, Unsigned};
+use crate::raise::{Raising, Spelling, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
-/// The plain and the saturating operation for operands of these signs, their suffix and spelling.
-const INTEGER: [([Op; 2], &str, &str); 3] = [
-    ([Op::SDot, Op::SDotAccSat], "ss_int", "s"),
-    ([Op::SUDot, Op::SUDotAccSat], "su_int", "sus"),
-    ([Op::UDot, Op::UDotAccSat], "uu_uint", "u"),
+/// The dot product of integers with certain signs.
+#[derive(Clone, Copy)]
+struct Product {
+    /// The plain operation, and the one that saturates.
+    ops: [Op; 2],
+    /// How the name of the packed form ends.
+    signs: &'static str,
+    spelling: Spelling,
+}
+
+const fn product(ops: [Op; 2], signs: &'static str, spelling: Spelling) -> Product {
+    Product { ops, signs, spelling }
+}
+
+const INTEGER: [Product; 3] = [
+    product([Op::SDot, Op::SDotAccSat], "ss_int", &[Signed]),
+    product([Op::SUDot, Op::SUDotAccSat], "su_int", &[Signed, Unsigned, Signed]),
+    product([Op::UDot, Op::UDotAccSat], "uu_uint", &[Unsigned]),
 ];
 
 const STEMS: [&str; 2] = ["dot", "dot_acc_sat"];
@@ -37,7 +51,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         }
         None => return None,
     };
-    let op = INTEGER[unsigned.iter().filter(|&&is_unsigned| is_unsigned).count()].0[saturates];
+    let op = INTEGER[unsigned.iter().filter(|&&is_unsigned| is_unsigned).count()].ops[saturates];
     let is_packed = declaration.module.vector_len(first).is_none();
     lowering(move |call| {
         // Of mixed operands, the signed one comes first.
@@ -56,7 +70,8 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if raising.op == Op::Dot {
         return raising.forward(callee!["dot"]).map(Some);
     }
-    let Some(&(ops, signs, spelling)) = INTEGER.iter().find(|(ops, ..)| ops.contains(&raising.op))
+    let Some(&Product { ops, signs, spelling }) =
+        INTEGER.iter().find(|it| it.ops.contains(&raising.op))
     else {
         return Ok(None);
     };
@@ -68,8 +83,13 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         module.scalar_width(operand),
     ) {
         (Some(32), Some(4), Some(8)) => callee![STEMS[saturates]].spelled(spelling),
-        (Some(32), None, _) => callee![STEMS[saturates], PACKED, signs]
-            .spelled(if spelling == "u" { "u" } else { "uus" }),
+        (Some(32), None, _) => {
+            callee![STEMS[saturates], PACKED, signs].spelled(if spelling == [Unsigned] {
+                &[Unsigned]
+            } else {
+                &[Unsigned, Unsigned, Signed]
+            })
+        }
         _ => return Ok(None),
     };
     raising.args.truncate(2 + saturates);

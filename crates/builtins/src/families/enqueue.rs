@@ -11,16 +11,25 @@ use super::{Family, atomics};
 use crate::Values;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::{stated_pointee, strip_casts};
+use crate::raise::Param::{Block, ConstUnsigned, NdRange, Signed};
 use crate::raise::{Form, Raising, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: false };
 
-/// The forms of `enqueue_kernel`: whether each takes events, and sizes of local memory.
-const ENQUEUES: [(&str, bool, bool); 4] = [
-    ("__enqueue_kernel_basic", false, false),
-    ("__enqueue_kernel_basic_events", true, false),
-    ("__enqueue_kernel_varargs", false, true),
-    ("__enqueue_kernel_events_varargs", true, true),
+/// A form of `enqueue_kernel`.
+#[derive(Clone, Copy)]
+struct Enqueue {
+    name: &'static str,
+    has_events: bool,
+    /// Whether it takes sizes of local memory.
+    has_sizes: bool,
+}
+
+const ENQUEUES: [Enqueue; 4] = [
+    Enqueue { name: "__enqueue_kernel_basic", has_events: false, has_sizes: false },
+    Enqueue { name: "__enqueue_kernel_basic_events", has_events: true, has_sizes: false },
+    Enqueue { name: "__enqueue_kernel_varargs", has_events: false, has_sizes: true },
+    Enqueue { name: "__enqueue_kernel_events_varargs", has_events: true, has_sizes: true },
 ];
 
 /// The queries, whose last two arguments are a block's kernel and its literal.
@@ -38,7 +47,8 @@ const RANGES: [&str; 3] = ["ndrange_1D", "ndrange_2D", "ndrange_3D"];
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.name;
-    if let Some(&(_, has_events, has_sizes)) = ENQUEUES.iter().find(|&&(known, ..)| known == name) {
+    if let Some(&Enqueue { has_events, has_sizes, .. }) = ENQUEUES.iter().find(|it| it.name == name)
+    {
         return lowering(move |call| lower_enqueue(call, has_events, has_sizes));
     }
     if let Some(&(_, op)) = QUERIES.iter().find(|&&(known, _)| known == name) {
@@ -209,7 +219,9 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         Op::BuildNDRange => raise_range(raising).map(Some),
         Op::EnqueueKernel if raising.env == TargetEnv::SpvIr => {
             raising.args[2] = in_memory(raising, raising.arg(2)?)?;
-            let callee = callee!["__spirv_EnqueueKernel"].form(Form::Spirv).spelled("ssrsssbs");
+            let callee = callee!["__spirv_EnqueueKernel"]
+                .form(Form::Spirv)
+                .spelled(&[Signed, Signed, NdRange, Signed, Signed, Signed, Block, Signed]);
             raising.forward(callee).map(Some)
         }
         Op::EnqueueKernel => raise_enqueue(raising).map(Some),
@@ -252,7 +264,7 @@ fn raise_range(raising: &mut Raising<'_, '_>) -> Result<Value> {
         return raising
             .forward(callee!["__spirv_BuildNDRange", &name["ndrange".len()..]].form(Form::Spirv));
     }
-    let mut callee = callee![name].spelled("K");
+    let mut callee = callee![name].spelled(&[ConstUnsigned]);
     if let Some(size) = module.member_type(ty, 0) {
         callee = callee.pointing_to(size);
         for arg in &mut args {
@@ -285,7 +297,8 @@ fn raise_enqueue(raising: &mut Raising<'_, '_>) -> Result<Value> {
             size_array(raising, sizes.clone())?,
         ]);
     }
-    let (name, ..) = ENQUEUES[usize::from(has_events) + 2 * usize::from(!sizes.is_empty())];
+    let Enqueue { name, .. } =
+        ENQUEUES[usize::from(has_events) + 2 * usize::from(!sizes.is_empty())];
     raising.call(callee![name].form(Form::C), &args)
 }
 

@@ -4,7 +4,8 @@ use rspv_ir::{GroupOperation, Op, Result, Scope, Value};
 
 use super::Family;
 use crate::lower::{Call, Declaration, Lowering, lowering};
-use crate::raise::{Callee, Raising, callee};
+use crate::raise::Param::{Signed, Unsigned};
+use crate::raise::{Callee, Raising, Spelling, callee};
 use crate::{Values, facts};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
@@ -12,52 +13,106 @@ pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 const SCOPES: [(&str, Scope); 2] =
     [("work_group_", Scope::Workgroup), ("sub_group_", Scope::Subgroup)];
 
-/// The functions that only add a scope, and perhaps a group operation, to their arguments.
-const FUNCTIONS: [(&str, Op, Option<GroupOperation>, &str); 23] = [
-    ("all", Op::GroupAll, None, "s"),
-    ("any", Op::GroupAny, None, "s"),
-    ("broadcast", Op::GroupBroadcast, None, "u"),
-    ("elect", Op::GroupNonUniformElect, None, "s"),
-    ("non_uniform_all", Op::GroupNonUniformAll, None, "s"),
-    ("non_uniform_any", Op::GroupNonUniformAny, None, "s"),
-    ("non_uniform_all_equal", Op::GroupNonUniformAllEqual, None, "s"),
-    ("non_uniform_broadcast", Op::GroupNonUniformBroadcast, None, "u"),
-    ("broadcast_first", Op::GroupNonUniformBroadcastFirst, None, "u"),
-    ("ballot", Op::GroupNonUniformBallot, None, "s"),
-    ("inverse_ballot", Op::GroupNonUniformInverseBallot, None, "u"),
-    ("ballot_bit_extract", Op::GroupNonUniformBallotBitExtract, None, "u"),
-    ("ballot_bit_count", Op::GroupNonUniformBallotBitCount, Some(GroupOperation::Reduce), "u"),
-    (
+/// A function that only adds a scope, and perhaps a group operation, to its arguments.
+#[derive(Clone, Copy)]
+struct Function {
+    name: &'static str,
+    op: Op,
+    operation: Option<GroupOperation>,
+    spelling: Spelling,
+}
+
+const fn function(
+    name: &'static str,
+    op: Op,
+    operation: Option<GroupOperation>,
+    spelling: Spelling,
+) -> Function {
+    Function { name, op, operation, spelling }
+}
+
+const FUNCTIONS: [Function; 23] = [
+    function("all", Op::GroupAll, None, &[Signed]),
+    function("any", Op::GroupAny, None, &[Signed]),
+    function("broadcast", Op::GroupBroadcast, None, &[Unsigned]),
+    function("elect", Op::GroupNonUniformElect, None, &[Signed]),
+    function("non_uniform_all", Op::GroupNonUniformAll, None, &[Signed]),
+    function("non_uniform_any", Op::GroupNonUniformAny, None, &[Signed]),
+    function("non_uniform_all_equal", Op::GroupNonUniformAllEqual, None, &[Signed]),
+    function("non_uniform_broadcast", Op::GroupNonUniformBroadcast, None, &[Unsigned]),
+    function("broadcast_first", Op::GroupNonUniformBroadcastFirst, None, &[Unsigned]),
+    function("ballot", Op::GroupNonUniformBallot, None, &[Signed]),
+    function("inverse_ballot", Op::GroupNonUniformInverseBallot, None, &[Unsigned]),
+    function("ballot_bit_extract", Op::GroupNonUniformBallotBitExtract, None, &[Unsigned]),
+    function(
+        "ballot_bit_count",
+        Op::GroupNonUniformBallotBitCount,
+        Some(GroupOperation::Reduce),
+        &[Unsigned],
+    ),
+    function(
         "ballot_inclusive_scan",
         Op::GroupNonUniformBallotBitCount,
         Some(GroupOperation::InclusiveScan),
-        "u",
+        &[Unsigned],
     ),
-    (
+    function(
         "ballot_exclusive_scan",
         Op::GroupNonUniformBallotBitCount,
         Some(GroupOperation::ExclusiveScan),
-        "u",
+        &[Unsigned],
     ),
-    ("ballot_find_lsb", Op::GroupNonUniformBallotFindLSB, None, "u"),
-    ("ballot_find_msb", Op::GroupNonUniformBallotFindMSB, None, "u"),
-    ("shuffle", Op::GroupNonUniformShuffle, None, "su"),
-    ("shuffle_xor", Op::GroupNonUniformShuffleXor, None, "su"),
-    ("shuffle_up", Op::GroupNonUniformShuffleUp, None, "su"),
-    ("shuffle_down", Op::GroupNonUniformShuffleDown, None, "su"),
-    ("rotate", Op::GroupNonUniformRotateKHR, None, "s"),
-    ("clustered_rotate", Op::GroupNonUniformRotateKHR, None, "ssu"),
+    function("ballot_find_lsb", Op::GroupNonUniformBallotFindLSB, None, &[Unsigned]),
+    function("ballot_find_msb", Op::GroupNonUniformBallotFindMSB, None, &[Unsigned]),
+    function("shuffle", Op::GroupNonUniformShuffle, None, &[Signed, Unsigned]),
+    function("shuffle_xor", Op::GroupNonUniformShuffleXor, None, &[Signed, Unsigned]),
+    function("shuffle_up", Op::GroupNonUniformShuffleUp, None, &[Signed, Unsigned]),
+    function("shuffle_down", Op::GroupNonUniformShuffleDown, None, &[Signed, Unsigned]),
+    function("rotate", Op::GroupNonUniformRotateKHR, None, &[Signed]),
+    function("clustered_rotate", Op::GroupNonUniformRotateKHR, None, &[Signed, Signed, Unsigned]),
 ];
 
-/// How values are combined, and whether work-items may be missing.
-const COLLECTIVES: [(&str, GroupOperation, bool); 7] = [
-    ("reduce_", GroupOperation::Reduce, false),
-    ("scan_inclusive_", GroupOperation::InclusiveScan, false),
-    ("scan_exclusive_", GroupOperation::ExclusiveScan, false),
-    ("non_uniform_reduce_", GroupOperation::Reduce, true),
-    ("non_uniform_scan_inclusive_", GroupOperation::InclusiveScan, true),
-    ("non_uniform_scan_exclusive_", GroupOperation::ExclusiveScan, true),
-    ("clustered_reduce_", GroupOperation::ClusteredReduce, true),
+/// A way to combine the values of a group.
+#[derive(Clone, Copy)]
+struct Collective {
+    prefix: &'static str,
+    operation: GroupOperation,
+    /// Whether work-items may be missing.
+    non_uniform: bool,
+}
+
+const COLLECTIVES: [Collective; 7] = [
+    Collective { prefix: "reduce_", operation: GroupOperation::Reduce, non_uniform: false },
+    Collective {
+        prefix: "scan_inclusive_",
+        operation: GroupOperation::InclusiveScan,
+        non_uniform: false,
+    },
+    Collective {
+        prefix: "scan_exclusive_",
+        operation: GroupOperation::ExclusiveScan,
+        non_uniform: false,
+    },
+    Collective {
+        prefix: "non_uniform_reduce_",
+        operation: GroupOperation::Reduce,
+        non_uniform: true,
+    },
+    Collective {
+        prefix: "non_uniform_scan_inclusive_",
+        operation: GroupOperation::InclusiveScan,
+        non_uniform: true,
+    },
+    Collective {
+        prefix: "non_uniform_scan_exclusive_",
+        operation: GroupOperation::ExclusiveScan,
+        non_uniform: true,
+    },
+    Collective {
+        prefix: "clustered_reduce_",
+        operation: GroupOperation::ClusteredReduce,
+        non_uniform: true,
+    },
 ];
 
 /// An operator's instruction for signed, unsigned and float data.
@@ -100,9 +155,9 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = name.strip_prefix("intel_").unwrap_or(name);
     let (name, scope) =
         SCOPES.iter().find_map(|&(prefix, scope)| Some((name.strip_prefix(prefix)?, scope)))?;
-    let (op, operation) = match FUNCTIONS.iter().find(|&&(known, ..)| known == name) {
-        Some(&(_, op, operation, _)) => (op, operation),
-        None => COLLECTIVES.iter().find_map(|&(prefix, operation, non_uniform)| {
+    let (op, operation) = match FUNCTIONS.iter().find(|it| it.name == name) {
+        Some(&Function { op, operation, .. }) => (op, operation),
+        None => COLLECTIVES.iter().find_map(|&Collective { prefix, operation, non_uniform }| {
             let operator = name.strip_prefix(prefix)?.trim_start_matches("bitwise_");
             let &(_, ops) = operators(non_uniform)
                 .iter()
@@ -172,20 +227,26 @@ fn function_for(raising: &Raising<'_, '_>) -> Option<(Callee, usize)> {
         return None;
     }
     let given = raising.number(1).map(GroupOperation);
-    let mut functions = FUNCTIONS.iter().filter(|&&(_, known, operation, _)| {
-        known == op && (operation.is_none() || operation == given)
-    });
+    let mut functions = FUNCTIONS
+        .iter()
+        .filter(|it| it.op == op && (it.operation.is_none() || it.operation == given));
     let is_clustered_rotation = op == Op::GroupNonUniformRotateKHR && raising.args.len() > 3;
-    if let Some(&(name, _, operation, spelling)) = functions.nth(is_clustered_rotation.into()) {
+    if let Some(&Function { name, operation, spelling, .. }) =
+        functions.nth(is_clustered_rotation.into())
+    {
         return Some((callee![scope, name].spelled(spelling), 1 + operation.iter().count()));
     }
-    COLLECTIVES.iter().filter(|&&(_, operation, _)| Some(operation) == given).find_map(
-        |&(collective, _, non_uniform)| {
+    COLLECTIVES.iter().filter(|it| Some(it.operation) == given).find_map(
+        |&Collective { prefix, non_uniform, .. }| {
             let &(operator, ops) =
                 operators(non_uniform).iter().find(|(_, ops)| ops.contains(&op))?;
             let is_unsigned = op == ops[1] && op != ops[0];
             Some((
-                callee![scope, collective, operator].spelled(if is_unsigned { "u" } else { "su" }),
+                callee![scope, prefix, operator].spelled(if is_unsigned {
+                    &[Unsigned]
+                } else {
+                    &[Signed, Unsigned]
+                }),
                 2,
             ))
         },

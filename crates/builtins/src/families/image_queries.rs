@@ -12,12 +12,20 @@ pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 /// OpenCL C's number for the first channel data type.
 const FIRST_DATA_TYPE: u32 = 0x10d0;
 
-/// The queries that give one number, with what OpenCL C adds to SPIR-V's answer.
-const PROPERTIES: [(&str, Op, u32); 4] = [
-    ("channel_order", Op::ImageQueryOrder, 0x10b0),
-    ("channel_data_type", Op::ImageQueryFormat, FIRST_DATA_TYPE),
-    ("num_mip_levels", Op::ImageQueryLevels, 0),
-    ("num_samples", Op::ImageQuerySamples, 0),
+/// A query that gives one number.
+#[derive(Clone, Copy)]
+struct Property {
+    name: &'static str,
+    op: Op,
+    /// What OpenCL C adds to SPIR-V's answer.
+    offset: u32,
+}
+
+const PROPERTIES: [Property; 4] = [
+    Property { name: "channel_order", op: Op::ImageQueryOrder, offset: 0x10b0 },
+    Property { name: "channel_data_type", op: Op::ImageQueryFormat, offset: FIRST_DATA_TYPE },
+    Property { name: "num_mip_levels", op: Op::ImageQueryLevels, offset: 0 },
+    Property { name: "num_samples", op: Op::ImageQuerySamples, offset: 0 },
 ];
 
 fn dimensions(shape: Shape) -> u32 {
@@ -30,7 +38,7 @@ fn dimensions(shape: Shape) -> u32 {
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let name = declaration.opencl_name()?.strip_prefix("get_image_")?;
-    if let Some(&(_, op, offset)) = PROPERTIES.iter().find(|&&(known, ..)| known == name) {
+    if let Some(&Property { op, offset, .. }) = PROPERTIES.iter().find(|it| it.name == name) {
         return lowering(move |call| {
             call.shared.queries_data_type |= op == Op::ImageQueryFormat;
             let (value, added) = (call.forward(op)?, call.b.module.const_u32(offset));
@@ -113,7 +121,7 @@ pub fn require_raw_formats(
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
-    if let Some(&(name, _, offset)) = PROPERTIES.iter().find(|&&(_, op, _)| op == raising.op) {
+    if let Some(&Property { name, offset, .. }) = PROPERTIES.iter().find(|it| it.op == raising.op) {
         let int = raising.b.module.int_type(32);
         let (value, added) = (
             raising.forward(callee!["get_image_", name].returning(int))?,

@@ -7,7 +7,8 @@ use rspv_ir::{
 
 use super::{Family, samplers};
 use crate::lower::{Call, Declaration, Lowering, lowering};
-use crate::raise::{Raising, callee};
+use crate::raise::Param::{Signed, Unsigned};
+use crate::raise::{Raising, Spelling, callee};
 use crate::{CType, Values};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
@@ -276,10 +277,10 @@ fn raise_write(raising: &mut Raising<'_, '_>, mut args: Values) -> Result<Option
     } else {
         texel
     });
-    let spelling = match args.len() {
-        _ if !is_unsigned(raising) => "s",
-        3 => "ssu",
-        _ => "sssu",
+    let spelling: Spelling = match args.len() {
+        _ if !is_unsigned(raising) => &[Signed],
+        3 => &[Signed, Signed, Unsigned],
+        _ => &[Signed, Signed, Signed, Unsigned],
     };
     raising.call(callee!["write_image", suffix].spelled(spelling), &args).map(Some)
 }

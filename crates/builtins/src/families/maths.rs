@@ -8,7 +8,8 @@ use rspv_ir::{
 use super::{Family, spirv, vector_data};
 use crate::CType;
 use crate::lower::{Call, Declaration, Lowering, lowering};
-use crate::raise::{Form, Raising, callee};
+use crate::raise::Param::{Const, Signed, Unsigned};
+use crate::raise::{Form, Raising, Spelling, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
@@ -130,7 +131,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         // OpenCL C has no `bfloat`, and the name would be that of the function for `half`.
         OpenCl::Nan if spirv::is_bfloat16(raising, raising.ty) => return Ok(None),
         op => match opencl_name(op) {
-            Some(name @ ("shuffle" | "shuffle2")) => callee![name].spelled("u"),
+            Some(name @ ("shuffle" | "shuffle2")) => callee![name].spelled(&[Unsigned]),
             Some(name) => callee![name].spelled(spelling(op)),
             None => return Ok(None),
         },
@@ -149,15 +150,17 @@ fn opencl_name(op: Op) -> Option<&'static str> {
 }
 
 /// The signs and qualifiers of an extended instruction's parameters.
-pub fn spelling(op: Op) -> &'static str {
+pub fn spelling(op: Op) -> Spelling {
     match op {
-        OpenCl::Nan => "u",
-        OpenCl::SUpsample | OpenCl::Shuffle => "su",
-        OpenCl::Shuffle2 => "ssu",
-        OpenCl::Prefetch => "ku",
-        OpenCl::Vloadn | OpenCl::VloadHalf | OpenCl::VloadHalfn | OpenCl::VloadaHalfn => "uks",
-        _ if vector_data::has(op) => "sus",
-        _ if op.name().is_some_and(|name| name.starts_with("u_")) => "u",
-        _ => "s",
+        OpenCl::Nan => &[Unsigned],
+        OpenCl::SUpsample | OpenCl::Shuffle => &[Signed, Unsigned],
+        OpenCl::Shuffle2 => &[Signed, Signed, Unsigned],
+        OpenCl::Prefetch => &[Const, Unsigned],
+        OpenCl::Vloadn | OpenCl::VloadHalf | OpenCl::VloadHalfn | OpenCl::VloadaHalfn => {
+            &[Unsigned, Const, Signed]
+        }
+        _ if vector_data::has(op) => &[Signed, Unsigned, Signed],
+        _ if op.name().is_some_and(|name| name.starts_with("u_")) => &[Unsigned],
+        _ => &[Signed],
     }
 }

@@ -46,7 +46,7 @@ pub struct Family {
 
 /// Every family, in the order they are asked. The last one knows every `__spirv_*` name.
 pub const FAMILIES: &[Family] = &[
-    crate::shader::reverse::FAMILY,
+    crate::shader::FAMILY,
     maths::FAMILY,
     vector_data::FAMILY,
     small_floats::FAMILY,

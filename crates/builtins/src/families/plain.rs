@@ -6,68 +6,124 @@ use rspv_ir::{Op, Result, Scope, StorageClass, Value};
 use super::{Family, atomics, spirv};
 use crate::Values;
 use crate::lower::{Call, Declaration, Lowering, lowering};
-use crate::raise::{Form, Raising, callee};
+use crate::raise::Param::{Const, ConstUnsigned, ConstVoid, Signed, Unsigned, Void};
+use crate::raise::{Form, Raising, Spelling, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
-
-/// A function's name, its operation, the scope that it leaves out, and its parameters as
-/// `Callee::spelled` has them. A name that starts with `__` is not mangled.
-type Function = (&'static str, Op, Option<Scope>, &'static str);
 
 const DEVICE: Option<Scope> = Some(Scope::Device);
 const WORK_GROUP: Option<Scope> = Some(Scope::Workgroup);
 const SUB_GROUP: Option<Scope> = Some(Scope::Subgroup);
 
-#[rustfmt::skip]
+/// A function that is one operation.
+#[derive(Clone, Copy)]
+struct Function {
+    /// One that starts with `__` is not mangled.
+    name: &'static str,
+    op: Op,
+    /// The first operand, if the function leaves it out.
+    scope: Option<Scope>,
+    spelling: Spelling,
+}
+
+const fn function(
+    name: &'static str,
+    op: Op,
+    scope: Option<Scope>,
+    spelling: Spelling,
+) -> Function {
+    Function { name, op, scope, spelling }
+}
+
 const FUNCTIONS: &[Function] = &[
-    ("popcount", Op::BitCount, None, "s"),
-    ("bit_reverse", Op::BitReverse, None, "s"),
-    ("bitfield_insert", Op::BitFieldInsert, None, "ssu"),
-    ("bitfield_extract_signed", Op::BitFieldSExtract, None, "su"),
-    ("bitfield_extract_unsigned", Op::BitFieldUExtract, None, "su"),
-    ("async_work_group_strided_copy", Op::GroupAsyncCopy, WORK_GROUP, "uKu"),
-    ("wait_group_events", Op::GroupWaitEvents, WORK_GROUP, "s"),
-    ("get_default_queue", Op::GetDefaultQueue, None, "s"),
-    ("enqueue_marker", Op::EnqueueMarker, None, "suks"),
-    ("create_user_event", Op::CreateUserEvent, None, "s"),
-    ("retain_event", Op::RetainEvent, None, "s"),
-    ("release_event", Op::ReleaseEvent, None, "s"),
-    ("is_valid_event", Op::IsValidEvent, None, "s"),
-    ("set_user_event_status", Op::SetUserEventStatus, None, "s"),
-    ("capture_event_profiling_info", Op::CaptureEventProfilingInfo, None, "ssv"),
-    ("is_valid_reserve_id", Op::IsValidReserveId, None, "s"),
-    ("__read_pipe_2", Op::ReadPipe, None, ""),
-    ("__write_pipe_2", Op::WritePipe, None, ""),
-    ("__read_pipe_2_bl", Op::ReadPipeBlockingINTEL, None, ""),
-    ("__write_pipe_2_bl", Op::WritePipeBlockingINTEL, None, ""),
-    ("__read_pipe_4", Op::ReservedReadPipe, None, ""),
-    ("__write_pipe_4", Op::ReservedWritePipe, None, ""),
-    ("__reserve_read_pipe", Op::ReserveReadPipePackets, None, ""),
-    ("__reserve_write_pipe", Op::ReserveWritePipePackets, None, ""),
-    ("__commit_read_pipe", Op::CommitReadPipe, None, ""),
-    ("__commit_write_pipe", Op::CommitWritePipe, None, ""),
-    ("__work_group_reserve_read_pipe", Op::GroupReserveReadPipePackets, WORK_GROUP, ""),
-    ("__work_group_reserve_write_pipe", Op::GroupReserveWritePipePackets, WORK_GROUP, ""),
-    ("__work_group_commit_read_pipe", Op::GroupCommitReadPipe, WORK_GROUP, ""),
-    ("__work_group_commit_write_pipe", Op::GroupCommitWritePipe, WORK_GROUP, ""),
-    ("__sub_group_reserve_read_pipe", Op::GroupReserveReadPipePackets, SUB_GROUP, ""),
-    ("__sub_group_reserve_write_pipe", Op::GroupReserveWritePipePackets, SUB_GROUP, ""),
-    ("__sub_group_commit_read_pipe", Op::GroupCommitReadPipe, SUB_GROUP, ""),
-    ("__sub_group_commit_write_pipe", Op::GroupCommitWritePipe, SUB_GROUP, ""),
-    ("__get_pipe_num_packets_ro", Op::GetNumPipePackets, None, ""),
-    ("__get_pipe_num_packets_wo", Op::GetNumPipePackets, None, ""),
-    ("__get_pipe_max_packets_ro", Op::GetMaxPipePackets, None, ""),
-    ("__get_pipe_max_packets_wo", Op::GetMaxPipePackets, None, ""),
-    ("clock_read_device", Op::ReadClockKHR, DEVICE, "s"),
-    ("clock_read_work_group", Op::ReadClockKHR, WORK_GROUP, "s"),
-    ("clock_read_sub_group", Op::ReadClockKHR, SUB_GROUP, "s"),
-    ("clock_read_hilo_device", Op::ReadClockKHR, DEVICE, "s"),
-    ("clock_read_hilo_work_group", Op::ReadClockKHR, WORK_GROUP, "s"),
-    ("clock_read_hilo_sub_group", Op::ReadClockKHR, SUB_GROUP, "s"),
-    ("intel_sub_group_shuffle", Op::SubgroupShuffleINTEL, None, "su"),
-    ("intel_sub_group_shuffle_xor", Op::SubgroupShuffleXorINTEL, None, "su"),
-    ("intel_sub_group_shuffle_down", Op::SubgroupShuffleDownINTEL, None, "ssu"),
-    ("intel_sub_group_shuffle_up", Op::SubgroupShuffleUpINTEL, None, "ssu"),
+    function("popcount", Op::BitCount, None, &[Signed]),
+    function("bit_reverse", Op::BitReverse, None, &[Signed]),
+    function("bitfield_insert", Op::BitFieldInsert, None, &[Signed, Signed, Unsigned]),
+    function("bitfield_extract_signed", Op::BitFieldSExtract, None, &[Signed, Unsigned]),
+    function("bitfield_extract_unsigned", Op::BitFieldUExtract, None, &[Signed, Unsigned]),
+    function(
+        "async_work_group_strided_copy",
+        Op::GroupAsyncCopy,
+        WORK_GROUP,
+        &[Unsigned, ConstUnsigned, Unsigned],
+    ),
+    function("wait_group_events", Op::GroupWaitEvents, WORK_GROUP, &[Signed]),
+    function("get_default_queue", Op::GetDefaultQueue, None, &[Signed]),
+    function("enqueue_marker", Op::EnqueueMarker, None, &[Signed, Unsigned, Const, Signed]),
+    function("create_user_event", Op::CreateUserEvent, None, &[Signed]),
+    function("retain_event", Op::RetainEvent, None, &[Signed]),
+    function("release_event", Op::ReleaseEvent, None, &[Signed]),
+    function("is_valid_event", Op::IsValidEvent, None, &[Signed]),
+    function("set_user_event_status", Op::SetUserEventStatus, None, &[Signed]),
+    function(
+        "capture_event_profiling_info",
+        Op::CaptureEventProfilingInfo,
+        None,
+        &[Signed, Signed, Void],
+    ),
+    function("is_valid_reserve_id", Op::IsValidReserveId, None, &[Signed]),
+    function("__read_pipe_2", Op::ReadPipe, None, &[Signed]),
+    function("__write_pipe_2", Op::WritePipe, None, &[Signed]),
+    function("__read_pipe_2_bl", Op::ReadPipeBlockingINTEL, None, &[Signed]),
+    function("__write_pipe_2_bl", Op::WritePipeBlockingINTEL, None, &[Signed]),
+    function("__read_pipe_4", Op::ReservedReadPipe, None, &[Signed]),
+    function("__write_pipe_4", Op::ReservedWritePipe, None, &[Signed]),
+    function("__reserve_read_pipe", Op::ReserveReadPipePackets, None, &[Signed]),
+    function("__reserve_write_pipe", Op::ReserveWritePipePackets, None, &[Signed]),
+    function("__commit_read_pipe", Op::CommitReadPipe, None, &[Signed]),
+    function("__commit_write_pipe", Op::CommitWritePipe, None, &[Signed]),
+    function(
+        "__work_group_reserve_read_pipe",
+        Op::GroupReserveReadPipePackets,
+        WORK_GROUP,
+        &[Signed],
+    ),
+    function(
+        "__work_group_reserve_write_pipe",
+        Op::GroupReserveWritePipePackets,
+        WORK_GROUP,
+        &[Signed],
+    ),
+    function("__work_group_commit_read_pipe", Op::GroupCommitReadPipe, WORK_GROUP, &[Signed]),
+    function("__work_group_commit_write_pipe", Op::GroupCommitWritePipe, WORK_GROUP, &[Signed]),
+    function(
+        "__sub_group_reserve_read_pipe",
+        Op::GroupReserveReadPipePackets,
+        SUB_GROUP,
+        &[Signed],
+    ),
+    function(
+        "__sub_group_reserve_write_pipe",
+        Op::GroupReserveWritePipePackets,
+        SUB_GROUP,
+        &[Signed],
+    ),
+    function("__sub_group_commit_read_pipe", Op::GroupCommitReadPipe, SUB_GROUP, &[Signed]),
+    function("__sub_group_commit_write_pipe", Op::GroupCommitWritePipe, SUB_GROUP, &[Signed]),
+    function("__get_pipe_num_packets_ro", Op::GetNumPipePackets, None, &[Signed]),
+    function("__get_pipe_num_packets_wo", Op::GetNumPipePackets, None, &[Signed]),
+    function("__get_pipe_max_packets_ro", Op::GetMaxPipePackets, None, &[Signed]),
+    function("__get_pipe_max_packets_wo", Op::GetMaxPipePackets, None, &[Signed]),
+    function("clock_read_device", Op::ReadClockKHR, DEVICE, &[Signed]),
+    function("clock_read_work_group", Op::ReadClockKHR, WORK_GROUP, &[Signed]),
+    function("clock_read_sub_group", Op::ReadClockKHR, SUB_GROUP, &[Signed]),
+    function("clock_read_hilo_device", Op::ReadClockKHR, DEVICE, &[Signed]),
+    function("clock_read_hilo_work_group", Op::ReadClockKHR, WORK_GROUP, &[Signed]),
+    function("clock_read_hilo_sub_group", Op::ReadClockKHR, SUB_GROUP, &[Signed]),
+    function("intel_sub_group_shuffle", Op::SubgroupShuffleINTEL, None, &[Signed, Unsigned]),
+    function("intel_sub_group_shuffle_xor", Op::SubgroupShuffleXorINTEL, None, &[Signed, Unsigned]),
+    function(
+        "intel_sub_group_shuffle_down",
+        Op::SubgroupShuffleDownINTEL,
+        None,
+        &[Signed, Signed, Unsigned],
+    ),
+    function(
+        "intel_sub_group_shuffle_up",
+        Op::SubgroupShuffleUpINTEL,
+        None,
+        &[Signed, Signed, Unsigned],
+    ),
 ];
 
 /// The functions that take a generic pointer to one storage class.
@@ -85,18 +141,18 @@ const FENCE_SHIFT: u32 = 8;
 
 /// Whether `name` is one of the functions here that are not mangled.
 pub fn has_unmangled(name: &str) -> bool {
-    let mut known = FUNCTIONS.iter().map(|function| function.0).chain(CASTS.map(|cast| cast.0));
+    let mut known = FUNCTIONS.iter().map(|function| function.name).chain(CASTS.map(|cast| cast.0));
     name.starts_with("__") && known.any(|known| known == name)
 }
 
 /// The operation that the function `name` stands for.
 pub fn operation(name: &str) -> Option<Op> {
-    row(name).map(|&(_, op, ..)| op)
+    row(name).map(|function| function.op)
 }
 
 fn row(name: &str) -> Option<&'static Function> {
     let name = if name == CONTIGUOUS_COPY { "async_work_group_strided_copy" } else { name };
-    FUNCTIONS.iter().find(|&&(known, ..)| known == name)
+    FUNCTIONS.iter().find(|function| function.name == name)
 }
 
 fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
@@ -114,7 +170,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
             call.b.binary(Op::ShiftRightLogical, semantics, shift)
         });
     }
-    let &(_, op, scope, _) = row(name)?;
+    let &Function { op, scope, .. } = row(name)?;
     lowering(move |call| {
         if is_contiguous {
             let count = call.arg_type(2)?;
@@ -146,7 +202,7 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
         Op::GenericCastToPtrExplicit => return raise_cast(raising),
         Op::GenericPtrMemSemantics => {
             let (flags, shift) = (
-                raising.forward(callee!["get_fence"].spelled("V"))?,
+                raising.forward(callee!["get_fence"].spelled(&[ConstVoid]))?,
                 raising.b.module.const_u32(FENCE_SHIFT),
             );
             return raising.b.binary(Op::ShiftLeftLogical, flags, shift).map(Some);
@@ -155,9 +211,10 @@ fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     }
     let has_scope =
         |scope: Option<Scope>| scope.is_none_or(|scope| raising.number(0) == Some(scope.0));
-    let mut functions =
-        FUNCTIONS.iter().filter(|&&(_, op, scope, _)| op == raising.op && has_scope(scope));
-    let Some(&(name, op, scope, spelling)) = functions.nth(is_second_form(raising)?.into()) else {
+    let mut functions = FUNCTIONS.iter().filter(|it| it.op == raising.op && has_scope(it.scope));
+    let Some(&Function { name, op, scope, spelling }) =
+        functions.nth(is_second_form(raising)?.into())
+    else {
         return Ok(None);
     };
     let mut args: Values = raising.args_from(scope.iter().count());

@@ -10,7 +10,8 @@ use super::{Family, avc, images, maths, never_raises};
 use crate::facts;
 use crate::lower::{Call, Declaration, Lowering, lowering};
 use crate::pointers::strip_casts;
-use crate::raise::{Callee, Form, Part, Raising, callee};
+use crate::raise::Param::{Const, ConstUnsigned, Signed, Unsigned};
+use crate::raise::{Callee, Form, Part, Raising, Spelling, callee};
 
 pub const FAMILY: Family = Family { lower, raise: never_raises, is_opencl: false };
 
@@ -241,10 +242,10 @@ fn variant(raising: &Raising<'_, '_>) -> &'static str {
 }
 
 /// The signs and qualifiers of the parameters; see [`Callee::spelled`].
-fn spelling(raising: &Raising<'_, '_>) -> &'static str {
+fn spelling(raising: &Raising<'_, '_>) -> Spelling {
     let op = raising.op;
     match op {
-        Op::AtomicUMin | Op::AtomicUMax => "ussu",
+        Op::AtomicUMin | Op::AtomicUMax => &[Unsigned, Signed, Signed, Unsigned],
         Op::GroupUMin
         | Op::GroupUMax
         | Op::GroupNonUniformUMin
@@ -256,30 +257,32 @@ fn spelling(raising: &Raising<'_, '_>) -> &'static str {
         | Op::BitFieldInsert
         | Op::SubgroupShuffleDownINTEL
         | Op::SubgroupShuffleUpINTEL
-        | Op::SubgroupImageBlockWriteINTEL => "ssu",
+        | Op::SubgroupImageBlockWriteINTEL => &[Signed, Signed, Unsigned],
         Op::GroupNonUniformInverseBallot
         | Op::GroupNonUniformBallotBitExtract
         | Op::GroupNonUniformBallotFindLSB
         | Op::GroupNonUniformBallotFindMSB
         | Op::BitFieldSExtract
         | Op::SubgroupShuffleINTEL
-        | Op::SubgroupShuffleXorINTEL => "su",
+        | Op::SubgroupShuffleXorINTEL => &[Signed, Unsigned],
         Op::BitFieldUExtract
         | Op::SubgroupBlockWriteINTEL
         | Op::ConvertHandleToImageINTEL
         | Op::ConvertHandleToSamplerINTEL
-        | Op::ConvertHandleToSampledImageINTEL => "u",
-        Op::SubgroupBlockReadINTEL | Op::SubgroupBlockPrefetchINTEL => "K",
-        Op::GenericPtrMemSemantics => "k",
-        Op::EnqueueMarker => "sus",
-        Op::GroupAsyncCopy => "sskuus",
-        Op::ImageWrite if images::is_unsigned(raising) => "ssus",
-        Op::UDot | Op::UDotAccSat if raising.env == TargetEnv::SpvIr => "u",
-        Op::SUDot | Op::SUDotAccSat if raising.env == TargetEnv::SpvIr => "sus",
-        _ if Ops::SUBGROUP_SHUFFLES.has(op) => "ssu",
-        _ if Ops::SUBGROUP_ARITHMETIC.has(op) => "sssu",
-        _ if conversions::signs(op).is_some_and(|(source, _)| source) => "us",
+        | Op::ConvertHandleToSampledImageINTEL => &[Unsigned],
+        Op::SubgroupBlockReadINTEL | Op::SubgroupBlockPrefetchINTEL => &[ConstUnsigned],
+        Op::GenericPtrMemSemantics => &[Const],
+        Op::EnqueueMarker => &[Signed, Unsigned, Signed],
+        Op::GroupAsyncCopy => &[Signed, Signed, Const, Unsigned, Unsigned, Signed],
+        Op::ImageWrite if images::is_unsigned(raising) => &[Signed, Signed, Unsigned, Signed],
+        Op::UDot | Op::UDotAccSat if raising.env == TargetEnv::SpvIr => &[Unsigned],
+        Op::SUDot | Op::SUDotAccSat if raising.env == TargetEnv::SpvIr => {
+            &[Signed, Unsigned, Signed]
+        }
+        _ if Ops::SUBGROUP_SHUFFLES.has(op) => &[Signed, Signed, Unsigned],
+        _ if Ops::SUBGROUP_ARITHMETIC.has(op) => &[Signed, Signed, Signed, Unsigned],
+        _ if conversions::signs(op).is_some_and(|(source, _)| source) => &[Unsigned, Signed],
         _ if op.set() == InstSet::OpenCl => maths::spelling(op),
-        _ => avc::spelling(op).unwrap_or("s"),
+        _ => avc::spelling(op).unwrap_or(&[Signed]),
     }
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::variable_copies;
 use super::work_items::{opencl_function, standard_name};
+use crate::raise::Param::Unsigned;
 use crate::raise::{Callee, Declarations, Form, Part, callee};
 
 /// An address inside a builtin variable.
@@ -320,7 +321,7 @@ impl Reader<'_> {
         dimension: Option<Value>,
     ) -> Result<Value> {
         let callee = match opencl_function(builtin).filter(|_| self.env != TargetEnv::SpvIr) {
-            Some((name, _)) => callee![name].spelled("u"),
+            Some((name, _)) => callee![name].spelled(&[Unsigned]),
             None => Callee::new(&standard_name(builtin).map(Part::Text)).form(Form::Spirv),
         };
         Ok(self.declarations.call(b, callee, (Op::Load, ty), None, dimension.as_slice())?.into())

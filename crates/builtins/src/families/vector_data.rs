@@ -9,23 +9,31 @@ use crate::raise::{Raising, callee};
 
 pub const FAMILY: Family = Family { lower, raise, is_opencl: true };
 
-/// Each instruction with its function's stem, whether it moves a vector, and whether it rounds.
-const FUNCTIONS: [(Op, &str, bool, bool); 14] = [
-    (OpenCl::Vloadn, "vload", true, false),
-    (OpenCl::VloadHalf, "vload_half", false, false),
-    (OpenCl::VloadHalfn, "vload_half", true, false),
-    (OpenCl::VloadaHalfn, "vloada_half", true, false),
-    (OpenCl::Vstoren, "vstore", true, false),
-    (OpenCl::VstoreHalf, "vstore_half", false, false),
-    (OpenCl::VstoreHalfR, "vstore_half", false, true),
-    (OpenCl::VstoreHalfn, "vstore_half", true, false),
-    (OpenCl::VstoreHalfnR, "vstore_half", true, true),
-    (OpenCl::VstoreaHalfn, "vstorea_half", true, false),
-    (OpenCl::VstoreaHalfnR, "vstorea_half", true, true),
+/// An instruction, and its function without the suffixes for lanes and rounding.
+#[derive(Clone, Copy)]
+struct Function {
+    op: Op,
+    stem: &'static str,
+    is_vector: bool,
+    rounds: bool,
+}
+
+const FUNCTIONS: [Function; 14] = [
+    Function { op: OpenCl::Vloadn, stem: "vload", is_vector: true, rounds: false },
+    Function { op: OpenCl::VloadHalf, stem: "vload_half", is_vector: false, rounds: false },
+    Function { op: OpenCl::VloadHalfn, stem: "vload_half", is_vector: true, rounds: false },
+    Function { op: OpenCl::VloadaHalfn, stem: "vloada_half", is_vector: true, rounds: false },
+    Function { op: OpenCl::Vstoren, stem: "vstore", is_vector: true, rounds: false },
+    Function { op: OpenCl::VstoreHalf, stem: "vstore_half", is_vector: false, rounds: false },
+    Function { op: OpenCl::VstoreHalfR, stem: "vstore_half", is_vector: false, rounds: true },
+    Function { op: OpenCl::VstoreHalfn, stem: "vstore_half", is_vector: true, rounds: false },
+    Function { op: OpenCl::VstoreHalfnR, stem: "vstore_half", is_vector: true, rounds: true },
+    Function { op: OpenCl::VstoreaHalfn, stem: "vstorea_half", is_vector: true, rounds: false },
+    Function { op: OpenCl::VstoreaHalfnR, stem: "vstorea_half", is_vector: true, rounds: true },
     // One half is aligned however it is accessed.
-    (OpenCl::VloadHalf, "vloada_half", false, false),
-    (OpenCl::VstoreHalf, "vstorea_half", false, false),
-    (OpenCl::VstoreHalfR, "vstorea_half", false, true),
+    Function { op: OpenCl::VloadHalf, stem: "vloada_half", is_vector: false, rounds: false },
+    Function { op: OpenCl::VstoreHalf, stem: "vstorea_half", is_vector: false, rounds: false },
+    Function { op: OpenCl::VstoreHalfR, stem: "vstorea_half", is_vector: false, rounds: true },
 ];
 
 /// Whether `op` is one of these.
@@ -42,9 +50,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
     let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let lanes = lanes_suffix(&name[stem.len()..])?;
     let wanted = (stem, lanes.is_some(), rounding.is_some());
-    let &(op, ..) = FUNCTIONS
-        .iter()
-        .find(|&&(_, stem, is_vector, rounds)| (stem, is_vector, rounds) == wanted)?;
+    let &Function { op, .. } =
+        FUNCTIONS.iter().find(|it| (it.stem, it.is_vector, it.rounds) == wanted)?;
     let literal = if is_load(stem) { lanes } else { rounding };
     lowering(move |call| {
         call.args.extend(literal.map(|literal| call.b.module.const_u32(literal)));
@@ -53,7 +60,8 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
 }
 
 fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
-    let Some(&(op, stem, _, rounds)) = FUNCTIONS.iter().find(|&&(op, ..)| op == raising.op) else {
+    let Some(&Function { op, stem, rounds, .. }) = FUNCTIONS.iter().find(|it| it.op == raising.op)
+    else {
         return Ok(None);
     };
     let (data, passed) = if is_load(stem) { (raising.ty, 2) } else { (raising.arg_type(0)?, 3) };

@@ -15,36 +15,47 @@ pub const FAMILY: Family = Family { lower, raise: never_raises, is_opencl: false
 /// What the name of a builtin variable starts with.
 const PREFIX: &str = "__spirv_BuiltIn";
 
-/// Each variable with its OpenCL C function and, for one with three dimensions, what the function
-/// answers for any further dimension.
-const FUNCTIONS: [(BuiltIn, &str, Option<u64>); 22] = [
-    (BuiltIn::GlobalInvocationId, "get_global_id", Some(0)),
-    (BuiltIn::LocalInvocationId, "get_local_id", Some(0)),
-    (BuiltIn::WorkgroupId, "get_group_id", Some(0)),
-    (BuiltIn::GlobalOffset, "get_global_offset", Some(0)),
-    (BuiltIn::GlobalSize, "get_global_size", Some(1)),
-    (BuiltIn::WorkgroupSize, "get_local_size", Some(1)),
-    (BuiltIn::EnqueuedWorkgroupSize, "get_enqueued_local_size", Some(1)),
-    (BuiltIn::NumWorkgroups, "get_num_groups", Some(1)),
-    (BuiltIn::WorkDim, "get_work_dim", None),
-    (BuiltIn::GlobalLinearId, "get_global_linear_id", None),
-    (BuiltIn::LocalInvocationIndex, "get_local_linear_id", None),
-    (BuiltIn::SubgroupSize, "get_sub_group_size", None),
-    (BuiltIn::SubgroupMaxSize, "get_max_sub_group_size", None),
-    (BuiltIn::NumSubgroups, "get_num_sub_groups", None),
-    (BuiltIn::NumEnqueuedSubgroups, "get_enqueued_num_sub_groups", None),
-    (BuiltIn::SubgroupId, "get_sub_group_id", None),
-    (BuiltIn::SubgroupLocalInvocationId, "get_sub_group_local_id", None),
-    (BuiltIn::SubgroupEqMask, "get_sub_group_eq_mask", None),
-    (BuiltIn::SubgroupGeMask, "get_sub_group_ge_mask", None),
-    (BuiltIn::SubgroupGtMask, "get_sub_group_gt_mask", None),
-    (BuiltIn::SubgroupLeMask, "get_sub_group_le_mask", None),
-    (BuiltIn::SubgroupLtMask, "get_sub_group_lt_mask", None),
+/// The function of OpenCL C that reads a variable.
+#[derive(Clone, Copy)]
+struct Function {
+    builtin: BuiltIn,
+    name: &'static str,
+    /// If the variable has three dimensions, what the function answers for any further one.
+    beyond: Option<u64>,
+}
+
+const fn function(builtin: BuiltIn, name: &'static str, beyond: Option<u64>) -> Function {
+    Function { builtin, name, beyond }
+}
+
+const FUNCTIONS: [Function; 22] = [
+    function(BuiltIn::GlobalInvocationId, "get_global_id", Some(0)),
+    function(BuiltIn::LocalInvocationId, "get_local_id", Some(0)),
+    function(BuiltIn::WorkgroupId, "get_group_id", Some(0)),
+    function(BuiltIn::GlobalOffset, "get_global_offset", Some(0)),
+    function(BuiltIn::GlobalSize, "get_global_size", Some(1)),
+    function(BuiltIn::WorkgroupSize, "get_local_size", Some(1)),
+    function(BuiltIn::EnqueuedWorkgroupSize, "get_enqueued_local_size", Some(1)),
+    function(BuiltIn::NumWorkgroups, "get_num_groups", Some(1)),
+    function(BuiltIn::WorkDim, "get_work_dim", None),
+    function(BuiltIn::GlobalLinearId, "get_global_linear_id", None),
+    function(BuiltIn::LocalInvocationIndex, "get_local_linear_id", None),
+    function(BuiltIn::SubgroupSize, "get_sub_group_size", None),
+    function(BuiltIn::SubgroupMaxSize, "get_max_sub_group_size", None),
+    function(BuiltIn::NumSubgroups, "get_num_sub_groups", None),
+    function(BuiltIn::NumEnqueuedSubgroups, "get_enqueued_num_sub_groups", None),
+    function(BuiltIn::SubgroupId, "get_sub_group_id", None),
+    function(BuiltIn::SubgroupLocalInvocationId, "get_sub_group_local_id", None),
+    function(BuiltIn::SubgroupEqMask, "get_sub_group_eq_mask", None),
+    function(BuiltIn::SubgroupGeMask, "get_sub_group_ge_mask", None),
+    function(BuiltIn::SubgroupGtMask, "get_sub_group_gt_mask", None),
+    function(BuiltIn::SubgroupLeMask, "get_sub_group_le_mask", None),
+    function(BuiltIn::SubgroupLtMask, "get_sub_group_lt_mask", None),
 ];
 
 /// The OpenCL C function that reads `builtin`, and whether it takes a dimension.
 pub fn opencl_function(builtin: BuiltIn) -> Option<(&'static str, bool)> {
-    let &(_, name, beyond) = FUNCTIONS.iter().find(|&&(known, ..)| known == builtin)?;
+    let &Function { name, beyond, .. } = FUNCTIONS.iter().find(|it| it.builtin == builtin)?;
     Some((name, beyond.is_some()))
 }
 
@@ -92,7 +103,7 @@ fn lower(declaration: &Declaration<'_>) -> Option<Lowering> {
         Some(name) => (BuiltIn::from_name(name)?, None),
         None => {
             let name = declaration.opencl_name()?;
-            let &(builtin, _, beyond) = FUNCTIONS.iter().find(|&&(_, known, _)| known == name)?;
+            let &Function { builtin, beyond, .. } = FUNCTIONS.iter().find(|it| it.name == name)?;
             (builtin, beyond)
         }
     };

@@ -33,7 +33,7 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let resolve = |&func| Some((Global::from(func), Builtin::resolve(module, func, options)?));
     let mut builtins: FxHashMap<Global, Builtin> =
         module.functions.keys().filter_map(resolve).collect();
-    crate::namesakes::restore(module);
+    crate::namesakes::lower(module);
     if builtins.is_empty() {
         return families::finish_lowering(module, shared);
     }

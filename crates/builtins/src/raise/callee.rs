@@ -9,10 +9,46 @@ use super::spelling;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Callee {
     pub(super) name: SmallVec<[Part; 6]>,
-    pub(super) spelling: &'static str,
+    pub(super) spelling: Spelling,
     pub(super) form: Form,
     pub(super) result: Option<Type>,
     pub(super) pointee: Option<Type>,
+}
+
+/// One [`Param`] for each parameter. The last repeats.
+pub type Spelling = &'static [Param];
+
+/// What a mangled name says of a parameter, and its type in the IR does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Param {
+    /// Its integers are signed, or it has none.
+    Signed,
+    /// Its integers are unsigned.
+    Unsigned,
+    /// `const int *`.
+    Const,
+    /// `const uint *`.
+    ConstUnsigned,
+    /// `volatile int *`.
+    Volatile,
+    /// `volatile uint *`.
+    VolatileUnsigned,
+    /// `volatile atomic_int *`.
+    Atomic,
+    /// `volatile atomic_uint *`.
+    AtomicUnsigned,
+    /// `void *`.
+    Void,
+    /// `const void *`.
+    ConstVoid,
+    /// `memory_order`.
+    MemoryOrder,
+    /// `memory_scope`.
+    MemoryScope,
+    /// `ndrange_t`.
+    NdRange,
+    /// A block.
+    Block,
 }
 
 /// A piece of a name.
@@ -70,7 +106,13 @@ impl From<Option<u32>> for Part {
 impl Callee {
     /// See [`callee!`].
     pub fn new(name: &[Part]) -> Callee {
-        Callee { name: name.into(), spelling: "s", form: Form::OpenCl, result: None, pointee: None }
+        Callee {
+            name: name.into(),
+            spelling: &[Param::Signed],
+            form: Form::OpenCl,
+            result: None,
+            pointee: None,
+        }
     }
 
     /// Adds to the name.
@@ -79,18 +121,8 @@ impl Callee {
         self
     }
 
-    /// Says what the parameters' types lack. One letter is one parameter, and the last repeats.
-    ///
-    /// | signed | unsigned | the pointee is |
-    /// |---|---|---|
-    /// | `s` | `u` | plain |
-    /// | `k` | `K` | `const` |
-    /// | `w` | `W` | `volatile` |
-    /// | `a` | `A` | `volatile _Atomic` |
-    ///
-    /// Besides, `v` is `void *`, `V` is `const void *`, `o` is `memory_order`,
-    /// `m` is `memory_scope`, `r` is `ndrange_t` and `b` is a block.
-    pub fn spelled(self, spelling: &'static str) -> Callee {
+    /// Says what the parameters' types lack.
+    pub fn spelled(self, spelling: Spelling) -> Callee {
         Callee { spelling, ..self }
     }
 

@@ -150,7 +150,7 @@ fn set_attributes(module: &mut Module, func: Func, op: Op, used: &Use) {
         module.globals.operands_mut(func.0)[0] = FunctionControl::Const.0.into();
     }
     if module.target.is_hlsl() {
-        crate::shader::reverse::describe_effects(module, func, op);
+        crate::shader::raise::describe_effects(module, func, op);
     }
     if used.has_sret {
         let body = &mut module.functions[&func];

@@ -9,12 +9,12 @@ mod spelling;
 use rspv_ir::{Builder, Func, Inst, Module, Op, Result, ReverseOptions, Rewrite, TargetEnv, Value};
 use rustc_hash::FxHashMap;
 
-pub(crate) use callee::{Callee, Form, Part, callee};
+pub(crate) use callee::{Callee, Form, Param, Part, Spelling, callee};
 pub use declarations::Declarations;
 pub use raising::Raising;
 
 use crate::families::{self, small_floats, variables};
-use crate::shader::reverse;
+use crate::shader;
 use native::Natives;
 
 /// Replaces each operation that LLVM has no instruction for by a call of a mangled declaration,
@@ -58,8 +58,8 @@ pub fn raise(module: &mut Module, options: &ReverseOptions) -> Result<()> {
         small_floats::erase_types(module);
     }
     if module.target.is_hlsl() {
-        reverse::remove_replaced_builtins(module);
-        reverse::mark_convergence(module, options.llvm_version)?;
+        shader::raise::remove_replaced_builtins(module);
+        shader::raise::mark_convergence(module, options.llvm_version)?;
     }
     Ok(())
 }

@@ -31,7 +31,7 @@ impl Natives {
     #[inline]
     pub fn covers(&self, module: &Module, body: &Function, inst: Inst) -> bool {
         let op = body.insts.op(inst);
-        if module.target.is_hlsl() && crate::shader::reverse::needs_call(module, body, inst) {
+        if module.target.is_hlsl() && crate::shader::raise::needs_call(module, body, inst) {
             return false;
         }
         let Some(class) = facts::class(op) else {

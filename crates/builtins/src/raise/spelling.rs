@@ -6,7 +6,7 @@ use rspv_ir::{
     AddressSpaceMap, Dim, FPEncoding, Module, Op, OpExt, Operand, StorageClass, Type, TypeKind,
 };
 
-use super::{Callee, Form, Part};
+use super::{Callee, Form, Param, Part};
 use crate::{CType, Qualifiers, mangle};
 
 /// The name that `callee` links by, when its parameters have these types.
@@ -20,41 +20,50 @@ pub fn linkage_name(
     if !matches!(callee.form, Form::OpenCl | Form::Spirv) {
         return name;
     }
-    let letters = callee.spelling.chars().chain(callee.spelling.chars().last().into_iter().cycle());
-    let spell = |(&ty, letter)| parameter(module, callee, ty, letter, spaces);
-    mangle(&name, &params.iter().zip(letters).map(spell).collect::<Vec<_>>())
+    let kinds = callee.spelling.iter().chain(callee.spelling.last().into_iter().cycle());
+    let spell = |(&ty, &param)| parameter(module, callee, ty, param, spaces);
+    mangle(&name, &params.iter().zip(kinds).map(spell).collect::<Vec<_>>())
 }
 
 fn parameter(
     module: &Module,
     callee: &Callee,
     ty: Type,
-    letter: char,
+    param: Param,
     spaces: &AddressSpaceMap,
 ) -> CType {
     let speller = Speller {
         module,
         spaces,
         form: callee.form,
-        signed: !matches!(letter, 'u' | 'K' | 'W' | 'A'),
+        signed: !matches!(
+            param,
+            Param::Unsigned
+                | Param::ConstUnsigned
+                | Param::VolatileUnsigned
+                | Param::AtomicUnsigned
+        ),
     };
-    let (class, pointee) = match (letter, module.kind(ty)) {
-        ('o', _) => return CType::Named("memory_order".into()),
-        ('m', _) => return CType::Named("memory_scope".into()),
-        ('r', _) => return CType::Named("ndrange_t".into()),
-        ('b', _) => return CType::Block,
+    let (class, pointee) = match (param, module.kind(ty)) {
+        (Param::MemoryOrder, _) => return CType::Named("memory_order".into()),
+        (Param::MemoryScope, _) => return CType::Named("memory_scope".into()),
+        (Param::NdRange, _) => return CType::Named("ndrange_t".into()),
+        (Param::Block, _) => return CType::Block,
         (_, TypeKind::Pointer { class, pointee }) => (class, callee.pointee.or(pointee)),
         _ => return speller.spell(ty),
     };
-    let pointee = match letter {
-        'v' | 'V' => CType::Void,
-        'a' | 'A' => CType::Atomic(Rc::new(speller.pointee(pointee))),
+    let pointee = match param {
+        Param::Void | Param::ConstVoid => CType::Void,
+        Param::Atomic | Param::AtomicUnsigned => CType::Atomic(Rc::new(speller.pointee(pointee))),
         _ => speller.pointee(pointee),
     };
     let qualifiers = Qualifiers {
         address_space: spaces.of(class).unwrap_or(0),
-        constant: matches!(letter, 'k' | 'K' | 'V'),
-        volatile: matches!(letter, 'w' | 'W' | 'a' | 'A'),
+        constant: matches!(param, Param::Const | Param::ConstUnsigned | Param::ConstVoid),
+        volatile: matches!(
+            param,
+            Param::Volatile | Param::VolatileUnsigned | Param::Atomic | Param::AtomicUnsigned
+        ),
     };
     CType::Pointer(Rc::new(pointee), qualifiers)
 }

@@ -3,10 +3,11 @@
 //! Handles keep their LLVM types here. Logical addressing later puts a load of the descriptor in
 //! place of each.
 
+mod generic;
 mod image;
 mod maths;
+pub(crate) mod raise;
 mod resource;
-pub(crate) mod reverse;
 mod statics;
 mod table;
 mod types;
@@ -18,6 +19,11 @@ use rspv_ir::{
 };
 use rustc_hash::FxHashMap;
 use table::Form;
+
+use crate::families::Family;
+
+/// What travels as a mangled call in a shader, in both directions.
+pub const FAMILY: Family = Family { lower: generic::lower, raise: raise::raise, is_opencl: false };
 
 /// One call of an intrinsic.
 #[derive(Clone)]

@@ -3,11 +3,17 @@
 use super::Subject;
 use crate::{ErrorKind, Op, OpInfo, Operands, Result, StorageClass, Type};
 
-/// A type of lane: its opcode, its width, and how messages name it.
-type Lane = (Op, u32, &'static str);
+/// A type of lane.
+#[derive(Clone, Copy)]
+struct Lane {
+    op: Op,
+    width: u32,
+    /// What messages call it.
+    name: &'static str,
+}
 
-const F32: Lane = (Op::TypeFloat, 32, "floating-point 32-bit");
-const I16: Lane = (Op::TypeInt, 16, "integer 16-bit");
+const F32: Lane = Lane { op: Op::TypeFloat, width: 32, name: "floating-point 32-bit" };
+const I16: Lane = Lane { op: Op::TypeInt, width: 16, name: "integer 16-bit" };
 
 impl Subject<'_> {
     pub(super) fn vendor(&self) -> Result<()> {
@@ -32,7 +38,7 @@ impl Subject<'_> {
         Err(ErrorKind::InvalidInstruction(format!("Op{name}\n{fault}")).into())
     }
 
-    fn has_lanes(&self, ty: Type, (op, width, _): Lane) -> bool {
+    fn has_lanes(&self, ty: Type, Lane { op, width, .. }: Lane) -> bool {
         self.module.type_op(self.lane(ty)) == op
             && self.module.scalar_width(self.lane(ty)) == Some(width)
     }
@@ -43,7 +49,7 @@ impl Subject<'_> {
             if !self.has_lanes(ty, lane) {
                 return self.vendor_rule(
                     false,
-                    &format!("{role} value must be a scalar or vector of {} type", lane.2),
+                    &format!("{role} value must be a scalar or vector of {} type", lane.name),
                 );
             }
         }

@@ -13,7 +13,7 @@ use rspv_ir::{
 use rspv_llvm::Metadata;
 
 /// A loop's controls, each with its parameters.
-pub(super) type Controls = Vec<(LoopControl, OperandList)>;
+pub(crate) type Controls = Vec<(LoopControl, OperandList)>;
 
 impl<'a> Body<'_, 'a> {
     pub(super) fn read_loop_hints(&mut self) -> Result<()> {

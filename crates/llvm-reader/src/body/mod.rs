@@ -3,15 +3,11 @@
 mod annotations;
 mod assembly;
 mod atomics;
-mod cache_controls;
 mod calls;
 mod debug;
 mod flags;
-mod fpga_loops;
-mod indirect_calls;
 mod instructions;
-mod loops;
-pub(crate) mod max_error;
+pub(crate) mod loops;
 mod memory;
 
 use crate::{Reader, decorations, untranslatable};
@@ -29,16 +25,16 @@ pub(crate) struct Scratch<'a> {
     hoisted: FxHashMap<llvm::Value<'a>, Value>,
 }
 
-struct Body<'r, 'a> {
-    reader: &'r mut Reader<'a>,
+pub(crate) struct Body<'r, 'a> {
+    pub reader: &'r mut Reader<'a>,
     scratch: &'r mut Scratch<'a>,
     source: llvm::Value<'a>,
     /// The position of its first parameter, and its entry block.
     first_local: usize,
     first_block: u32,
     header: Func,
-    func: Function,
-    block: Block,
+    pub func: Function,
+    pub block: Block,
     site: Site,
     /// What replaces each stand-in for an instruction that was used before it was read.
     forward: SecondaryMap<Inst, Option<Value>>,
@@ -46,7 +42,7 @@ struct Body<'r, 'a> {
     /// The blocks whose branch has `llvm.loop` metadata.
     latches: Vec<(Block, llvm::Metadata<'a>)>,
     /// The access chains in each `llvm.index.group`.
-    index_groups: FxHashMap<llvm::Metadata<'a>, Vec<Inst>>,
+    pub index_groups: FxHashMap<llvm::Metadata<'a>, Vec<Inst>>,
     /// The blocks that only an exception would reach.
     handlers: EntitySet<llvm::BlockId>,
 }
@@ -163,7 +159,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     #[inline]
-    fn value(&mut self, source: llvm::Value<'a>) -> Result<Value> {
+    pub(crate) fn value(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         if source.id().is_local() {
             return self.local(source).map_or_else(|| self.stand_in(source), Ok);
         }
@@ -214,7 +210,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     #[inline]
-    fn push_values(
+    pub(crate) fn push_values(
         &mut self,
         operands: &mut OperandList,
         sources: impl Iterator<Item = llvm::Value<'a>>,
@@ -231,7 +227,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     #[inline]
-    fn append(&mut self, op: Op, ty: Option<Type>, operands: &[Operand]) -> Inst {
+    pub(crate) fn append(&mut self, op: Op, ty: Option<Type>, operands: &[Operand]) -> Inst {
         let inst = self.func.insts.push(op, ty, operands);
         self.func.sites[inst] = self.site;
         self.func.blocks[self.block].insts.push(inst);
@@ -240,7 +236,12 @@ impl<'a> Body<'_, 'a> {
 
     /// Appends an instruction with the result type of `source`.
     #[inline]
-    fn emit(&mut self, source: llvm::Value<'a>, op: Op, operands: &[Operand]) -> Result<Inst> {
+    pub(crate) fn emit(
+        &mut self,
+        source: llvm::Value<'a>,
+        op: Op,
+        operands: &[Operand],
+    ) -> Result<Inst> {
         let ty = self.reader.ty(source.ty())?;
         Ok(self.append(op, Some(ty), operands))
     }

@@ -54,7 +54,8 @@ impl<'a> Reader<'a> {
         if name == "io_pipe_id" && self.options.allows(Extension::SPV_INTEL_io_pipes) {
             return Some((Decoration::IOPipeStorageINTEL, numbers(node, 1, 0)));
         }
-        let &(_, kind, count) = fpga::FUNCTION_DECORATIONS.iter().find(|row| row.0 == name)?;
+        let &fpga::Counted { kind, count, .. } =
+            fpga::FUNCTION_DECORATIONS.iter().find(|row| row.name == name)?;
         let is_off = number(node, 0) == Some(0)
             && (count == 0 || kind == Decoration::InitiationIntervalINTEL);
         (!is_off).then(|| (kind, numbers(node, count, 0)))
@@ -95,8 +96,8 @@ impl<'a> Reader<'a> {
                 "ip_interface" => interface(node),
                 REGISTER_MODE => self.register_limit(node)?,
                 name => {
-                    let row = fpga::KERNEL_MODES.iter().find(|row| row.0 == name);
-                    row.map(|&(_, kind, count)| (kind, numbers(node, count, 1)))
+                    let row = fpga::KERNEL_MODES.iter().find(|row| row.name == name);
+                    row.map(|row| (row.kind, numbers(node, row.count, 1)))
                 }
             });
         }
@@ -132,6 +133,6 @@ fn interface(node: Metadata<'_>) -> Option<Mode> {
     let has = |wanted: &str| {
         node.operands().flatten().any(|part| part.as_text().is_some_and(|text| text == wanted))
     };
-    let &(_, kind, flag) = fpga::INTERFACES.iter().find(|row| has(row.0))?;
+    let &fpga::Interface { kind, flag, .. } = fpga::INTERFACES.iter().find(|row| has(row.name))?;
     Some((kind, operands![u32::from(has(flag))][..].into()))
 }

@@ -8,7 +8,7 @@ use crate::code::Operation;
 use crate::{Result, Writer};
 
 impl<'a> Writer<'a> {
-    pub(crate) fn restore_auxdata(&mut self) -> Result<()> {
+    pub(crate) fn write_auxdata(&mut self) -> Result<()> {
         if !self.options.preserve_auxdata {
             return Ok(());
         }
@@ -16,7 +16,7 @@ impl<'a> Writer<'a> {
             let it = Operation::of(&self.ir.globals, global);
             let subject = it.operands.first().and_then(|subject| self.written(subject.global()?));
             if let Some(subject) = subject.filter(|_| it.op.set() == InstSet::AuxData) {
-                self.at_global(global, |writer| writer.restore(subject, it))?;
+                self.at_global(global, |writer| writer.write_auxiliary(subject, it))?;
             }
         }
         Ok(())
@@ -28,7 +28,7 @@ impl<'a> Writer<'a> {
         string.and_then(|it| self.ir.globals.operands(it).first().copied()).unwrap_or(operand)
     }
 
-    fn restore(&mut self, subject: ValueId, it: Operation<'_>) -> Result<()> {
+    fn write_auxiliary(&mut self, subject: ValueId, it: Operation<'_>) -> Result<()> {
         let operands: Vec<_> = it.rest(1).iter().map(|&it| self.inline_string(it)).collect();
         match it.op {
             AuxData::FunctionAttribute | AuxData::GlobalVariableAttribute => {

@@ -16,7 +16,7 @@ impl<'a> Writer<'a> {
         function: ValueId,
     ) -> Result<()> {
         let globals = &self.ir.globals;
-        for (name, kind, count) in fpga::FUNCTION_DECORATIONS {
+        for fpga::Counted { name, kind, count } in fpga::FUNCTION_DECORATIONS {
             if let Some(parameters) = globals.decoration(func.0, kind) {
                 self.attach_operands(
                     function,
@@ -65,10 +65,12 @@ impl<'a> Writer<'a> {
 
     /// Writes a mode that has metadata of its own, and says whether `mode` is one.
     pub(crate) fn attach_vendor_mode(&mut self, kernel: ValueId, mode: &Mode) -> Result<bool> {
-        if let Some(&(name, ..)) = fpga::KERNEL_MODES.iter().find(|row| row.1 == mode.kind) {
+        if let Some(&fpga::Counted { name, .. }) =
+            fpga::KERNEL_MODES.iter().find(|row| row.kind == mode.kind)
+        {
             self.attach_operands(kernel, name, &mode.operands)?;
-        } else if let Some(&(name, _, flag)) =
-            fpga::INTERFACES.iter().find(|row| row.1 == mode.kind)
+        } else if let Some(&fpga::Interface { name, flag, .. }) =
+            fpga::INTERFACES.iter().find(|row| row.kind == mode.kind)
         {
             let flag = (mode.operands.word(0)? != 0).then_some(flag);
             self.attach_texts(kernel, "ip_interface", [name].into_iter().chain(flag));

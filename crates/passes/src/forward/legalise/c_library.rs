@@ -9,6 +9,7 @@ use rspv_ir::{
     Rewrite, StorageClass, Type, Value, operands,
 };
 
+use self::Kind::{Float, Int, Read, Void, Written};
 use super::Consumer;
 use super::code::{self, Code, Values};
 
@@ -18,10 +19,38 @@ type Expansion = fn(&mut Code<'_, '_>, &[Value]) -> Result<Value>;
 /// One function of the library.
 #[derive(Clone, Copy)]
 pub struct Function {
-    /// A letter for the result, and one for each parameter: `v`oid, `i`nteger, `f`loat, or a pointer
-    /// that is `r`ead or `w`ritten. A pointer that is returned points into the first argument.
-    signature: &'static str,
+    result: Kind,
+    params: &'static [Kind],
     body: Body,
+}
+
+/// What a result or a parameter is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Void,
+    Int,
+    Float,
+    /// A pointer that is only read. One that is returned points into the first argument.
+    Read,
+    /// A pointer that is written through.
+    Written,
+}
+
+/// The row of a function that is expanded in place.
+const fn expanded(
+    name: &'static str,
+    result: Kind,
+    params: &'static [Kind],
+    expand: Expansion,
+) -> (&'static str, Function) {
+    (name, Function { result, params, body: Body::Expansion(expand) })
+}
+
+/// The functions on floats that have one signature, and the same names in `OpenCL.std`.
+struct Maths {
+    result: Kind,
+    params: &'static [Kind],
+    names: &'static str,
 }
 
 #[derive(Clone, Copy)]
@@ -30,42 +59,48 @@ enum Body {
     Instruction(Op),
 }
 
-/// The functions on floats that `OpenCL.std` has under the same name, by their signatures.
-const MATHS: [(&str, &str); 7] = [
-    (
-        "ff",
-        "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 exp10 expm1 fabs floor \
+const MATHS: [Maths; 7] = [
+    Maths {
+        result: Float,
+        params: &[Float],
+        names: "acos acosh asin asinh atan atanh cbrt ceil cos cosh erf erfc exp exp2 exp10 expm1 fabs floor \
          lgamma log log2 log10 log1p logb rint round sin sinh sqrt tan tanh tgamma trunc",
-    ),
-    ("fff", "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder"),
-    ("ffff", "fma"),
-    ("ffi", "ldexp"),
-    ("if", "ilogb"),
-    ("ffw", "frexp modf"),
-    ("fffw", "remquo"),
+    },
+    Maths {
+        result: Float,
+        params: &[Float, Float],
+        names: "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder",
+    },
+    Maths { result: Float, params: &[Float, Float, Float], names: "fma" },
+    Maths { result: Float, params: &[Float, Int], names: "ldexp" },
+    Maths { result: Int, params: &[Float], names: "ilogb" },
+    Maths { result: Float, params: &[Float, Written], names: "frexp modf" },
+    Maths { result: Float, params: &[Float, Float, Written], names: "remquo" },
 ];
 
 /// The other functions that only C has. SYCL's runtime links its own.
-const OTHERS: [(&str, &str, Expansion); 5] = [
-    ("puts", "ir", |c, args| print(c, "%s\n", args[0]).map(|_| c.module.const_u32(0))),
-    ("putchar", "ii", |c, args| print(c, "%c", args[0]).map(|_| c.and(args[0], 0xff))),
-    ("wcslen", "ir", strings::wide_length),
-    ("sincos", "vfww", sine_and_cosine),
-    ("sincosf", "vfww", sine_and_cosine),
+const OTHERS: [(&str, Function); 5] = [
+    expanded("puts", Int, &[Read], |c, args| {
+        print(c, "%s\n", args[0]).map(|_| c.module.const_u32(0))
+    }),
+    expanded("putchar", Int, &[Int], |c, args| {
+        print(c, "%c", args[0]).map(|_| c.and(args[0], 0xff))
+    }),
+    expanded("wcslen", Int, &[Read], strings::wide_length),
+    expanded("sincos", Void, &[Float, Written, Written], sine_and_cosine),
+    expanded("sincosf", Void, &[Float, Written, Written], sine_and_cosine),
 ];
 
 impl Function {
     /// Whether it writes through its parameter `index`.
     pub fn writes(self, index: usize) -> bool {
-        self.signature.as_bytes().get(index + 1) == Some(&b'w')
+        self.params.get(index) == Some(&Written)
     }
 
     fn named(name: &str, is_c: bool) -> Option<Function> {
         let others = OTHERS.iter().filter(|_| is_c);
         match strings::FUNCTIONS.iter().chain(others).find(|row| row.0 == name) {
-            Some(&(_, signature, expand)) => {
-                Some(Function { signature, body: Body::Expansion(expand) })
-            }
+            Some(&(_, function)) => Some(function),
             None if is_c => {
                 Function::maths(name).or_else(|| Function::maths(name.strip_suffix('f')?))
             }
@@ -79,26 +114,27 @@ impl Function {
             "scalbn" => "ldexp",
             _ => name,
         };
-        let &(signature, _) =
-            MATHS.iter().find(|(_, names)| names.split(' ').any(|it| it == name))?;
-        Some(Function { signature, body: Body::Instruction(InstSet::OpenCl.op_named(name)?) })
+        let &Maths { result, params, .. } =
+            MATHS.iter().find(|row| row.names.split(' ').any(|it| it == name))?;
+        Some(Function { result, params, body: Body::Instruction(InstSet::OpenCl.op_named(name)?) })
     }
 
     fn fits(self, module: &Module, signature: Type) -> bool {
         let types = module.globals.operands(signature.0).iter().filter_map(|it| it.ty());
         let float = types.clone().find(|&ty| module.is_float(ty));
         let is_maths = matches!(self.body, Body::Instruction(_));
-        let fits = |(letter, ty): (u8, Type)| match (letter, module.type_op(ty)) {
-            (b'v', op) => op == Op::TypeVoid,
-            (b'i', Op::TypeInt) => {
+        let fits = |(&kind, ty): (&Kind, Type)| match (kind, module.type_op(ty)) {
+            (Void, op) => op == Op::TypeVoid,
+            (Int, Op::TypeInt) => {
                 module.scalar_width(ty) == Some(32)
                     || !is_maths && module.scalar_width(ty) == Some(64)
             }
-            (b'f', Op::TypeFloat) => Some(ty) == float && module.scalar_width(ty) >= Some(32),
-            (b'r' | b'w', _) => module.storage_class(ty).is_some(),
+            (Float, Op::TypeFloat) => Some(ty) == float && module.scalar_width(ty) >= Some(32),
+            (Read | Written, _) => module.storage_class(ty).is_some(),
             _ => false,
         };
-        types.clone().count() == self.signature.len() && self.signature.bytes().zip(types).all(fits)
+        types.clone().count() == 1 + self.params.len()
+            && [self.result].iter().chain(self.params).zip(types).all(fits)
     }
 }
 
@@ -143,7 +179,7 @@ fn expand(c: &mut Code<'_, '_>, call: Inst, function: Function) -> Result<Rewrit
     let result = match function.body {
         Body::Expansion(expand) => expand(c, &args)?,
         Body::Instruction(op) => {
-            if let Some(last) = args.last_mut().filter(|_| function.signature.ends_with('w')) {
+            if let Some(last) = args.last_mut().filter(|_| function.params.ends_with(&[Written])) {
                 let pointee = if op == OpenCl::Modf { ty } else { c.module.int_type(32) };
                 *last = c.pointer_to(*last, pointee)?;
             }

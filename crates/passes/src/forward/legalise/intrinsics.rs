@@ -135,21 +135,20 @@ impl Call {
 /// Expands a call in place, and gives its result if it has one.
 fn inline(c: &mut Code<'_, '_>, call: &Call) -> Result<Option<Value>> {
     let op = call.op;
-    let among = |first: Op, last: Op| (first..=last).contains(&op);
     let pure = match Variant::of(op) {
         Some((Variant::Constrained, plain)) => variants::constrained(c, call, plain),
         Some((Variant::Predicated, plain)) => variants::predicated(c, call, plain),
         _ if op == Llvm::Fma && c.module.target.uses_glsl() => fused::expand(c, call),
-        _ if among(Llvm::Abs, Llvm::UDivFixSat) => integer::expand(c, call),
-        _ if among(Llvm::BitReverse, Llvm::Fshr) => bits::expand(c, call),
-        _ if among(Llvm::Acos, Llvm::Modf) => maths::expand(c, call),
-        _ if among(Llvm::Maxnum, Llvm::GetRounding) => float::expand(c, call),
-        _ if among(Llvm::ReduceAdd, Llvm::MatrixMultiply) => vector::expand(c, call),
-        _ if among(Llvm::VpMerge, Llvm::FCmp) => return variants::irregular(c, call),
-        _ if among(Llvm::MatrixColumnMajorLoad, Llvm::HistogramUMin) => {
+        _ if Ops::INTEGER_INTRINSICS.has(op) => integer::expand(c, call),
+        _ if Ops::BIT_INTRINSICS.has(op) => bits::expand(c, call),
+        _ if Ops::MATHS_INTRINSICS.has(op) => maths::expand(c, call),
+        _ if Ops::FLOAT_INTRINSICS.has(op) => float::expand(c, call),
+        _ if Ops::VECTOR_INTRINSICS.has(op) => vector::expand(c, call),
+        _ if Ops::IRREGULAR_VARIANTS.has(op) => return variants::irregular(c, call),
+        _ if Ops::MASKED_INTRINSICS.has(op) => {
             return masked::expand(c, call);
         }
-        _ if among(Llvm::Memcpy, Llvm::ObjectSize) || op == Llvm::DynamicAlloca => {
+        _ if Ops::MEMORY_INTRINSICS.has(op) || op == Llvm::DynamicAlloca => {
             return memory::expand(c, call);
         }
         _ => return hints::expand(c, call),

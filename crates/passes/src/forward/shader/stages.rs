@@ -7,17 +7,17 @@ use rspv_ir::{
 };
 
 /// Where an instruction is.
-type Place = (Func, Site);
+type CodeSite = (Func, Site);
 
 /// What the functions that an entry point reaches do.
 #[derive(Default)]
 struct Uses {
     variables: Vec<Global>,
-    derivative: Option<Place>,
-    discard: Option<Place>,
+    derivative: Option<CodeSite>,
+    discard: Option<CodeSite>,
     /// A barrier for the whole group, or its shared memory.
-    group: Option<Place>,
-    import: Option<(Global, Place)>,
+    group: Option<CodeSite>,
+    import: Option<(Global, CodeSite)>,
 }
 
 impl Uses {
@@ -39,7 +39,7 @@ impl Uses {
         uses
     }
 
-    fn note_instruction(&mut self, module: &Module, op: Op, operands: &[Operand], here: Place) {
+    fn note_instruction(&mut self, module: &Module, op: Op, operands: &[Operand], here: CodeSite) {
         let noted = match op {
             Op::DemoteToHelperInvocation | Op::Kill | Op::TerminateInvocation => &mut self.discard,
             Op::ControlBarrier | Op::MemoryBarrier if is_group_wide(module, operands) => {
@@ -55,7 +55,7 @@ impl Uses {
     }
 
     /// Gives the function to look into next, if `global` is one with a body.
-    fn note_global(&mut self, module: &Module, global: Global, here: Place) -> Option<Func> {
+    fn note_global(&mut self, module: &Module, global: Global, here: CodeSite) -> Option<Func> {
         match (module.functions.get(&Func(global)), module.globals.op(global)) {
             (Some(callee), _) if callee.is_declaration() => self.import = Some((global, here)),
             (Some(_), _) => return Some(Func(global)),
@@ -82,7 +82,7 @@ fn class_of(module: &Module, variable: Global) -> Option<StorageClass> {
     module.storage_class(module.globals.ty(variable)?)
 }
 
-fn refuse(module: &Module, found: Option<Place>, message: &str) -> Result<()> {
+fn refuse(module: &Module, found: Option<CodeSite>, message: &str) -> Result<()> {
     found.map_or(Ok(()), |(func, site)| {
         Err(Error::unsupported(message).at(|| module.position(func, site)))
     })

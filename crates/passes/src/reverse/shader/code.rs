@@ -1,13 +1,13 @@
 //! Raises the instructions of one function.
 //!
-//! An instruction that makes a pointer is removed, and only its [`Place`] is remembered.
+//! An instruction that makes a pointer is removed, and only its [`SpirvPlace`] is remembered.
 
 use rspv_ir::{
     Access, Builder, Decoration, Error, Glsl, Inst, Instruction, Op, OpExt, Operand, Operands,
     Result, Rewrite, Shader, StorageClass, Type, Value, operands,
 };
 
-use super::places::{At, Place, stride_over};
+use super::places::{At, SpirvPlace, stride_over};
 use super::types::{is_elastic, needs_specialising};
 use super::variables::contents;
 use super::{Body, Raiser, descriptors, floats};
@@ -32,25 +32,25 @@ impl Raiser {
             return Ok(());
         };
         if b.module.storage_class(old).is_some() {
-            self.body.places[inst] = Some(Place::behind(b.module, inst.into(), old));
+            self.body.places[inst] = Some(SpirvPlace::behind(b.module, inst.into(), old));
         }
         b.func.insts.set_type(inst, self.types.value(b.module, old)?);
         Ok(())
     }
 
-    fn known_place(&self, value: Value) -> Option<Place> {
+    fn known_place(&self, value: Value) -> Option<SpirvPlace> {
         match value {
             Value::Inst(inst) => self.body.places[inst],
             Value::Global(global) => self.variables.places.get(&global).copied(),
         }
     }
 
-    pub fn place(&mut self, b: &mut Builder<'_>, pointer: Value) -> Result<Place> {
+    pub fn place(&mut self, b: &mut Builder<'_>, pointer: Value) -> Result<SpirvPlace> {
         if let Some(place) = self.known_place(pointer) {
             return Ok(place);
         }
         let (ty, pointer) = (b.type_of(pointer)?, self.data(b, pointer)?);
-        Ok(Place::behind(b.module, pointer, ty))
+        Ok(SpirvPlace::behind(b.module, pointer, ty))
     }
 
     /// Gives `operands` their new values and types.
@@ -123,7 +123,7 @@ impl Raiser {
         let ty = old.ty.and_then(|ty| b.module.pointee(ty)).unwrap_or(place.ty);
         let stride =
             old.ty.and_then(|ty| b.module.globals.decoration_word(ty.0, Decoration::ArrayStride));
-        self.body.places[inst] = Some(Place { ty, stride, ..place });
+        self.body.places[inst] = Some(SpirvPlace { ty, stride, ..place });
         Ok(Rewrite::Remove)
     }
 
@@ -132,7 +132,7 @@ impl Raiser {
         b: &mut Builder<'_>,
         inst: Inst,
         old: &Instruction,
-    ) -> Result<Place> {
+    ) -> Result<SpirvPlace> {
         let (ty, initialiser) = contents(b.module, old.ty, &old.operands)?;
         let place = if is_elastic(b.module, ty) {
             self.elastic_variable(b, inst, ty)?
@@ -150,7 +150,7 @@ impl Raiser {
                 matches!(decor.kind, Decoration::Volatile | Decoration::RelaxedPrecision)
             });
             b.place(inst);
-            Place::private(ty, inst.into())
+            SpirvPlace::private(ty, inst.into())
         };
         initialiser.map_or(Ok(()), |value| self.assign(b, place, value, Access::default()))?;
         Ok(place)
@@ -161,7 +161,7 @@ impl Raiser {
         b: &mut Builder<'_>,
         inst: Inst,
         mut operands: &[Operand],
-    ) -> Result<Place> {
+    ) -> Result<SpirvPlace> {
         let steps_first = b.func.insts.op(inst).steps_over_base();
         let base_type = operands.ty(0).ok().inspect(|_| operands = &operands[1..]);
         let base = operands.value(0)?;
@@ -194,7 +194,7 @@ impl Raiser {
         old: &Instruction,
     ) -> Result<Rewrite> {
         let ty = b.type_of(inst.into())?;
-        let place = Place { ty, ..self.place(b, old.operands.value(0)?)? };
+        let place = SpirvPlace { ty, ..self.place(b, old.operands.value(0)?)? };
 
         let access = self.reading(b, Access::of(&old.operands[1..]))?;
         let value = self.load(b, place, access)?;
@@ -204,7 +204,7 @@ impl Raiser {
         if b.module.storage_class(ty).is_none() {
             return Ok(Rewrite::Replace(value));
         }
-        self.body.places[inst] = Some(Place::behind(b.module, value, ty));
+        self.body.places[inst] = Some(SpirvPlace::behind(b.module, value, ty));
         Ok(Rewrite::Remove)
     }
 
@@ -212,7 +212,7 @@ impl Raiser {
     pub fn assign(
         &mut self,
         b: &mut Builder<'_>,
-        mut place: Place,
+        mut place: SpirvPlace,
         value: Value,
         access: Access,
     ) -> Result<()> {
@@ -288,7 +288,7 @@ impl Raiser {
         op: Op,
         ty: Type,
         argument: Value,
-        target: Place,
+        target: SpirvPlace,
     ) -> Result<Value> {
         let second = self.types.value(b.module, target.ty)?;
         let (op, pair) = (

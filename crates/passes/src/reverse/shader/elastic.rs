@@ -8,19 +8,24 @@ use rspv_ir::{
 
 use super::Raiser;
 use super::layout::element_count;
-use super::places::Place;
+use super::places::SpirvPlace;
 use super::types::{innermost, is_elastic, needs_specialising};
 use super::variables::add_variable;
 
 impl Raiser {
     /// Memory of type `ty` for `inst` alone. No function is entered twice at once, so one variable
     /// serves all of its calls.
-    pub fn elastic_variable(&mut self, b: &mut Builder<'_>, inst: Inst, ty: Type) -> Result<Place> {
+    pub fn elastic_variable(
+        &mut self,
+        b: &mut Builder<'_>,
+        inst: Inst,
+        ty: Type,
+    ) -> Result<SpirvPlace> {
         let stored = self.types.private(b.module, ty)?;
         let variable = add_variable(b.module, StorageClass::Private, stored, None);
         b.module.globals.set_name(variable, b.func.insts.name(inst));
         self.variables.expose(b.module, variable);
-        Ok(Place::private(ty, variable.into()))
+        Ok(SpirvPlace::private(ty, variable.into()))
     }
 
     /// Raises an instruction that makes such an array or takes a part of one.
@@ -57,7 +62,12 @@ impl Raiser {
         Ok(Some(Rewrite::Remove))
     }
 
-    fn part_of(&mut self, b: &mut Builder<'_>, whole: Place, path: &[Operand]) -> Result<Place> {
+    fn part_of(
+        &mut self,
+        b: &mut Builder<'_>,
+        whole: SpirvPlace,
+        path: &[Operand],
+    ) -> Result<SpirvPlace> {
         (0..path.len()).try_fold(whole, |place, step| {
             let index = b.module.const_u32(path.word(step)?);
             self.step(b, place, index)
@@ -65,7 +75,7 @@ impl Raiser {
     }
 
     /// The memory that stands for `value`; none if zeros will do.
-    pub fn copy_of(&self, b: &Builder<'_>, value: Value) -> Result<Option<Place>> {
+    pub fn copy_of(&self, b: &Builder<'_>, value: Value) -> Result<Option<SpirvPlace>> {
         let copy = value.inst().and_then(|inst| self.body.copies.get(&inst));
         if copy.is_none() && !matches!(b.definition(value).0, Op::ConstantNull | Op::Undef) {
             return Err(needs_specialising("a value whose size a specialisation constant decides"));
@@ -77,8 +87,8 @@ impl Raiser {
     pub fn fill_elastic(
         &mut self,
         b: &mut Builder<'_>,
-        to: Place,
-        from: Option<Place>,
+        to: SpirvPlace,
+        from: Option<SpirvPlace>,
     ) -> Result<()> {
         if [Some(to), from].iter().flatten().any(|place| place.packing.explicit) {
             return Err(needs_specialising(

@@ -32,7 +32,7 @@ use rustc_hash::FxHashMap;
 
 use crate::shared::inline::inline;
 use crate::shared::simplify::{remove_unreachable, remove_unused_functions};
-use places::Place;
+use places::SpirvPlace;
 use types::Types;
 
 /// The state of one module's raising. Each file adds the methods for its part.
@@ -49,12 +49,12 @@ struct Raiser {
 #[derive(Default)]
 struct Body {
     /// Where each of the old pointers points.
-    places: SecondaryMap<Inst, Option<Place>>,
+    places: SecondaryMap<Inst, Option<SpirvPlace>>,
     /// The specialisation constants that `prologue` computes.
     computed: FxHashMap<Global, Value>,
     prologue: Vec<Inst>,
     /// The memory that stands for each old value whose size specialisation decides.
-    copies: FxHashMap<Inst, Place>,
+    copies: FxHashMap<Inst, SpirvPlace>,
     /// The old pointers and handles that may differ between invocations.
     non_uniform: EntitySet<Inst>,
 }

@@ -10,7 +10,7 @@ use super::types::{innermost, is_elastic};
 use super::{Raiser, advance};
 
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct SpirvPlace {
     /// The SPIR-V type of what is there.
     pub ty: Type,
     pub at: At,
@@ -38,10 +38,10 @@ pub enum At {
     Whole { pointer: Value, ty: Type, lane: Option<Value> },
 }
 
-impl Place {
+impl SpirvPlace {
     /// Memory that the driver lays out.
-    pub fn private(ty: Type, pointer: Value) -> Place {
-        Place {
+    pub fn private(ty: Type, pointer: Value) -> SpirvPlace {
+        SpirvPlace {
             ty,
             at: At::Address(pointer),
             packing: Packing::default(),
@@ -53,7 +53,7 @@ impl Place {
     }
 
     /// If this is a row-major matrix: the same memory as the matrix whose columns are its rows.
-    pub fn transposed(self, module: &mut Module) -> Option<Place> {
+    pub fn transposed(self, module: &mut Module) -> Option<SpirvPlace> {
         let (TypeKind::Matrix { column, columns }, true) =
             (module.kind(self.ty), self.packing.row_major)
         else {
@@ -61,15 +61,15 @@ impl Place {
         };
         let row = module.vector_type(module.scalar_of(column), columns);
         let ty = module.intern_type(Op::TypeMatrix, &operands![row, module.vector_len(column)?]);
-        Some(Place { ty, packing: Packing { row_major: false, ..self.packing }, ..self })
+        Some(SpirvPlace { ty, packing: Packing { row_major: false, ..self.packing }, ..self })
     }
 
     /// The place that `pointer` points to, where nothing but its SPIR-V type `ty` is known.
-    pub fn behind(module: &mut Module, pointer: Value, ty: Type) -> Place {
+    pub fn behind(module: &mut Module, pointer: Value, ty: Type) -> SpirvPlace {
         let explicit = module.storage_class(ty).is_some_and(has_explicit_layout);
         let stride = module.globals.decoration_word(ty.0, Decoration::ArrayStride);
         let ty = module.pointee(ty).unwrap_or_else(|| module.void_type());
-        Place {
+        SpirvPlace {
             ty,
             at: At::Address(pointer),
             packing: Packing { explicit, ..Packing::default() },
@@ -111,12 +111,17 @@ pub fn stride_over(b: &mut Builder<'_>, base: Value, index: Value, stride: u32) 
 
 impl Raiser {
     /// Part `index` of `place`.
-    pub fn step(&mut self, b: &mut Builder<'_>, place: Place, index: Value) -> Result<Place> {
+    pub fn step(
+        &mut self,
+        b: &mut Builder<'_>,
+        place: SpirvPlace,
+        index: Value,
+    ) -> Result<SpirvPlace> {
         let is_struct = b.module.type_op(place.ty) == Op::TypeStruct;
         let member = if is_struct { b.module.int_value(index).ok_or_else(bad_index)? } else { 0 };
         let lane = b.module.cooperative_lane(place.ty);
         let ty = lane.or(b.module.member_type(place.ty, member));
-        let mut part = Place { ty: ty.ok_or_else(bad_index)?, ..place };
+        let mut part = SpirvPlace { ty: ty.ok_or_else(bad_index)?, ..place };
         let member = member as u32;
         if is_struct {
             part.packing = place.packing.of_member(b.module, place.ty, member);
@@ -161,12 +166,12 @@ impl Raiser {
     fn element(
         &mut self,
         b: &mut Builder<'_>,
-        place: Place,
+        place: SpirvPlace,
         element: Type,
         pointer: Value,
         index: Value,
     ) -> Result<Value> {
-        let Place { ty, packing, .. } = place;
+        let SpirvPlace { ty, packing, .. } = place;
         let slot = match b.module.kind(ty) {
             // The lanes of a column lie a whole row apart.
             TypeKind::Vector { .. } if packing.row_major => {
@@ -223,7 +228,7 @@ impl Raiser {
     }
 
     /// The LLVM value that stands for a pointer to `place`. For a descriptor that is its handle.
-    pub fn address(&mut self, b: &mut Builder<'_>, place: Place) -> Result<Value> {
+    pub fn address(&mut self, b: &mut Builder<'_>, place: SpirvPlace) -> Result<Value> {
         match place.at {
             At::Address(pointer) | At::Whole { pointer, lane: None, .. } => Ok(pointer),
             At::Elements { handle, pointer } => {

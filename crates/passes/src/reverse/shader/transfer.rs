@@ -6,13 +6,13 @@ use rspv_ir::{
 
 use super::Raiser;
 use super::invocations::mark_coherent;
-use super::places::{At, Place};
+use super::places::{At, SpirvPlace};
 use super::types::is_elastic;
 
 /// Appends a load from `place` or a store to it.
 fn append(
     b: &mut Builder<'_>,
-    place: Place,
+    place: SpirvPlace,
     op: Op,
     ty: Option<Type>,
     operands: &[Operand],
@@ -41,7 +41,7 @@ impl Raiser {
     fn whole(
         &mut self,
         b: &mut Builder<'_>,
-        place: Place,
+        place: SpirvPlace,
         access: Access,
     ) -> Result<Option<(Value, Access)>> {
         let At::Address(pointer) = place.at else {
@@ -62,7 +62,7 @@ impl Raiser {
         Ok(is_whole.then_some((pointer, Access { alignment, ..access })))
     }
 
-    fn part_count(&self, b: &Builder<'_>, place: Place) -> Result<u32> {
+    fn part_count(&self, b: &Builder<'_>, place: SpirvPlace) -> Result<u32> {
         let count = b
             .module
             .member_count(place.ty)
@@ -72,7 +72,12 @@ impl Raiser {
     }
 
     /// Recursion follows the nesting of the type, as in `store`.
-    pub fn load(&mut self, b: &mut Builder<'_>, place: Place, access: Access) -> Result<Value> {
+    pub fn load(
+        &mut self,
+        b: &mut Builder<'_>,
+        place: SpirvPlace,
+        access: Access,
+    ) -> Result<Value> {
         let ty = self.types.value(b.module, place.ty)?;
         match place.at {
             At::Descriptor(..) if b.module.is_handle(place.ty) => return self.address(b, place),
@@ -104,7 +109,7 @@ impl Raiser {
     pub fn store(
         &mut self,
         b: &mut Builder<'_>,
-        place: Place,
+        place: SpirvPlace,
         value: Value,
         access: Access,
     ) -> Result<()> {

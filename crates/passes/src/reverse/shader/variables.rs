@@ -10,16 +10,16 @@ use rustc_hash::FxHashMap;
 use super::Raiser;
 use super::descriptors::Descriptor;
 use super::layout::{Fit, Packing};
-use super::places::{At, Place};
+use super::places::{At, SpirvPlace};
 use super::types::{innermost, is_elastic, members, needs_specialising};
 
 #[derive(Default)]
 pub struct Variables {
-    pub places: FxHashMap<Global, Place>,
+    pub places: FxHashMap<Global, SpirvPlace>,
     /// Initialisers that are no LLVM constants.
-    pub late_initialisers: Vec<(Place, Value)>,
+    pub late_initialisers: Vec<(SpirvPlace, Value)>,
     pub descriptors: FxHashMap<Global, Descriptor>,
-    builtins: FxHashMap<(Global, u32), Place>,
+    builtins: FxHashMap<(Global, u32), SpirvPlace>,
     /// The one variable that all blocks of shared memory overlap in.
     pub shared_blocks: Option<Global>,
     /// How many symbols have asked for each name.
@@ -67,7 +67,7 @@ impl Variables {
         module: &mut Module,
         variable: Global,
         class: StorageClass,
-        place: Place,
+        place: SpirvPlace,
     ) -> At {
         let is_builtin = has(module, variable, Decoration::BuiltIn);
         if matches!(class, StorageClass::Input | StorageClass::Output)
@@ -180,20 +180,20 @@ impl Raiser {
         }
     }
 
-    fn declare(&mut self, module: &mut Module, old: Global) -> Result<Place> {
+    fn declare(&mut self, module: &mut Module, old: Global) -> Result<SpirvPlace> {
         let definition = module.globals.get(old);
         let (ty, initialiser) = contents(module, definition.ty, &definition.operands)?;
         let pointer = definition.ty.ok_or_else(|| Error::invalid("a variable has no type"))?;
         let (class, inner) =
             (module.storage_class(pointer).unwrap_or(StorageClass::Private), innermost(module, ty));
-        let mut place = Place {
+        let mut place = SpirvPlace {
             ty,
             // One volatile member makes the descriptor so.
             volatile: [old, inner.0]
                 .into_iter()
                 .any(|global| has(module, global, Decoration::Volatile)),
             coherent: has(module, old, Decoration::Coherent),
-            ..Place::behind(module, old.into(), pointer)
+            ..SpirvPlace::behind(module, old.into(), pointer)
         };
         place.at = match class {
             StorageClass::UniformConstant | StorageClass::Uniform | StorageClass::StorageBuffer => {
@@ -236,7 +236,7 @@ impl Raiser {
         &mut self,
         module: &mut Module,
         class: StorageClass,
-        place: Place,
+        place: SpirvPlace,
         initialiser: Option<Value>,
     ) -> Result<Global> {
         let stored = self.types.memory(module, place.ty, place.packing, Fit::Open)?.ty;
@@ -266,7 +266,7 @@ impl Raiser {
         module: &mut Module,
         old: Global,
         member: u32,
-    ) -> Result<Place> {
+    ) -> Result<SpirvPlace> {
         if let Some(&known) = self.variables.builtins.get(&(old, member)) {
             return Ok(known);
         }

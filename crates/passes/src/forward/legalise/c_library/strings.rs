@@ -2,34 +2,46 @@
 
 use rspv_ir::{Access, Llvm, Op, Result, Value, operands};
 
-use super::Expansion;
+use super::Kind::{Int, Read, Void, Written};
+use super::{Function, expanded};
 use crate::forward::legalise::code::{Code, Values};
 
-/// Each function's name, its [signature](super::Function) and its expansion.
-pub(super) const FUNCTIONS: [(&str, &str, Expansion); 23] = [
-    ("memcmp", "irri", |c, args| compare(c, args, false)),
-    ("bcmp", "irri", |c, args| compare(c, args, false)),
-    ("strcmp", "irr", |c, args| compare(c, args, true)),
-    ("strncmp", "irri", |c, args| compare(c, args, true)),
-    ("strlen", "ir", |c, args| length(c, args[0], None)),
-    ("strnlen", "iri", |c, args| length(c, args[0], Some(args[1]))),
-    ("memchr", "rrii", |c, args| find_byte(c, args[0], args[1], args[2], false)),
-    ("memrchr", "rrii", |c, args| find_byte(c, args[0], args[1], args[2], true)),
-    ("strchr", "rri", |c, args| find_character(c, args, false)),
-    ("strrchr", "rri", |c, args| find_character(c, args, true)),
-    ("memcpy", "rwri", |c, args| Ok(transfer(c, Llvm::Memcpy, args))),
-    ("memmove", "rwri", |c, args| Ok(transfer(c, Llvm::Memmove, args))),
-    ("memset", "rwii", |c, args| Ok(fill(c, args[0], args[1], args[2]))),
-    ("bzero", "vwi", |c, args| Ok(clear(c, args[0], args[1]))),
-    ("mempcpy", "rwri", |c, args| copy(c, args[0], args[1], args[2])),
-    ("memccpy", "rwrii", copy_until),
-    ("strcpy", "rwr", |c, args| copy_string(c, args[0], args[1], None).map(|_| args[0])),
-    ("stpcpy", "rwr", |c, args| copy_string(c, args[0], args[1], None)),
-    ("strncpy", "rwri", |c, args| copy_and_pad(c, args).map(|_| args[0])),
-    ("stpncpy", "rwri", copy_and_pad),
-    ("strcat", "rwr", append),
-    ("strncat", "rwri", append),
-    ("strlcpy", "iwri", copy_within),
+pub(super) const FUNCTIONS: [(&str, Function); 23] = [
+    expanded("memcmp", Int, &[Read, Read, Int], |c, args| compare(c, args, false)),
+    expanded("bcmp", Int, &[Read, Read, Int], |c, args| compare(c, args, false)),
+    expanded("strcmp", Int, &[Read, Read], |c, args| compare(c, args, true)),
+    expanded("strncmp", Int, &[Read, Read, Int], |c, args| compare(c, args, true)),
+    expanded("strlen", Int, &[Read], |c, args| length(c, args[0], None)),
+    expanded("strnlen", Int, &[Read, Int], |c, args| length(c, args[0], Some(args[1]))),
+    expanded("memchr", Read, &[Read, Int, Int], |c, args| {
+        find_byte(c, args[0], args[1], args[2], false)
+    }),
+    expanded("memrchr", Read, &[Read, Int, Int], |c, args| {
+        find_byte(c, args[0], args[1], args[2], true)
+    }),
+    expanded("strchr", Read, &[Read, Int], |c, args| find_character(c, args, false)),
+    expanded("strrchr", Read, &[Read, Int], |c, args| find_character(c, args, true)),
+    expanded("memcpy", Read, &[Written, Read, Int], |c, args| Ok(transfer(c, Llvm::Memcpy, args))),
+    expanded("memmove", Read, &[Written, Read, Int], |c, args| {
+        Ok(transfer(c, Llvm::Memmove, args))
+    }),
+    expanded("memset", Read, &[Written, Int, Int], |c, args| {
+        Ok(fill(c, args[0], args[1], args[2]))
+    }),
+    expanded("bzero", Void, &[Written, Int], |c, args| Ok(clear(c, args[0], args[1]))),
+    expanded("mempcpy", Read, &[Written, Read, Int], |c, args| copy(c, args[0], args[1], args[2])),
+    expanded("memccpy", Read, &[Written, Read, Int, Int], copy_until),
+    expanded("strcpy", Read, &[Written, Read], |c, args| {
+        copy_string(c, args[0], args[1], None).map(|_| args[0])
+    }),
+    expanded("stpcpy", Read, &[Written, Read], |c, args| copy_string(c, args[0], args[1], None)),
+    expanded("strncpy", Read, &[Written, Read, Int], |c, args| {
+        copy_and_pad(c, args).map(|_| args[0])
+    }),
+    expanded("stpncpy", Read, &[Written, Read, Int], copy_and_pad),
+    expanded("strcat", Read, &[Written, Read], append),
+    expanded("strncat", Read, &[Written, Read, Int], append),
+    expanded("strlcpy", Int, &[Written, Read, Int], copy_within),
 ];
 
 /// The first index below `limit` for which `is_it` holds, or else `limit`.

@@ -8,9 +8,9 @@ use rspv_ir::{
     OperandList, Position, Result, Type, Value, limits,
 };
 
-/// Where data is. A type may have another stand-in in each place.
+/// What holds data. A type may have another stand-in in each.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Place {
+enum Holder {
     Value,
     Memory,
 }
@@ -29,7 +29,7 @@ struct Retyper<'a> {
     /// For each place, what stands in for each type and constant.
     known: [SecondaryMap<Global, Option<Global>>; 2],
     /// Structs that get their members later, since they may point to themselves.
-    unfilled: Vec<(Type, Place, Type)>,
+    unfilled: Vec<(Type, Holder, Type)>,
 }
 
 pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
@@ -39,14 +39,14 @@ pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
     let mut headers = Vec::new();
     for (&func, body) in &mut functions {
         retyper.body(body).map_err(|error| retyper.locate(error, func.0))?;
-        headers.push((func.0, retyper.parts(func.0, Place::Value)?));
+        headers.push((func.0, retyper.parts(func.0, Holder::Value)?));
     }
     for index in 0..retyper.module.roots.len() {
         let root = retyper.module.roots[index];
         let outcome = match retyper.module.globals.op(root).is_variable() {
-            true => retyper.parts(root, Place::Memory).map(|new| headers.push((root, new))),
+            true => retyper.parts(root, Holder::Memory).map(|new| headers.push((root, new))),
             false => {
-                retyper.global(root, Place::Value).map(|new| retyper.module.roots[index] = new)
+                retyper.global(root, Holder::Value).map(|new| retyper.module.roots[index] = new)
             }
         };
         outcome.map_err(|error| retyper.locate(error, root))?;
@@ -70,19 +70,22 @@ impl Retyper<'_> {
         let Function { params, layout, blocks, insts, .. } = body;
         for &inst in params.iter().chain(layout.iter().flat_map(|&block| &blocks[block].insts)) {
             if let Some(ty) = insts.ty(inst) {
-                insts.set_type(inst, self.ty(ty, Place::Value)?);
+                insts.set_type(inst, self.ty(ty, Holder::Value)?);
             }
             let in_memory = insts.op(inst).is_variable();
             for operand in insts.operands_mut(inst) {
-                let place =
-                    if in_memory || operand.ty().is_some() { Place::Memory } else { Place::Value };
+                let place = if in_memory || operand.ty().is_some() {
+                    Holder::Memory
+                } else {
+                    Holder::Value
+                };
                 *operand = self.operand(*operand, place)?;
             }
         }
         Ok(())
     }
 
-    fn operand(&mut self, operand: Operand, place: Place) -> Result<Operand> {
+    fn operand(&mut self, operand: Operand, place: Holder) -> Result<Operand> {
         Ok(match operand {
             Operand::Type(ty) => self.ty(ty, place)?.into(),
             Operand::Value(Value::Global(global)) => self.global(global, place)?.into(),
@@ -91,7 +94,7 @@ impl Retyper<'_> {
     }
 
     /// The instruction of `global` with stand-ins for its type and operands.
-    fn parts(&mut self, global: Global, place: Place) -> Result<Instruction> {
+    fn parts(&mut self, global: Global, place: Holder) -> Result<Instruction> {
         let mut new = self.module.globals.get(global);
         new.ty = new.ty.map(|ty| self.ty(ty, place)).transpose()?;
         for operand in &mut new.operands {
@@ -101,17 +104,17 @@ impl Retyper<'_> {
     }
 
     /// What stands in for `ty` itself in `place`.
-    fn form(&self, ty: Type, place: Place) -> Option<Form> {
+    fn form(&self, ty: Type, place: Holder) -> Option<Form> {
         self.scheme.forms[ty]
-            .filter(|_| (place == Place::Memory) == (self.scheme.stage == Stage::Storage))
+            .filter(|_| (place == Holder::Memory) == (self.scheme.stage == Stage::Storage))
     }
 
-    fn ty(&mut self, ty: Type, place: Place) -> Result<Type> {
+    fn ty(&mut self, ty: Type, place: Holder) -> Result<Type> {
         if !self.scheme.affected.contains(ty) {
             return Ok(ty);
         }
         // What only points to a changed type is loaded and stored whole, so it has one stand-in.
-        let place = if self.scheme.holders.contains(ty) { place } else { Place::Memory };
+        let place = if self.scheme.holders.contains(ty) { place } else { Holder::Memory };
         if let Some(known) = self.known[place as usize][ty.0] {
             return Ok(Type(known));
         }
@@ -124,9 +127,9 @@ impl Retyper<'_> {
                 new
             }
             (None, Op::TypePointer | Op::TypeUntypedPointerKHR) => {
-                Type(self.rebuild(ty.0, Place::Memory)?)
+                Type(self.rebuild(ty.0, Holder::Memory)?)
             }
-            (None, Op::TypeFunction) => Type(self.rebuild(ty.0, Place::Value)?),
+            (None, Op::TypeFunction) => Type(self.rebuild(ty.0, Holder::Value)?),
             (None, _)
                 if self.scheme.holders.contains(ty) || self.module.member_type(ty, 0).is_some() =>
             {
@@ -152,7 +155,7 @@ impl Retyper<'_> {
         super::parts::refusal(self.module, op.describe(), self.culprit(global))
     }
 
-    fn stand_in(&mut self, ty: Type, form: Form, place: Place, is_array: bool) -> Result<Type> {
+    fn stand_in(&mut self, ty: Type, form: Form, place: Holder, is_array: bool) -> Result<Type> {
         let (part, count) = match form {
             Form::Words { width, count } => (self.module.int_type(width), count),
             Form::Spaced(bytes) => {
@@ -170,7 +173,7 @@ impl Retyper<'_> {
     }
 
     /// `global` made again from stand-ins; itself if they are the same.
-    fn rebuild(&mut self, global: Global, place: Place) -> Result<Global> {
+    fn rebuild(&mut self, global: Global, place: Holder) -> Result<Global> {
         let new = self.parts(global, place)?;
         if new == self.module.globals.get(global) {
             return Ok(global);
@@ -184,14 +187,14 @@ impl Retyper<'_> {
     }
 
     /// Whether the stand-in of the struct `ty` must say where each member lies.
-    fn is_placed(&self, ty: Type, place: Place) -> bool {
+    fn is_placed(&self, ty: Type, place: Holder) -> bool {
         self.scheme.stage == Stage::Storage
-            && place == Place::Memory
+            && place == Holder::Memory
             && self.scheme.holders.contains(ty)
     }
 
     /// The members of a struct's stand-in. In memory, padding keeps each where it was.
-    fn slots(&mut self, ty: Type, place: Place) -> Vec<Slot> {
+    fn slots(&mut self, ty: Type, place: Holder) -> Vec<Slot> {
         let members = 0..self.module.member_count(ty).unwrap_or(0) as u32;
         let moves = self.is_placed(ty, place);
         let Some(size) = self.layouts.size(self.module, ty).filter(|_| moves) else {
@@ -217,7 +220,7 @@ impl Retyper<'_> {
         self.module.array_type(byte, bytes)
     }
 
-    fn fill(&mut self, old: Type, place: Place, new: Type) -> Result<()> {
+    fn fill(&mut self, old: Type, place: Holder, new: Type) -> Result<()> {
         let old_members = self.module.globals.get(old.0).operands;
         let (mut members, mut moved_to) = (OperandList::new(), vec![None; old_members.len()]);
         for (slot, position) in self.slots(old, place).into_iter().zip(0..) {
@@ -251,7 +254,7 @@ impl Retyper<'_> {
     }
 
     /// What stands in for a constant. Variables and functions change in place.
-    fn global(&mut self, global: Global, place: Place) -> Result<Global> {
+    fn global(&mut self, global: Global, place: Holder) -> Result<Global> {
         let op = self.module.globals.op(global);
         let Some(ty) =
             self.module.globals.ty(global).filter(|_| !op.is_variable() && op != Op::Function)
@@ -276,7 +279,7 @@ impl Retyper<'_> {
         Ok(new)
     }
 
-    fn constant(&mut self, global: Global, ty: Type, place: Place) -> Result<Value> {
+    fn constant(&mut self, global: Global, ty: Type, place: Holder) -> Result<Value> {
         let (new, form) = (self.ty(ty, place)?, self.form(ty, place));
         let Instruction { op, operands, .. } = self.module.globals.get(global);
         let mut parts = Values::new();
@@ -339,7 +342,7 @@ impl Retyper<'_> {
         Ok(self.module.intern(op, Some(new), &parts).into())
     }
 
-    fn part(&mut self, operand: Option<&Operand>, place: Place) -> Result<Option<Value>> {
+    fn part(&mut self, operand: Option<&Operand>, place: Holder) -> Result<Option<Value>> {
         Ok(operand
             .map(|&operand| self.operand(operand, place))
             .transpose()?

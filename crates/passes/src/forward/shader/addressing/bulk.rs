@@ -1,7 +1,7 @@
 //! `memcpy`, `memmove` and `memset`.
 
 use super::offset::{Offset, Term, apply, as_word, gcd};
-use super::place::{Accessor, Place};
+use super::place::{Accessor, BytePlace};
 use super::shape::{Parts, ShapeId};
 use rspv_ir::{Op, Result, Type, Value};
 
@@ -11,7 +11,7 @@ const MOST_UNROLLED: usize = 256;
 /// One value of a range of memory: its offset from the range's start, and its type.
 type Piece = (i64, Type);
 
-fn shifted(place: &Place, term: Term) -> Place {
+fn shifted(place: &BytePlace, term: Term) -> BytePlace {
     let mut place = place.clone();
     place.offset.terms.push(term);
     place
@@ -20,7 +20,7 @@ fn shifted(place: &Place, term: Term) -> Place {
 impl Accessor<'_, '_> {
     /// The largest values that make up `len` bytes at `place`, if the offset is known well enough
     /// to tell, the range cuts through no scalar, and they are few.
-    fn pieces(&self, place: &Place, len: i64) -> Option<Vec<Piece>> {
+    fn pieces(&self, place: &BytePlace, len: i64) -> Option<Vec<Piece>> {
         let (mut shape, mut offset) = (place.shape, place.offset.clone());
         while !offset.terms.is_empty() {
             match self.objects.shapes[shape].parts {
@@ -67,7 +67,7 @@ impl Accessor<'_, '_> {
     }
 
     /// The size of the pieces in which a loop can cover `len` bytes at each of `places`.
-    fn unit(&self, len: Value, places: &[&Place]) -> i64 {
+    fn unit(&self, len: Value, places: &[&BytePlace]) -> i64 {
         let mut length = Offset::default();
         length.add_index(self.b, len, 1, None);
         let offsets = places.iter().map(|place| &place.offset).chain([&length]);
@@ -75,7 +75,7 @@ impl Accessor<'_, '_> {
     }
 
     /// Copies `len` bytes. The ranges may overlap.
-    pub fn copy(&mut self, to: Place, from: Place, len: Value) -> Result<()> {
+    pub fn copy(&mut self, to: BytePlace, from: BytePlace, len: Value) -> Result<()> {
         let known = self.b.module.signed_value(len);
         // The side that covers more bytes decides, and then the one with fewer pieces.
         let plans = known
@@ -116,7 +116,7 @@ impl Accessor<'_, '_> {
     }
 
     /// Sets `len` bytes to `byte`.
-    pub fn fill(&mut self, to: Place, byte: Value, len: Value) -> Result<()> {
+    pub fn fill(&mut self, to: BytePlace, byte: Value, len: Value) -> Result<()> {
         let plan = self.b.module.signed_value(len).and_then(|len| self.pieces(&to, len));
         if let (Some(plan), Some(0)) = (plan, self.b.module.int_value(byte)) {
             return plan.into_iter().try_for_each(|(offset, ty)| {

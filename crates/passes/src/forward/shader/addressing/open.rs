@@ -4,7 +4,7 @@
 use super::address::{Address, Target};
 use super::objects::View;
 use super::offset::{Offset, Term, gcd};
-use super::place::{Accessor, Outcome, Place};
+use super::place::{Accessor, BytePlace, Outcome};
 use super::resources;
 use super::shape::Rules;
 use rspv_ir::{
@@ -103,7 +103,7 @@ impl Accessor<'_, '_> {
         address: &Address,
         align: i64,
         intent: Intent,
-        then: &mut dyn FnMut(&mut Self, Place) -> Outcome,
+        then: &mut dyn FnMut(&mut Self, BytePlace) -> Outcome,
     ) -> Outcome {
         self.choose(address, &mut |this, target| {
             let root = this.objects.root_of(target.object);
@@ -121,7 +121,7 @@ impl Accessor<'_, '_> {
                         this.is_non_uniform(target),
                     );
                     let offset = this.aligned(target, align)?;
-                    then(this, Place { variable, class, non_uniform, path, shape, offset })
+                    then(this, BytePlace { variable, class, non_uniform, path, shape, offset })
                 }
                 View::Texel(image) => this.open_texel(target, image, intent, then),
                 View::Opaque(_) | View::Nothing => {
@@ -159,7 +159,7 @@ impl Accessor<'_, '_> {
         target: &Target,
         ty: Type,
         intent: Intent,
-        then: &mut dyn FnMut(&mut Self, Place) -> Outcome,
+        then: &mut dyn FnMut(&mut Self, BytePlace) -> Outcome,
     ) -> Outcome {
         let (image, coordinate, lane) = self.texel(target, ty)?;
         if image.multisampled && image.storage {
@@ -181,7 +181,7 @@ impl Accessor<'_, '_> {
         self.b.effect(Op::Store, &operands![copy, old]);
         let result = then(
             self,
-            Place {
+            BytePlace {
                 variable: copy,
                 class: StorageClass::Function,
                 non_uniform: false,

@@ -4,7 +4,7 @@ use super::address::{Address, Target};
 use super::objects::{ObjectId, View};
 use super::offset::apply;
 use super::open::Intent;
-use super::place::{Accessor, Outcome, Place};
+use super::place::{Accessor, BytePlace, Outcome};
 use super::rewrite::traced_value;
 use super::shape::{Parts, Shape};
 use rspv_ir::{
@@ -136,7 +136,7 @@ impl Accessor<'_, '_> {
             Some(skipped) => !skipped.contains(&shape.ty),
             None => Some(shape.ty) == pointee,
         };
-        let mut then = |this: &mut Self, place: Place| {
+        let mut then = |this: &mut Self, place: BytePlace| {
             if is_atomic(instruction.op)
                 && !matches!(
                     place.class,

@@ -12,7 +12,7 @@ use smallvec::SmallVec;
 
 /// Some bytes into the part of a variable that an access chain selects.
 #[derive(Clone)]
-pub struct Place {
+pub struct BytePlace {
     pub variable: Value,
     pub class: StorageClass,
     pub non_uniform: bool,
@@ -32,8 +32,8 @@ pub struct Accessor<'a, 'b> {
     pub memory: Access,
 }
 
-impl Place {
-    pub fn plus(&self, bytes: i64) -> Place {
+impl BytePlace {
+    pub fn plus(&self, bytes: i64) -> BytePlace {
         let mut place = self.clone();
         place.offset.add(bytes);
         place
@@ -46,7 +46,7 @@ impl Place {
 }
 
 impl Accessor<'_, '_> {
-    pub fn shape(&self, place: &Place) -> &Shape {
+    pub fn shape(&self, place: &BytePlace) -> &Shape {
         &self.objects.shapes[place.shape]
     }
 
@@ -76,7 +76,7 @@ impl Accessor<'_, '_> {
         value
     }
 
-    pub fn pointer(&mut self, place: &Place) -> Value {
+    pub fn pointer(&mut self, place: &BytePlace) -> Value {
         self.chain(
             place.variable,
             place.class,
@@ -119,10 +119,10 @@ impl Accessor<'_, '_> {
     /// known only at run time, `then` is emitted once for each.
     pub fn locate(
         &mut self,
-        place: Place,
+        place: BytePlace,
         size: i64,
         wanted: &dyn Fn(&Shape) -> bool,
-        then: &mut dyn FnMut(&mut Self, Place) -> Outcome,
+        then: &mut dyn FnMut(&mut Self, BytePlace) -> Outcome,
     ) -> Outcome {
         self.locate_among(place, size, wanted, &|_, _| true, then)
     }
@@ -131,11 +131,11 @@ impl Accessor<'_, '_> {
     /// that have no `usable` part.
     pub fn locate_among(
         &mut self,
-        mut place: Place,
+        mut place: BytePlace,
         size: i64,
         wanted: &dyn Fn(&Shape) -> bool,
         usable: &dyn Fn(&Module, &Shape) -> bool,
-        then: &mut dyn FnMut(&mut Self, Place) -> Outcome,
+        then: &mut dyn FnMut(&mut Self, BytePlace) -> Outcome,
     ) -> Outcome {
         loop {
             let shape = self.shape(&place).clone();
@@ -236,9 +236,9 @@ impl Accessor<'_, '_> {
         false
     }
 
-    fn enter(&mut self, place: &Place, members: &[(i64, ShapeId)], index: usize) -> Place {
+    fn enter(&mut self, place: &BytePlace, members: &[(i64, ShapeId)], index: usize) -> BytePlace {
         let (start, shape) = members[index];
-        let mut member = Place { shape, ..place.plus(-start) };
+        let mut member = BytePlace { shape, ..place.plus(-start) };
         member.path.push(self.b.module.const_u32(index as u32));
         member
     }

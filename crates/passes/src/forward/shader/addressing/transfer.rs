@@ -2,7 +2,7 @@
 //! the end as raw bits.
 
 use super::offset::{Offset, apply};
-use super::place::{Accessor, Outcome, Place};
+use super::place::{Accessor, BytePlace, Outcome};
 use super::shape::{Parts, Rules, Shape, is_bit_packed};
 use rspv_ir::{
     Error, Op, Result, Scope, StorageClass, Type, TypeKind, Value, Version, limits, operands,
@@ -39,18 +39,18 @@ impl Accessor<'_, '_> {
         (0..count).map(part).collect::<Result<_>>().map(Some)
     }
 
-    fn read(&mut self, place: &Place) -> Value {
+    fn read(&mut self, place: &BytePlace) -> Value {
         let operands = self.memory.after(&operands![self.pointer(place)]);
         self.b.emit(Op::Load, self.shape(place).ty, &operands)
     }
 
-    fn write(&mut self, place: &Place, value: Value) {
+    fn write(&mut self, place: &BytePlace, value: Value) {
         let operands = self.memory.after(&operands![self.pointer(place), value]);
         self.b.effect(Op::Store, &operands);
     }
 
     /// Recursion follows the nesting of `ty`.
-    pub fn load(&mut self, place: Place, ty: Type) -> Result<Value> {
+    pub fn load(&mut self, place: BytePlace, ty: Type) -> Result<Value> {
         let (size, holds) = (self.size_of(ty)?, self.holding(ty));
         if size == 0 || self.b.module.padding(ty).is_some() {
             return Ok(self.b.module.undef(ty));
@@ -70,7 +70,7 @@ impl Accessor<'_, '_> {
     }
 
     /// Recursion follows the nesting of the value's type.
-    pub fn store(&mut self, place: Place, value: Value) -> Result<()> {
+    pub fn store(&mut self, place: BytePlace, value: Value) -> Result<()> {
         let ty = self.b.type_of(value)?;
         let (size, holds) = (self.size_of(ty)?, self.holding(ty));
         if size == 0 || self.b.module.padding(ty).is_some() {
@@ -98,7 +98,7 @@ impl Accessor<'_, '_> {
         stored.map(drop)
     }
 
-    fn is_same_width(&self, place: &Place, ty: Type) -> bool {
+    fn is_same_width(&self, place: &BytePlace, ty: Type) -> bool {
         let (shape, module) = (self.shape(place), &*self.b.module);
         let is_scalar = matches!(shape.parts, Parts::None) && !module.is_bool(shape.ty);
         let is_scalar =
@@ -106,7 +106,7 @@ impl Accessor<'_, '_> {
         place.is_whole() && is_scalar && module.scalar_width(shape.ty) == module.scalar_width(ty)
     }
 
-    fn load_number(&mut self, place: &Place, ty: Type, size: i64) -> Result<Value> {
+    fn load_number(&mut self, place: &BytePlace, ty: Type, size: i64) -> Result<Value> {
         if self.is_same_width(place, ty) {
             let value = self.read(place);
             return self.b.convert(Op::Bitcast, ty, value);
@@ -193,7 +193,7 @@ impl Accessor<'_, '_> {
     }
 
     /// Whether `size` bytes at `place` are sure to lie within one word of one scalar.
-    fn is_in_word(&self, place: &Place, size: i64) -> bool {
+    fn is_in_word(&self, place: &BytePlace, size: i64) -> bool {
         let shape = self.shape(place);
         let inside =
             place.offset.within(0, shape.size).is_some_and(|(_, last)| last + size <= shape.size);
@@ -203,7 +203,7 @@ impl Accessor<'_, '_> {
     }
 
     /// Which word of its scalar `place` is in, and at which bit of that word.
-    fn word_and_bit(&mut self, place: &Place) -> Result<(Value, Value)> {
+    fn word_and_bit(&mut self, place: &BytePlace) -> Result<(Value, Value)> {
         let mut offset: Offset = place.offset.clone();
         let word = offset.divide(self.b, 4)?;
         let byte = offset.emit(self.b, 1)?;
@@ -218,7 +218,7 @@ impl Accessor<'_, '_> {
     }
 
     /// A word whose low `size` bytes are those at `place`. Padding reads as zero.
-    pub fn load_bits(&mut self, place: Place, size: i64) -> Result<Value> {
+    pub fn load_bits(&mut self, place: BytePlace, size: i64) -> Result<Value> {
         present(self.locate(place, size, &|_| false, &mut |this, place| {
             let word = this.b.module.int_type(32);
             if this.is_in_word(&place, size) {
@@ -247,7 +247,7 @@ impl Accessor<'_, '_> {
     }
 
     /// Stores the low `size` bytes of the word `bits`. Padding keeps nothing.
-    pub fn store_bits(&mut self, place: Place, size: i64, bits: Value) -> Result<()> {
+    pub fn store_bits(&mut self, place: BytePlace, size: i64, bits: Value) -> Result<()> {
         let stored = self.locate(place, size, &|_| false, &mut |this, place| {
             if this.is_in_word(&place, size) {
                 this.store_in_word(&place, size, bits)?;
@@ -262,7 +262,7 @@ impl Accessor<'_, '_> {
         stored.map(drop)
     }
 
-    fn store_in_word(&mut self, place: &Place, size: i64, bits: Value) -> Result<()> {
+    fn store_in_word(&mut self, place: &BytePlace, size: i64, bits: Value) -> Result<()> {
         let Shape { ty, size: room, .. } = *self.shape(place);
         if size == room {
             let value = self.number_from(ty, &[bits])?;

@@ -1,13 +1,13 @@
 //! Calls through pointers (`SPV_INTEL_function_pointers`) and of inline assembly
 //! (`SPV_INTEL_inline_assembly`).
 
-use super::Body;
+use crate::body::Body;
 use crate::functions::parameter_attribute;
 use rspv_ir::{Decoration, Error, Extension, Inst, Llvm, Op, OperandList, Result, Value, operands};
 use rspv_llvm::{self as llvm, AttributePlace, InlineAsm};
 
 impl<'a> Body<'_, 'a> {
-    pub(super) fn indirect_call(
+    pub(crate) fn indirect_call(
         &mut self,
         source: llvm::Value<'a>,
         target: llvm::Value<'a>,

@@ -1,6 +1,6 @@
 //! `SPV_INTEL_fp_max_error`: `llvm.fpbuiltin.*`, and the error that an operation may have.
 
-use super::Body;
+use crate::body::Body;
 use rspv_ir::{
     Decoration, Error, Extension, Inst, InstSet, MAX_ERROR, Op, OperandList, Result, operands,
 };
@@ -19,7 +19,7 @@ pub(crate) fn operation(intrinsic: &str) -> Option<Op> {
 }
 
 impl<'a> Body<'_, 'a> {
-    pub(super) fn accurate_operation(&mut self, source: llvm::Value<'a>, op: Op) -> Result<Inst> {
+    pub(crate) fn accurate_operation(&mut self, source: llvm::Value<'a>, op: Op) -> Result<Inst> {
         let mut operands = OperandList::new();
         self.push_values(&mut operands, source.arguments())?;
         // The intrinsic stores both results, where OpenCL's function returns the sine.
@@ -36,7 +36,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// A call's attribute is a demand, so it needs the extension unless OpenCL meets it anyway.
-    pub(super) fn read_error_attribute(
+    pub(crate) fn read_error_attribute(
         &mut self,
         source: llvm::Value<'a>,
         inst: Inst,
@@ -55,7 +55,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// `!fpmath` holds a float, and what the reverse translation writes holds text.
-    pub(super) fn read_error_metadata(&mut self, inst: Inst, node: Metadata<'a>) -> Result<()> {
+    pub(crate) fn read_error_metadata(&mut self, inst: Inst, node: Metadata<'a>) -> Result<()> {
         let Some(limit) = node.operand(0) else {
             return Ok(());
         };

@@ -1,6 +1,6 @@
 //! `SPV_INTEL_cache_controls`, from the metadata that asks for them on one use of a pointer.
 
-use super::Body;
+use crate::body::Body;
 use crate::decorations;
 use crate::header::number;
 use rspv_ir::{Decoration, Error, Extension, Inst, Op, Operand, Result, operands};
@@ -9,7 +9,7 @@ use rspv_llvm::{self as llvm, Metadata};
 impl<'a> Body<'_, 'a> {
     /// Each node of `list` is a decoration, its two parameters, and the number of an operand. That
     /// operand of `inst` becomes a decorated offset of zero from it, so other uses are untouched.
-    pub(super) fn read_cache_controls(
+    pub(crate) fn read_cache_controls(
         &mut self,
         source: llvm::Value<'a>,
         inst: Inst,

@@ -1,21 +1,21 @@
 //! `SPV_INTEL_fpga_loop_controls`. The SPIR-V writer leaves out the controls that are not allowed.
 
-use super::Body;
-use super::loops::Controls;
+use crate::body::Body;
+use crate::body::loops::Controls;
 use crate::header::number;
 use rspv_ir::{Extension, Inst, LoopControl, Op, Operand, OperandList, Value, fpga};
 use rspv_llvm::Metadata;
 
 impl<'a> Body<'_, 'a> {
     /// Notes that the access chain `inst` is in the index group `node`, or in each that it lists.
-    pub(super) fn note_index_groups(&mut self, inst: Inst, node: Metadata<'a>) {
+    pub(crate) fn note_index_groups(&mut self, inst: Inst, node: Metadata<'a>) {
         let listed = node.operands().flatten();
         for group in listed.chain((node.operands().len() == 0).then_some(node)) {
             self.index_groups.entry(group).or_default().push(inst);
         }
     }
 
-    pub(super) fn fpga_loop_controls(&self, hints: Metadata<'a>) -> Controls {
+    pub(crate) fn fpga_loop_controls(&self, hints: Metadata<'a>) -> Controls {
         let mut controls = Controls::new();
         if !self.reader.may_choose(Extension::SPV_INTEL_fpga_loop_controls) {
             return controls;

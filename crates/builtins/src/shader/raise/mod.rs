@@ -1,10 +1,9 @@
 //! The operations of a shader as calls: of `llvm.spv.*` where the table has a row that says the
-//! same, and else of `__spirv_*`. This file also reads the latter back where shaders differ from
-//! kernels.
+//! same, and else of `__spirv_*`.
 
 mod convergence;
 mod effects;
-mod generic;
+
 mod intrinsics;
 
 use rspv_ir::{Function, Inst, MemoryAccess, Module, Op, Result, Shader, Value, operands};
@@ -12,10 +11,8 @@ use rspv_ir::{Function, Inst, MemoryAccess, Module, Op, Result, Shader, Value, o
 pub use convergence::mark_convergence;
 pub use effects::describe_effects;
 
-use crate::families::Family;
+use super::generic;
 use crate::raise::Raising;
-
-pub const FAMILY: Family = Family { lower: generic::lower, raise, is_opencl: false };
 
 /// Whether an instruction that a kernel leaves to the LLVM writer is a call in a shader.
 pub fn needs_call(module: &Module, body: &Function, inst: Inst) -> bool {
@@ -36,7 +33,7 @@ fn is_verbatim(body: &Function, inst: Inst) -> bool {
     body.insts.decoration(inst, Shader::VERBATIM).is_some()
 }
 
-fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
+pub fn raise(raising: &mut Raising<'_, '_>) -> Result<Option<Value>> {
     if !raising.b.module.target.is_hlsl() {
         return Ok(None);
     }
