@@ -48,6 +48,7 @@ pub const KERNEL_FORWARD: &[Pass<ForwardOptions>] = &[
     pass("pad-words", legalise::pad_words, Typed),
     pass("contain-poison", forward::undefined::contain_poison, Legal),
     pass("drop-misplaced", forward::decorations::drop_misplaced, Legal),
+    pass("drop-idle-casts", forward::idle_casts::drop_idle_casts, Legal),
     pass("override-defaults", fast_math_defaults::override_defaults, Legal),
 ];
 

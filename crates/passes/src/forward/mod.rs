@@ -3,6 +3,7 @@
 pub mod contraction;
 pub mod cycles;
 pub mod decorations;
+pub mod idle_casts;
 pub mod legalise;
 mod opaque;
 pub mod panics;

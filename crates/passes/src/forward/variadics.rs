@@ -172,8 +172,7 @@ impl Convention {
         }
         let rest = code.offset(place, size)?;
         store(code, list, rest, 0);
-        let mut operands = Access::new(align as u32, false).operands();
-        operands.insert(0, place.into());
+        let operands = Access::new(align as u32, false).after(&operands![place]);
         Ok(code.b.emit(Op::Load, ty, &operands))
     }
 }
@@ -186,7 +185,6 @@ fn is_hosts(module: &Module, list: Type) -> bool {
 }
 
 fn store(code: &mut Opaque<'_, '_>, place: Value, value: Value, align: u64) {
-    let mut operands = Access::new(align as u32, false).operands();
-    operands.insert_from_slice(0, &operands![place, value]);
+    let operands = Access::new(align as u32, false).after(&operands![place, value]);
     code.b.effect(Op::Store, &operands);
 }

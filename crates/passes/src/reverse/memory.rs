@@ -33,7 +33,7 @@ fn take_initialiser(body: &mut Function, variable: Inst) -> Inst {
     operands.extend(own.pop());
     body.insts.set_operands(variable, &own);
     let alignment = body.insts.decoration_word(variable, Decoration::Alignment);
-    operands.extend(Access { alignment, ..Access::default() }.operands());
+    let operands = Access { alignment, ..Access::default() }.after(&operands);
     let store = body.insts.push(Op::Store, None, &operands);
     body.sites[store] = body.sites[variable];
     store

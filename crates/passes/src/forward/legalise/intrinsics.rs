@@ -21,6 +21,7 @@ pub use hints::is_constant;
 
 use super::code::{self, Code};
 use super::{Consumer, atomics};
+use crate::shared::simplify::remove_dead;
 use rspv_ir::{
     Error, Func, Inst, Instruction, Llvm, Module, Op, OpExt, Operand, OperandList, Operands, Ops,
     Result, Rewrite, Type, Value, Variant,
@@ -39,8 +40,11 @@ pub fn expand(
         return Ok(());
     }
     helpers.caller = Some(func);
+    let mut took_members = false;
     code::rewrite(module, func, consumer, |c, inst| match c.func.insts.op(inst) {
-        Op::CompositeExtract => Ok(member(c, inst).map_or(Rewrite::Keep, Rewrite::Replace)),
+        Op::CompositeExtract => Ok(member(c, inst)
+            .inspect(|_| took_members = true)
+            .map_or(Rewrite::Keep, Rewrite::Replace)),
         op if !is_intrinsic(op) => Ok(Rewrite::Keep),
         Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
         op if Ops::LLVM_ATOMICS.has(op) => atomics::read_modify_write(c, inst),
@@ -53,7 +57,11 @@ pub fn expand(
             };
             Ok(result.map_or(Rewrite::Remove, Rewrite::Replace))
         }
-    })
+    })?;
+    if took_members {
+        module.edit(func, |b| Ok(remove_dead(b, Op::CompositeConstruct)))?;
+    }
+    Ok(())
 }
 
 /// What `extract` takes from a struct that was put together in place, as an expansion's results are.

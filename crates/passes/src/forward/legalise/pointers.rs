@@ -78,16 +78,13 @@ impl Code<'_, '_> {
     }
 
     pub fn load(&mut self, ty: Type, pointer: Value, access: Access) -> Result<Value> {
-        let mut operands = OperandList::from_slice(&operands![self.pointer_to(pointer, ty)?]);
-        operands.extend(access.operands());
+        let operands = access.after(&operands![self.pointer_to(pointer, ty)?]);
         Ok(self.emit(Op::Load, ty, &operands))
     }
 
     pub fn store(&mut self, pointer: Value, value: Value, access: Access) -> Result<()> {
         let ty = self.ty(value);
-        let mut operands =
-            OperandList::from_slice(&operands![self.pointer_to(pointer, ty)?, value]);
-        operands.extend(access.operands());
+        let operands = access.after(&operands![self.pointer_to(pointer, ty)?, value]);
         self.effect(Op::Store, &operands);
         Ok(())
     }

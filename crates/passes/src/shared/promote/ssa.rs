@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::phis::{self, Demand};
 use super::{is_lifetime_marker, moved_type, variable};
-use crate::shared::simplify::{Substitution, remove_dead_phis, remove_trivial_phis};
+use crate::shared::simplify::{Substitution, remove_dead, remove_trivial_phis};
 
 #[derive(Clone)]
 struct Slot {
@@ -58,7 +58,7 @@ pub fn promote_variables(builder: &mut Builder<'_>) -> bool {
         renamer.builder.func.insts.set_operands(*phi, incoming);
     }
     renamer.loaded.apply(builder.func);
-    remove_dead_phis(builder);
+    remove_dead(builder, Op::Phi);
     remove_trivial_phis(builder.func);
     true
 }

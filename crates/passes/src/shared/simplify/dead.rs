@@ -11,9 +11,9 @@ pub fn remove_dead_code(builder: &mut Builder<'_>) -> bool {
     remove_unneeded(builder, is_removable)
 }
 
-/// Removes only the phis whose results are not needed.
-pub fn remove_dead_phis(builder: &mut Builder<'_>) -> bool {
-    remove_unneeded(builder, |func, inst| func.insts.op(inst) == Op::Phi)
+/// Removes only the instructions with this opcode whose results are not needed.
+pub fn remove_dead(builder: &mut Builder<'_>, op: Op) -> bool {
+    remove_unneeded(builder, |func, inst| func.insts.op(inst) == op)
 }
 
 fn remove_unneeded(builder: &mut Builder<'_>, may_go: impl Fn(&Function, Inst) -> bool) -> bool {

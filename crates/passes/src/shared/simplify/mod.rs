@@ -9,7 +9,7 @@ use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{Func, Function, Inst, Module, Value};
 
 pub use dead::{remove_dead_code, remove_unused_functions};
-pub(crate) use {blocks::remove_unreachable, dead::remove_dead_phis, phis::remove_trivial_phis};
+pub(crate) use {blocks::remove_unreachable, dead::remove_dead, phis::remove_trivial_phis};
 
 /// A folded branch may let the next round fold more. The bound keeps the time linear.
 const MAX_ROUNDS: usize = 16;
