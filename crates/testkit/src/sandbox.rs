@@ -71,10 +71,7 @@ impl Sandbox {
 
     /// Runs `script` in bash, up to its first failing command, and returns how it ended.
     pub fn try_run(&self, script: &str) -> Output {
-        let mut first = vec![self.path(".bin")];
-        if script.contains("run-kernel") {
-            first.push(run_kernel_dir(&self.root).to_owned());
-        }
+        let first = [self.path(".bin"), run_kernel_dir(&self.root).to_owned()];
         Command::new("timeout")
             .args([SECONDS_PER_SCRIPT, "bash", "-euo", "pipefail", "-c", script])
             .current_dir(&self.dir)
