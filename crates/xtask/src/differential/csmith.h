@@ -1,4 +1,4 @@
-// What csmith's programs need, without a C library but for `putchar`.
+// What csmith's programs need, without a C library but for `write`.
 #include <limits.h>
 #include <stdint.h>
 
@@ -18,7 +18,7 @@
 #define platform_main_begin()
 #define crc32_gentab()
 
-int putchar(int);
+long write(int file, const void *bytes, unsigned long length);
 
 static uint64_t crc32_context;
 
@@ -28,5 +28,5 @@ static void transparent_crc(uint64_t value, const char *name, int verbose) {
 
 static void platform_main_end(uint64_t checksum, int verbose) {
   for (int shift = 60; shift >= 0; shift -= 4)
-    putchar("0123456789abcdef"[checksum >> shift & 15]);
+    write(1, &"0123456789abcdef"[checksum >> shift & 15], 1);
 }
