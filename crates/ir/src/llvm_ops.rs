@@ -253,7 +253,7 @@ const SYNONYMS: &[(Op, &str)] = &[
         "codeview.annotation experimental.noalias.scope.decl fake.use instrprof.callsite \
          instrprof.cover instrprof.increment instrprof.increment.step instrprof.mcdc.parameters \
          instrprof.mcdc.tvbitmap.update instrprof.timestamp instrprof.value.profile invariant.end \
-         invariant.start pcmarker prefetch pseudoprobe sideeffect frameaddress returnaddress",
+         invariant.start pcmarker prefetch pseudoprobe sideeffect",
     ),
     (
         Llvm::Identity,

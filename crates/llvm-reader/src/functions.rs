@@ -65,6 +65,7 @@ impl<'a> Reader<'a> {
             _ if ANNOTATIONS.iter().any(|prefix| name.starts_with(prefix)) => Callee::Annotation,
             Some(op) => Callee::Intrinsic(op),
             None if let Some(op) = max_error::operation(name) => Callee::Accurate(op),
+            None if self.serves_stack_trace(name) => Callee::Intrinsic(Llvm::Hint),
             None if name.starts_with("llvm.") && !self.may_import(name) => {
                 return Err(ErrorKind::UnknownIntrinsic(name.to_owned()).into());
             }
@@ -79,6 +80,14 @@ impl<'a> Reader<'a> {
             Callee::Function(func) => Ok(func),
             _ => Err(ErrorKind::UnknownIntrinsic(source.name().into()).into()),
         }
+    }
+
+    /// The run-time library of a host notes its callers, as Zig's does for each panic, and copes with
+    /// null. Code that was written for a device and asks for them has a fault to hear of.
+    fn serves_stack_trace(&self, name: &str) -> bool {
+        let asks =
+            ["llvm.returnaddress", "llvm.frameaddress"].iter().any(|it| name.starts_with(it));
+        asks && self.options.triple.is_some()
     }
 
     /// Whether an intrinsic that has no operation may stay a call.
