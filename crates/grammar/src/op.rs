@@ -79,8 +79,13 @@ impl Op {
     /// A dense number for a known instruction, for side tables.
     #[inline]
     pub fn index(self) -> Option<usize> {
-        let slots = SETS.get(self.set().0 as usize)?.slots.of(&SLOTS);
-        let row = *slots.get(self.number() as usize)?;
+        // The core's slots are a constant, which saves most opcodes a lookup.
+        let row = match SETS[InstSet::Core.0 as usize].slots.of(&SLOTS).get(self.0 as usize) {
+            Some(&row) => row,
+            None => {
+                *SETS.get(self.set().0 as usize)?.slots.of(&SLOTS).get(self.number() as usize)?
+            }
+        };
         (row != u16::MAX).then_some(row as usize)
     }
 

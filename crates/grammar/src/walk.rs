@@ -17,25 +17,29 @@ pub struct OperandWalk {
     mask: (EnumKind, u32),
     /// The kinds of the halves of a pair, and how many halves are still to come.
     halves: ([OperandKind; 2], u64),
+    /// False if the last three hold nothing, as they do for most operands.
+    may_digress: bool,
 }
 
 impl OperandWalk {
     /// A walk over `operands`, which an instruction or an enumerant takes.
     #[inline]
     pub fn new(operands: &'static [OperandInfo]) -> Self {
-        OperandWalk { operands, parameters: &[], mask: (EnumKind(0), 0), halves: ([IdRef; 2], 0) }
+        let (mask, halves) = ((EnumKind(0), 0), ([IdRef; 2], 0));
+        OperandWalk { operands, parameters: &[], mask, halves, may_digress: false }
     }
 
     /// Notes the value of the operand just taken, which may call for more operands.
-    #[inline]
+    #[inline(always)]
     pub fn saw(&mut self, kind: OperandKind, word: u32) {
         match kind {
             Enum(kind) if kind.is_mask() => self.mask = (kind, word),
             Enum(kind) => self.expect_parameters(kind, word),
             LiteralPairCount => self.halves = ([IdRef, LiteralInteger], 2 * u64::from(word)),
             LiteralSpecConstantOpInteger => self.continue_as(Op(word)),
-            _ => {}
+            _ => return,
         }
+        self.may_digress = true;
     }
 
     /// Goes on with the operands of `op`, as `OpExtInst` does. An unknown one changes nothing.
@@ -49,11 +53,16 @@ impl OperandWalk {
     /// Whether the instruction may end here.
     #[inline(always)]
     pub fn is_complete(&mut self) -> bool {
-        self.load_mask_parameters();
         let required = |list: &[OperandInfo]| {
             list.first().is_some_and(|next| next.quantifier == Quantifier::One)
         };
-        self.halves.1 == 0 && !required(self.parameters) && !required(self.operands)
+        if self.may_digress {
+            self.load_mask_parameters();
+            if self.halves.1 > 0 || required(self.parameters) {
+                return false;
+            }
+        }
+        !required(self.operands)
     }
 
     #[inline(always)]
@@ -79,23 +88,23 @@ impl Iterator for OperandWalk {
     // Inlined, the whole walk lives in registers.
     #[inline(always)]
     fn next(&mut self) -> Option<OperandKind> {
-        if let ([first, second], left @ 1..) = self.halves {
-            self.halves.1 -= 1;
-            return Some(if left % 2 == 0 { first } else { second });
+        if self.may_digress {
+            if let ([first, second], left @ 1..) = self.halves {
+                self.halves.1 -= 1;
+                return Some(if left % 2 == 0 { first } else { second });
+            }
+            self.load_mask_parameters();
+            self.may_digress = !self.parameters.is_empty();
         }
-        self.load_mask_parameters();
-        let kind = if self.parameters.is_empty() {
-            take(&mut self.operands)?
-        } else {
-            take(&mut self.parameters)?
-        };
+        let kind =
+            if self.may_digress { take(&mut self.parameters)? } else { take(&mut self.operands)? };
         let halves = match kind {
             PairLiteralIntegerIdRef => [LiteralContextDependentNumber, IdRef],
             PairIdRefLiteralInteger => [IdRef, LiteralInteger],
             PairIdRefIdRef => [IdRef, IdRef],
             _ => return Some(kind),
         };
-        self.halves = (halves, 1);
+        (self.halves, self.may_digress) = ((halves, 1), true);
         Some(halves[0])
     }
 }

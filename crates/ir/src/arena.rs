@@ -213,6 +213,13 @@ impl<K: EntityRef> Arena<K> {
     }
 }
 
+/// A side table that has `len` entries already, and so need not grow one step at a time.
+pub fn side_table<K: EntityRef, V: Clone + Default>(len: usize) -> SecondaryMap<K, V> {
+    let mut table = SecondaryMap::new();
+    table.resize(len);
+    table
+}
+
 /// The entry of `key` in a side table, which grows in long steps: to twice `entries` at most.
 #[inline]
 pub(crate) fn grown<K: EntityRef, V: Clone>(

@@ -1,6 +1,6 @@
 //! A function's control-flow graph.
 
-use crate::{Block, Function};
+use crate::{Block, Function, side_table};
 use cranelift_entity::SecondaryMap;
 use smallvec::SmallVec;
 
@@ -14,23 +14,32 @@ pub struct Cfg {
     order: Vec<Block>,
     /// The depth-first tree: each block in preorder, with the index of its parent.
     pub(crate) tree: Vec<(Block, u32)>,
+    /// How many blocks there are, the unreachable ones too.
+    pub(crate) count: usize,
 }
 
 impl Cfg {
     /// The graph of `func` as it is now.
     pub fn new(func: &Function) -> Cfg {
-        Cfg::from_edges(func.entry(), |block| func.successors(block))
+        Cfg::from_edges(func.blocks.len(), func.entry(), |block| func.successors(block))
     }
 
-    /// The graph that `successors` spans from `entry`.
+    /// The graph that `successors` spans from `entry`, among blocks numbered below `count`.
     pub fn from_edges<I: Iterator<Item = Block>>(
+        count: usize,
         entry: Option<Block>,
         mut successors: impl FnMut(Block) -> I,
     ) -> Cfg {
-        let mut cfg = Cfg::default();
-        let mut seen: SecondaryMap<Block, bool> = SecondaryMap::new();
+        let mut cfg = Cfg {
+            successors: side_table(count),
+            predecessors: side_table(count),
+            order: Vec::with_capacity(count),
+            tree: Vec::with_capacity(count),
+            count,
+        };
+        let mut seen: SecondaryMap<Block, bool> = side_table(count);
         // Each frame is a block's index in the tree, and how many of its successors remain.
-        let mut stack: Vec<(u32, usize)> = Vec::new();
+        let mut stack: Vec<(u32, usize)> = Vec::with_capacity(count);
         let mut next = entry;
         loop {
             if let Some(block) = next.take().filter(|&block| !seen[block]) {

@@ -1,6 +1,6 @@
 //! The dominator tree, by the Semi-NCA algorithm, without recursion.
 
-use crate::{Block, Cfg};
+use crate::{Block, Cfg, side_table};
 use cranelift_entity::SecondaryMap;
 
 /// Which blocks every path from the entry to a block must pass.
@@ -25,7 +25,7 @@ impl Dominators {
         for index in (1..parents.len()).rev() {
             sizes[parents[index]] += sizes[index];
         }
-        let mut nodes: SecondaryMap<Block, TreeNode> = SecondaryMap::new();
+        let mut nodes: SecondaryMap<Block, TreeNode> = side_table(cfg.count);
         let mut next_free = vec![0; parents.len()];
         for (index, &(block, _)) in cfg.tree.iter().enumerate() {
             let first = next_free[parents[index]];
@@ -51,7 +51,7 @@ impl Dominators {
 
 /// Each block's immediate dominator, both as indices into the depth-first tree.
 fn immediate_dominators(cfg: &Cfg) -> Vec<usize> {
-    let mut index_of: SecondaryMap<Block, usize> = SecondaryMap::new();
+    let mut index_of: SecondaryMap<Block, usize> = side_table(cfg.count);
     for (index, &(block, _)) in cfg.tree.iter().enumerate() {
         index_of[block] = index;
     }
@@ -106,7 +106,7 @@ mod tests {
             let all = edges[block.index()].into_iter();
             all.filter(move |&target| Some(target) != without).map(Block::new)
         };
-        Cfg::from_edges((without != Some(0)).then(|| Block::new(0)), targets)
+        Cfg::from_edges(edges.len(), (without != Some(0)).then(|| Block::new(0)), targets)
     }
 
     #[test]

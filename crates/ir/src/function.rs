@@ -94,6 +94,15 @@ impl Function {
         self.layout.iter().flat_map(|&block| self.blocks[block].insts.iter().copied())
     }
 
+    /// The block that each live instruction stands in.
+    pub fn homes(&self) -> SecondaryMap<Inst, Option<Block>> {
+        let mut homes = crate::side_table(self.insts.len());
+        for &block in &self.layout {
+            self.blocks[block].insts.iter().for_each(|&inst| homes[inst] = Some(block));
+        }
+        homes
+    }
+
     /// The phis at the head of a block.
     pub fn phis(&self, block: Block) -> &[Inst] {
         let insts = &self.blocks[block].insts;

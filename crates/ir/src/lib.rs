@@ -59,7 +59,7 @@ pub use address_spaces::{
     AddressSpaceMap, VULKAN_CLASSES, address_space_of, class_cast, storage_class_of,
 };
 pub use annotations::{MAX_ERROR, REGISTER_ANNOTATION};
-pub use arena::{Arena, Instruction};
+pub use arena::{Arena, Instruction, side_table};
 pub use builder::Builder;
 pub use calls::Callers;
 pub use cfg::Cfg;

@@ -26,18 +26,25 @@ impl Module {
         self.edit(func, |builder| builder.rewrite(visit))
     }
 
+    /// [`Module::rewrite`], for the instructions whose opcode `is_wanted`. The others stay.
+    pub fn rewrite_where(
+        &mut self,
+        func: Func,
+        is_wanted: impl Fn(Op) -> bool,
+        visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
+    ) -> Result<()> {
+        self.edit(func, |builder| builder.rewrite_where(is_wanted, visit))
+    }
+
     /// Shows `visit` each instruction of the module that has one of these opcodes.
     pub fn rewrite_all(
         &mut self,
         ops: &[Op],
         mut visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
     ) -> Result<()> {
-        self.definitions_with(ops).into_iter().try_for_each(|func| {
-            self.rewrite(func, |builder, inst| match ops.contains(&builder.func.insts.op(inst)) {
-                true => visit(builder, inst),
-                false => Ok(Rewrite::Keep),
-            })
-        })
+        let mut definitions = self.definitions_with(ops).into_iter();
+        definitions
+            .try_for_each(|func| self.rewrite_where(func, |op| ops.contains(&op), &mut visit))
     }
 }
 
@@ -49,6 +56,14 @@ impl Builder<'_> {
     /// last of them, and phis in its successors follow. The layout is incomplete meanwhile.
     pub fn rewrite(
         &mut self,
+        visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
+    ) -> Result<()> {
+        self.rewrite_where(|_| true, visit)
+    }
+
+    fn rewrite_where(
+        &mut self,
+        is_wanted: impl Fn(Op) -> bool,
         mut visit: impl FnMut(&mut Builder<'_>, Inst) -> Result<Rewrite>,
     ) -> Result<()> {
         let layout = take(&mut self.func.layout);
@@ -61,6 +76,10 @@ impl Builder<'_> {
             self.start_block(block);
             for &inst in &insts {
                 replaced.apply(self.func.insts.operands_mut(inst));
+                if !is_wanted(self.func.insts.op(inst)) {
+                    self.place(inst);
+                    continue;
+                }
                 self.site = self.func.sites[inst];
                 let first_new = self.func.insts.len();
                 match visit(self, inst)? {

@@ -27,6 +27,8 @@ pub struct Builder {
     place: Option<Place>,
     intrinsics: FxHashMap<(&'static str, TypeId), ValueId>,
     masks: FxHashMap<Box<[Option<u32>]>, ValueId>,
+    /// The count of nearly every `alloca`.
+    one: Option<ValueId>,
 }
 
 impl Deref for Builder {
@@ -72,6 +74,7 @@ impl Builder {
             place: None,
             intrinsics: FxHashMap::default(),
             masks: FxHashMap::default(),
+            one: None,
         })
     }
 
@@ -241,7 +244,13 @@ impl Builder {
         count: Option<ValueId>,
         address_space: u32,
     ) -> Built<ValueId> {
-        let count = count.map_or_else(|| self.int(32, 1), Ok)?;
+        let count = match count.or(self.one) {
+            Some(count) => count,
+            None => {
+                let one = self.int(32, 1)?;
+                *self.one.insert(one)
+            }
+        };
         let entry = Entry::instruction(Opcode::Alloca, self.pointer_type(address_space)?);
         let access = aligned(self.view(ty).preferred_alignment())?;
         self.add(Entry { access, extra: ty.as_u32(), ..entry }, &[count])

@@ -83,6 +83,7 @@ impl Reader<'_> {
     fn label(&mut self, id: u32) -> Result<Block> {
         let block = self.id(id)?.block().ok_or_else(|| misplaced(id))?;
         self.body.layout.push(block);
+        self.body.blocks[block].insts.reserve(16);
         self.debug.leave_block();
         self.body.blocks[block].name = self.name(id)?;
         Ok(block)

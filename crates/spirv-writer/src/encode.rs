@@ -38,7 +38,8 @@ impl Writer<'_> {
     ) -> Result<()> {
         let start = begin(out);
         let head = usize::from(info.has_type) + usize::from(info.has_result);
-        out.resize(start + 1 + head, 0);
+        out.extend_from_slice(&[0; 2]);
+        out.truncate(start + 1 + head);
         let mut op = info.op;
         if op.set() != InstSet::Core {
             out.extend([self.import(op.set())?, op.number().into()]);

@@ -65,7 +65,7 @@ impl Globals {
 
 impl Writer<'_> {
     /// The id of `global`, which is written if it has not been.
-    #[inline]
+    #[inline(always)]
     pub fn global(&mut self, global: Global) -> Result<u32> {
         if self.globals.state(global).progress == Progress::Unseen {
             self.write_with_parts(global)?;
@@ -92,6 +92,7 @@ impl Writer<'_> {
     }
 
     /// A depth-first walk with a stack of its own, for initialisers may chain without limit.
+    #[inline(never)]
     fn write_with_parts(&mut self, root: Global) -> Result<()> {
         self.open(root)?;
         while let Some(Frame(global, seen)) = self.globals.stack.last_mut() {

@@ -27,6 +27,10 @@ struct Address {
 
 struct Reader<'a> {
     addresses: FxHashMap<Value, Address>,
+    /// The constants among those.
+    named: EntitySet<Global>,
+    /// The instructions among those, and the loads of whole vectors. It spares most lookups.
+    followed: EntitySet<Inst>,
     /// The loads of a whole vector that is only ever taken apart, so that only those lanes are read.
     taken_apart: FxHashMap<Inst, Address>,
     layouts: Layouts,
@@ -52,6 +56,8 @@ pub fn raise(
     let addresses = variables.into_iter().map(|inside| (inside.variable.into(), inside)).collect();
     let mut reader = Reader {
         addresses,
+        named: EntitySet::new(),
+        followed: EntitySet::new(),
         taken_apart: FxHashMap::default(),
         layouts: Layouts::default(),
         env: options.target_env,
@@ -60,22 +66,17 @@ pub fn raise(
     reader.trace_constants(module);
     let constants = reader.addresses.clone();
     let mut has_copies = false;
-    let mut named = EntitySet::new();
-    named.extend(constants.keys().filter_map(|constant| constant.global()));
+    reader.named.extend(constants.keys().filter_map(|constant| constant.global()));
     for func in module.definitions() {
         let body = &module.functions[&func];
-        if !body
-            .insts
-            .all_operands()
-            .iter()
-            .filter_map(|it| it.global())
-            .any(|it| named.contains(it))
-        {
-            continue;
-        }
         match reader.trace(module, body) {
             Uses::None => continue,
-            Uses::OnlyLoads => module.rewrite(func, |b, inst| reader.replace_load(b, inst))?,
+            Uses::OnlyLoads => module.rewrite(func, |b, inst| {
+                match reader.concerns(b.func.insts.operands(inst)) {
+                    true => reader.replace_load(b, inst),
+                    false => Ok(Rewrite::Keep),
+                }
+            })?,
             Uses::Other => {
                 has_copies = true;
                 module.edit(func, |b| reader.replace_by_copies(b))?;
@@ -126,32 +127,40 @@ impl Reader<'_> {
         }
     }
 
+    #[inline]
+    fn concerns(&self, operands: &[Operand]) -> bool {
+        operands.iter().filter_map(|operand| operand.value()).any(|value| match value {
+            Value::Global(global) => self.named.contains(global),
+            Value::Inst(inst) => self.followed.contains(inst),
+        })
+    }
+
     /// Finds the address that each of the function's pointers into a builtin points to.
     fn trace(&mut self, module: &Module, body: &Function) -> Uses {
-        let (mut uses, mut derived_ones) = (Uses::None, EntitySet::new());
+        let mut uses = Uses::None;
         self.taken_apart.clear();
+        self.followed.clear();
         // A phi may come before the pointer that it takes, so phis are looked at last.
-        let is_phi = |inst: &Inst| body.insts.op(*inst) == Op::Phi;
-        for inst in body.body().filter(|inst| !is_phi(inst)).chain(body.body().filter(is_phi)) {
+        let others = body.body().filter(|&inst| body.insts.op(inst) != Op::Phi);
+        let phis = body.layout.iter().flat_map(|&block| body.phis(block)).copied();
+        for inst in others.chain(phis) {
             let (op, operands) = (body.insts.op(inst), body.insts.operands(inst));
-            if !self.taken_apart.is_empty()
-                && !op.is_debug_record()
+            if !self.concerns(operands) {
+                continue;
+            }
+            if !op.is_debug_record()
                 && !matches!(op, Op::CompositeExtract | Op::VectorExtractDynamic)
             {
-                operands
-                    .iter()
-                    .filter_map(|it| it.inst())
-                    .for_each(|it| _ = self.taken_apart.remove(&it));
+                let used = operands.iter().filter_map(|it| it.inst());
+                used.for_each(|it| _ = self.taken_apart.remove(&it));
             }
-            let may_be_address =
-                |value: &Value| value.inst().is_none_or(|it| derived_ones.contains(it));
-            let mut pointers = operands.iter().filter_map(|it| it.value()).filter(may_be_address);
+            let mut pointers = operands.iter().filter_map(|it| it.value());
             let Some(&inside) = pointers.find_map(|pointer| self.addresses.get(&pointer)) else {
                 continue;
             };
             if let Some(derived) = self.derive(module, body, op, operands) {
                 self.addresses.insert(inst.into(), derived);
-                derived_ones.insert(inst);
+                self.followed.insert(inst);
             } else if !(op.is_debug_record()
                 || op == Op::Load && self.can_read(module, inside, body.insts.ty(inst)))
             {
@@ -159,6 +168,7 @@ impl Reader<'_> {
             } else if body.insts.ty(inst) == Some(inside.ty) && dimensions(module, inside).is_some()
             {
                 self.taken_apart.insert(inst, inside);
+                self.followed.insert(inst);
             }
             uses = Uses::OnlyLoads;
         }

@@ -40,7 +40,11 @@ pub fn lower(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     let mut still_used = Vec::new();
     for func in module.definitions() {
         if calls_builtins(module, func, &builtins, &mut still_used) {
-            module.rewrite(func, |b, inst| lower_call(b, inst, &builtins, options, &mut shared))?;
+            module.rewrite_where(
+                func,
+                |op| op == Op::FunctionCall,
+                |b, call| lower_call(b, call, &builtins, options, &mut shared),
+            )?;
             families::after_lowering(module, func, options, &mut shared)?;
         }
     }
@@ -82,9 +86,6 @@ fn lower_call(
     options: &ForwardOptions,
     shared: &mut Shared,
 ) -> Result<Rewrite> {
-    if b.func.insts.op(inst) != Op::FunctionCall {
-        return Ok(Rewrite::Keep);
-    }
     let callee = b.func.insts.operands(inst).value(0)?.global();
     match callee.and_then(|callee| builtins.get(&callee)) {
         Some(builtin) => Call::new(b, inst, builtin, options, shared)?.lower(),

@@ -6,6 +6,7 @@ mod native;
 mod raising;
 mod spelling;
 
+use rspv_ir::entity::EntitySet;
 use rspv_ir::{Builder, Func, Inst, Module, Op, Result, ReverseOptions, Rewrite, TargetEnv, Value};
 use rustc_hash::FxHashMap;
 
@@ -109,17 +110,16 @@ impl Pass<'_> {
     }
 
     fn settle_deferred(&mut self, b: &mut Builder<'_>) -> Result<()> {
-        let mut is_used: FxHashMap<Inst, bool> =
-            self.deferred.iter().map(|&inst| (inst, false)).collect();
-        for operand in b.func.body().flat_map(|inst| b.func.insts.operands(inst)) {
-            if let Some(used) = operand.inst().and_then(|inst| is_used.get_mut(&inst)) {
-                *used = true;
-            }
-        }
+        let (mut deferred, mut used) = (EntitySet::new(), EntitySet::new());
+        deferred.extend(self.deferred.iter().copied());
+        let operands = b.func.body().flat_map(|inst| b.func.insts.operands(inst));
+        operands
+            .filter_map(|it| it.inst().filter(|&it| deferred.contains(it)))
+            .for_each(|it| _ = used.insert(it));
         b.rewrite(|b, inst| {
-            let Some(&is_used) = is_used.get(&inst) else {
+            if !deferred.contains(inst) {
                 return Ok(Rewrite::Keep);
-            };
+            }
             if b.func.insts.op(inst) == Op::Bitcast {
                 if let Some(same) = small_floats::erased_bitcast(b, Value::Inst(inst))? {
                     return Ok(Rewrite::Replace(same));
@@ -127,7 +127,7 @@ impl Pass<'_> {
                     return Ok(Rewrite::Keep);
                 }
             }
-            if !is_used {
+            if !used.contains(inst) {
                 return Ok(Rewrite::Remove);
             }
             Raising::new(b, inst, self.env, self.declarations)?.raise(&mut Default::default())

@@ -28,7 +28,7 @@ impl Natives {
     }
 
     /// Whether the LLVM writer has a form for `inst`.
-    #[inline]
+    #[inline(always)]
     pub fn covers(&self, module: &Module, body: &Function, inst: Inst) -> bool {
         let op = body.insts.op(inst);
         if module.target.is_hlsl() && crate::shader::raise::needs_call(module, body, inst) {
@@ -44,6 +44,7 @@ impl Natives {
             && !(self.has_foreign_types && computes_with_foreign_type(module, body, inst, class))
     }
 
+    #[inline(never)]
     fn is_plain_conversion(&self, module: &Module, body: &Function, inst: Inst) -> bool {
         let Some((source, result)) =
             first_operand_type(module, body, inst).zip(body.insts.ty(inst))
@@ -66,6 +67,7 @@ impl Natives {
     }
 }
 
+#[inline]
 fn has_instruction(op: Op) -> bool {
     has_llvm_form(op)
         || EXPANDED_FOR_LLVM.contains(&op)
@@ -80,6 +82,7 @@ fn is_foreign(module: &Module, ty: Type) -> bool {
     module.type_op(ty) == Op::TypeCooperativeMatrixKHR || small_floats::is_small(module, ty)
 }
 
+#[cold]
 fn computes_with_foreign_type(module: &Module, body: &Function, inst: Inst, class: Class) -> bool {
     let is_matrix =
         |ty: Option<Type>| ty.is_some_and(|ty| module.type_op(ty) == Op::TypeCooperativeMatrixKHR);

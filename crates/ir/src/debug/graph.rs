@@ -244,7 +244,7 @@ impl Graph {
 
     /// Clears `link` in one node of each cycle that it forms.
     pub fn cut_cycles(&mut self, link: Field) {
-        let mut reached_from = Links::new();
+        let mut reached_from: Links = crate::side_table(self.nodes.len());
         for start in self.nodes() {
             let mut node = start;
             while reached_from[node].is_none() {
@@ -262,8 +262,8 @@ impl Graph {
 
     /// For each node, the first node along `link`, itself included, that `stop` accepts.
     pub fn nearest(&self, link: Field, stop: impl Fn(Node) -> bool) -> Links {
-        let mut found = Links::with_capacity(self.nodes.len());
-        let mut seen = SecondaryMap::<Node, bool>::with_capacity(self.nodes.len());
+        let mut found: Links = crate::side_table(self.nodes.len());
+        let mut seen = crate::side_table::<Node, bool>(self.nodes.len());
         let mut path = Vec::new();
         for start in self.nodes() {
             let mut next = Some(start);

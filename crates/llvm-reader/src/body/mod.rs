@@ -158,12 +158,19 @@ impl<'a> Body<'_, 'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(&mut self, source: llvm::Value<'a>) -> Result<Value> {
-        if source.id().is_local() {
-            return self.local(source).map_or_else(|| self.stand_in(source), Ok);
+        if source.id().is_local()
+            && let Some(known) = *self.local(source)
+        {
+            return Ok(known);
         }
+        self.other_value(source)
+    }
+
+    fn other_value(&mut self, source: llvm::Value<'a>) -> Result<Value> {
         match source.kind() {
+            _ if source.id().is_local() => self.stand_in(source),
             ValueKind::Expression => self.hoisted(source),
             _ => self.reader.constant(source),
         }
@@ -202,7 +209,7 @@ impl<'a> Body<'_, 'a> {
     }
 
     /// Operand `index` of `source`.
-    #[inline]
+    #[inline(always)]
     fn operand(&mut self, source: llvm::Value<'a>, index: usize) -> Result<Operand> {
         let operand =
             source.operand(index).ok_or_else(|| untranslatable("an operand is missing"))?;

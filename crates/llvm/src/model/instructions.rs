@@ -150,7 +150,7 @@ impl<'a> Value<'a> {
 
     /// The blocks that a terminator leads to (true before false, the default before the cases, and
     /// the normal one before that for exceptions), or that the values of a `phi` come from.
-    #[inline]
+    #[inline(always)]
     pub fn targets(self) -> impl ExactSizeIterator<Item = Block<'a>> + Clone + use<'a> {
         let blocks = match (self.opcode(), self.call()) {
             (Some(Opcode::Br | Opcode::Switch | Opcode::Phi), _) => {

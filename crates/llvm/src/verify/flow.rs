@@ -92,7 +92,7 @@ impl Flow {
     fn tree(&mut self, function: Value<'_>) -> &(Cfg, Dominators) {
         let (first, count) = (self.first_block, self.starts.len());
         self.tree.get_or_insert_with(|| {
-            let cfg = Cfg::from_edges(Some(rspv_ir::Block::new(0)), |block| {
+            let cfg = Cfg::from_edges(count, Some(rspv_ir::Block::new(0)), |block| {
                 let targets = function.at(crate::BlockId::new(first + block.index())).successors();
                 let numbers = targets.map(move |target| target.id.index().wrapping_sub(first));
                 numbers.filter(move |&number| number < count).map(rspv_ir::Block::new)

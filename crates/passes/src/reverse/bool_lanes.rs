@@ -2,8 +2,8 @@
 //! through such a pointer becomes an access of the whole vector.
 
 use rspv_ir::{
-    Builder, Error, Function, Inst, Module, Op, Operand, Operands, Result, ReverseOptions, Rewrite,
-    Type, Value, operands,
+    Builder, Error, Function, Inst, Module, Op, OpExt, Operand, Operands, Result, ReverseOptions,
+    Rewrite, Type, Value, operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -23,7 +23,9 @@ pub fn access_whole_vectors(module: &mut Module, _: &ReverseOptions) -> Result<(
     }
     for func in module.definitions() {
         let body = &module.functions[&func];
-        if body.body().any(|inst| indexed_vector(module, body, inst).is_some()) {
+        let mut chains = body.body().filter(|&inst| body.insts.op(inst).is_access_chain());
+        if chains.any(|inst| indexed_vector(module, body, inst).is_some()) {
+            drop(chains);
             module.edit(func, replace_lanes)?;
         }
     }

@@ -84,6 +84,9 @@ struct Prologue {
 impl Prologue {
     fn serve(&mut self, b: &mut Builder<'_>) -> Result<()> {
         let is_wanted = |it: &Operand| it.global().is_some_and(|it| self.wanted.contains(it));
+        if !b.func.insts.all_operands().iter().any(is_wanted) {
+            return Ok(());
+        }
         let is_user = |&inst: &Inst| b.func.insts.operands(inst).iter().any(is_wanted);
         let mut users = Vec::new();
         b.func.body().filter(is_user).for_each(|user| users.push(user));

@@ -31,7 +31,7 @@ pub fn fold(module: &mut Module, _: &ReverseOptions) -> Result<()> {
 }
 
 /// Any other decoration may change the result, or must stay on an instruction.
-#[inline]
+#[inline(always)]
 fn may_fold(body: &Function, inst: Inst) -> bool {
     let is_promise = |kind| {
         matches!(

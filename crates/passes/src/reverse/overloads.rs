@@ -16,8 +16,9 @@ pub fn fit_to_opencl(module: &mut Module, options: &ReverseOptions) -> Result<()
     }
     for func in module.definitions() {
         let body = &module.functions[&func];
-        if body.body().any(|inst| restatement(body.insts.op(inst)).is_some()) {
-            module.rewrite(func, visit)?;
+        let is_restated = |op| restatement(op).is_some();
+        if body.body().any(|inst| is_restated(body.insts.op(inst))) {
+            module.rewrite_where(func, is_restated, visit)?;
         }
     }
     Ok(())
@@ -35,7 +36,7 @@ struct Operation {
 /// Computes the result of an operation in another way, if it must.
 type Restate = fn(&mut Builder<'_>, &Operation) -> Result<Option<Value>>;
 
-#[inline]
+#[inline(always)]
 fn restatement(op: Op) -> Option<Restate> {
     Some(match op {
         Op::UMulExtended | Op::SMulExtended => products::extended,

@@ -41,16 +41,31 @@ pub fn rewrite(
     module: &mut Module,
     func: Func,
     consumer: &Consumer<'_>,
+    visit: impl FnMut(&mut Code<'_, '_>, Inst) -> Result<Rewrite>,
+) -> Result<()> {
+    rewrite_where(module, func, consumer, |_| true, visit)
+}
+
+/// [`rewrite`], for the instructions whose opcode `is_wanted`.
+pub fn rewrite_where(
+    module: &mut Module,
+    func: Func,
+    consumer: &Consumer<'_>,
+    is_wanted: impl Fn(Op) -> bool,
     mut visit: impl FnMut(&mut Code<'_, '_>, Inst) -> Result<Rewrite>,
 ) -> Result<()> {
     let before = module.functions[&func].insts.len();
     let mut head = None;
-    module.rewrite(func, |builder, inst| {
+    let matters = |op: Op| is_wanted(op) || op.is_terminator() || op == Op::LoopMerge;
+    module.rewrite_where(func, matters, |builder, inst| {
         let (op, start) = (builder.func.insts.op(inst), *head.get_or_insert(builder.block()));
         if op.is_terminator() {
             head = None;
         } else if op == Op::LoopMerge && start != builder.block() {
             return Ok(return_to_header(builder, inst, start));
+        }
+        if !is_wanted(op) {
+            return Ok(Rewrite::Keep);
         }
         let mut code = Code { builder, consumer, before };
         let outcome = visit(&mut code, inst)?;

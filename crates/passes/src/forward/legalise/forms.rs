@@ -53,7 +53,7 @@ pub fn mend(module: &mut Module, func: Func, consumer: &Consumer<'_>) -> Result<
     }
 }
 
-#[inline]
+#[inline(always)]
 fn fault(module: &Module, func: &Function, inst: Inst, consumer: &Consumer<'_>) -> Option<Fault> {
     let (op, operands) = (func.insts.op(inst), func.insts.operands(inst));
     let type_of = |operand: &Operand| func.type_of(module, operand.value()?);

@@ -41,21 +41,23 @@ pub fn expand(
     }
     helpers.caller = Some(func);
     let mut took_members = false;
-    code::rewrite(module, func, consumer, |c, inst| match c.func.insts.op(inst) {
-        Op::CompositeExtract => Ok(member(c, inst)
-            .inspect(|_| took_members = true)
-            .map_or(Rewrite::Keep, Rewrite::Replace)),
-        op if !is_intrinsic(op) => Ok(Rewrite::Keep),
-        Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
-        op if Ops::LLVM_ATOMICS.has(op) => atomics::read_modify_write(c, inst),
-        op if c.module.target.has_structured_flow && is_convergence(op) => Ok(Rewrite::Keep),
-        _ => {
-            let call = Call::take(c, inst);
-            let result = match helpers.call(c, &call)? {
-                Some(result) => c.func.insts.ty(inst).map(|_| result),
-                None => inline(c, &call)?,
-            };
-            Ok(result.map_or(Rewrite::Remove, Rewrite::Replace))
+    let is_wanted = |op| is_intrinsic(op) || op == Op::CompositeExtract;
+    code::rewrite_where(module, func, consumer, is_wanted, |c, inst| {
+        match c.func.insts.op(inst) {
+            Op::CompositeExtract => Ok(member(c, inst)
+                .inspect(|_| took_members = true)
+                .map_or(Rewrite::Keep, Rewrite::Replace)),
+            Llvm::CmpXchg => atomics::compare_exchange(c, inst).map(Rewrite::Replace),
+            op if Ops::LLVM_ATOMICS.has(op) => atomics::read_modify_write(c, inst),
+            op if c.module.target.has_structured_flow && is_convergence(op) => Ok(Rewrite::Keep),
+            _ => {
+                let call = Call::take(c, inst);
+                let result = match helpers.call(c, &call)? {
+                    Some(result) => c.func.insts.ty(inst).map(|_| result),
+                    None => inline(c, &call)?,
+                };
+                Ok(result.map_or(Rewrite::Remove, Rewrite::Replace))
+            }
         }
     })?;
     if took_members {

@@ -53,7 +53,7 @@ pub fn replace(module: &mut Module, consumer: &Consumer<'_>) -> Result<()> {
             foreign::state_alignments(module, is_packed);
             arguments::receive(module, &scheme)?;
         }
-        if scheme.affected.is_empty() {
+        if scheme.is_idle(module) {
             module.data_layout = None;
             continue;
         }
@@ -109,6 +109,13 @@ impl<'a> Scheme<'a> {
         replaced.extend(foreign.roomy.keys());
         let affected = with_users(module, &replaced, |ty| module.globals.ty(ty.0).is_none());
         Scheme { stage, consumer, forms, foreign, holders, affected }
+    }
+
+    /// Whether nothing changes. With typed pointers, a type that none points to is not in memory.
+    fn is_idle(&self, module: &Module) -> bool {
+        let sees_pointees =
+            self.stage == Stage::Storage && module.has_typed_pointers(self.consumer.options);
+        self.affected.iter().all(|ty| sees_pointees && self.holders.contains(ty))
     }
 
     fn replaces(&self, ty: Type) -> bool {

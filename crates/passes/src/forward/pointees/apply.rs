@@ -1,13 +1,13 @@
 //! Gives every value its inferred type, and casts the uses that want another.
 
+use super::casts::Casts;
 use super::solver::{Node, Term};
 use super::{Inference, Mismatch, User};
-use rspv_ir::entity::{EntityRef, SecondaryMap};
+use rspv_ir::entity::EntityRef;
 use rspv_ir::{
     Arena, Builder, Error, Func, Global, Inst, Instruction, Llvm, Module, Op, OpExt, Operand,
     Operands, Result, Type, TypeKind, Value, held_operation, operands,
 };
-use smallvec::SmallVec;
 
 /// Where the pointee of a function that takes its own address, and so has no end, is cut off. It is
 /// well past the longest chain of pointers to data.
@@ -72,13 +72,13 @@ impl Inference {
                 builder.func.insts.replace(inst, new.op, new.ty, &new.operands);
             }
         }
-        let mut casts = Vec::new();
+        let mut casts = Casts::default();
         for mismatch in mismatches {
             if let User::Inst(_, user) = mismatch.user {
-                casts.extend(self.cast_in_function(builder, user, mismatch)?);
+                self.cast_in_function(builder, user, mismatch, &mut casts)?;
             }
         }
-        place_casts(builder, casts);
+        casts.place(builder.func);
         Ok(())
     }
 
@@ -208,22 +208,22 @@ impl Inference {
         Ok(())
     }
 
-    /// Makes the cast for one use, and says which instruction it must precede.
+    /// Gives one use the cast that it needs.
     fn cast_in_function(
         &mut self,
         builder: &mut Builder<'_>,
         user: Inst,
         mismatch: &Mismatch,
-    ) -> Result<Option<(Inst, SmallVec<[Inst; 1]>)>> {
+        casts: &mut Casts,
+    ) -> Result<()> {
         builder.site = builder.func.sites[user];
         let op = builder.func.insts.op(user);
         let index = operand_index(op, mismatch);
         let value = builder.func.insts.operands(user).value(index)?;
         let found = builder.type_of(value)?;
         let Some(ty) = self.wanted_type(builder.module, found, mismatch.wanted)? else {
-            return Ok(None);
+            return Ok(());
         };
-        let mut made = SmallVec::new();
         let is_initialiser = op.is_variable();
         let is_constant = |global| {
             let op = builder.module.globals.op(global);
@@ -231,17 +231,14 @@ impl Inference {
         };
         let cast = match value.global().filter(|&global| is_initialiser || is_constant(global)) {
             Some(constant) => cast_constant(builder.module, constant, ty),
-            None => cast_value(builder, value, ty, &mut made)?,
+            None if op == Op::Phi => {
+                let parent = builder.func.insts.operands(user).block(index + 1)?;
+                casts.at_end(builder, parent, value, ty)?
+            }
+            None => casts.before(builder, user, value, ty)?,
         };
         builder.func.insts.operands_mut(user)[index] = cast.into();
-        if op != Op::Phi {
-            return Ok(Some((user, made)));
-        }
-        let parent = &builder.func.blocks[builder.func.insts.operands(user).block(index + 1)?];
-        let mut tail = parent.insts.iter().rev().take(2).copied();
-        let (last, before) = (tail.next(), tail.next());
-        let merge = before.filter(|&inst| builder.func.insts.op(inst) == Op::LoopMerge);
-        Ok(merge.or(last).map(|anchor| (anchor, made)))
+        Ok(())
     }
 }
 
@@ -267,56 +264,5 @@ fn cast_constant(module: &mut Module, constant: Global, ty: Type) -> Value {
         _ => {
             module.intern(Op::SpecConstantOp, Some(ty), &operands![Op::Bitcast.0, constant]).into()
         }
-    }
-}
-
-/// Casts a pointer, or each in an array, with new instructions that are added to `made`.
-fn cast_value(
-    builder: &mut Builder<'_>,
-    value: Value,
-    ty: Type,
-    made: &mut SmallVec<[Inst; 1]>,
-) -> Result<Value> {
-    let found = builder.type_of(value)?;
-    let cast = match (builder.module.kind(found), builder.module.member_type(ty, 0)) {
-        (TypeKind::Array { element, len }, Some(wanted)) => {
-            let len = builder.module.int_value(len).unwrap_or(0);
-            rspv_ir::limits::EXPANSION.check(len + made.len() as u64)?;
-            let mut parts = Vec::new();
-            for index in 0..len as u32 {
-                let part =
-                    builder.create(Op::CompositeExtract, Some(element), &operands![value, index]);
-                made.push(part);
-                parts.push(cast_value(builder, part.into(), wanted, made)?.into());
-            }
-            builder.create(Op::CompositeConstruct, Some(ty), &parts)
-        }
-        _ => builder.create(Op::Bitcast, Some(ty), &operands![value]),
-    };
-    made.push(cast);
-    Ok(cast.into())
-}
-
-/// Puts each run of new instructions before its anchor.
-fn place_casts(builder: &mut Builder<'_>, mut casts: Vec<(Inst, SmallVec<[Inst; 1]>)>) {
-    if casts.is_empty() {
-        return;
-    }
-    casts.sort_by_key(|&(anchor, _)| anchor);
-    let mut first: SecondaryMap<Inst, u32> = SecondaryMap::with_default(casts.len() as u32);
-    for (index, &(anchor, _)) in casts.iter().enumerate().rev() {
-        first[anchor] = index as u32;
-    }
-    let mut merged = Vec::new();
-    for block in builder.func.blocks.values_mut() {
-        for &inst in &block.insts {
-            let own =
-                casts[first[inst] as usize..].iter().take_while(|&&(anchor, _)| anchor == inst);
-            merged.extend(own.flat_map(|(_, made)| made).chain([&inst]));
-        }
-        if merged.len() != block.insts.len() {
-            block.insts.clone_from(&merged);
-        }
-        merged.clear();
     }
 }

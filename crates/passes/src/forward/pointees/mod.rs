@@ -10,6 +10,7 @@
 //! that older compilers pass as pointers.
 
 mod apply;
+mod casts;
 mod hints;
 mod rules;
 mod solver;
@@ -17,6 +18,7 @@ mod solver;
 use rspv_ir::entity::{EntityRef, SecondaryMap};
 use rspv_ir::{
     ForwardOptions, Func, Global, Inst, Module, Result, StorageClass, Type, TypeKind, Value,
+    side_table,
 };
 use rustc_hash::FxHashMap;
 use solver::{Node, Solver};
@@ -66,7 +68,7 @@ struct Mismatch {
 impl Inference {
     fn new(module: &mut Module, typed: bool) -> Inference {
         let byte = module.int_type(8);
-        let mut holds_pointer: SecondaryMap<Type, bool> = SecondaryMap::new();
+        let mut holds_pointer: SecondaryMap<Type, bool> = side_table(module.globals.len());
         for ty in module.globals.keys().map(Type) {
             holds_pointer[ty] = match module.kind(ty) {
                 TypeKind::Pointer { .. } => true,
@@ -76,7 +78,7 @@ impl Inference {
                 _ => false,
             };
         }
-        let mut first_node = SecondaryMap::new();
+        let mut first_node = side_table(module.globals.len());
         let (mut count, mut added_params) = (module.globals.len(), FxHashMap::default());
         for (&func, body) in &module.functions {
             first_node[func] = count as u32;

@@ -17,10 +17,7 @@ struct Repairer<'a> {
 
 /// New variables join `variables`.
 pub fn repair(builder: &mut Builder<'_>, variables: &mut Vec<Inst>) -> Result<()> {
-    let mut defined_in = SecondaryMap::with_capacity(builder.func.insts.len());
-    for &block in &builder.func.layout {
-        builder.func.blocks[block].insts.iter().for_each(|&inst| defined_in[inst] = Some(block));
-    }
+    let defined_in = builder.func.homes();
     let dominators = Dominators::new(&Cfg::new(builder.func));
     let mut repairer =
         Repairer { dominators, defined_in, saved_in: SecondaryMap::new(), variables };

@@ -8,6 +8,7 @@ use super::total::is_partial;
 use rspv_ir::entity::{EntityRef, EntitySet, SecondaryMap};
 use rspv_ir::{
     Block, Cfg, Class, Dominators, Function, Inst, InstSet, Module, Op, OpExt, OpenCl, Operand,
+    side_table,
 };
 
 /// The partial operations of `body` that may be speculated. If the function `is_called` in its own
@@ -38,11 +39,7 @@ struct Uses<'a> {
 
 impl<'a> Uses<'a> {
     fn new(module: &'a Module, body: &'a Function) -> Self {
-        let mut blocks = SecondaryMap::new();
-        blocks.resize(body.insts.len());
-        for &block in &body.layout {
-            body.blocks[block].insts.iter().for_each(|&inst| blocks[inst] = Some(block));
-        }
+        let blocks = body.homes();
         let used = EntitySet::with_capacity(body.insts.len());
         Uses { module, body, blocks, followers: None, used, pending: Vec::new() }
     }
@@ -152,7 +149,7 @@ impl<'a> Uses<'a> {
 /// after each run of those that it dominates here, and not just after the last.
 fn followers(body: &Function) -> Dominators {
     let exit = Block::new(body.blocks.len());
-    let mut sources = SecondaryMap::<Block, smallvec::SmallVec<[Block; 2]>>::new();
+    let mut sources = side_table::<Block, smallvec::SmallVec<[Block; 2]>>(exit.index() + 1);
     let mut passed = EntitySet::new();
     for &block in &body.layout {
         passed.insert(block);
@@ -164,5 +161,6 @@ fn followers(body: &Function) -> Dominators {
             sources[if passed.contains(target) { exit } else { target }].push(block);
         }
     }
-    Dominators::new(&Cfg::from_edges(Some(exit), |block| sources[block].iter().copied()))
+    let edges = |block: Block| sources[block].iter().copied();
+    Dominators::new(&Cfg::from_edges(exit.index() + 1, Some(exit), edges))
 }
