@@ -25,12 +25,16 @@ pub(crate) struct Record<'a> {
     pub blob: &'a [u8],
 }
 
-#[derive(Clone, Copy)]
-enum Scalar {
-    Literal(u64),
-    Fixed(u32),
-    Variable(u32),
-    Char6,
+/// How one number is encoded. All forms share their fields, so that reading seldom branches.
+#[derive(Clone, Copy, Default)]
+struct Scalar {
+    /// Its value, if it takes no bits.
+    literal: u64,
+    /// The bits of each chunk.
+    width: u32,
+    /// The bit of a chunk which says that another follows; none in a number of fixed width.
+    more: u32,
+    is_letter: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -87,12 +91,17 @@ impl<'a> Bits<'a> {
 
     #[inline(always)]
     fn variable(&mut self, width: u32) -> u64 {
-        let more = 1 << (width - 1);
-        let mut chunk = self.fixed(width);
-        let (mut value, mut shift) = (chunk & (more - 1), 0);
+        let first = self.fixed(width);
+        self.continued(first, width, 1 << (width - 1))
+    }
+
+    /// The number that starts with `chunk`.
+    #[inline(always)]
+    fn continued(&mut self, mut chunk: u64, width: u32, more: u64) -> u64 {
+        let (mut value, mut shift) = (chunk & !more, 0);
         while chunk & more != 0 {
             (chunk, shift) = (self.fixed(width), (shift + width - 1).min(64));
-            value |= (chunk & (more - 1)).unbounded_shl(shift);
+            value |= (chunk & !more).unbounded_shl(shift);
         }
         value
     }
@@ -101,11 +110,10 @@ impl<'a> Bits<'a> {
     fn scalar(&mut self, scalar: Scalar) -> u64 {
         const LETTERS: &[u8; 64] =
             b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
-        match scalar {
-            Scalar::Literal(value) => value,
-            Scalar::Fixed(width) => self.fixed(width),
-            Scalar::Variable(width) => self.variable(width),
-            Scalar::Char6 => LETTERS[self.fixed(6) as usize].into(),
+        let first = self.fixed(scalar.width);
+        match scalar.is_letter {
+            true => LETTERS[first as usize % 64].into(),
+            false => self.continued(first, scalar.width, scalar.more.into()) | scalar.literal,
         }
     }
 
@@ -348,15 +356,16 @@ impl<'a> Reader<'a> {
 
     /// The encoding of one number, or else the kind of encoding that stands there.
     fn encoding(&mut self) -> Result<Scalar, u64> {
+        let zero = Scalar::default();
         if self.bits.fixed(1) == 1 {
-            return Ok(Scalar::Literal(self.bits.variable(8)));
+            return Ok(Scalar { literal: self.bits.variable(8), ..zero });
         }
         match self.bits.fixed(3) {
-            CHAR6 => Ok(Scalar::Char6),
+            CHAR6 => Ok(Scalar { width: 6, is_letter: true, ..zero }),
             kind @ (FIXED | VARIABLE) => match (kind, narrow(self.bits.variable(5))) {
-                (_, 0) => Ok(Scalar::Literal(0)),
-                (FIXED, width @ ..=32) => Ok(Scalar::Fixed(width)),
-                (VARIABLE, width @ 2..=32) => Ok(Scalar::Variable(width)),
+                (_, 0) => Ok(zero),
+                (FIXED, width @ ..=32) => Ok(Scalar { width, ..zero }),
+                (VARIABLE, width @ 2..=32) => Ok(Scalar { width, more: 1 << (width - 1), ..zero }),
                 _ => Err(kind),
             },
             kind => Err(kind),

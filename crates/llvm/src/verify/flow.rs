@@ -51,8 +51,8 @@ impl Flow {
         for &operand in instruction.operands().ids() {
             self.check_use(function, operand, own, position)?;
         }
-        for input in instruction.bundles().flat_map(|(_, inputs)| inputs) {
-            self.check_use(function, input.id, own, position)?;
+        for (_, mut inputs) in instruction.bundles() {
+            inputs.try_for_each(|input| self.check_use(function, input.id, own, position))?;
         }
         Ok(())
     }

@@ -6,22 +6,16 @@
 
 use super::operands::Words;
 use crate::writer::{Writer, pieces};
+use indexmap::IndexMap;
 use rspv_ir::Result;
 use rspv_ir::debug::dialect::{CHECKSUM_PREFIXES, Instruction};
 use rspv_ir::debug::{Field, Node};
-use rustc_hash::FxHashMap;
+use rustc_hash::FxBuildHasher;
+
+pub type Sources = IndexMap<Option<Node>, Source, FxBuildHasher>;
 
 #[derive(Default)]
-pub struct Sources(FxHashMap<Option<Node>, Source>);
-
-impl Sources {
-    fn of(&mut self, file: Option<Node>) -> &mut Source {
-        self.0.entry(file).or_default()
-    }
-}
-
-#[derive(Default)]
-struct Source {
+pub struct Source {
     path: u32,
     whole: u32,
     /// The one without text, or 0 until it is needed.
@@ -61,10 +55,14 @@ impl Writer<'_> {
     }
 
     fn source_of(&mut self, file: Option<Node>) -> Result<&mut Source> {
-        if self.debug.sources.of(file).whole == 0 {
-            *self.debug.sources.of(file) = self.new_source(file)?;
-        }
-        Ok(self.debug.sources.of(file))
+        let index = match self.debug.sources.get_index_of(&file) {
+            Some(index) => index,
+            None => {
+                let source = self.new_source(file)?;
+                self.debug.sources.insert_full(file, source).0
+            }
+        };
+        Ok(&mut self.debug.sources[index])
     }
 
     fn new_source(&mut self, file: Option<Node>) -> Result<Source> {
