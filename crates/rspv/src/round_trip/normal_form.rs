@@ -61,6 +61,30 @@ fn with_part(
     Some(module.const_composite(ty, &parts))
 }
 
+/// The same for a `whole` that insertions have made of a constant: they now come afterwards.
+fn with_constant_first(
+    builder: &mut Builder<'_>,
+    ty: Type,
+    mut whole: Value,
+    index: u32,
+    part: Value,
+) -> Option<Value> {
+    let mut later = Vec::new();
+    while let (Op::CompositeInsert, &[other, Operand::Value(base), Operand::Word(at)]) =
+        builder.definition(whole)
+        && at != index
+        && (later.len() as u64) < MAX_FOLDED_PARTS
+    {
+        later.push((other, at));
+        whole = base;
+    }
+    let start = with_part(builder.module, ty, whole, index, part)?;
+    let insert = |whole, (other, at): (Operand, u32)| {
+        builder.emit(Op::CompositeInsert, ty, &operands![other, whole, at])
+    };
+    Some(later.into_iter().rev().fold(start, insert))
+}
+
 fn respell(builder: &mut Builder<'_>, layouts: &mut Layouts, inst: Inst) -> Result<Rewrite> {
     let old = builder.func.insts.get(inst);
     match (old.op, old.ty, &old.operands[..]) {
@@ -111,7 +135,9 @@ fn respell_variable(
     });
     builder.place(variable);
     if let &[value] = initialiser {
-        builder.effect(Op::Store, &operands![variable, value]);
+        let alignment = builder.func.insts.decoration_word(variable, Decoration::Alignment);
+        let access = Access { alignment, ..Access::default() };
+        builder.effect(Op::Store, &access.after(&operands![variable, value]));
     }
     Rewrite::Remove
 }
@@ -132,14 +158,14 @@ fn equivalent(builder: &mut Builder<'_>, op: Op, ty: Type, operands: &[Operand])
         {
             let start = builder.module.undef(ty);
             let insert = |whole: Value, (index, &part): (u32, &Operand)| {
-                builder.emit(Op::CompositeInsert, ty, &operands![part, whole, index])
+                let operands = operands![part, whole, index];
+                equivalent(builder, Op::CompositeInsert, ty, &operands)
+                    .unwrap_or_else(|| builder.emit(Op::CompositeInsert, ty, &operands))
             };
             Some((0..).zip(parts).fold(start, insert))
         }
-        (Op::CompositeInsert, &[Data(part), Data(whole), Word(index)]) => {
-            let is_constant = part.global().and(whole.global()).is_some();
-            let is_folded = is_constant && builder.module.vector_len(ty).is_none();
-            is_folded.then(|| with_part(builder.module, ty, whole, index, part))?
+        (Op::CompositeInsert, &[Data(part @ Value::Global(_)), Data(whole), Word(index)]) => {
+            with_constant_first(builder, ty, whole, index, part)
         }
         _ if op.only_computes() && operands.iter().all(|operand| operand.inst().is_none()) => {
             fold::rounded(builder.module, op, ty, operands)

@@ -125,8 +125,9 @@ fn funnel(c: &mut Code<'_, '_>, left: bool, [high, low, amount]: [Value; 3]) -> 
     }
     let moved = if left { c.shl(high, amount) } else { c.lshr(low, amount) };
     let rest = c.sub(whole, amount);
+    let rest = c.op(Op::UMod, rest, width);
     let filler = if left { c.lshr(low, rest) } else { c.shl(high, rest) };
-    // The filler is undefined when it is shifted by the whole width.
+    // With nothing moved out, there is no room for the filler.
     let (joined, unmoved) = (c.or(moved, filler), c.eq(amount, 0));
     c.choose(unmoved, kept, joined)
 }

@@ -5,9 +5,7 @@
 use super::{Call, inline, memory};
 use crate::forward::legalise::code::{Code, Values};
 use crate::forward::legalise::consumer::is_standard;
-use rspv_ir::{
-    Extension, Func, Llvm, Module, Op, Operands, Result, Type, TypeKind, Value, operands,
-};
+use rspv_ir::{Extension, Func, Llvm, Module, Op, Result, Type, TypeKind, Value};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -88,9 +86,9 @@ fn define(c: &mut Code<'_, '_>, call: &Call, params: &[Type]) -> Result<Func> {
         }
         let inst = c.create(call.op, None, &[]);
         match inline(c, &Call { inst, ..call.with(call.op, call.ty, &arguments) })? {
-            Some(result) => give(c, result)?,
-            None => _ = c.effect(Op::Return, &[]),
-        }
+            Some(result) => c.effect(Op::ReturnValue, &[result.into()]),
+            None => c.effect(Op::Return, &[]),
+        };
         Ok(helper)
     })
 }
@@ -104,24 +102,4 @@ fn suffix(module: &Module, ty: Type) -> String {
         }
         _ => format!("i{}", module.scalar_width(ty).unwrap_or_default()),
     }
-}
-
-/// Returns `value`; from two blocks, if it is a choice that one condition makes.
-fn give(c: &mut Code<'_, '_>, value: Value) -> Result<()> {
-    let ty = c.ty(value);
-    let mut last = value;
-    if let (Op::Select, operands) = c.definition(value)
-        && c.module.vector_len(ty).is_none()
-    {
-        let (condition, early) = (operands.value(0)?, operands.value(1)?);
-        last = operands.value(2)?;
-        let (head, yes, no) = (c.block(), c.new_block(), c.new_block());
-        c.func.blocks[head].insts.retain(|&inst| Value::Inst(inst) != value);
-        c.branch_if(condition, yes, no);
-        c.start_block(yes);
-        c.effect(Op::ReturnValue, &operands![early]);
-        c.start_block(no);
-    }
-    c.effect(Op::ReturnValue, &operands![last]);
-    Ok(())
 }
