@@ -175,11 +175,12 @@ impl Subject<'_> {
             Route::PrintText => self.bench.make(&["-r"], &input, "in.bc")?,
             _ => input.clone(),
         };
-        let Ok(theirs) = Invocation::new(peer, peer_option, &peer_input, &output).cost() else {
+        let peer = Invocation::new(peer, peer_option, &peer_input, &output);
+        if peer.run().is_err() {
             return Ok(None);
-        };
-        let rspv = self.bench.rspv(option, &input, "out");
-        Ok(Some(Sample { ours: rspv.cost()?, theirs }))
+        }
+        let [ours, theirs] = self.bench.rspv(option, &input, "out").cost_beside(&peer)?;
+        Ok(Some(Sample { ours, theirs }))
     }
 
     fn as_llvm_text(&self) -> Result<PathBuf> {

@@ -7,7 +7,8 @@ use anyhow::{Result, ensure};
 use super::measure::{Cost, Invocation};
 use super::{Bench, generators, is_chosen};
 
-const MAX_TIME_GROWTH: f64 = 14.0;
+/// Only the smaller input fits in the processor's caches. Quadratic work would give a hundred.
+const MAX_TIME_GROWTH: f64 = 20.0;
 const MAX_MEMORY_GROWTH: f64 = 12.0;
 
 #[derive(clap::Args)]

@@ -41,19 +41,35 @@ impl Invocation {
     }
 
     pub fn cost(&self) -> Result<Cost> {
-        let report = self.run_as(&["time".as_ref(), "-fpeak %M".as_ref(), &self.program])?;
-        Ok(Cost {
-            milliseconds: self.milliseconds()?,
-            megabytes: figure(&report, "peak")? / 1024.0,
-        })
+        Ok(Cost { megabytes: self.megabytes()?, milliseconds: self.milliseconds()? })
+    }
+
+    /// The costs of this and of `other`. They take turns, so that neither finds its own code in the
+    /// processor's caches, as it would not in a build.
+    pub fn cost_beside(&self, other: &Invocation) -> Result<[Cost; 2]> {
+        let unknown = |megabytes| Cost { milliseconds: f64::INFINITY, megabytes };
+        let mut costs = [unknown(self.megabytes()?), unknown(other.megabytes()?)];
+        for _ in rounds() {
+            for (command, cost) in [self, other].into_iter().zip(&mut costs).rev() {
+                cost.milliseconds = cost.milliseconds.min(command.time_once()?);
+            }
+        }
+        Ok(costs)
     }
 
     pub fn milliseconds(&self) -> Result<f64> {
-        least(|| {
-            let start = Instant::now();
-            self.run()?;
-            Ok(start.elapsed().as_secs_f64() * 1e3)
-        })
+        least(|| self.time_once())
+    }
+
+    fn time_once(&self) -> Result<f64> {
+        let start = Instant::now();
+        self.run()?;
+        Ok(start.elapsed().as_secs_f64() * 1e3)
+    }
+
+    fn megabytes(&self) -> Result<f64> {
+        let report = self.run_as(&["time".as_ref(), "-fpeak %M".as_ref(), &self.program])?;
+        Ok(figure(&report, "peak")? / 1024.0)
     }
 
     fn run_as(&self, start: &[&OsStr]) -> Result<String> {
@@ -69,10 +85,12 @@ impl Invocation {
 
 /// The least of several measurements.
 fn least(measure: impl Fn() -> Result<f64>) -> Result<f64> {
+    rounds().try_fold(f64::INFINITY, |least, _| Ok(least.min(measure()?)))
+}
+
+fn rounds() -> impl Iterator<Item = usize> {
     let start = Instant::now();
-    (0..RUNS)
-        .take_while(|_| start.elapsed() < PATIENCE)
-        .try_fold(f64::INFINITY, |least, _| Ok(least.min(measure()?)))
+    (0..RUNS).take_while(move |_| start.elapsed() < PATIENCE)
 }
 
 /// The number after `label`, on the last line of `report` that starts with that.
