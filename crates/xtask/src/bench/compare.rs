@@ -170,7 +170,7 @@ impl Subject<'_> {
             Route::Shader => ("clang-23".as_ref(), BACK_END),
             _ => (llvm_spirv.as_ref(), option),
         };
-        let output = self.bench.scratch.join("out");
+        let output = self.bench.scratch.join("peer-out");
         let peer_input = match route {
             Route::PrintText => self.bench.make(&["-r"], &input, "in.bc")?,
             _ => input.clone(),
