@@ -135,6 +135,9 @@ pub fn counter(
 ) -> Result<Target> {
     let word = b.module.int_type(32);
     let own = binding_of(objects, buffer)?;
+    if own.counter_of.is_some() {
+        return Err(Error::unsupported("A counter is asked for a counter of its own."));
+    }
     let mut binding = Binding {
         ty: word,
         lane: word,

@@ -11,6 +11,10 @@ use rspv_ir::{
 };
 use rustc_hash::FxHashMap;
 
+/// A sweep takes a handle past at least one instruction. Only a copy within one variable needs more
+/// sweeps than that explains: one for each element that it moves a handle to.
+const SPARE_SWEEPS: usize = 512;
+
 /// The addresses in one function.
 #[derive(Default)]
 pub struct Traced {
@@ -51,7 +55,12 @@ impl Tracer {
         };
         let mut functions: Vec<_> =
             module.definitions().into_iter().map(|func| (func, Traced::default())).collect();
+        let instructions: usize = module.functions.values().map(|body| body.insts.len()).sum();
+        let mut sweeps = 0..instructions + SPARE_SWEEPS;
         while std::mem::take(&mut tracer.unsettled) {
+            sweeps.next().ok_or_else(|| {
+                Error::unsupported("Handles are copied to ever more places, and cannot be traced.")
+            })?;
             for (func, traced) in &mut functions {
                 module.edit(*func, |b| tracer.sweep(b, *func, traced))?;
             }
