@@ -50,7 +50,9 @@ fn main() -> io::Result<()> {
     }
     // GNU ld and lld understand the script; a linker of the user's choice may not.
     let flags = variable("CARGO_ENCODED_RUSTFLAGS");
-    if !flags.contains("-ld") && !flags.contains("linker") && variable("RUSTC_LINKER").is_empty() {
+    let has_usual_linker =
+        !flags.contains("-ld") && !flags.contains("linker") && variable("RUSTC_LINKER").is_empty();
+    if has_usual_linker && env::var_os("CARGO_FEATURE_LLVM").is_some() {
         let path = folder.join("late-constructors.ld");
         fs::write(&path, LATE_CONSTRUCTORS)?;
         println!("cargo::rustc-link-arg-bins=-T{}", path.display());
