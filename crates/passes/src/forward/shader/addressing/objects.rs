@@ -46,7 +46,7 @@ pub struct Binding {
     pub name: Option<Global>,
 }
 
-/// What no pointer arithmetic may leave: a variable, a descriptor, or one element of a buffer.
+/// What an offset counts from: a variable, a descriptor, or one element of a buffer.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Object {
     pub root: RootId,
@@ -74,6 +74,8 @@ pub struct Objects {
     pub shapes: Shapes,
     /// See [`Module::states_needs`].
     pub states_needs: bool,
+    /// For each element of a buffer, the array that it is in, and the stride.
+    pub arrays: FxHashMap<ObjectId, (ObjectId, i64)>,
     all: IndexSet<Object, FxBuildHasher>,
     variables: FxHashMap<(Option<Func>, Value), ObjectId>,
     descriptors: FxHashMap<Binding, ObjectId>,

@@ -106,6 +106,8 @@ impl Accessor<'_, '_> {
         then: &mut dyn FnMut(&mut Self, BytePlace) -> Outcome,
     ) -> Outcome {
         self.choose(address, &mut |this, target| {
+            let beyond = resources::beyond_element(this.b, this.objects, target);
+            let target = beyond.as_ref().unwrap_or(target);
             let root = this.objects.root_of(target.object);
             let is_read_only =
                 root.binding.is_some_and(|binding| binding.flags & rspv_ir::Shader::READ_ONLY != 0)

@@ -5,8 +5,8 @@ use super::objects::{Binding, Object, Objects, View};
 use super::offset::as_word;
 use super::shape::Parts;
 use rspv_ir::{
-    Builder, Error, Function, Global, Module, Op, Operand, Operands, Result, Shader, StorageClass,
-    Value,
+    Builder, Capability, Error, Function, Global, Module, Op, Operand, Operands, Result, Shader,
+    StorageClass, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -186,13 +186,37 @@ pub fn contents(
         Parts::Elements { shape, .. } if stride > 1 => {
             object.view = View::Memory(shape);
             object.path.push(None);
-            target.object = objects.intern(object);
+            let array = std::mem::replace(&mut target.object, objects.intern(object));
+            objects.arrays.insert(target.object, (array, stride));
             target.indices.push(index);
         }
         // In a byte-address buffer an access goes on past its "element".
         _ => target.offset.add_index(b, index, stride, Some(u32::MAX.into())),
     }
     Ok(target)
+}
+
+/// The same place in the whole array, if `target` may have stepped out of its element of a buffer.
+/// A run-time step that is smaller than the element is an index into a member, unless the module has
+/// variable pointers.
+pub fn beyond_element(b: &Builder<'_>, objects: &Objects, target: &Target) -> Option<Target> {
+    let &(_, stride) = objects.arrays.get(&target.object)?;
+    let has_left = !(0..stride).contains(&target.offset.constant)
+        || target.offset.terms.iter().any(|term| term.stride >= stride)
+        || b.module.declares(Capability::VariablePointersStorageBuffer);
+    has_left.then(|| in_array(b, objects, target))
+}
+
+/// `target`, counted from the start of the array if it is in an element of a buffer.
+fn in_array(b: &Builder<'_>, objects: &Objects, target: &Target) -> Target {
+    let mut target = target.clone();
+    if let Some(&(array, stride)) = objects.arrays.get(&target.object)
+        && let Some(index) = target.indices.pop()
+    {
+        target.object = array;
+        target.offset.add_index(b, index, stride, None);
+    }
+    target
 }
 
 fn member_of(
@@ -247,29 +271,18 @@ pub fn path(
 }
 
 /// How many bytes `target` lies from the start of its variable.
-pub fn offset_in_root(
-    b: &mut Builder<'_>,
-    objects: &mut Objects,
-    target: &Target,
-) -> Result<Value> {
-    let mut offset = target.offset.clone();
-    let path = objects[target.object].path.clone();
-    match (objects.root_of(target.object).binding, &path[..], &target.indices[..]) {
-        (_, [] | [Some(0)], []) => {}
-        (Some(binding), [Some(0), None], &[index]) => {
-            offset.add_index(b, index, objects.shapes.offset_in(b.module, binding.ty, 1)?, None)
-        }
-        _ => {
-            return Err(Error::unsupported(
-                "A pointer into this resource cannot be compared or used as a number.",
-            ));
-        }
+pub fn offset_in_root(b: &mut Builder<'_>, objects: &Objects, target: &Target) -> Result<Value> {
+    let target = in_array(b, objects, target);
+    if !matches!(objects[target.object].path[..], [] | [Some(0)]) || !target.indices.is_empty() {
+        return Err(Error::unsupported(
+            "A pointer into this resource cannot be compared or used as a number.",
+        ));
     }
-    offset.emit(b, 1)
+    target.offset.emit(b, 1)
 }
 
 /// A number that tells pointers apart as their addresses would. Null is 0.
-pub fn as_number(b: &mut Builder<'_>, objects: &mut Objects, address: &Address) -> Result<Value> {
+pub fn as_number(b: &mut Builder<'_>, objects: &Objects, address: &Address) -> Result<Value> {
     let wide = b.module.int_type(64);
     let number = address.pick(b, |b, target| {
         let offset = offset_in_root(b, objects, target)?;

@@ -119,7 +119,7 @@ impl<'a> Rewriter<'a> {
             (Llvm::Memcpy | Llvm::Memmove | Llvm::Memset, _) => self.bulk(b, instruction),
             (Op::ConvertPtrToU, Some(ty)) => {
                 let address = self.address(b, operands.value(0)?)?;
-                let number = resources::as_number(b, &mut self.tracer.objects, &address)?;
+                let number = resources::as_number(b, &self.tracer.objects, &address)?;
                 b.convert(Op::UConvert, ty, number).map(Some)
             }
             (op, _) if Ops::INT_COMPARISONS.has(op) => self.compare(b, op, operands),
@@ -186,7 +186,7 @@ impl<'a> Rewriter<'a> {
 
     fn compare(&mut self, b: &mut Builder<'_>, op: Op, operands: &[Operand]) -> Outcome {
         let sides = [self.address(b, operands.value(0)?)?, self.address(b, operands.value(1)?)?];
-        let objects = &mut self.tracer.objects;
+        let objects = &self.tracer.objects;
         let [left, right] = match (&sides[0].targets[..], &sides[1].targets[..]) {
             ([left], [right]) if objects[left.object].root == objects[right.object].root => {
                 [left, right].map(|side| resources::offset_in_root(b, objects, side))
