@@ -1,7 +1,7 @@
 ; What Vulkan forbids is refused by name.
 ; RUN: split-file %s %t
-; RUN: for case in gather number atomic import unknown shared overlap kernel; do \
-; RUN:   not rspv -mtriple=spirv-vulkan-library %t/$case.ll -o %t.spv 2>&1 | FileCheck %t/$case.ll; done
+; RUN: for case in gather number atomic import unknown shared overlap kernel holder local indirect class shape; do \
+; RUN:   not rspv --spirv-ext=+all -mtriple=spirv-vulkan-library %t/$case.ll -o %t.spv 2>&1 | FileCheck %t/$case.ll; done
 
 ;--- gather.ll
 ; CHECK: Gather operations are only supported for 2D, Cube, and Rect images.
@@ -67,5 +67,46 @@ define spir_kernel void @scale(ptr addrspace(1) %data) {
 define void @main() "hlsl.shader"="vertex" {
   load volatile float, ptr addrspace(7) @columns
   load volatile float, ptr addrspace(7) @weight
+  ret void
+}
+
+;--- holder.ll
+; CHECK: no variable can hold one
+; CHECK: in @pair
+@first = internal addrspace(10) global i32 5
+@pair = internal addrspace(10) global { i32, ptr addrspace(10) } { i32 1, ptr addrspace(10) @first }
+define i32 @peek() {
+  %value = load volatile i32, ptr addrspace(10) @pair
+  ret i32 %value
+}
+
+;--- local.ll
+; CHECK: no variable can hold one
+; CHECK: in @peek
+define i32 @peek(i32 %index) {
+  %pairs = alloca [4 x { i32, ptr }]
+  %at = getelementptr { i32, ptr }, ptr %pairs, i32 %index
+  %value = load volatile i32, ptr %at
+  ret i32 %value
+}
+
+;--- indirect.ll
+; CHECK: Vulkan has no calls through a pointer
+@code = internal global i32 5
+define void @jump() {
+  call void @code()
+  ret void
+}
+
+;--- class.ll
+; CHECK: Invalid LLVM module: a spirv.VulkanBuffer must be in Uniform or StorageBuffer memory
+define void @bind() {
+  call target("spirv.VulkanBuffer", i32, 8, 1) @llvm.spv.resource.handlefrombinding(i32 0, i32 0, i32 1, i32 0, ptr null)
+  ret void
+}
+
+;--- shape.ll
+; CHECK: Invalid LLVM module: the shape of {{.+}} must be constants
+define void @take(target("spirv.TensorLayoutNV", float, i32) %layout) {
   ret void
 }

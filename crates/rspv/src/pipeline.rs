@@ -81,7 +81,9 @@ impl<H: Host> Pipeline<'_, H> {
         if self.inspection.verify_each {
             self.host.begin("verify");
             // These only say again what the input says, so a rule that is broken after them is its fault.
-            let is_faithful = [forward::READ, "infer-pointees", "lower-builtins"].contains(&pass);
+            let is_faithful =
+                [forward::READ, "infer-pointees", "lower-builtins", "lower-conventions"]
+                    .contains(&pass);
             rspv_ir::verify(module, stage)
                 .map_err(|error| if is_faithful { error } else { error.in_output_of(pass) })?;
         }

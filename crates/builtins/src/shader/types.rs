@@ -58,11 +58,14 @@ pub fn descriptor(module: &mut Module, handle: Type) -> Result<Descriptor> {
             let sampler = module.intern_type(Op::TypeSampler, &[]);
             Ok(opaque(sampler, sampler))
         }
-        "spirv.VulkanBuffer" => Ok(buffer(
-            parameters.ty(0)?,
-            StorageClass(parameters.word(1)?),
-            parameters.word(2)? != 0,
-        )),
+        "spirv.VulkanBuffer" => match StorageClass(parameters.word(1)?) {
+            class @ (StorageClass::Uniform | StorageClass::StorageBuffer) => {
+                Ok(buffer(parameters.ty(0)?, class, parameters.word(2)? != 0))
+            }
+            _ => Err(Error::invalid(
+                "a spirv.VulkanBuffer must be in Uniform or StorageBuffer memory",
+            )),
+        },
         "dx.CBuffer" => Ok(buffer(parameters.ty(0)?, StorageClass::Uniform, false)),
         "dx.RawBuffer" => {
             let elements = module.array_type(parameters.ty(0)?, 0);

@@ -23,7 +23,11 @@ mod trace;
 mod transfer;
 mod unused;
 
-use rspv_ir::{AddressingModel, ForwardOptions, Module, Result, StorageClass, Type};
+use rspv_ir::{
+    AddressingModel, Error, ForwardOptions, Global, Module, Position, Result, StorageClass, Type,
+};
+
+use super::numbers::leaves;
 
 /// Whether values of type `ty` must be resolved. Device addresses are real, and stay.
 fn is_traced(module: &Module, ty: Type) -> bool {
@@ -46,9 +50,30 @@ pub fn resolve(module: &mut Module, options: &ForwardOptions) -> Result<()> {
     unused::remove_blind_stores(module);
     super::prepare::tidy(module);
     let used = unused::remove_variables(module, &mut tracer.objects)?;
+    refuse_stored_pointers(module)?;
     if module.addressing == AddressingModel::Physical32 {
         // DXIL's pointer width has mattered only for the sizes of handles.
         module.addressing = AddressingModel::Logical;
     }
     bindings::assign(module, &tracer.objects, &used, options)
+}
+
+/// Memory that is still declared must have no room for a pointer, even if only its other parts are used.
+fn refuse_stored_pointers(module: &Module) -> Result<()> {
+    let is_pointer = |ty| module.storage_class(ty).is_some() && is_traced(module, ty);
+    let check = |contents: Vec<Type>, owner: Global| {
+        if !leaves(module, contents).any(is_pointer) {
+            return Ok(());
+        }
+        let name = module.name_of(owner).unwrap_or("<unnamed>");
+        Err(Error::unsupported("Vulkan has no pointers as data, so no variable can hold one.")
+            .at(|| Position::Global(name.to_owned())))
+    };
+    for &root in &module.roots {
+        check(Vec::from_iter(module.variable_contents(&module.globals, root)), root)?;
+    }
+    module.functions.iter().try_for_each(|(func, body)| {
+        let locals = body.body().filter_map(|inst| module.variable_contents(&body.insts, inst));
+        check(locals.collect(), func.0)
+    })
 }

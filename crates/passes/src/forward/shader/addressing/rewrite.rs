@@ -115,6 +115,9 @@ impl<'a> Rewriter<'a> {
                     access.load(place, ty).map(Some)
                 })
             }
+            (Op::FunctionPointerCallINTEL, _) => Err(Error::unsupported(
+                "Vulkan has no calls through a pointer, or with another signature than the callee's.",
+            )),
             (Op::Store, _) => self.store(b, operands),
             (Llvm::Memcpy | Llvm::Memmove | Llvm::Memset, _) => self.bulk(b, instruction),
             (Op::ConvertPtrToU, Some(ty)) => {

@@ -10,8 +10,8 @@ mod interface;
 mod non_uniform;
 
 use rspv_ir::{
-    BuiltIn, Decoration, ExecutionMode, ForwardOptions, Module, Op, Operand, Result, Version,
-    operands,
+    BuiltIn, Decoration, Error, ExecutionMode, ForwardOptions, Module, Op, OpExt, Operand, Result,
+    Type, Version, operands,
 };
 use rustc_hash::FxHashSet;
 
@@ -23,7 +23,7 @@ pub use cooperative_matrices::address_elements;
 pub fn lower(module: &mut Module, _: &ForwardOptions) -> Result<()> {
     constants::declare_unused(module)?;
     lower_modes(module)?;
-    lower_shapes(module);
+    lower_shapes(module)?;
     for variable in module.roots.clone() {
         interface::lower_type(module, variable);
     }
@@ -33,14 +33,20 @@ pub fn lower(module: &mut Module, _: &ForwardOptions) -> Result<()> {
 }
 
 /// Puts constants in place of the formulas in the shapes of cooperative types and tensor layouts.
-fn lower_shapes(module: &mut Module) {
-    for ty in module.globals.keys() {
-        if module.is_shaped_by_constants(rspv_ir::Type(ty)) {
-            let mut operands = module.globals.get(ty).operands;
+fn lower_shapes(module: &mut Module) -> Result<()> {
+    for ty in module.globals.keys().map(Type) {
+        if module.is_shaped_by_constants(ty) {
+            let mut operands = module.globals.get(ty.0).operands;
             decode_formulas(module, &mut operands);
-            module.globals.set_operands(ty, &operands);
+            let lanes = usize::from(module.cooperative_lane(ty).is_some());
+            if operands.iter().skip(lanes).any(|operand| operand.ty().is_some()) {
+                let name = module.type_op(ty).describe();
+                return Err(Error::invalid(format!("the shape of {name} must be constants")));
+            }
+            module.globals.set_operands(ty.0, &operands);
         }
     }
+    Ok(())
 }
 
 fn decode_formulas(module: &mut Module, operands: &mut [Operand]) {
