@@ -91,7 +91,7 @@ fn with_carry(
 }
 
 /// Untyped pointers, and those to what has no size, differ by bytes.
-fn pointer_difference(
+pub(super) fn pointer_difference(
     b: &mut Builder<'_>,
     inst: Inst,
     left: Value,

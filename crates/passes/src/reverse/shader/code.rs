@@ -3,14 +3,15 @@
 //! An instruction that makes a pointer is removed, and only its [`SpirvPlace`] is remembered.
 
 use rspv_ir::{
-    Access, Builder, Decoration, Error, Glsl, Inst, Instruction, Op, OpExt, Operand, Operands,
-    Result, Rewrite, Shader, StorageClass, Type, Value, operands,
+    Access, Builder, Decoration, Error, Glsl, Inst, Instruction, Layouts, Op, OpExt, Operand,
+    Operands, Result, Rewrite, Shader, StorageClass, Type, Value, operands,
 };
 
 use super::places::{At, SpirvPlace, stride_over};
 use super::types::{is_elastic, needs_specialising};
 use super::variables::contents;
 use super::{Body, Raiser, descriptors, floats};
+use crate::reverse::expansions::pointer_difference;
 
 impl Raiser {
     pub fn function(&mut self, b: &mut Builder<'_>) -> Result<()> {
@@ -117,6 +118,9 @@ impl Raiser {
                 let access = self.writing(b, Access::of(operands.get(2..).unwrap_or_default()))?;
                 return self.assign(b, place, operands.value(1)?, access).map(|()| Rewrite::Remove);
             }
+            Op::PtrDiff => return self.distance(b, inst, operands).map(Rewrite::Replace),
+            Op::ArrayLength => return self.length(b, inst, operands.value(0)?),
+            Op::UntypedArrayLengthKHR => return self.length(b, inst, operands.value(1)?),
             Op::CopyMemory => return self.copy(b, operands).map(|()| Rewrite::Remove),
             _ => return self.operation(b, inst, old),
         };
@@ -275,10 +279,39 @@ impl Raiser {
         Ok(Rewrite::Replace(match (op, target) {
             _ if is_copy && self.body.places[inst].is_none() => operands.value(0)?,
             (_, Some(target)) => self.through_pointer(b, op, ty, operands.value(0)?, target)?,
-            (Op::UntypedArrayLengthKHR, _) => b.emit(Shader::Length, ty, &operands[1..2]),
-            (Op::ArrayLength, _) => b.emit(Shader::Length, ty, &operands[..1]),
             _ => return Ok(Rewrite::Keep),
         }))
+    }
+
+    /// `OpPtrDiff` counts elements, whose size LLVM's pointers no longer tell.
+    fn distance(&mut self, b: &mut Builder<'_>, inst: Inst, operands: &[Operand]) -> Result<Value> {
+        let (left, right) =
+            (self.place(b, operands.value(0)?)?, self.place(b, operands.value(1)?)?);
+        let is_typed = b.module.pointee(b.type_of(operands.value(0)?)?).is_some();
+        let stride = match left.stride {
+            Some(stride) => Some(stride.into()),
+            None if left.packing.explicit && !is_typed => None,
+            None => {
+                let element = self.types.private(b.module, left.ty)?;
+                Layouts::default().size(b.module, element)
+            }
+        };
+        self.retype(b, inst)?;
+        let (left, right) = (self.address(b, left)?, self.address(b, right)?);
+        pointer_difference(b, inst, left, right, stride)
+    }
+
+    /// LLVM asks a buffer's handle for the length of its array.
+    fn length(&mut self, b: &mut Builder<'_>, inst: Inst, block: Value) -> Result<Rewrite> {
+        let place = self.place(b, block)?;
+        let At::Descriptor(variable, element) = place.at else {
+            return Err(Error::unsupported(
+                "LLVM IR cannot ask for the length of a buffer through a pointer that was passed on.",
+            ));
+        };
+        let handle = self.handle(b, variable, element, place.non_uniform)?;
+        let ty = self.types.value(b.module, b.type_of(inst.into())?)?;
+        Ok(Rewrite::Replace(b.emit(Shader::Length, ty, &operands![handle])))
     }
 
     /// `Modf` and `Frexp` store one of their two results.

@@ -21,7 +21,7 @@ pub struct Descriptor {
     binding: OperandList,
     /// For a buffer: the type of pointers into it, and unless it is just an array, where each
     /// member of its block has gone.
-    buffer: Option<(Type, Option<Rc<[u32]>>)>,
+    pub buffer: Option<(Type, Option<Rc<[u32]>>)>,
 }
 
 impl Raiser {

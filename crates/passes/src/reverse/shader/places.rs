@@ -227,7 +227,7 @@ impl Raiser {
         b.binary(Op::IAdd, start, index)
     }
 
-    /// The LLVM value that stands for a pointer to `place`. For a descriptor that is its handle.
+    /// The LLVM value that stands for a pointer to `place`. For an image or a sampler, that is its handle.
     pub fn address(&mut self, b: &mut Builder<'_>, place: SpirvPlace) -> Result<Value> {
         match place.at {
             At::Address(pointer) | At::Whole { pointer, lane: None, .. } => Ok(pointer),
@@ -235,7 +235,11 @@ impl Raiser {
                 Ok(b.emit(Shader::Pointer, pointer, &operands![handle]))
             }
             At::Descriptor(variable, element) if innermost(b.module, place.ty) == place.ty => {
-                self.handle(b, variable, element, place.non_uniform)
+                let handle = self.handle(b, variable, element, place.non_uniform)?;
+                Ok(match self.variables.descriptors[&variable].buffer {
+                    Some((pointer, _)) => b.emit(Shader::Pointer, pointer, &operands![handle]),
+                    None => handle,
+                })
             }
             _ => Err(Error::unsupported(
                 "LLVM IR has no pointer to an array of descriptors, or to a part of a builtin.",

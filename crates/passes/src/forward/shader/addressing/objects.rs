@@ -76,6 +76,8 @@ pub struct Objects {
     pub states_needs: bool,
     /// For each element of a buffer, the array that it is in, and the stride.
     pub arrays: FxHashMap<ObjectId, (ObjectId, i64)>,
+    /// For each member of a block, its offset.
+    pub starts: FxHashMap<ObjectId, i64>,
     all: IndexSet<Object, FxBuildHasher>,
     variables: FxHashMap<(Option<Func>, Value), ObjectId>,
     descriptors: FxHashMap<Binding, ObjectId>,
@@ -293,7 +295,9 @@ impl Objects {
         let index = members.binary_search_by_key(&offset, |member| member.0).ok()?;
         object.view = View::Memory(members[index].1);
         object.path.push(Some(index as u32));
-        Some(self.intern(object))
+        let member = self.intern(object);
+        self.starts.insert(member, offset);
+        Some(member)
     }
 }
 

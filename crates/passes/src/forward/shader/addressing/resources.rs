@@ -272,12 +272,13 @@ pub fn path(
 
 /// How many bytes `target` lies from the start of its variable.
 pub fn offset_in_root(b: &mut Builder<'_>, objects: &Objects, target: &Target) -> Result<Value> {
-    let target = in_array(b, objects, target);
-    if !matches!(objects[target.object].path[..], [] | [Some(0)]) || !target.indices.is_empty() {
+    let mut target = in_array(b, objects, target);
+    if !target.indices.is_empty() {
         return Err(Error::unsupported(
             "A pointer into this resource cannot be compared or used as a number.",
         ));
     }
+    target.offset.add(objects.starts.get(&target.object).copied().unwrap_or(0));
     target.offset.emit(b, 1)
 }
 
