@@ -19,6 +19,8 @@ pub struct NodeData {
     pub incoming: SmallVec<[Edge; 2]>,
     /// Whether the node leaves by a switch, whose cases may not branch straight out of a loop.
     pub is_switch: bool,
+    /// Whether it does more than branch. If not, it cannot matter which invocations run it together.
+    pub has_work: bool,
     /// The loop hearts whose convergence tokens this node uses. It belongs inside those loops even
     /// if no path leads back to them.
     pub hearts: SmallVec<[Node; 1]>,

@@ -6,6 +6,7 @@
 use rspv_ir::Result;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::limits::Limit;
+use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Node};
 use super::sweep::MAX_SELECTION_DEPTH;
@@ -44,7 +45,38 @@ impl Loops {
                 regions.push(cycle);
             }
         }
+        loops.adopt_breaks(graph);
         Ok(loops)
+    }
+
+    /// Takes into a loop the empty nodes that lead from it to where it also ends by another way, as
+    /// the arm of `if (c) break;` does. Outside, each would need a guard after the loop.
+    fn adopt_breaks(&mut self, graph: &Graph) {
+        let mut ways: FxHashMap<(Node, Node), Vec<Option<Node>>> = FxHashMap::default();
+        for edge in graph.edges.values() {
+            let data = &graph.nodes[edge.from];
+            let is_passage = data.incoming.len() == 1 && data.outgoing.len() == 1 && !data.has_work;
+            let before = graph.predecessors(edge.from).next().filter(|_| is_passage);
+            let before = before.filter(|&before| self.level(before) > self.level(edge.from));
+            if let Some(header) = self.innermost(before.unwrap_or(edge.from)) {
+                ways.entry((header, edge.to)).or_default().push(before.map(|_| edge.from));
+            }
+        }
+        for ((header, _), passages) in ways.into_iter().filter(|(_, ways)| ways.len() > 1) {
+            for node in passages.into_iter().flatten() {
+                (self.parent[node], self.depth[node]) = (Some(header), self.depth[header] + 1);
+            }
+        }
+    }
+
+    /// The innermost loop that `node` heads or is in.
+    fn innermost(&self, node: Node) -> Option<Node> {
+        if self.is_header[node] { Some(node) } else { self.parent[node] }
+    }
+
+    /// How many loops `node` heads or is in.
+    fn level(&self, node: Node) -> u32 {
+        self.depth[node] + u32::from(self.is_header[node])
     }
 
     pub fn is_header(&self, node: Node) -> bool {

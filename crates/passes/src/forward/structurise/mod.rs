@@ -15,7 +15,8 @@ mod tokens;
 
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Block, Builder, Cfg, Class, Func, Function, Inst, Llvm, Module, Op, Result, StorageClass, Type,
+    Block, Builder, Cfg, Class, Func, Function, Inst, Llvm, Module, Op, OpExt, Result,
+    StorageClass, Type,
 };
 
 use crate::shared::promote::promote_variables;
@@ -83,6 +84,8 @@ impl Source {
                     hearts[inst] = if is_header { Some(node) } else { latest };
                 }
                 graph.nodes[node].is_switch |= op == Op::Switch;
+                graph.nodes[node].has_work |=
+                    !matches!(op, Op::Branch | Op::Phi) && !op.is_debug_record();
                 has_wave_operation |= op == Op::FunctionCall
                     || op.info().is_some_and(|info| info.class == Class::NonUniform);
             }

@@ -108,8 +108,11 @@ impl Offset {
             let word = as_word(b, term.value)?;
             let shift =
                 if term.range.0 < 0 { Op::ShiftRightArithmetic } else { Op::ShiftRightLogical };
-            let index = apply(b, shift, word, term.shift.into())?;
-            let scaled = apply(b, Op::IMul, index, term.stride / unit)?;
+            // Zeros need not be shifted out, only to be multiplied in again.
+            let scale = term.stride / unit;
+            let kept = term.shift.min(scale.trailing_zeros());
+            let index = apply(b, shift, word, (term.shift - kept).into())?;
+            let scaled = apply(b, Op::IMul, index, scale >> kept)?;
             sum = Some(sum.map_or(Ok(scaled), |sum| b.binary(Op::IAdd, scaled, sum))?);
         }
         Ok(sum.unwrap_or_else(|| b.module.const_u32(0)))
