@@ -10,12 +10,13 @@ use rspv_ir::{
 use super::places::{At, SpirvPlace, stride_over};
 use super::types::{is_elastic, needs_specialising};
 use super::variables::contents;
-use super::{Body, Raiser, descriptors, floats};
+use super::{Body, Raiser, descriptors, floats, transfer};
 use crate::reverse::expansions::pointer_difference;
 
 impl Raiser {
     pub fn function(&mut self, b: &mut Builder<'_>) -> Result<()> {
-        self.body = Body { non_uniform: descriptors::non_uniform(b), ..Body::default() };
+        let (non_uniform, written) = (descriptors::non_uniform(b), transfer::written_types(b));
+        self.body = Body { non_uniform, written, ..Body::default() };
         for param in b.func.params.clone() {
             self.retype(b, param)?;
         }
@@ -52,6 +53,17 @@ impl Raiser {
         }
         let (ty, pointer) = (b.type_of(pointer)?, self.data(b, pointer)?);
         Ok(SpirvPlace::behind(b.module, pointer, ty))
+    }
+
+    /// The place of `pointer`, for an instruction that may say which type is there.
+    pub fn accessed(
+        &mut self,
+        b: &mut Builder<'_>,
+        pointer: Value,
+        ty: Option<Type>,
+    ) -> Result<SpirvPlace> {
+        let place = self.place(b, pointer)?;
+        self.view(b, place, ty.unwrap_or(place.ty))
     }
 
     /// Gives `operands` their new values and types.
@@ -114,14 +126,13 @@ impl Raiser {
             }
             Op::Load => return self.load_instruction(b, inst, &old),
             Op::Store => {
-                let place = self.place(b, operands.value(0)?)?;
+                let place = self.accessed(b, operands.value(0)?, self.body.written[inst])?;
                 let access = self.writing(b, Access::of(operands.get(2..).unwrap_or_default()))?;
                 return self.assign(b, place, operands.value(1)?, access).map(|()| Rewrite::Remove);
             }
             Op::PtrDiff => return self.distance(b, inst, operands).map(Rewrite::Replace),
-            Op::ArrayLength => return self.length(b, inst, operands.value(0)?),
-            Op::UntypedArrayLengthKHR => return self.length(b, inst, operands.value(1)?),
-            Op::CopyMemory => return self.copy(b, operands).map(|()| Rewrite::Remove),
+            Op::ArrayLength | Op::UntypedArrayLengthKHR => return self.length(b, inst, operands),
+            Op::CopyMemory => return self.copy(b, inst, operands).map(|()| Rewrite::Remove),
             _ => return self.operation(b, inst, old),
         };
         let ty = old.ty.and_then(|ty| b.module.pointee(ty)).unwrap_or(place.ty);
@@ -168,10 +179,9 @@ impl Raiser {
     ) -> Result<SpirvPlace> {
         let steps_first = b.func.insts.op(inst).steps_over_base();
         let base_type = operands.ty(0).ok().inspect(|_| operands = &operands[1..]);
-        let base = operands.value(0)?;
-        let mut place = self.place(b, base)?;
-        place.ty = base_type.unwrap_or(place.ty);
+        let mut place = self.place(b, operands.value(0)?)?;
         place.non_uniform |= self.body.non_uniform.contains(inst);
+        place = self.view(b, place, base_type.unwrap_or(place.ty))?;
         for position in 1..operands.len() {
             let index = self.data(b, operands.value(position)?)?;
             if position > 1 || !steps_first {
@@ -198,8 +208,7 @@ impl Raiser {
         old: &Instruction,
     ) -> Result<Rewrite> {
         let ty = b.type_of(inst.into())?;
-        let place = SpirvPlace { ty, ..self.place(b, old.operands.value(0)?)? };
-
+        let place = self.accessed(b, old.operands.value(0)?, Some(ty))?;
         let access = self.reading(b, Access::of(&old.operands[1..]))?;
         let value = self.load(b, place, access)?;
         if !b.module.is_handle(ty) {
@@ -216,7 +225,7 @@ impl Raiser {
     pub fn assign(
         &mut self,
         b: &mut Builder<'_>,
-        mut place: SpirvPlace,
+        place: SpirvPlace,
         value: Value,
         access: Access,
     ) -> Result<()> {
@@ -225,9 +234,6 @@ impl Raiser {
         }
         let mut new = operands![value];
         self.convert(b, &mut new)?;
-        if b.module.type_op(place.ty) == Op::TypeVoid {
-            place.ty = b.type_of(new.value(0)?)?;
-        }
         self.store(b, place, new.value(0)?, access)
     }
 
@@ -302,11 +308,12 @@ impl Raiser {
     }
 
     /// LLVM asks a buffer's handle for the length of its array.
-    fn length(&mut self, b: &mut Builder<'_>, inst: Inst, block: Value) -> Result<Rewrite> {
-        let place = self.place(b, block)?;
+    fn length(&mut self, b: &mut Builder<'_>, inst: Inst, operands: &[Operand]) -> Result<Rewrite> {
+        let stated = operands.ty(0).ok();
+        let place = self.accessed(b, operands.value(stated.iter().len())?, stated)?;
         let At::Descriptor(variable, element) = place.at else {
             return Err(Error::unsupported(
-                "LLVM IR cannot ask for the length of a buffer through a pointer that was passed on.",
+                "LLVM IR can ask for the length of a buffer only through its variable, and in its own type.",
             ));
         };
         let handle = self.handle(b, variable, element, place.non_uniform)?;

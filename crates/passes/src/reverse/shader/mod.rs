@@ -17,6 +17,7 @@ mod initialisers;
 mod invocations;
 mod layout;
 mod places;
+mod reinterpreted;
 mod shared_blocks;
 mod transfer;
 mod types;
@@ -42,6 +43,8 @@ struct Raiser {
     /// What each constant has become; none for one that specialisation decides.
     constants: FxHashMap<Global, Option<Value>>,
     variables: variables::Variables,
+    /// Whether memory is used as another type than its own.
+    reinterprets: bool,
     body: Body,
 }
 
@@ -57,6 +60,8 @@ struct Body {
     copies: FxHashMap<Inst, SpirvPlace>,
     /// The old pointers and handles that may differ between invocations.
     non_uniform: EntitySet<Inst>,
+    /// See [`transfer::written_types`].
+    written: SecondaryMap<Inst, Option<Type>>,
 }
 
 /// Leaves only operations that `builtins::raise` and the LLVM writer have forms for.
@@ -82,6 +87,9 @@ pub fn raise(module: &mut Module, _: &ReverseOptions) -> Result<()> {
             module.globals.ty(func.0).map(|ty| raiser.types.value(module, ty)).transpose()?;
         result.into_iter().for_each(|result| module.globals.set_type(func.0, result));
         module.update_signature(func);
+    }
+    if raiser.reinterprets || !module.definitions_with(&[Op::CopyMemorySized]).is_empty() {
+        reinterpreted::open_buffers(module)?;
     }
     raiser.initialise_late(module)?;
     raiser.list_interfaces(module);

@@ -110,6 +110,17 @@ pub fn stride_over(b: &mut Builder<'_>, base: Value, index: Value, stride: u32) 
 }
 
 impl Raiser {
+    /// `place` with a `ty` there, as any use of an untyped pointer may say. A buffer's handle knows
+    /// only the buffer's own type, so with another the place becomes an address.
+    pub fn view(&mut self, b: &mut Builder<'_>, place: SpirvPlace, ty: Type) -> Result<SpirvPlace> {
+        if ty == place.ty || !place.packing.explicit {
+            return Ok(SpirvPlace { ty, ..place });
+        }
+        self.reinterprets = true;
+        let at = At::Address(self.address(b, place)?);
+        Ok(SpirvPlace { ty, at, packing: Packing::EXPLICIT, ..place })
+    }
+
     /// Part `index` of `place`.
     pub fn step(
         &mut self,

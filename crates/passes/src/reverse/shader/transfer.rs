@@ -1,7 +1,9 @@
 //! Loads and stores. A composite whose memory has another form than its value moves part by part.
 
+use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
-    Access, Builder, Error, Op, Operand, Operands, Result, Type, TypeKind, Value, limits, operands,
+    Access, Builder, Error, Inst, Op, Operand, Operands, Result, Type, TypeKind, Value, limits,
+    operands,
 };
 
 use super::Raiser;
@@ -22,6 +24,22 @@ fn append(
         mark_coherent(b.func, access);
     }
     access.into()
+}
+
+/// The SPIR-V type that each store and copy writes. An untyped pointer does not tell it, and nor
+/// does a value once it is raised.
+pub fn written_types(b: &Builder<'_>) -> SecondaryMap<Inst, Option<Type>> {
+    let mut written = SecondaryMap::new();
+    for inst in b.func.body() {
+        let type_of = |index| b.type_of(b.func.insts.operands(inst).value(index).ok()?).ok();
+        let pointee = |index| b.module.pointee(type_of(index)?);
+        written[inst] = match b.func.insts.op(inst) {
+            Op::Store => type_of(1),
+            Op::CopyMemory => pointee(0).or(pointee(1)),
+            _ => continue,
+        };
+    }
+    written
 }
 
 impl Raiser {
@@ -137,8 +155,9 @@ impl Raiser {
         Ok(())
     }
 
-    pub fn copy(&mut self, b: &mut Builder<'_>, operands: &[Operand]) -> Result<()> {
-        let (to, from) = (self.place(b, operands.value(0)?)?, self.place(b, operands.value(1)?)?);
+    pub fn copy(&mut self, b: &mut Builder<'_>, inst: Inst, operands: &[Operand]) -> Result<()> {
+        let to = self.accessed(b, operands.value(0)?, self.body.written[inst])?;
+        let from = self.accessed(b, operands.value(1)?, Some(to.ty))?;
         if is_elastic(b.module, to.ty) {
             return self.fill_elastic(b, to, Some(from));
         }
