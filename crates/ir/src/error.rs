@@ -4,7 +4,7 @@
 
 use crate::debug::{DebugInfo, Field};
 use crate::stream::{Fault, MAX_WORDS, Malformed};
-use crate::{Extension, Func, Module, Origin, Site, Version};
+use crate::{Extension, Func, Global, Module, Origin, Site, Version};
 use std::fmt;
 
 /// The result of any stage.
@@ -226,6 +226,11 @@ impl From<ErrorKind> for Error {
 }
 
 impl Module {
+    /// The position of a variable, function or type as a whole.
+    pub fn position_of(&self, global: Global) -> Position {
+        Position::Global(self.name_of(global).unwrap_or("<unnamed>").to_owned())
+    }
+
     /// The position in the input of what has `site` in `func`.
     pub fn position(&self, func: Func, site: Site) -> Position {
         let function = self.name_of(func).unwrap_or("<unnamed>").to_owned();

@@ -2,8 +2,8 @@
 
 use rspv_ir::{
     BuiltIn, Decor, Decoration, Error, FunctionParameterAttribute, Global, LinkageType, Llvm,
-    Module, Op, OpExt, Operand, OperandList, Position, Result, Shader, StorageClass, Type,
-    TypeKind, Value, operands,
+    Module, Op, OpExt, Operand, OperandList, Result, Shader, StorageClass, Type, TypeKind, Value,
+    operands,
 };
 use rustc_hash::FxHashMap;
 
@@ -144,8 +144,7 @@ impl Raiser {
         for old in roots {
             if module.globals.op(old).is_variable() {
                 let declared = self.declare(module, old);
-                let position =
-                    || Position::Global(module.name_of(old).unwrap_or("<unnamed>").to_owned());
+                let position = || module.position_of(old);
                 self.variables.places.insert(old, declared.map_err(|error| error.at(position))?);
             } else if let Some(id) = module.globals.decoration_word(old, Decoration::SpecId)
                 && let Some(default) = self.default_of(module, old)?

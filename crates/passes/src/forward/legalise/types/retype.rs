@@ -5,7 +5,7 @@ use crate::forward::legalise::code::Values;
 use rspv_ir::entity::SecondaryMap;
 use rspv_ir::{
     Decor, Decoration, Error, Function, Global, Instruction, Layouts, Module, Op, OpExt, Operand,
-    OperandList, Position, Result, Type, Value, limits,
+    OperandList, Result, Type, Value, limits,
 };
 
 /// What holds data. A type may have another stand-in in each.
@@ -63,7 +63,7 @@ pub(super) fn apply(module: &mut Module, scheme: &Scheme<'_>) -> Result<()> {
 
 impl Retyper<'_> {
     fn locate(&self, error: Error, global: Global) -> Error {
-        error.at(|| Position::Global(self.module.name_of(global).unwrap_or("<unnamed>").to_owned()))
+        error.at(|| self.module.position_of(global))
     }
 
     fn body(&mut self, body: &mut Function) -> Result<()> {

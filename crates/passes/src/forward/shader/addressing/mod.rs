@@ -23,9 +23,7 @@ mod trace;
 mod transfer;
 mod unused;
 
-use rspv_ir::{
-    AddressingModel, Error, ForwardOptions, Global, Module, Position, Result, StorageClass, Type,
-};
+use rspv_ir::{AddressingModel, Error, ForwardOptions, Global, Module, Result, StorageClass, Type};
 
 use super::numbers::leaves;
 
@@ -65,9 +63,8 @@ fn refuse_stored_pointers(module: &Module) -> Result<()> {
         if !leaves(module, contents).any(is_pointer) {
             return Ok(());
         }
-        let name = module.name_of(owner).unwrap_or("<unnamed>");
         Err(Error::unsupported("Vulkan has no pointers as data, so no variable can hold one.")
-            .at(|| Position::Global(name.to_owned())))
+            .at(|| module.position_of(owner)))
     };
     for &root in &module.roots {
         check(Vec::from_iter(module.variable_contents(&module.globals, root)), root)?;
